@@ -1,0 +1,30 @@
+#pragma once
+
+// Every compiler extension that gamekit uses, each with a plain fallback.
+
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#define GAMEKIT_DETAIL_EXCEPTIONS 1
+#else
+#define GAMEKIT_DETAIL_EXCEPTIONS 0
+#endif
+
+#if defined(__GNUC__)
+#define GAMEKIT_DETAIL_COLD [[gnu::cold, gnu::noinline]]
+#define GAMEKIT_DETAIL_NOINLINE [[gnu::noinline]]
+#define GAMEKIT_DETAIL_INLINE [[gnu::always_inline]] inline
+#elif defined(_MSC_VER)
+#define GAMEKIT_DETAIL_COLD __declspec(noinline)
+#define GAMEKIT_DETAIL_NOINLINE __declspec(noinline)
+#define GAMEKIT_DETAIL_INLINE __forceinline
+#else
+#define GAMEKIT_DETAIL_COLD
+#define GAMEKIT_DETAIL_NOINLINE
+#define GAMEKIT_DETAIL_INLINE inline
+#endif
+
+// Error types and handlers must be one thing in a program, even where a plugin hides its symbols.
+#if defined(__GNUC__) && !defined(_WIN32)
+#define GAMEKIT_DETAIL_VISIBLE [[gnu::visibility("default")]]
+#else
+#define GAMEKIT_DETAIL_VISIBLE
+#endif

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <concepts>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace gamekit {
+
+/// What all keys share. A key is its address: declare it once, as `inline constexpr`, and let it outlive its users.
+class KeyBase {
+public:
+    /// Names the key for messages and files. The text is borrowed, so it must outlive the key.
+    constexpr explicit KeyBase(std::string_view label) noexcept : label_{label} {}
+
+    /// A temporary string would leave the label dangling.
+    template <std::same_as<std::string> Temporary>
+    explicit KeyBase(Temporary&&) = delete;
+
+    KeyBase(const KeyBase&) = delete;
+    KeyBase& operator=(const KeyBase&) = delete;
+
+    /// The name given at construction. Equal labels do not make keys equal.
+    [[nodiscard]] constexpr std::string_view label() const noexcept { return label_; }
+
+    /// True only for the very same key.
+    friend constexpr bool operator==(const KeyBase& a, const KeyBase& b) noexcept { return &a == &b; }
+
+protected:
+    ~KeyBase() = default;
+
+private:
+    std::string_view label_;
+    // Keeps the key out of read-only data, where a linker may fold two keys with one label.
+    [[maybe_unused]] mutable char unfoldable_ = 0;
+};
+
+/// A component key of any value type.
+class ComponentKeyBase : public KeyBase {
+public:
+    using KeyBase::KeyBase;
+};
+
+/// A context key of any value type.
+class ContextKeyBase : public KeyBase {
+public:
+    using KeyBase::KeyBase;
+};
+
+/// An event key of any payload type.
+class EventKeyBase : public KeyBase {
+public:
+    using KeyBase::KeyBase;
+};
+
+/// Names a component of type `T`, local or indexed.
+template <class T>
+class ComponentKey : public ComponentKeyBase {
+public:
+    using Value = T; ///< The component's type.
+    using ComponentKeyBase::ComponentKeyBase;
+};
+
+/// Names a value of type `T` that an entity or a World provides to everything below it.
+template <class T>
+class ContextKey : public ContextKeyBase {
+public:
+    using Value = T; ///< The context's type.
+    using ContextKeyBase::ContextKeyBase;
+};
+
+/// Names an event that carries a `T`.
+template <class T>
+class EventKey : public EventKeyBase {
+public:
+    using Value = T; ///< The payload's type.
+    using EventKeyBase::EventKeyBase;
+};
+
+namespace detail {
+
+template <class Key>
+using ValueOf = typename std::remove_cvref_t<Key>::Value;
+
+/// Keys are taken as `Key&&` so that a temporary can be told apart. Compilers print this name when one is passed.
+template <class Key>
+concept DeclareTheKeyAsANamedVariable = std::is_lvalue_reference_v<Key>;
+
+template <class Key, class Kind>
+concept NamedKey = std::is_base_of_v<Kind, std::remove_cvref_t<Key>> && DeclareTheKeyAsANamedVariable<Key>;
+
+template <class Key>
+concept NamedComponentKey = NamedKey<Key, ComponentKeyBase>;
+
+template <class Key>
+concept NamedContextKey = NamedKey<Key, ContextKeyBase>;
+
+template <class Key>
+concept NamedEventKey = NamedKey<Key, EventKeyBase>;
+
+} // namespace detail
+} // namespace gamekit
