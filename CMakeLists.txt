@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.21...3.25)
+project(gamekit VERSION 1.0.0 DESCRIPTION "Game objects and an ECS with a fixed order" LANGUAGES CXX)
+
+option(GAMEKIT_BUILD_TESTS "Build gamekit's tests" ${PROJECT_IS_TOP_LEVEL})
+option(GAMEKIT_BUILD_EXAMPLES "Build gamekit's examples" ${PROJECT_IS_TOP_LEVEL})
+option(GAMEKIT_INSTALL "Install gamekit's headers and package files" ${PROJECT_IS_TOP_LEVEL})
+
+add_library(gamekit INTERFACE)
+add_library(gamekit::gamekit ALIAS gamekit)
+target_compile_features(gamekit INTERFACE cxx_std_20)
+target_include_directories(gamekit INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+
+if(GAMEKIT_INSTALL)
+    include(cmake/install.cmake)
+endif()
+
+if(GAMEKIT_BUILD_TESTS OR GAMEKIT_BUILD_EXAMPLES)
+    # Also for fetched dependencies: a Catch2 built as C++14 lacks parts that C++20 tests link to.
+    if(NOT CMAKE_CXX_STANDARD OR CMAKE_CXX_STANDARD LESS 20)
+        set(CMAKE_CXX_STANDARD 20)
+    endif()
+    set(CMAKE_CXX_EXTENSIONS OFF)
+    include(cmake/dependencies.cmake)
+    include(cmake/warnings.cmake)
+    enable_testing()
+endif()
+
+if(GAMEKIT_BUILD_TESTS)
+    add_subdirectory(tests)
+endif()
+if(GAMEKIT_BUILD_EXAMPLES)
+    add_subdirectory(examples)
+endif()

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Installs what is missing, then builds one example with optimisation and runs it.
+# Usage: examples/run.sh [NAME [ARGS...]]        NAME defaults to fleet; --list prints the names
+set -euo pipefail
+source "$(dirname "${BASH_SOURCE[0]}")/../cmake/setup.sh"
+
+list_examples() {
+    local source
+    for source in "$GAMEKIT_ROOT"/examples/*.cpp "$GAMEKIT_ROOT"/examples/*/*.cpp; do
+        [[ -e $source ]] || continue
+        source=${source#"$GAMEKIT_ROOT"/examples/}
+        printf '%s\n' "${source%%[/.]*}"
+    done | sort -u
+}
+
+name=${1:-fleet}
+(($# == 0)) || shift
+case $name in
+--list)
+    list_examples
+    exit
+    ;;
+-h | --help)
+    printf 'Usage: examples/run.sh [NAME [ARGS...]]\nExamples: %s\n' "$(list_examples | xargs)"
+    exit
+    ;;
+esac
+grep -qxF -- "$name" <<<"$(list_examples)" || die "no example is named \"$name\"; choose from: $(list_examples | xargs)"
+
+need_build_tools
+want_packages libfmt-dev nlohmann-json3-dev
+[[ $name != arena ]] || need_packages libsdl2-dev
+
+# The build talks on stderr, so that stdout is the example's alone.
+build=$GAMEKIT_BUILD_DIR/examples
+configure_build "$GAMEKIT_ROOT" "$build" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DGAMEKIT_BUILD_TESTS=OFF \
+    -DGAMEKIT_WARNINGS_AS_ERRORS=OFF >&2
+run_build "$build" "example_$name" >&2
+exec "$build/examples/bin/$name" "$@"
