@@ -1,0 +1,152 @@
+#pragma once
+
+#include "../core/detail/fail.hpp"
+#include "detail/durations.hpp"
+
+#include <concepts>
+#include <cstdint>
+
+namespace gamekit {
+
+/// What one FixedStepClock::advance came to.
+struct ClockAdvance {
+    int ticks = 0;                  ///< The ticks to run now.
+    std::uint64_t droppedTicks = 0; ///< Ticks that were due but will never run.
+    double droppedSeconds = 0;      ///< The game time that those ticks stood for.
+};
+
+/// Turns the real time between frames into a whole number of fixed ticks, without drift. It reads no clock itself.
+class FixedStepClock {
+public:
+    /// The highest tick rate.
+    static constexpr int MAX_TICKS_PER_SECOND = 1'000'000;
+
+    /// `maxCatchUp` caps the ticks of one advance, so that a slow frame can't cause a slower one.
+    /// Throws InvalidOperation unless both are positive and the rate is at most MAX_TICKS_PER_SECOND.
+    explicit FixedStepClock(int ticksPerSecond = 60, int maxCatchUp = 8) : ticksPerSecond_{ticksPerSecond} {
+        if (ticksPerSecond < 1 || ticksPerSecond > MAX_TICKS_PER_SECOND) {
+            detail::fail<InvalidOperation>({"FixedStepClock"}, "ticksPerSecond is out of range; pass 1 to 1000000");
+        }
+        setMaxCatchUp(maxCatchUp);
+    }
+
+    /// The rate is a whole number of ticks per second, not the length of a tick.
+    template <std::floating_point Fraction>
+    explicit FixedStepClock(Fraction, int = 0) = delete;
+
+    /// Adds a std::chrono duration of real time and returns how many ticks to run.
+    /// Throws InvalidOperation if it is negative or not finite.
+    template <detail::ChronoDuration Duration>
+    [[nodiscard]] ClockAdvance advance(Duration elapsed) {
+        using Period = typename Duration::period;
+        const auto count = static_cast<double>(elapsed.count());
+        if (!detail::isFiniteAndNotNegative(count)) {
+            detail::fail<InvalidOperation>({"FixedStepClock::advance"},
+                                           "the time is negative or not finite; measure it with a steady clock");
+        }
+        constexpr double NANOSECONDS_PER_COUNT = double{BILLION} * Period::num / Period::den;
+        const bool frozen = paused_ || timeScale_ == 0;
+        return takeTicks(frozen ? 0 : accumulate(count * NANOSECONDS_PER_COUNT * timeScale_));
+    }
+
+    /// As above, and calls `onTick()` for each tick. If that pauses the clock or throws, the other ticks are dropped.
+    template <detail::ChronoDuration Duration, std::invocable OnTick>
+    ClockAdvance advance(Duration elapsed, OnTick&& onTick) {
+        const bool wasPaused = paused_;
+        const ClockAdvance due = advance(elapsed);
+        int ticks = 0;
+        for (; ticks < due.ticks && (wasPaused || !paused_); ++ticks) {
+            onTick();
+        }
+        return outcome(ticks, due.droppedTicks + static_cast<std::uint64_t>(due.ticks - ticks));
+    }
+
+    /// How far time has got towards the next tick, from 0 up to but not including 1: the weight for interpolation.
+    [[nodiscard]] float alpha() const noexcept {
+        constexpr float JUST_BELOW_ONE = 0x1.fffffep-1F;
+        const auto alpha = static_cast<float>(static_cast<double>(tickBillionths_) / double{BILLION});
+        return alpha < 1 ? alpha : JUST_BELOW_ONE;
+    }
+
+    /// The tick rate.
+    [[nodiscard]] int ticksPerSecond() const noexcept { return ticksPerSecond_; }
+
+    /// Seconds per tick, for a WorldTicker. The time scale doesn't change it.
+    [[nodiscard]] float tickDelta() const noexcept { return 1.0F / static_cast<float>(ticksPerSecond_); }
+
+    /// The most ticks that one advance yields.
+    [[nodiscard]] int maxCatchUp() const noexcept { return maxCatchUp_; }
+
+    /// Changes the cap. Throws InvalidOperation unless it is positive.
+    void setMaxCatchUp(int ticks) {
+        if (ticks < 1) {
+            detail::fail<InvalidOperation>({"FixedStepClock::setMaxCatchUp"},
+                                           "with a cap below 1 no tick would run; pass 1 or more, or use pause");
+        }
+        maxCatchUp_ = ticks;
+    }
+
+    /// Game seconds per real second.
+    [[nodiscard]] double timeScale() const noexcept { return timeScale_; }
+
+    /// Makes ticks come more or less often. Throws InvalidOperation if `scale` is negative or not finite.
+    void setTimeScale(double scale) {
+        if (!detail::isFiniteAndNotNegative(scale)) {
+            detail::fail<InvalidOperation>({"FixedStepClock::setTimeScale"},
+                                           "the scale is negative or not finite; pass 0 or more");
+        }
+        timeScale_ = scale;
+    }
+
+    /// Ignores elapsed time until resume. The alpha stays as it is.
+    void pause() noexcept { paused_ = true; }
+
+    /// Ends a pause. The time spent paused is not made up.
+    void resume() noexcept { paused_ = false; }
+
+    /// True between pause and resume.
+    [[nodiscard]] bool isPaused() const noexcept { return paused_; }
+
+    /// Makes the next advance yield one more tick, even when paused. Steps beyond the cap wait for a later advance.
+    void singleStep() noexcept { ++requestedSteps_; }
+
+private:
+    static constexpr std::uint64_t BILLION = 1'000'000'000;
+
+    /// Returns the ticks that this much game time completes.
+    std::uint64_t accumulate(double nanoseconds) noexcept {
+        constexpr double CENTURIES = 9e18; // more would overflow the integers below
+        const double owed = (nanoseconds < CENTURIES ? nanoseconds : CENTURIES) - nanosecondsAhead_;
+        // Rounding up, and paying it back next time, makes a frame of 1/60 s exactly one tick at 60 a second.
+        auto whole = static_cast<std::uint64_t>(owed > 0 ? owed : 0);
+        whole += static_cast<double>(whole) < owed ? 1U : 0U;
+        nanosecondsAhead_ = static_cast<double>(whole) - owed;
+
+        const auto rate = static_cast<std::uint64_t>(ticksPerSecond_);
+        const std::uint64_t billionths = tickBillionths_ + whole % BILLION * rate;
+        tickBillionths_ = billionths % BILLION;
+        return whole / BILLION * rate + billionths / BILLION;
+    }
+
+    ClockAdvance takeTicks(std::uint64_t due) noexcept {
+        const auto cap = static_cast<std::uint64_t>(maxCatchUp_);
+        const std::uint64_t steps = requestedSteps_ < cap ? requestedSteps_ : cap;
+        const std::uint64_t timed = due < cap - steps ? due : cap - steps;
+        requestedSteps_ -= steps;
+        return outcome(static_cast<int>(steps + timed), due - timed);
+    }
+
+    [[nodiscard]] ClockAdvance outcome(int ticks, std::uint64_t dropped) const noexcept {
+        return {ticks, dropped, static_cast<double>(dropped) / ticksPerSecond_};
+    }
+
+    int ticksPerSecond_;
+    int maxCatchUp_ = 1;
+    double timeScale_ = 1;
+    double nanosecondsAhead_ = 0;
+    std::uint64_t tickBillionths_ = 0;
+    std::uint64_t requestedSteps_ = 0;
+    bool paused_ = false;
+};
+
+} // namespace gamekit
