@@ -1,5 +1,6 @@
 # cmake -DPROGRAM=... -DEXPECTED=... -P compare_output.cmake
 # Fails unless the program succeeds and prints exactly the text in the file.
+cmake_minimum_required(VERSION 3.21)
 execute_process(COMMAND "${PROGRAM}" OUTPUT_VARIABLE actual RESULT_VARIABLE status)
 if(NOT status EQUAL 0)
     message(FATAL_ERROR "${PROGRAM} failed (${status}) after printing:\n${actual}")

@@ -1,6 +1,7 @@
 option(GAMEKIT_UNITY_TESTS "Compile each folder's tests in batches, which is several times quicker" ON)
 set(GAMEKIT_TEST_FOLDERS "" CACHE STRING "The folders of tests/ to build (default: all)")
 set(GAMEKIT_SKIP_TEST_FOLDERS "" CACHE STRING "Folders of tests/ to leave out")
+set(GAMEKIT_TEST_FILTER "" CACHE STRING "A Catch2 filter for every test program, such as ~[tbb]")
 
 gamekit_use_catch2()
 
@@ -24,7 +25,7 @@ function(gamekit_add_test name)
     list(FILTER other_sources EXCLUDE REGEX "_test\\.cpp$")
     set_source_files_properties(${other_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-    add_test(NAME ${name} COMMAND test_${name} --warn NoAssertions)
+    add_test(NAME ${name} COMMAND test_${name} --warn NoAssertions ${GAMEKIT_TEST_FILTER})
 endfunction()
 
 file(GLOB markers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp */CMakeLists.txt)
