@@ -73,7 +73,8 @@ inline FatalHandler setFatalHandler(FatalHandler handler) noexcept {
     return previous;
 }
 
-/// Sets where a hook's exception goes when a destructor ran it, and returns the previous handler. Null prints to stderr.
+/// Sets where a hook's exception goes when a destructor ran it, and returns the previous handler. Null prints to
+/// stderr.
 inline DestructorErrorHandler setDestructorErrorHandler(DestructorErrorHandler handler) noexcept {
     const DestructorErrorHandler previous = detail::destructorErrorHandler;
     detail::destructorErrorHandler = handler;

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "unwind.hpp"
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace gamekit::detail {
+
+class ListenerList;
+
+struct Listener : Pinned {
+    virtual ~Listener() = default;
+    virtual void call(const void* payload) = 0;
+
+    ListenerList* list = nullptr; // null once cancelled
+    std::size_t position = 0;
+    bool once = false;
+};
+
+template <class Payload, class Callback>
+struct TypedListener final : Listener {
+    explicit TypedListener(Callback function) : callback{std::move(function)} {}
+    void call(const void* payload) override { callback(*static_cast<const Payload*>(payload)); }
+
+    Callback callback;
+};
+
+/// Listeners in subscription order. Any of them may add or cancel others while it runs.
+class ListenerList : Pinned {
+public:
+    ListenerList() = default;
+    ~ListenerList() { clear(); }
+
+    [[nodiscard]] bool empty() const noexcept { return liveCount_ == 0; }
+
+    void add(const std::shared_ptr<Listener>& listener) {
+        if (dispatchDepth_ == 0 && listeners_.size() > 2 * liveCount_) {
+            closeGaps();
+        }
+        listeners_.push_back(listener);
+        listener->list = this;
+        listener->position = listeners_.size() - 1;
+        ++liveCount_;
+    }
+
+    void remove(Listener& listener) noexcept {
+        listener.list = nullptr;
+        --liveCount_;
+        // The closure dies last, because its destructor may come back to this list.
+        const std::shared_ptr<Listener> removed = std::move(listeners_[listener.position]);
+    }
+
+    void clear() noexcept {
+        for (std::size_t position = listeners_.size(); position-- > 0;) {
+            if (position < listeners_.size() && listeners_[position]) {
+                remove(*listeners_[position]);
+            }
+        }
+    }
+
+    void dispatch(const void* payload, FirstError& errors) {
+        ++dispatchDepth_;
+        const std::size_t count = listeners_.size();
+        for (std::size_t position = 0; position < count; ++position) {
+            if (const std::shared_ptr<Listener> listener = listeners_[position]) {
+                if (listener->once) {
+                    remove(*listener);
+                }
+                errors.run([&] { listener->call(payload); });
+            }
+        }
+        --dispatchDepth_;
+    }
+
+private:
+    void closeGaps() noexcept {
+        std::size_t kept = 0;
+        for (std::shared_ptr<Listener>& listener : listeners_) {
+            if (listener) {
+                listener->position = kept;
+                listeners_[kept++].swap(listener);
+            }
+        }
+        while (listeners_.size() > kept) {
+            listeners_.pop_back();
+        }
+    }
+
+    std::vector<std::shared_ptr<Listener>> listeners_;
+    std::size_t liveCount_ = 0;
+    unsigned dispatchDepth_ = 0;
+};
+
+} // namespace gamekit::detail

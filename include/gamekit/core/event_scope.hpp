@@ -1,0 +1,128 @@
+#pragma once
+
+#include "detail/fail.hpp"
+#include "detail/listener_list.hpp"
+#include "detail/vectors.hpp"
+#include "keys.hpp"
+#include "subscription.hpp"
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace gamekit {
+
+/// Publishes typed events to listeners, and ends their subscriptions when it closes.
+class EventScope {
+public:
+    /// An open scope with no listeners.
+    EventScope() = default;
+    EventScope(const EventScope&) = delete;
+    EventScope& operator=(const EventScope&) = delete;
+    ~EventScope() { close(); }
+
+    /// Calls `listener(const T&)` for each event of this key. Throws InvalidOperation if the scope is closed.
+    template <detail::NamedEventKey Key, class Listener>
+    Subscription on(Key&& key, Listener listener) {
+        return subscribe("EventScope::on", key, std::move(listener), false);
+    }
+
+    /// Like `on`, for the next event only.
+    template <detail::NamedEventKey Key, class Listener>
+    Subscription once(Key&& key, Listener listener) {
+        return subscribe("EventScope::once", key, std::move(listener), true);
+    }
+
+    /// Listens to another scope, until the subscription is cancelled or either scope closes.
+    template <detail::NamedEventKey Key, class Listener>
+    Subscription listenTo(EventScope& source, Key&& key, Listener listener) {
+        requireOpen({"EventScope::listenTo", &key});
+        makeRoomForOutgoing();
+        Subscription subscription = source.subscribe("EventScope::listenTo", key, std::move(listener), false);
+        outgoing_.push_back(subscription);
+        return subscription;
+    }
+
+    /// Runs the listeners in subscription order. If any throws, the rest run and the first exception is rethrown.
+    template <detail::NamedEventKey Key>
+    void publish(Key&& key, const detail::ValueOf<Key>& event) {
+        dispatch(key, std::addressof(event));
+    }
+
+    /// Ends every subscription to this scope and from it. Publishing then does nothing.
+    void close() noexcept {
+        closed_ = true;
+        // A closure's destructor may destroy this scope, so work on what was taken out of it.
+        const auto channels = std::exchange(channels_, {});
+        const auto outgoing = std::exchange(outgoing_, {});
+        for (const std::shared_ptr<Channel>& channel : channels) {
+            channel->listeners.clear();
+        }
+        for (const Subscription& subscription : outgoing) {
+            subscription.cancel();
+        }
+    }
+
+    /// True after `close`.
+    [[nodiscard]] bool isClosed() const noexcept { return closed_; }
+
+private:
+    struct Channel {
+        const EventKeyBase* key = nullptr;
+        detail::ListenerList listeners;
+    };
+
+    template <class T, class Listener>
+    Subscription subscribe(const char* operation, const EventKey<T>& key, Listener listener, bool justOnce) {
+        static_assert(std::is_invocable_v<Listener&, const T&>, "write the listener as [](const Event& event) {...}");
+        const std::shared_ptr<detail::Listener> entry =
+            std::make_shared<detail::TypedListener<T, Listener>>(std::move(listener));
+        entry->once = justOnce;
+        requireOpen({operation, &key});
+        listenersOf(key).add(entry);
+        return Subscription{entry};
+    }
+
+    void requireOpen(const detail::Site& site) const {
+        if (closed_) {
+            detail::fail<InvalidOperation>(site,
+                                           "the scope is closed, as after its owner's disposal; check isClosed()");
+        }
+    }
+
+    detail::ListenerList& listenersOf(const EventKeyBase& key) {
+        for (const std::shared_ptr<Channel>& channel : channels_) {
+            if (channel->key == &key) {
+                return channel->listeners;
+            }
+        }
+        channels_.push_back(std::make_shared<Channel>());
+        channels_.back()->key = &key;
+        return channels_.back()->listeners;
+    }
+
+    void dispatch(const EventKeyBase& key, const void* event) {
+        for (const std::shared_ptr<Channel>& channel : channels_) {
+            if (channel->key == &key) {
+                const std::shared_ptr<Channel> held = channel; // a listener may destroy the scope
+                detail::FirstError errors;
+                held->listeners.dispatch(event, errors);
+                errors.rethrow();
+                return;
+            }
+        }
+    }
+
+    void makeRoomForOutgoing() {
+        if (outgoing_.size() == outgoing_.capacity()) {
+            detail::keepIf(outgoing_, [](const Subscription& subscription) { return subscription.isActive(); });
+            outgoing_.reserve((2 * outgoing_.size()) + 1);
+        }
+    }
+
+    std::vector<std::shared_ptr<Channel>> channels_;
+    std::vector<Subscription> outgoing_;
+    bool closed_ = false;
+};
+
+} // namespace gamekit

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "detail/listener_list.hpp"
+
+#include <memory>
+
+namespace gamekit {
+
+/// A handle to a listener or an observer. Dropping the handle does not cancel it.
+class Subscription {
+public:
+    /// A handle to nothing.
+    Subscription() = default;
+
+    /// \cond
+    explicit Subscription(const std::shared_ptr<detail::Listener>& listener) noexcept : listener_{listener} {}
+    /// \endcond
+
+    /// Ends the subscription. Safe at any time, also twice or from inside the listener.
+    void cancel() const noexcept {
+        if (const auto listener = listener_.lock(); listener && listener->list != nullptr) {
+            listener->list->remove(*listener);
+        }
+    }
+
+    /// True until it is cancelled, its scope closes, or a `once` listener has run.
+    [[nodiscard]] bool isActive() const noexcept {
+        const auto listener = listener_.lock();
+        return listener && listener->list != nullptr;
+    }
+
+private:
+    std::weak_ptr<detail::Listener> listener_;
+};
+
+} // namespace gamekit

@@ -1,0 +1,144 @@
+#pragma once
+
+#include "../../core/detail/fail.hpp"
+#include "../../core/detail/unwind.hpp"
+#include "effect_list.hpp"
+#include "entity_node.hpp"
+#include "lifecycle.hpp"
+#include "parts.hpp"
+#include "transition.hpp"
+#include "tree.hpp"
+
+#include <memory>
+#include <utility>
+
+namespace gamekit::detail {
+
+/// Changes the components, contexts and effects of a live entity, and runs the hooks that this makes due.
+template <class E>
+class BasicLocalParts {
+    using Freeze = BasicTransition<E>;
+
+public:
+    static void* component(const E& entity, const KeyBase& key) noexcept {
+        const EntityExtras* extras = nodeOf(entity).extras.get();
+        return extras != nullptr ? extras->components.addressOf(key) : nullptr;
+    }
+
+    static void requireAbsent(const Site& site, E& entity) {
+        Freeze::requireChangeable(site, entity);
+        if (component(entity, *site.key) != nullptr) {
+            fail<DuplicateRegistration>(site, "the entity already has this component; use replaceComponent");
+        }
+    }
+
+    /// Adds, replaces or (with a null `next`) removes the component that `site` names.
+    static void exchangeComponent(const Site& site, E& entity, std::unique_ptr<Part> next, ValueTaker takeOld) {
+        if (!next && nodeOf(entity).destroyingValues) {
+            return;
+        }
+        Freeze::requireChangeable(site, entity);
+        if (!next && component(entity, *site.key) == nullptr) {
+            return;
+        }
+        KeyedParts& components = nodeOf(entity).ensureExtras().components;
+        components.reserveMore();
+        FirstError errors;
+        std::unique_ptr<Part> former; // destroyed once the tree is free again
+        {
+            const Freeze freeze{entity};
+            Part* current = components.find(*site.key);
+            bool taken = current == nullptr;
+            if (!taken) {
+                runDueHooks(entity, *current, Hook::Deactivate, Hook::Detach, errors);
+                errors.run([&] {
+                    takeOld(current->address);
+                    taken = true;
+                });
+            }
+            // A value that can't be handed back stays, and is brought to life again.
+            if (taken) {
+                current = next.get();
+                former = components.exchange(*site.key, std::move(next));
+            }
+            if (current != nullptr) {
+                runDueHooks(entity, *current, Hook::Attach, Hook::Activate, errors);
+            }
+        }
+        errors.rethrow();
+    }
+
+    static void announceContext(E& top, const ContextKeyBase& key, FirstError& errors) {
+        const Freeze freeze{top};
+        BasicTree<E>::parentsFirst(top, [&](E& entity) {
+            if (nodeOf(entity).state == EntityState::Disposed) {
+                return;
+            }
+            errors.run([&] { EntityAccess::runOwnContextHook(entity, key); });
+            if (EntityExtras* extras = nodeOf(entity).extras.get()) {
+                const auto tell = [&](Part& part) { errors.run([&] { part.contextChanged(key, entity); }); };
+                for (std::size_t position = 0; position < extras->components.size(); ++position) {
+                    tell(extras->components[position]);
+                }
+                extras->effects.each([&](const std::shared_ptr<Effect>& effect) { tell(*effect); });
+            }
+        });
+    }
+
+    static void addEffect(E& entity, const std::shared_ptr<Effect>& effect) {
+        const Site site = siteOf("Entity::addEffect", entity);
+        Freeze::requireUndisposed(site, entity);
+        if (effect->remainingTicks == 0U) {
+            fail<InvalidOperation>(site, "a duration must be at least one tick; leave it out for a lasting effect");
+        }
+        nodeOf(entity).ensureExtras().effects.add(effect);
+        effect->host = &entity;
+        FirstError errors;
+        const Freeze freeze{entity};
+        for (const Hook hook : {Hook::Attach, Hook::Activate}) {
+            if (isDue(entity, hook)) {
+                effect->advance(hook, entity, errors);
+            }
+        }
+        errors.rethrow();
+    }
+
+    static void endEffect(E& entity, Effect& effect, FirstError& errors) {
+        const Freeze freeze{entity};
+        nodeOf(entity).extras->effects.end(effect, entity, errors);
+    }
+
+    static void tickEffects(E& entity, float delta, FirstError& errors) {
+        if (!nodeOf(entity).extras) {
+            return;
+        }
+        const EntityPtr alive = entity.share();
+        nodeOf(entity).extras->effects.each([&](const std::shared_ptr<Effect>& effect) {
+            if (!effect->active) {
+                return;
+            }
+            errors.run([&] { effect->tick(entity, delta); });
+            if (!effect->ended && effect->remainingTicks && --*effect->remainingTicks == 0) {
+                endEffect(entity, *effect, errors);
+            }
+        });
+    }
+
+private:
+    static bool isDue(const E& entity, Hook hook) noexcept {
+        return hook == Hook::Attach || hook == Hook::Detach ? BasicLifecycle<E>::hasHadAttach(entity)
+                                                            : nodeOf(entity).state == EntityState::Active;
+    }
+
+    static void runDueHooks(E& entity, Part& part, Hook first, Hook second, FirstError& errors) {
+        for (const Hook hook : {first, second}) {
+            if (isDue(entity, hook)) {
+                errors.run([&] { part.runHook(hook, entity); });
+            }
+        }
+    }
+};
+
+using LocalParts = BasicLocalParts<Entity>;
+
+} // namespace gamekit::detail

@@ -1,0 +1,138 @@
+#pragma once
+
+#include "../../core/detail/unwind.hpp"
+#include "../../core/detail/vectors.hpp"
+#include "../../core/keys.hpp"
+#include "hooks.hpp"
+
+#include <memory>
+#include <optional>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace gamekit::detail {
+
+/// A value on the heap, at a fixed address: a context, a local component or an effect.
+struct Part : Pinned {
+    virtual ~Part() = default;
+    virtual void runHook(Hook /*hook*/, Entity& /*owner*/) {}
+    virtual void contextChanged(const ContextKeyBase& /*changed*/, Entity& /*owner*/) {}
+
+    const KeyBase* key = nullptr;
+    void* address = nullptr;
+};
+
+/// Builds with parentheses where it can, and with braces for aggregates on compilers that need them.
+template <class T, class... Args>
+T construct(Args&&... args) {
+    if constexpr (std::is_constructible_v<T, Args...>) {
+        return T(std::forward<Args>(args)...);
+    } else {
+        return T{std::forward<Args>(args)...};
+    }
+}
+
+template <class T, class Base = Part>
+struct ValuePart : Base {
+    template <class... Args>
+    explicit ValuePart(const KeyBase* partKey, Args&&... args) : value(construct<T>(std::forward<Args>(args)...)) {
+        this->key = partKey;
+        this->address = std::addressof(value);
+    }
+
+    T value;
+};
+
+template <class T, class Base = Part>
+struct HookedPart : ValuePart<T, Base> {
+    using ValuePart<T, Base>::ValuePart;
+
+    void runHook(Hook hook, Entity& owner) override {
+        withHookTarget(this->value, [&](auto& target) { callHookOn(target, hook, owner); });
+    }
+    void contextChanged(const ContextKeyBase& changed, Entity& owner) override {
+        withHookTarget(this->value, [&](auto& target) { callContextHookOn(target, changed, owner); });
+    }
+};
+
+/// Moves the value at an address into a `std::optional`, for code that doesn't know its type.
+struct ValueTaker {
+    template <class T>
+    static ValueTaker into(std::optional<T>& result) noexcept {
+        return {&result, [](void* target, void* value) {
+                    static_cast<std::optional<T>*>(target)->emplace(std::move(*static_cast<T*>(value)));
+                }};
+    }
+
+    void operator()(void* value) const { take(destination, value); }
+
+    void* destination;
+    void (*take)(void* target, void* value);
+};
+
+/// Parts found by key, in the order they were added. An entity has few, so a scan beats a table.
+class KeyedParts {
+public:
+    [[nodiscard]] std::size_t size() const noexcept { return parts_.size(); }
+    [[nodiscard]] Part& operator[](std::size_t position) const noexcept { return *parts_[position]; }
+
+    [[nodiscard]] Part* find(const KeyBase& key) const noexcept {
+        for (const std::unique_ptr<Part>& part : parts_) {
+            if (part->key == &key) {
+                return part.get();
+            }
+        }
+        return nullptr;
+    }
+
+    [[nodiscard]] void* addressOf(const KeyBase& key) const noexcept {
+        const Part* part = find(key);
+        return part != nullptr ? part->address : nullptr;
+    }
+
+    /// After this, `count` exchanges can't fail.
+    void reserveMore(std::size_t count = 1) { reserveAtLeast(parts_, parts_.size() + count); }
+
+    /// Puts `next` in the place of the key's part, or last. A null `next` removes. Returns the former part.
+    std::unique_ptr<Part> exchange(const KeyBase& key, std::unique_ptr<Part> next) {
+        for (std::unique_ptr<Part>& part : parts_) {
+            if (part->key == &key) {
+                part.swap(next);
+                keepIf(parts_, [](const std::unique_ptr<Part>& kept) { return kept != nullptr; });
+                return next;
+            }
+        }
+        if (next) {
+            parts_.push_back(std::move(next));
+        }
+        return nullptr;
+    }
+
+    /// Overwrites in place where the type allows it, so that pointers to the value hold.
+    template <class T>
+    void assign(const KeyBase& key, T&& value)
+        requires(!std::is_reference_v<T>)
+    {
+        if constexpr (std::is_move_assignable_v<T>) {
+            if (void* current = addressOf(key)) {
+                *static_cast<T*>(current) = std::forward<T>(value);
+                return;
+            }
+        }
+        exchange(key, std::make_unique<ValuePart<T>>(&key, std::forward<T>(value)));
+    }
+
+    /// Each part leaves the list before it is destroyed, so its destructor may look at the others.
+    void clear() noexcept {
+        while (!parts_.empty()) {
+            const std::unique_ptr<Part> last = std::move(parts_.back());
+            parts_.pop_back();
+        }
+    }
+
+private:
+    std::vector<std::unique_ptr<Part>> parts_;
+};
+
+} // namespace gamekit::detail
