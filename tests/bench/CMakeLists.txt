@@ -1,0 +1,51 @@
+# A project of its own, so that nothing else depends on EnTT or Google Benchmark. run.sh drives it.
+cmake_minimum_required(VERSION 3.21...3.25)
+project(gamekit_bench LANGUAGES CXX)
+
+set(GAMEKIT_BENCH_OPT 3 CACHE STRING "The optimisation level: 3 for -O3")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+add_subdirectory(../.. gamekit)
+include(../../cmake/dependencies.cmake)
+include(../../cmake/warnings.cmake)
+
+# Without contraction every contender rounds alike, also where the baseline processor has a fused multiply-add.
+add_compile_options(-O${GAMEKIT_BENCH_OPT} -DNDEBUG -ffp-contract=off)
+
+set(BENCHMARK_ENABLE_TESTING OFF)
+set(BENCHMARK_ENABLE_WERROR OFF)
+gamekit_find_or_fetch(benchmark benchmark::benchmark https://github.com/google/benchmark.git v1.9.4)
+find_package(EnTT 3.16...<3.17 CONFIG QUIET)
+if(NOT TARGET EnTT::EnTT)
+    FetchContent_Declare(EnTT GIT_REPOSITORY https://github.com/skypjack/entt.git GIT_TAG v3.16.0 GIT_SHALLOW ON)
+    FetchContent_MakeAvailable(EnTT)
+endif()
+gamekit_use_tbb()
+
+add_library(bench_harness STATIC harness/main.cpp harness/heap.cpp)
+target_include_directories(bench_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(bench_harness PUBLIC benchmark::benchmark)
+gamekit_enable_warnings(bench_harness)
+
+# One program an area: it rebuilds quickly, and one area's code can't use up another's inlining budget.
+file(GLOB areas CONFIGURE_DEPENDS areas/*.cpp)
+foreach(source IN LISTS areas)
+    cmake_path(GET source STEM area)
+    add_executable(bench_${area} ${source})
+    target_link_libraries(bench_${area} PRIVATE bench_harness gamekit::gamekit EnTT::EnTT)
+    gamekit_enable_warnings(bench_${area})
+endforeach()
+
+target_compile_options(bench_debug PRIVATE -O0)
+target_link_libraries(bench_parallel PRIVATE TBB::tbb)
+target_sources(bench_memory PRIVATE harness/live_bytes.cpp)
+
+# What the scripts need to know about this build.
+file(GENERATE OUTPUT toolchain.json CONTENT "{
+  \"compiler\": \"${CMAKE_CXX_COMPILER}\",
+  \"description\": \"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, -O${GAMEKIT_BENCH_OPT} -DNDEBUG\",
+  \"gamekit\": \"$<TARGET_PROPERTY:gamekit::gamekit,INTERFACE_INCLUDE_DIRECTORIES>\",
+  \"entt\": \"$<TARGET_PROPERTY:EnTT::EnTT,INTERFACE_INCLUDE_DIRECTORIES>\"
+}
+")

@@ -1,0 +1,116 @@
+"""Every row of the benchmark: its title, its unit, and what gamekit aims for."""
+
+import math
+from dataclasses import dataclass
+from typing import Optional
+
+RIVALS = {
+    "arrays": "plain arrays",
+    "entt": "EnTT",
+    "entt-view": "EnTT view",
+    "entt-group": "EnTT owning group",
+    "entt-4-groups": "EnTT with four groups",
+    "entt-all-headers": "EnTT through entt.hpp",
+    "2-stores": "2 stores",
+    "direct": "direct put",
+}
+
+
+def name_of(contender):
+    return RIVALS.get(contender, contender)
+
+
+@dataclass(frozen=True)
+class Faster:
+    """The rival's cost is at least `factor` times gamekit's. With no factor, the ratio is only reported."""
+
+    rival: str
+    factor: Optional[float] = None
+    factor_at_a_million: Optional[float] = None
+
+    def describe(self):
+        if self.factor is None:
+            return f"speed against {name_of(self.rival)} (no target)"
+        text = "faster" if self.factor == 1 else f"{self.factor:g}x faster"
+        exception = f" ({self.factor_at_a_million:g}x at a million)" if self.factor_at_a_million else ""
+        return f"{text} than {name_of(self.rival)}{exception}"
+
+    def judge(self, costs, size):
+        """Returns the figure as text, and whether it meets the target: None if there is none."""
+        ratio = costs[self.rival] / costs["gamekit"]
+        factor = self.factor_at_a_million if self.factor_at_a_million and size >= 1_000_000 else self.factor
+        # Rounded against gamekit, so that a miss never reads like the target.
+        return f"{math.floor(ratio * 100) / 100:.2f}x", None if factor is None else ratio >= factor
+
+
+@dataclass(frozen=True)
+class Within:
+    """gamekit's cost is at most `factor` times the rival's."""
+
+    rival: str
+    factor: float
+
+    def describe(self):
+        return f"within {self.factor:g}x of {name_of(self.rival)}"
+
+    def judge(self, costs, _size):
+        ratio = costs["gamekit"] / costs[self.rival]
+        return f"{math.ceil(ratio * 100) / 100:.2f}x", ratio <= self.factor
+
+
+@dataclass(frozen=True)
+class AtMostBytes:
+    """gamekit uses at most `limit` bytes for each item."""
+
+    limit: int
+
+    def describe(self):
+        return f"{self.limit:,} bytes or less"
+
+    def judge(self, costs, _size):
+        return f"{math.ceil(costs['gamekit'] * 10) / 10:,.1f}", costs["gamekit"] <= self.limit
+
+
+class Row:
+    def __init__(self, title, *targets, unit="ns"):
+        self.title, self.targets, self.unit = title, targets, unit
+
+
+ALL_MATCH = (Within("arrays", 1.3), Faster("entt-group", 1.5), Faster("entt-view", 5))
+RESTORE = (Within("memcpy", 4), Faster("entt", 10))
+COMPILE = (Within("entt", 0.75), Within("entt-all-headers", 0.75))
+
+ROWS = {
+    "iteration/fresh": Row("iterate, all match", *ALL_MATCH),
+    "iteration/churned": Row("iterate, after replacing half three times", *ALL_MATCH),
+    "iteration/mixed-50": Row("iterate, mixed shapes, 50% match", Within("arrays", 1.5)),
+    "iteration/mixed-10": Row("iterate, mixed shapes, 10% match", Within("arrays", 1.5)),
+    "iteration/mixed-1": Row("iterate, mixed shapes, 1% match", Within("arrays", 1.5)),
+    "iteration/put-50": Row("iterate, put later on 50%", Faster("entt-view", 2)),
+    "iteration/put-10": Row("iterate, put later on 10%", Faster("entt-view", 1.3)),
+    "iteration/put-1": Row("iterate, put later on 1%", Faster("entt-view", 1.3)),
+    "iteration/thinned": Row("iterate, after disposing half", Faster("entt-view", 2)),
+    "debug/iterate": Row("iterate at -O0", Faster("entt-view", 10)),
+    "structure/spawn": Row("spawn", Faster("entt", 2)),
+    "structure/create": Row("createEntity and two puts", Within("entt", 2)),
+    "structure/dispose-in-order": Row("dispose in spawn order", Faster("entt", 2)),
+    "structure/dispose-random": Row("dispose in random order", Faster("entt", 2)),
+    "structure/dispose-200-stores": Row("dispose with 200 stores", Within("2-stores", 1.2)),
+    "access/get": Row("random get", Faster("entt", 1.2), Faster("entt-view")),
+    "access/remove-put": Row("random remove, then put", Faster("entt", 1.5, factor_at_a_million=1)),
+    "access/deferred-put": Row("deferred put and flush", Within("direct", 4)),
+    "frame/whole": Row("a whole frame", Faster("entt-view", 3), Faster("entt-group", 1), Faster("entt-4-groups", 1)),
+    "parallel/each": Row("eachParallel on two threads", Faster("each", 1.7)),
+    "state/capture": Row("capture", Within("memcpy", 4)),
+    "state/restore": Row("restore", *RESTORE),
+    "state/restore-replaced": Row("restore, after replacing 1%", *RESTORE),
+    "state/instantiate": Row("instantiate", Within("spawn", 1.5)),
+    "trees/activate": Row("activate a tree"),
+    "trees/dispose": Row("dispose an active tree"),
+    "trees/publish-each": Row("publish to each object of a tree"),
+    "trees/publish-root": Row("publish once to a tree of listeners"),
+    "memory/spawned": Row("memory of a spawned entity", AtMostBytes(48), unit="bytes"),
+    "memory/rare": Row("memory of a 256-byte component on 1%", AtMostBytes(4 * 256), unit="bytes"),
+    "compile/O0": Row("compile at -O0", *COMPILE, unit="s"),
+    "compile/O2": Row("compile at -O2", *COMPILE, unit="s"),
+}

@@ -1,0 +1,117 @@
+#!/usr/bin/env bash
+# Installs what is missing, then builds and runs the benchmark and prints its tables.
+set -euo pipefail
+source "$(dirname "${BASH_SOURCE[0]}")/../../cmake/setup.sh"
+here=$GAMEKIT_ROOT/tests/bench
+
+all_areas=()
+for source in "$here"/areas/*.cpp; do
+    all_areas+=("$(basename "$source" .cpp)")
+done
+all_areas+=(compile)
+
+usage() {
+    cat <<USAGE
+Usage: tests/bench/run.sh [OPTIONS] [AREA[/ROWS]...]
+
+  AREA           ${all_areas[*]} (default: all)
+  ROWS           a regular expression for the start of a row's name, as in iteration/mixed
+  --sizes LIST   entity counts (default: 10000,100000,1000000)
+  --rounds N     how often each contender is measured (default: 5)
+  --quick        the same as --sizes 10000 --rounds 1
+  --cxx NAME     the compiler (default: \$CXX, or c++)
+  --opt LEVEL    the optimisation level (default: 3)
+  --build-only   build, and measure nothing
+  --docs         draw the chart as docs/performance.svg, not in the build folder
+
+A missed target is reported; contenders that disagree on a result fail the run.
+USAGE
+}
+
+sizes=10000,100000,1000000 rounds=5 opt=3 build_only=false chart='' selections=()
+export CXX=${CXX:-c++}
+while (($#)); do
+    case $1 in
+    --sizes | --rounds | --cxx | --opt) (($# > 1)) || die "$1 needs a value; see --help" ;;
+    esac
+    case $1 in
+    --sizes) sizes=$2 && shift ;;
+    --rounds) rounds=$2 && shift ;;
+    --cxx) CXX=$2 && shift ;;
+    --opt) opt=$2 && shift ;;
+    --quick) sizes=10000 rounds=1 ;;
+    --build-only) build_only=true ;;
+    --docs) chart=$GAMEKIT_ROOT/docs/performance.svg ;;
+    -h | --help) usage && exit ;;
+    -*) die "there is no option $1; see --help" ;;
+    *) selections+=("$1") ;;
+    esac
+    shift
+done
+[[ $sizes =~ ^[1-9][0-9]{3,6}(,[1-9][0-9]{3,6})*$ ]] || die "--sizes takes counts from 1000 to 9999999, joined by commas"
+[[ $rounds =~ ^[1-9][0-9]{0,2}$ ]] || die "--rounds takes a number from 1 to 999"
+[[ $opt =~ ^[0-3sg]$ ]] || die "--opt takes 0, 1, 2, 3, s or g"
+((${#selections[@]})) || selections=("${all_areas[@]}")
+
+targets=()
+for selection in "${selections[@]}"; do
+    area=${selection%%/*}
+    [[ " ${all_areas[*]} " == *" $area "* ]] || die "no area is named \"$area\"; choose from: ${all_areas[*]}"
+    [[ $area == compile ]] || targets+=("bench_$area")
+done
+
+need_build_tools
+has_command "$CXX" || die "the compiler $CXX is not installed"
+need_packages python3
+want_packages libbenchmark-dev libtbb-dev
+
+# The targets are set against EnTT 3.16, so another version on the system doesn't count.
+has_entt() {
+    local prefix IFS=: includes=()
+    for prefix in ${CMAKE_PREFIX_PATH:-}; do
+        includes+=("-I$prefix/include")
+    done
+    printf '#include <entt/config/version.h>\n#if ENTT_VERSION_MAJOR != 3 || ENTT_VERSION_MINOR != 16\n#error\n#endif\n' |
+        "$CXX" ${includes[@]+"${includes[@]}"} -E -x c++ - >/dev/null 2>&1
+}
+
+entt=()
+if ! has_entt; then
+    if has_command micromamba && prefix=$(conda_prefix entt entt=3.16.0); then
+        # Only the package, not the prefix: that also holds a C++ runtime which may not suit the compiler.
+        entt=(-DEnTT_DIR="$(dirname "$(find "$prefix" -name EnTTConfig.cmake -print -quit)")")
+    else
+        say "CMake will download EnTT"
+        need_packages git
+    fi
+fi
+
+# The build talks on stderr, so that stdout is the report alone.
+build=$GAMEKIT_BUILD_DIR/bench-$(basename "$CXX")-O$opt
+configure_build "$here" "$build" --log-level=WARNING -DCMAKE_BUILD_TYPE= -DGAMEKIT_BENCH_OPT="$opt" \
+    -DGAMEKIT_WARNINGS_AS_ERRORS=OFF ${entt[@]+"${entt[@]}"} >&2
+((${#targets[@]} == 0)) || run_build "$build" "${targets[@]}" >&2
+! $build_only || exit 0
+
+rm -rf "$build/results"
+mkdir "$build/results"
+results=()
+for selection in "${selections[@]}"; do
+    area=${selection%%/*}
+    filter="^$area/"
+    [[ $selection != */?* ]] || filter+="(${selection#*/})"
+    result=$build/results/${#results[@]}-$area.json
+    results+=("$result")
+    started=$SECONDS
+    if [[ $area == compile ]]; then
+        python3 -B "$here/compile/measure.py" "$build/toolchain.json" --rounds "$rounds" --filter "$filter" >"$result"
+    else
+        "$build/bench_$area" --sizes="$sizes" --rounds="$rounds" --benchmark_filter="$filter" \
+            --benchmark_format=json >"$result"
+    fi
+    say "measured $selection in $((SECONDS - started)) s"
+done
+
+chart=${chart:-$build/performance.svg}
+python3 -B "$here/report/report.py" "$build/toolchain.json" "${results[@]}" --chart "$chart" | tee "$build/report.md"
+say "the report is also in $build/report.md"
