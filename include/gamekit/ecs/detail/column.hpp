@@ -1,0 +1,189 @@
+#pragma once
+
+#include "../../core/detail/unwind.hpp"
+#include "../store_layout.hpp"
+#include "blocks.hpp"
+#include "buffer.hpp"
+#include "value_pool.hpp"
+#include "value_type.hpp"
+
+#include <cstdint>
+#include <vector>
+
+namespace gamekit::detail {
+
+/// Values by entity index, at addresses that never change, with a bit for each that is present and a summary bit for
+/// each word of those. A value is shown only once it is built, and hidden before it is destroyed.
+class Column : Pinned {
+public:
+    Column(const ValueType& type, StoreLayout layout) noexcept
+        : type_{type}, pool_{type},
+          pooled_{layout == StoreLayout::Pooled || (layout == StoreLayout::Automatic && type.size > LARGEST_PAGED)} {}
+
+    ~Column() {
+        if (!type_.plain) {
+            eachBit(bits_, [this](std::uint32_t index) { erase(index); });
+        }
+    }
+
+    [[nodiscard]] const ValueType& type() const noexcept { return type_; }
+    [[nodiscard]] bool isPooled() const noexcept { return pooled_; }
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] const std::vector<Word>& bits() const noexcept { return bits_; }
+    [[nodiscard]] const std::vector<Word>& summary() const noexcept { return summary_; }
+    [[nodiscard]] const Buffer* pages() const noexcept { return pages_.data(); }
+
+    [[nodiscard]] bool has(std::uint32_t index) const noexcept { return testBit(bits_, index); }
+    [[nodiscard]] bool hasPage(std::size_t block) const noexcept { return block < pages_.size() && pages_[block]; }
+
+    /// The place of an index in a paged column.
+    template <class T>
+    [[nodiscard]] T* pagedAt(std::uint32_t index) const noexcept {
+        return pages_[index / BLOCK_SIZE].as<T>() + (index % BLOCK_SIZE);
+    }
+
+    [[nodiscard]] std::byte* at(std::uint32_t index) const noexcept {
+        return pooled_ ? pool_.at(*pagedAt<std::uint32_t>(index))
+                       : pages_[index / BLOCK_SIZE].data() + (index % BLOCK_SIZE * type_.size);
+    }
+
+    /// After this, `place` can't fail for the block, for `count` values in all.
+    void prepare(std::size_t block, std::size_t count = 1) {
+        if (!hasPage(block)) [[unlikely]] {
+            addPage(block);
+        }
+        if (pooled_) {
+            pool_.reserve(count);
+        }
+    }
+
+    /// Where to build the value of an absent index. Follow with `show`, or with `unplace`.
+    std::byte* place(std::uint32_t index) noexcept {
+        if (pooled_) {
+            *pagedAt<std::uint32_t>(index) = pool_.take();
+        }
+        return at(index);
+    }
+
+    void unplace(std::uint32_t index) noexcept {
+        if (pooled_) {
+            pool_.giveBack(*pagedAt<std::uint32_t>(index));
+        }
+    }
+
+    void show(std::uint32_t index) noexcept {
+        const std::size_t word = index / WORD_SIZE;
+        const Word before = bits_[word];
+        bits_[word] = before | bitOf(index);
+        if (before == 0) [[unlikely]] {
+            summary_[word / WORD_SIZE] |= bitOf(word);
+        }
+        ++size_;
+    }
+
+    /// Hides the value of an index whose block has had a page, if there is one.
+    void hide(std::uint32_t index) noexcept {
+        const std::size_t word = index / WORD_SIZE;
+        const Word before = bits_[word];
+        const Word after = before & ~bitOf(index);
+        bits_[word] = after;
+        if (after == 0) [[unlikely]] {
+            summary_[word / WORD_SIZE] &= ~bitOf(word);
+        }
+        size_ -= before != after ? 1U : 0U;
+    }
+
+    /// Builds and shows a value with `build(place)`. If that throws, the index stays absent.
+    template <class Build>
+    void* insert(std::uint32_t index, Build build) {
+        prepare(index / BLOCK_SIZE);
+        void* const value = place(index);
+        ScopeExit undo{[&] { unplace(index); }};
+        build(value);
+        undo.dismiss();
+        show(index);
+        return value;
+    }
+
+    void* moveIn(std::uint32_t index, void* source) {
+        return insert(index, [&](void* value) { type_.moveConstruct(value, source); });
+    }
+
+    void erase(std::uint32_t index) noexcept {
+        hide(index);
+        type_.destroy(at(index));
+        unplace(index);
+    }
+
+    /// Sets which values of a paged column of plain data are present. Their pages must exist.
+    void assignBits(const std::vector<Word>& bits, std::size_t count) noexcept {
+        for (std::size_t top = 0; top < summary_.size(); ++top) {
+            Word occupied = 0;
+            for (std::size_t word = top * WORD_SIZE; word < bits_.size() && word / WORD_SIZE == top; ++word) {
+                bits_[word] = wordAt(bits, word);
+                occupied |= bits_[word] != 0 ? bitOf(word) : 0;
+            }
+            summary_[top] = occupied;
+        }
+        size_ = count;
+    }
+
+    void dropEmptyPages() noexcept {
+        for (std::size_t block = 0; block < pages_.size(); ++block) {
+            const std::size_t word = block * BLOCK_WORDS;
+            if (((summary_[word / WORD_SIZE] >> (word % WORD_SIZE)) & ((Word{1} << BLOCK_WORDS) - 1)) == 0) {
+                pages_[block] = {};
+            }
+        }
+    }
+
+    /// Frees spare capacity, and all trace of the empty blocks from `blockCount` on.
+    void shrinkToFit(std::size_t blockCount) {
+        if (blockCount < pages_.size()) {
+            pages_.resize(blockCount);
+            bits_.resize(blockCount * BLOCK_WORDS);
+            summary_.resize(summaryWords(blockCount));
+        }
+        pages_.shrink_to_fit();
+        bits_.shrink_to_fit();
+        summary_.shrink_to_fit();
+        pool_.shrinkToFit();
+    }
+
+    [[nodiscard]] std::size_t memoryUsed() const noexcept {
+        std::size_t bytes = (pages_.capacity() * sizeof(Buffer)) + pool_.memoryUsed();
+        for (const Buffer& page : pages_) {
+            bytes += page ? pageBytes() : 0;
+        }
+        return bytes + ((bits_.capacity() + summary_.capacity()) * sizeof(Word));
+    }
+
+private:
+    static constexpr std::size_t LARGEST_PAGED = 128;
+    static constexpr std::size_t CACHE_LINE = 64;
+
+    static std::size_t summaryWords(std::size_t blocks) noexcept {
+        return ((blocks * BLOCK_WORDS) + WORD_SIZE - 1) / WORD_SIZE;
+    }
+
+    [[nodiscard]] std::size_t pageBytes() const noexcept {
+        return BLOCK_SIZE * (pooled_ ? sizeof(std::uint32_t) : type_.size);
+    }
+
+    GAMEKIT_DETAIL_COLD void addPage(std::size_t block) {
+        growTo(summary_, summaryWords(block + 1));
+        growTo(bits_, (block + 1) * BLOCK_WORDS);
+        growTo(pages_, block + 1);
+        pages_[block] = Buffer{pageBytes(), type_.alignment > CACHE_LINE ? type_.alignment : CACHE_LINE};
+    }
+
+    std::vector<Word> bits_;
+    std::vector<Buffer> pages_; // of values, or of the pool's cell numbers
+    std::size_t size_ = 0;
+    std::vector<Word> summary_;
+    ValueType type_;
+    ValuePool pool_;
+    bool pooled_;
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,113 @@
+#pragma once
+
+#include "../../core/detail/vectors.hpp"
+#include "../../fwd.hpp"
+#include "blocks.hpp"
+#include "buffer.hpp"
+
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+namespace gamekit::detail {
+
+/// What a World knows of each member besides its id and values.
+struct MemberRecord {
+    std::uint64_t order;  // roots sort by this into adoption order
+    std::uint32_t epoch;  // restores before its birth. Never rewound, so id and epoch name one birth in any future
+    std::uint32_t origin; // its definition: see Origins
+};
+
+/// Members' records, objects and activity by index, in pages that exist only where they are needed.
+class MemberTable {
+public:
+    [[nodiscard]] bool hasRecords(std::size_t block) const noexcept {
+        return block < records_.size() && records_[block];
+    }
+    [[nodiscard]] bool hasObjects(std::size_t block) const noexcept {
+        return block < objects_.size() && objects_[block];
+    }
+
+    [[nodiscard]] MemberRecord& record(std::uint32_t index) const noexcept {
+        return records_[index / BLOCK_SIZE].as<MemberRecord>()[index % BLOCK_SIZE];
+    }
+
+    [[nodiscard]] Entity* object(std::uint32_t index) const noexcept {
+        return hasObjects(index / BLOCK_SIZE) ? slot(index) : nullptr;
+    }
+    void setObject(std::uint32_t index, Entity* entity) noexcept { slot(index) = entity; }
+
+    /// Members that have no object are active.
+    [[nodiscard]] const std::vector<Word>& inactive() const noexcept { return inactive_; }
+    void setInactive(std::uint32_t index, bool isInactive) noexcept {
+        Word& word = inactive_[index / WORD_SIZE];
+        word = isInactive ? word | bitOf(index) : word & ~bitOf(index);
+    }
+
+    void prepareRecords(std::size_t block) {
+        if (!hasRecords(block)) [[unlikely]] {
+            addRecords(block);
+        }
+    }
+
+    /// The block must have its records. This resizes nothing, so other threads may be reading other members.
+    void prepareObjects(std::size_t block) {
+        if (!objects_[block]) [[unlikely]] {
+            objects_[block] = Buffer{OBJECT_PAGE_BYTES, alignof(Entity*)};
+            std::memset(objects_[block].data(), 0, OBJECT_PAGE_BYTES);
+        }
+    }
+
+    /// Visits objects in id order. The visitor may change the table.
+    template <class Visitor>
+    void eachObject(Visitor visit) const {
+        for (std::uint32_t index = 0; index / BLOCK_SIZE < objects_.size();) {
+            if (!objects_[index / BLOCK_SIZE]) {
+                index = ((index / BLOCK_SIZE) + 1) * BLOCK_SIZE;
+            } else if (Entity* entity = slot(index++)) {
+                visit(*entity);
+            }
+        }
+    }
+
+    [[nodiscard]] std::size_t blockCount() const noexcept { return records_.size(); }
+
+    /// Frees the pages of a block that has no members.
+    void dropBlock(std::size_t block) noexcept {
+        if (block < records_.size()) {
+            records_[block] = {};
+            objects_[block] = {};
+        }
+    }
+
+    void shrinkToFit() {
+        while (!records_.empty() && !records_.back()) {
+            records_.pop_back();
+        }
+        objects_.resize(records_.size());
+        inactive_.resize(records_.size() * BLOCK_WORDS);
+        records_.shrink_to_fit();
+        objects_.shrink_to_fit();
+        inactive_.shrink_to_fit();
+    }
+
+private:
+    static constexpr std::size_t OBJECT_PAGE_BYTES = BLOCK_SIZE * sizeof(void*);
+
+    [[nodiscard]] Entity*& slot(std::uint32_t index) const noexcept {
+        return objects_[index / BLOCK_SIZE].as<Entity*>()[index % BLOCK_SIZE];
+    }
+
+    GAMEKIT_DETAIL_COLD void addRecords(std::size_t block) {
+        growTo(inactive_, (block + 1) * BLOCK_WORDS);
+        growTo(objects_, block + 1);
+        growTo(records_, block + 1);
+        records_[block] = Buffer{BLOCK_SIZE * sizeof(MemberRecord), alignof(MemberRecord)};
+    }
+
+    std::vector<Buffer> records_;
+    std::vector<Buffer> objects_;
+    std::vector<Word> inactive_;
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "../../core/detail/unwind.hpp"
+#include "../../fwd.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace gamekit::detail {
+
+/// What a member keeps of its definition: the name, and how to dress a new object.
+struct Origin {
+    std::string name;
+    std::vector<std::function<void(Entity&)>> dressers;
+};
+
+/// The definitions that a World's members came from, numbered from 1. They outlive the Definitions that made them.
+class Origins {
+public:
+    using List = std::vector<std::shared_ptr<const Origin>>;
+
+    [[nodiscard]] const List& list() const noexcept { return list_; }
+    [[nodiscard]] const Origin* find(std::uint32_t number) const noexcept {
+        return number != 0 ? list_[number - 1].get() : nullptr;
+    }
+
+    std::uint32_t numberOf(const std::shared_ptr<const Origin>& origin) {
+        std::uint32_t number = 0;
+        for (const std::shared_ptr<const Origin>& known : list_) {
+            ++number;
+            if (known == origin ||
+                (known->dressers.empty() && origin->dressers.empty() && known->name == origin->name)) {
+                return number;
+            }
+        }
+        list_.push_back(origin);
+        return number + 1;
+    }
+
+private:
+    List list_;
+};
+
+} // namespace gamekit::detail

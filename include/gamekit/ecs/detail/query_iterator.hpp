@@ -1,0 +1,63 @@
+#pragma once
+
+#include "query_run.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+namespace gamekit::detail {
+
+struct QueryEnd {};
+
+/// Walks a query for a range-for. It holds the guard until it reaches the end or is destroyed.
+template <class... Terms>
+class QueryIterator {
+    using Run = QueryRun<Terms...>;
+
+public:
+    using value_type = typename Run::Row;
+    using difference_type = std::ptrdiff_t;
+
+    QueryIterator(Members& members, const typename Run::Keys& keys, const QueryFilter& filter)
+        : run_{std::in_place, "Query::begin", members, keys, filter}, cursor_{run_->selection().all()} {
+        settle();
+    }
+
+    value_type operator*() const { return run_->row(candidates_.indices[position_]); }
+    bool operator==(QueryEnd /*end*/) const noexcept { return !run_.has_value(); }
+
+    QueryIterator& operator++() {
+        if (++position_ == candidates_.count || run_->selection().needsCheck()) [[unlikely]] {
+            settle();
+        }
+        return *this;
+    }
+    void operator++(int) { ++*this; }
+
+private:
+    /// Moves to the first match from here on.
+    GAMEKIT_DETAIL_NOINLINE void settle() {
+        const auto& selection = run_->selection();
+        for (;; ++position_) {
+            if (position_ == candidates_.count) {
+                position_ = 0;
+                if (!selection.nextCandidates(cursor_, candidates_)) {
+                    run_.reset();
+                    return;
+                }
+            }
+            if (!selection.needsCheck() || selection.accepts(candidates_.indices[position_])) {
+                return;
+            }
+        }
+    }
+
+    std::optional<Run> run_;
+    Cursor cursor_;
+    std::uint32_t position_ = 0;
+    Candidates candidates_;
+};
+
+} // namespace gamekit::detail

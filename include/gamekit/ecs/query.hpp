@@ -1,0 +1,129 @@
+#pragma once
+
+#include "../core/keys.hpp"
+#include "../fwd.hpp"
+#include "detail/parallel_run.hpp"
+#include "detail/query_chunks.hpp"
+#include "detail/query_iterator.hpp"
+#include "detail/query_run.hpp"
+#include "detail/world_core.hpp"
+#include "visit.hpp"
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+namespace gamekit {
+
+/// Visits the members that have all of some components, in ascending id order. It borrows its World, and can be kept.
+///
+/// While a query runs, direct structural changes throw InvalidOperation; defer them. Running a query whose keys lack
+/// a store throws MissingRegistration.
+template <class... Terms>
+class Query {
+    using Run = detail::QueryRun<Terms...>;
+    using WorldType = std::conditional_t<Run::READ_ONLY, const World, World>;
+
+    template <class Key>
+    using OptionalTerm = Optional<std::conditional_t<Run::READ_ONLY, const detail::ValueOf<Key>, detail::ValueOf<Key>>>;
+
+public:
+    /// The same as `world.query(keys...)`.
+    template <detail::NamedComponentKey... Keys>
+        requires(std::same_as<detail::ValueOf<Keys>, std::remove_const_t<Terms>> && ...)
+    explicit Query(WorldType& world, Keys&&... keys) noexcept
+        : core_{&detail::WorldAccess::core(world)}, keys_{&keys...} {}
+
+    /// This query, without the members that have any of these components. A query leaves out at most 8 keys.
+    template <detail::NamedComponentKey... Keys>
+    [[nodiscard]] Query without(Keys&&... keys) const {
+        Query narrowed = *this;
+        (narrowed.filter_.exclude(keys), ...);
+        return narrowed;
+    }
+
+    /// This query, without inactive members.
+    [[nodiscard]] Query activeOnly() const noexcept {
+        Query narrowed = *this;
+        narrowed.filter_.activeOnly = true;
+        return narrowed;
+    }
+
+    /// This query, with a further `T*` argument for each key: null where the member lacks that component.
+    template <detail::NamedComponentKey... Keys>
+    [[nodiscard]] Query<Terms..., OptionalTerm<Keys>...> optional(Keys&&... keys) const noexcept {
+        return [&]<std::size_t... I>(std::index_sequence<I...>) {
+            return Query<Terms..., OptionalTerm<Keys>...>{core_, {keys_[I]..., &keys...}, filter_};
+        }(std::index_sequence_for<Terms...>{});
+    }
+
+    /// Calls `visitor(values...)` for each match. It may take an `EntityId` or an `Entity&` first (which builds the
+    /// objects of spawned members), and may return Visit::Stop.
+    template <class Visitor>
+    void each(Visitor&& visitor) const {
+        const Run run{"Query::each", core_->members, keys_, filter_};
+        run.visit(run.selection().all(), visitor);
+    }
+
+    /// Calls `visitor(std::span<T>...)` for each run of matches whose values lie side by side. It may take a
+    /// `std::span<const EntityId>` first. An optional component's span is as long as the others, or empty. Pooled and
+    /// custom stores give spans of one.
+    template <class Visitor>
+    void eachChunk(Visitor&& visitor) const {
+        const Run run{"Query::eachChunk", core_->members, keys_, filter_};
+        detail::ChunkWalk<std::remove_reference_t<Visitor>, std::index_sequence_for<Terms...>, Terms...>{run, visitor}
+            .walk();
+    }
+
+    /// Like `each`, on the game's job system: `executor(count, task)` must run `task(i)` for each `i` below `count`,
+    /// on any threads, and return when all are done. Visitors may edit their values, read, and defer; the commands,
+    /// their ids and the exception that reaches the caller are those of `each`.
+    template <class Executor, class Visitor>
+    void eachParallel(Executor&& executor, const Visitor& visitor) const {
+        static_assert(!Run::READ_ONLY, "eachParallel needs a World that is not const");
+        const Run run{"Query::eachParallel", core_->members, keys_, filter_};
+        core_->members.guard.requireSerial({"Query::eachParallel"});
+        if constexpr (Run::template firstArgumentOf<const Visitor>() == detail::FirstArgument::Object) {
+            run.selection().eachIndex([&](std::uint32_t index) { core_->members.object(index); });
+        }
+        std::array<detail::Cursor, detail::ParallelRun::MAX_PARTS> parts;
+        if (const std::size_t count = run.selection().split(parts); count != 0) {
+            const auto work = [&](std::size_t part) { run.template visit<true>(parts[part], visitor); };
+            detail::ParallelRun parallel{core_->members, core_->commands, count};
+            const auto task = [&](std::size_t /*number*/) noexcept { parallel.runParts(work); };
+            executor(count, task);
+            task(0); // in case the executor ran none
+            parallel.finish();
+        }
+    }
+
+    /// How many members match.
+    [[nodiscard]] std::size_t count() const {
+        return Run{"Query::count", core_->members, keys_, filter_}.selection().count();
+    }
+
+    /// Starts `for (auto [id, a, b] : query)`, where `a` and `b` are references. The loop holds the guard.
+    [[nodiscard]] detail::QueryIterator<Terms...> begin() const { return {core_->members, keys_, filter_}; }
+
+    /// Ends a range-for.
+    [[nodiscard]] detail::QueryEnd end() const noexcept { return {}; }
+
+private:
+    template <class... Others>
+    friend class Query;
+
+    Query(detail::WorldCore* core, const typename Run::Keys& keys, const detail::QueryFilter& filter) noexcept
+        : core_{core}, keys_{keys}, filter_{filter} {}
+
+    detail::WorldCore* core_;
+    typename Run::Keys keys_;
+    detail::QueryFilter filter_;
+};
+
+/// A query of two components.
+template <class A, class B>
+using Query2 = Query<A, B>;
+
+} // namespace gamekit

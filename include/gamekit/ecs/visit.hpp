@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+namespace gamekit {
+
+/// What a visitor may return, in order to end its query early.
+enum class Visit : std::uint8_t {
+    Continue, ///< Go on to the next match.
+    Stop,     ///< Visit no more.
+};
+
+/// In a Query's type, a component that matches may lack. The visitor gets a `T*` for it. See Query::optional.
+template <class T>
+struct Optional {};
+
+} // namespace gamekit

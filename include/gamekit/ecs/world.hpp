@@ -1,0 +1,411 @@
+#pragma once
+
+#include "../core/detail/fail.hpp"
+#include "../core/event_scope.hpp"
+#include "../core/keys.hpp"
+#include "../entity/entity.hpp"
+#include "../entity/entity_world_owner.hpp"
+#include "../entity/make_entity.hpp"
+#include "detail/observer.hpp"
+#include "detail/world_core.hpp"
+#include "member_ref.hpp"
+#include "query.hpp"
+#include "signature.hpp"
+#include "store_factory.hpp"
+#include "with.hpp"
+#include "world_options.hpp"
+
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace gamekit {
+
+/// Owns one simulation's members, component stores and deferred commands.
+///
+/// During a query, a phase, a flush or an observer, direct changes to members and stores throw InvalidOperation: use
+/// the `defer` form. Changing an entity that is not a live member throws StaleHandle. A refused call changes nothing.
+class World final : public IEntityWorldOwner {
+public:
+    /// An empty World whose stores are DenseStores.
+    World() noexcept : World{WorldOptions{}} {}
+
+    /// An empty World with these options.
+    explicit World(WorldOptions options) noexcept : core_{*this, nullptr, options.capacity} {}
+
+    /// An empty World whose stores come from `factory`, which must outlive its calls of registerStore.
+    explicit World(IComponentStoreFactory& factory, WorldOptions options = {}) noexcept
+        : core_{*this, &factory, options.capacity} {}
+
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+
+    /// Disposes the World.
+    ~World() override { core_.closeForDestructor(); }
+
+    /// Closes the World for good: disposes its members, drops its commands and contexts. Harmless if repeated.
+    void dispose() { core_.close(); }
+
+    /// True from the start of `dispose`.
+    [[nodiscard]] bool isDisposed() const noexcept { return members().isClosed(); }
+
+    /// \name Members
+    /// \{
+
+    /// Makes an active root Entity. Throws CapacityExceeded if the World is full.
+    EntityPtr createEntity() { return members().create(); }
+
+    /// Makes a member from values, with no object until one is asked for. Members spawned with the same keys lie side
+    /// by side. Throws CapacityExceeded if the World is full.
+    template <class... T>
+    GAMEKIT_DETAIL_INLINE EntityId spawn(KeyedValue<T>... values) {
+        return core_.spawner.spawn(true, values...);
+    }
+
+    /// Like `spawn`, but returns a null id if the World is full.
+    template <class... T>
+    [[nodiscard]] EntityId trySpawn(KeyedValue<T>... values) {
+        return core_.spawner.spawn(false, values...);
+    }
+
+    /// Takes in a detached root and activates it, or takes in a member's unowned child where it stands.
+    EntityId adoptEntity(EntityRef entity) { return members().adopt(entity.require("World::adoptEntity")); }
+
+    /// Detaches a member, then releases its id and indexed components, and those of the members below it. Keep the
+    /// result to keep the object.
+    EntityPtr removeEntity(MemberRef member) { return members().removeMember(member); }
+
+    /// Removes a member and disposes it: its id is stale by the time `onDispose` runs.
+    void disposeEntity(MemberRef member) { members().dispose(member); }
+
+    /// The member's id. Throws StaleHandle if this World doesn't own it.
+    [[nodiscard]] EntityId idOf(MemberRef member) const { return members().requireId("World::idOf", member); }
+
+    /// The member's object, built now if it was spawned. Null for a stale or foreign id.
+    [[nodiscard]] Entity* resolve(EntityId id) { return isAlive(id) ? &members().object(id.index()) : nullptr; }
+
+    /// True for a current member.
+    [[nodiscard]] bool isAlive(MemberRef member) const noexcept { return members().ids().isAlive(find(member)); }
+
+    /// The same as `isAlive`, named for objects.
+    [[nodiscard]] bool owns(MemberRef member) const noexcept { return isAlive(member); }
+
+    /// How many members are roots.
+    [[nodiscard]] std::size_t entityCount() const noexcept { return members().rootCount(); }
+
+    /// How many members there are, nested ones included.
+    [[nodiscard]] std::size_t memberCount() const noexcept { return members().ids().liveCount(); }
+
+    /// The roots in adoption order. This builds their objects.
+    [[nodiscard]] std::vector<EntityPtr> entities() { return members().rootObjects(); }
+
+    /// The most members that the World may hold.
+    [[nodiscard]] std::size_t capacity() const noexcept { return members().capacity(); }
+
+    /// Sets the capacity, unless there are more members than that. Every id stays valid.
+    bool resize(std::size_t newCapacity) { return members().resize(newCapacity); }
+
+    /// Returns unused memory. Old ids stay stale, but later ids differ: peers must all call it on the same tick.
+    void shrinkToFit() { core_.shrinkToFit(); }
+
+    /// The name of the definition that the member was made from. Empty if none, or if it is not alive.
+    [[nodiscard]] std::string_view definitionOf(MemberRef member) const noexcept {
+        return core_.definitionOf(find(member));
+    }
+
+    /// Gives a member a unique name that survives saving and loading. An empty name takes it away.
+    void setSaveId(MemberRef member, std::string_view saveId) {
+        members().guard.requireSerial({"World::setSaveId"});
+        core_.saveIds.assign(members().ids(), members().requireId("World::setSaveId", member), saveId);
+    }
+
+    /// The member's save id, valid until the next setSaveId, shrinkToFit or restore. Empty if it has none.
+    [[nodiscard]] std::string_view saveIdOf(MemberRef member) const noexcept {
+        return core_.saveIds.nameOf(members().ids(), find(member));
+    }
+
+    /// The member with this save id, or a null id.
+    [[nodiscard]] EntityId findBySaveId(std::string_view saveId) const noexcept {
+        return core_.saveIds.find(members().ids(), saveId);
+    }
+
+    void beforeEntityDispose(Entity& entity) override {
+        beforeMemberChange(detail::siteOf("Entity::dispose", entity), "use deferDisposeEntity");
+    }
+
+    void onEntityDisposed(Entity& entity) override { members().releaseDisposed(entity); }
+
+    /// \}
+    /// \name Stores and indexed components
+    /// \{
+
+    /// Creates the key's store. Throws DuplicateRegistration if it has one.
+    template <detail::NamedComponentKey Key>
+    IComponentStore<detail::ValueOf<Key>>& registerStore(Key&& key, StoreLayout layout = StoreLayout::Automatic) {
+        using T = detail::ValueOf<Key>;
+        static_assert(std::is_move_constructible_v<T> && !std::is_const_v<T>,
+                      "an indexed component must be move-constructible; hold it by std::unique_ptr");
+        return static_cast<IComponentStore<T>&>(
+            core_.registerStore(key, detail::VALUE_TYPE<T>, {members().allocator, key, layout}));
+    }
+
+    /// The key's store, or null.
+    template <detail::NamedComponentKey Key>
+    [[nodiscard]] IComponentStore<detail::ValueOf<Key>>* store(Key&& key) noexcept {
+        return members().stores.find(key) != nullptr ? &storeRequired(key) : nullptr;
+    }
+
+    /// The key's store. Throws MissingRegistration if it has none.
+    template <detail::NamedComponentKey Key>
+    [[nodiscard]] IComponentStore<detail::ValueOf<Key>>& storeRequired(Key&& key) {
+        return static_cast<IComponentStore<detail::ValueOf<Key>>&>(
+            *members().stores.require("World::storeRequired", key).store);
+    }
+
+    /// Adds a component, whose address holds until it is removed. Throws DuplicateRegistration if it is present.
+    template <detail::NamedComponentKey Key>
+    detail::ValueOf<Key>& put(MemberRef member, Key&& key, detail::ValueOf<Key> value) {
+        return members().put("World::put", key, members().stores.find(key), find(member), value);
+    }
+
+    /// Adds a component, or overwrites it where it is.
+    template <detail::NamedComponentKey Key>
+    detail::ValueOf<Key>& set(MemberRef member, Key&& key, detail::ValueOf<Key> value) {
+        return *static_cast<detail::ValueOf<Key>*>(
+            members().write("World::set", key, find(member), std::addressof(value), true));
+    }
+
+    /// The component, or null if the member, the store or the value is missing.
+    template <detail::NamedComponentKey Key>
+    [[nodiscard]] detail::ValueOf<Key>* get(MemberRef member, Key&& key) {
+        return members().get<detail::ValueOf<Key>>(members().stores.find(key), find(member));
+    }
+
+    /// The component, or null if the member, the store or the value is missing.
+    template <detail::NamedComponentKey Key>
+    [[nodiscard]] const detail::ValueOf<Key>* get(MemberRef member, Key&& key) const {
+        return members().get<detail::ValueOf<Key>>(members().stores.find(key), find(member));
+    }
+
+    /// The component. Throws StaleHandle or MissingRegistration if `get` would give null.
+    template <detail::NamedComponentKey Key>
+    [[nodiscard]] detail::ValueOf<Key>& getRequired(MemberRef member, Key&& key) {
+        return members().getRequired<detail::ValueOf<Key>>(key, find(member));
+    }
+
+    /// The component. Throws StaleHandle or MissingRegistration if `get` would give null.
+    template <detail::NamedComponentKey Key>
+    [[nodiscard]] const detail::ValueOf<Key>& getRequired(MemberRef member, Key&& key) const {
+        return members().getRequired<detail::ValueOf<Key>>(key, find(member));
+    }
+
+    /// Removes the component and returns it. Empty if the member, the store or the value is missing.
+    template <detail::NamedComponentKey Key>
+    std::optional<detail::ValueOf<Key>> removeComponent(MemberRef member, Key&& key) {
+        return members().remove<detail::ValueOf<Key>>("World::removeComponent", key, members().stores.find(key),
+                                                      find(member));
+    }
+
+    /// The stores that hold the member. Empty if it is not alive.
+    [[nodiscard]] Signature signatureOf(MemberRef member) const { return Signature{members(), find(member)}; }
+
+    /// Calls `observer(EntityId, T&)` under the guard after each value is added; for a spawn, after all of them are.
+    template <detail::NamedComponentKey Key, class Observer>
+    Subscription onAdded(Key&& key, Observer observer) {
+        return core_.observe({"World::onAdded", &key}, &detail::StoreRecord::onAdded,
+                             detail::makeObserver<detail::ValueOf<Key>>(std::move(observer)));
+    }
+
+    /// Calls `observer(EntityId, T&)` under the guard before each value goes; for a disposal, before any of them does.
+    template <detail::NamedComponentKey Key, class Observer>
+    Subscription onRemoved(Key&& key, Observer observer) {
+        return core_.observe({"World::onRemoved", &key}, &detail::StoreRecord::onRemoved,
+                             detail::makeObserver<detail::ValueOf<Key>>(std::move(observer)));
+    }
+
+    /// \}
+    /// \name Queries and phases
+    /// \{
+
+    /// A query for the members that have all of these components.
+    template <detail::NamedComponentKey First, detail::NamedComponentKey... Rest>
+    [[nodiscard]] Query<detail::ValueOf<First>, detail::ValueOf<Rest>...> query(First&& key, Rest&&... keys) noexcept {
+        return Query<detail::ValueOf<First>, detail::ValueOf<Rest>...>{*this, key, keys...};
+    }
+
+    /// A query of const values. It builds nothing, so several threads may run such queries at once.
+    template <detail::NamedComponentKey First, detail::NamedComponentKey... Rest>
+    [[nodiscard]] Query<const detail::ValueOf<First>, const detail::ValueOf<Rest>...>
+    query(First&& key, Rest&&... keys) const noexcept {
+        return Query<const detail::ValueOf<First>, const detail::ValueOf<Rest>...>{*this, key, keys...};
+    }
+
+    /// The same as `query(first, second)`.
+    template <detail::NamedComponentKey First, detail::NamedComponentKey Second>
+    [[nodiscard]] auto query2(First&& first, Second&& second) noexcept {
+        return query(first, second);
+    }
+
+    /// The same as `query(first, second)`.
+    template <detail::NamedComponentKey First, detail::NamedComponentKey Second>
+    [[nodiscard]] auto query2(First&& first, Second&& second) const noexcept {
+        return query(first, second);
+    }
+
+    /// Runs `work()` under the guard, without flushing. Phases may nest.
+    template <std::invocable Work>
+    void runPhase(Work&& work) {
+        const detail::StructuralGuard::Lock lock{members().guard, detail::StructuralGuard::Reason::Phase};
+        work();
+    }
+
+    /// Runs `work()` with isReplaying true.
+    template <std::invocable Work>
+    void runReplay(Work&& work) {
+        members().guard.requireSerial({"World::runReplay"});
+        const detail::ScopeExit restore{
+            [this, before = std::exchange(core_.replaying, true)] { core_.replaying = before; }};
+        work();
+    }
+
+    /// True while a tick is run again after a rollback. Skip sounds and the like then.
+    [[nodiscard]] bool isReplaying() const noexcept { return core_.replaying; }
+
+    /// \}
+    /// \name Deferred commands
+    /// \{
+
+    /// Returns a detached Entity that becomes a member at the flush. Later commands may name it.
+    EntityPtr deferCreateEntity() {
+        EntityPtr entity = makeEntity();
+        core_.commands.add(detail::Op::Create, entity);
+        return entity;
+    }
+
+    /// Returns the id that the member will have: live after the flush, stale for good if the batch is dropped.
+    template <class... T>
+    EntityId deferSpawn(KeyedValue<T>... values) {
+        return core_.commands.spawn(values...);
+    }
+
+    /// Defers adoptEntity. A conflict if the entity is disposed or owned by then.
+    void deferAdoptEntity(EntityRef entity) {
+        const char* const operation = "World::deferAdoptEntity";
+        core_.commands.add(detail::Op::Adopt, detail::Lifecycle::requireShared({operation}, entity.require(operation)));
+    }
+
+    /// Defers removeEntity, and returns the object: null for an id that is not alive now. Skipped if stale by then.
+    EntityPtr deferRemoveEntity(MemberRef member) { return core_.commands.release(member); }
+
+    /// Defers disposeEntity. Skipped if the member is stale by then.
+    void deferDisposeEntity(MemberRef member) { core_.commands.add(detail::Op::Dispose, member); }
+
+    /// Defers Entity::reparent. Skipped if the member is stale by then; a conflict for a cycle or a stale parent.
+    void deferReparent(MemberRef member, MemberRef parent) { core_.commands.reparent(member, parent); }
+
+    /// Defers `put`. A conflict if the member is stale or has the component by then.
+    template <detail::NamedComponentKey Key>
+    void deferPutComponent(MemberRef member, Key&& key, detail::ValueOf<Key> value) {
+        core_.commands.write(detail::Op::Put, member, key, value);
+    }
+
+    /// Defers `set`. Skipped if the member is stale by then.
+    template <detail::NamedComponentKey Key>
+    void deferSetComponent(MemberRef member, Key&& key, detail::ValueOf<Key> value) {
+        core_.commands.write(detail::Op::Set, member, key, value);
+    }
+
+    /// Defers removeComponent. Skipped if the member is stale or lacks the component by then.
+    template <detail::NamedComponentKey Key>
+    void deferRemoveComponent(MemberRef member, Key&& key) {
+        core_.commands.add(detail::Op::Remove, member, &key);
+    }
+
+    /// True if a pending command disposes the member, or a member that is above it now.
+    [[nodiscard]] bool isPendingDispose(MemberRef member) { return core_.commands.disposes(member); }
+
+    /// Applies the pending commands in issue order; those that hooks defer wait for the next flush. Throws
+    /// BatchConflict, drops the batch and changes nothing if any of them conflicts.
+    void flush() {
+        if (const std::string conflict = core_.commands.flush("World::flush"); !conflict.empty()) {
+            detail::fail<BatchConflict>({"World::flush"}, conflict.c_str());
+        }
+    }
+
+    /// Like `flush`, but returns false instead of throwing BatchConflict.
+    [[nodiscard]] bool tryFlush() { return core_.commands.flush("World::tryFlush").empty(); }
+
+    /// Drops the pending commands.
+    void discardCommands() {
+        core_.commands.requireDiscardable({"World::discardCommands"});
+        core_.commands.discard();
+    }
+
+    /// \}
+    /// \name Contexts and events
+    /// \{
+
+    /// Provides a singleton to systems and to every member's tree, and calls the objects' `onContextChanged`.
+    template <detail::NamedContextKey Key>
+    void setContext(Key&& key, detail::ValueOf<Key> value) {
+        const detail::Site site{"World::setContext", &key};
+        members().requireOpen(site);
+        core_.changeContext(site, key, [&] {
+            core_.contexts.assign(key, std::move(value));
+            return true;
+        });
+    }
+
+    /// Takes back a context, if it is set, and then calls `onContextChanged` as setContext does.
+    template <detail::NamedContextKey Key>
+    std::optional<detail::ValueOf<Key>> removeContext(Key&& key) {
+        std::optional<detail::ValueOf<Key>> former;
+        core_.removeContext(key, detail::ValueTaker::into(former));
+        return former;
+    }
+
+    /// The World's context, or null.
+    template <detail::NamedContextKey Key>
+    [[nodiscard]] detail::ValueOf<Key>* getContext(Key&& key) noexcept {
+        return static_cast<detail::ValueOf<Key>*>(findContext(key));
+    }
+
+    /// The World's context, or null.
+    template <detail::NamedContextKey Key>
+    [[nodiscard]] const detail::ValueOf<Key>* getContext(Key&& key) const noexcept {
+        return static_cast<const detail::ValueOf<Key>*>(findContext(key));
+    }
+
+    /// The World's events. The scope closes once its members are disposed.
+    [[nodiscard]] EventScope& events() noexcept { return core_.events; }
+
+    /// \}
+
+private:
+    friend detail::WorldAccess;
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE detail::Members& members() const noexcept { return core_.members; }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE EntityId find(MemberRef member) const noexcept {
+        return members().idOf(member);
+    }
+
+    void beforeMemberChange(const detail::Site& site, const char* remedy) const override {
+        members().guard.requireFree(site, "members can't change", remedy);
+    }
+    void release(Entity& member, detail::FirstError& errors) override { members().release(member, errors); }
+    void onActivityChanged(const Entity& member) noexcept override {
+        members().table.setInactive(find(member).index(), member.state() != EntityState::Active);
+    }
+    void onParentChanged(const Entity& member) noexcept override { members().onParentChanged(member); }
+    void onTransition(bool begins) noexcept override { members().onTransition(begins); }
+    [[nodiscard]] void* findContext(const ContextKeyBase& key) const noexcept override {
+        return core_.contexts.addressOf(key);
+    }
+
+    mutable detail::WorldCore core_; // queries of a const World count themselves in the guard
+};
+
+} // namespace gamekit
