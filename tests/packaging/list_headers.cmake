@@ -1,0 +1,26 @@
+# Writes all_headers.hpp, which includes every header under INCLUDE_DIR, and outside_headers.hpp, which includes
+# everything that those take from elsewhere.
+cmake_minimum_required(VERSION 3.21)
+file(GLOB_RECURSE headers RELATIVE "${INCLUDE_DIR}" "${INCLUDE_DIR}/*.hpp")
+
+foreach(header IN LISTS headers)
+    string(APPEND all "#include <${header}>\n")
+    file(READ "${INCLUDE_DIR}/${header}" text)
+    string(REGEX MATCHALL "\n#include <[^>]+>" includes "${text}")
+    list(APPEND outside_includes ${includes})
+endforeach()
+
+list(TRANSFORM outside_includes REPLACE "\n#include " "")
+list(FILTER outside_includes EXCLUDE REGEX "^<gamekit/")
+list(REMOVE_DUPLICATES outside_includes)
+foreach(include IN LISTS outside_includes)
+    # Some are for other platforms.
+    if(include STREQUAL "<intrin.h>")
+        string(APPEND outside "#ifdef _MSC_VER\n#include ${include}\n#endif\n")
+    else()
+        string(APPEND outside "#if __has_include(${include})\n#include ${include}\n#endif\n")
+    endif()
+endforeach()
+
+file(WRITE all_headers.hpp "#pragma once\n${all}")
+file(WRITE outside_headers.hpp "#pragma once\n${outside}")

@@ -1,0 +1,68 @@
+// Built with -fno-exceptions -fno-rtti. It plays a little, then makes a mistake, and only the fatal handler can pass
+// it.
+
+#include "all_headers.hpp"
+
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#if defined(__cpp_exceptions) || defined(__cpp_rtti)
+#error "this program must be built without exceptions and RTTI"
+#endif
+
+using namespace gamekit;
+
+namespace {
+
+struct Lamp {
+    bool lit = false;
+    void onActivate(Entity& /*owner*/) { lit = true; }
+};
+
+constexpr ComponentKey<Lamp> LAMP{"lamp"};
+constexpr ComponentKey<int> FUEL{"fuel"};
+constexpr EventKey<int> SPARK{"spark"};
+
+void require(bool holds, const char* what) {
+    if (!holds) {
+        static_cast<void>(std::fprintf(stderr, "failed: %s\n", what));
+        std::_Exit(EXIT_FAILURE);
+    }
+}
+
+void play(World& world) {
+    const EntityPtr torch = world.createEntity();
+    require(torch->addComponent(LAMP).lit, "hooks run");
+
+    int sparks = 0;
+    Subscription subscription = torch->events().on(SPARK, [&](const int& count) { sparks += count; });
+    torch->events().publish(SPARK, 3);
+    subscription.cancel();
+    require(sparks == 3, "events arrive");
+
+    PhaseSchedule schedule = createConventionalSchedule();
+    schedule.addSystem("simulate", [&](World&, float, std::uint64_t) { world.deferPutComponent(torch, FUEL, 5); });
+    schedule.run(world, 1, 0);
+    require(world.getRequired(torch, FUEL) == 5, "commands apply");
+    require(!world.trySpawn(with(FUEL, 1)), "a full World is reported without an error");
+}
+
+[[noreturn]] void expectTheMistake(const char* message) {
+    require(std::strstr(message, "World::put(\"fuel\")") != nullptr, message);
+    require(std::strstr(message, "deferPutComponent") != nullptr, message);
+    std::_Exit(EXIT_SUCCESS);
+}
+
+} // namespace
+
+int main() {
+    World world{WorldOptions{.capacity = 1}};
+    world.registerStore(FUEL);
+    play(world);
+
+    setFatalHandler(expectTheMistake);
+    world.query(FUEL).each([&](EntityId id, int&) { world.put(id, FUEL, 1); });
+    require(false, "a put inside a query reaches the fatal handler");
+}
