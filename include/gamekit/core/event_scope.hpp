@@ -55,6 +55,10 @@ public:
         // A closure's destructor may destroy this scope, so work on what was taken out of it.
         const auto channels = std::exchange(channels_, {});
         const auto outgoing = std::exchange(outgoing_, {});
+        // It may also publish elsewhere, which must no longer reach this scope's listeners.
+        for (const Subscription& subscription : outgoing) {
+            subscription.mute();
+        }
         for (const std::shared_ptr<Channel>& channel : channels) {
             channel->listeners.clear();
         }
@@ -75,6 +79,9 @@ private:
     template <class T, class Listener>
     Subscription subscribe(const char* operation, const EventKey<T>& key, Listener listener, bool justOnce) {
         static_assert(std::is_invocable_v<Listener&, const T&>, "write the listener as [](const Event& event) {...}");
+        if (detail::isEmptyCallback(listener)) {
+            detail::fail<InvalidOperation>({operation, &key}, "the listener is empty; pass something to call");
+        }
         const std::shared_ptr<detail::Listener> entry =
             std::make_shared<detail::TypedListener<T, Listener>>(std::move(listener));
         entry->once = justOnce;

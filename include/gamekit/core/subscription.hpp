@@ -6,6 +6,8 @@
 
 namespace gamekit {
 
+class EventScope;
+
 /// A handle to a listener or an observer. Dropping the handle does not cancel it.
 class Subscription {
 public:
@@ -26,10 +28,18 @@ public:
     /// True until it is cancelled, its scope closes, or a `once` listener has run.
     [[nodiscard]] bool isActive() const noexcept {
         const auto listener = listener_.lock();
-        return listener && listener->list != nullptr;
+        return listener && listener->list != nullptr && !listener->muted;
     }
 
 private:
+    friend EventScope;
+
+    void mute() const noexcept {
+        if (const auto listener = listener_.lock()) {
+            listener->muted = true;
+        }
+    }
+
     std::weak_ptr<detail::Listener> listener_;
 };
 

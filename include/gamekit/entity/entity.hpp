@@ -45,7 +45,8 @@ public:
     /// The parent, or null for a root.
     [[nodiscard]] Entity* parent() const noexcept { return node_.parent; }
 
-    /// The children in attachment order, as a range of `Entity&`. A loop may detach or dispose its current child.
+    /// The children in attachment order, as a range of `Entity&`. A loop may move, detach or dispose its current
+    /// child, and ends with the child that was last when it began.
     [[nodiscard]] detail::ChildRange<Entity> children() const noexcept { return detail::ChildRange<Entity>{*this}; }
 
     /// Builds a local component in place and runs the hooks it missed. Throws DuplicateRegistration if present.
@@ -122,10 +123,13 @@ public:
     /// Takes back this entity's own context, if it set one, and then calls `onContextChanged` as setContext does.
     template <detail::NamedContextKey Key>
     std::optional<detail::ValueOf<Key>> removeContext(Key&& key) {
+        std::optional<detail::ValueOf<Key>> former;
+        if (node_.destroyingValues) {
+            return former;
+        }
         const EntityPtr alive = share();
         detail::Transition::requireUndisposed(detail::siteOf("Entity::removeContext", *this, &key), *this);
         const detail::Transition freeze{*this};
-        std::optional<detail::ValueOf<Key>> former;
         if (void* value = ownContext(key)) {
             detail::ValueTaker::into(former)(value);
             node_.extras->contexts.exchange(key, nullptr);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace gamekit {
 
@@ -11,5 +12,20 @@ enum class EntityState : std::uint8_t {
     Active,   ///< Has had `onActivate`.
     Disposed, ///< Finished for good.
 };
+
+/// The state's name, such as "Active".
+[[nodiscard]] constexpr std::string_view toString(EntityState state) noexcept {
+    switch (state) {
+    case EntityState::Detached:
+        return "Detached";
+    case EntityState::Attached:
+        return "Attached";
+    case EntityState::Active:
+        return "Active";
+    case EntityState::Disposed:
+        return "Disposed";
+    }
+    return "invalid";
+}
 
 } // namespace gamekit

@@ -21,7 +21,14 @@ public:
     EntityTeardownQueue(EntityTeardownQueue&&) noexcept = default;
     /// Drops its own entries and takes over the other queue's.
     EntityTeardownQueue& operator=(EntityTeardownQueue&&) noexcept = default;
-    ~EntityTeardownQueue() = default;
+
+    /// Drops the entries, which disposes those that have no other owner.
+    ~EntityTeardownQueue() {
+        // Their hooks may use this queue, and add to it.
+        while (state_) {
+            const std::shared_ptr<State> dropped = std::move(state_);
+        }
+    }
 
     /// How many entries wait.
     [[nodiscard]] std::size_t size() const noexcept { return state_ ? state_->waiting : 0; }

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct Listener : Pinned {
     ListenerList* list = nullptr; // null once cancelled
     std::size_t position = 0;
     bool once = false;
+    bool muted = false; // about to be cancelled
 };
 
 template <class Payload, class Callback>
@@ -28,6 +30,18 @@ struct TypedListener final : Listener {
     Callback callback;
 };
 
+/// True for a null function pointer and an empty std::function.
+template <class Callback>
+bool isEmptyCallback([[maybe_unused]] const Callback& callback) {
+    // Lambdas convert to bool implicitly, through a function pointer, and are never empty.
+    if constexpr (std::is_pointer_v<Callback> ||
+                  (std::is_constructible_v<bool, const Callback&> && !std::is_convertible_v<const Callback&, bool>)) {
+        return !static_cast<bool>(callback);
+    } else {
+        return false;
+    }
+}
+
 /// Listeners in subscription order. Any of them may add or cancel others while it runs.
 class ListenerList : Pinned {
 public:
@@ -36,10 +50,11 @@ public:
 
     [[nodiscard]] bool empty() const noexcept { return liveCount_ == 0; }
 
+    /// The listeners, and the gaps that cancelled ones left.
+    [[nodiscard]] std::size_t slotCount() const noexcept { return listeners_.size(); }
+
     void add(const std::shared_ptr<Listener>& listener) {
-        if (dispatchDepth_ == 0 && listeners_.size() > 2 * liveCount_) {
-            closeGaps();
-        }
+        closeGapsIfMany();
         listeners_.push_back(listener);
         listener->list = this;
         listener->position = listeners_.size() - 1;
@@ -65,7 +80,7 @@ public:
         ++dispatchDepth_;
         const std::size_t count = listeners_.size();
         for (std::size_t position = 0; position < count; ++position) {
-            if (const std::shared_ptr<Listener> listener = listeners_[position]) {
+            if (const std::shared_ptr<Listener> listener = listeners_[position]; listener && !listener->muted) {
                 if (listener->once) {
                     remove(*listener);
                 }
@@ -73,10 +88,14 @@ public:
             }
         }
         --dispatchDepth_;
+        closeGapsIfMany(); // listeners that renew themselves only ever add during a dispatch
     }
 
 private:
-    void closeGaps() noexcept {
+    void closeGapsIfMany() noexcept {
+        if (dispatchDepth_ != 0 || listeners_.size() <= 2 * liveCount_) {
+            return;
+        }
         std::size_t kept = 0;
         for (std::shared_ptr<Listener>& listener : listeners_) {
             if (listener) {

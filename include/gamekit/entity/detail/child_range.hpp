@@ -18,19 +18,28 @@ public:
         using difference_type = std::ptrdiff_t;
 
         Iterator() = default;
-        explicit Iterator(const E& parent) noexcept : parent_{&parent} { moveTo(nodeOf(parent).firstChild); }
+        explicit Iterator(const E& parent) noexcept : parent_{&parent} {
+            if (E* first = nodeOf(parent).firstChild) {
+                last_ = nodeOf(*nodeOf(*first).previousSibling).held;
+                moveTo(first);
+            }
+        }
 
         E& operator*() const noexcept { return *current_; }
         E* operator->() const noexcept { return current_.get(); }
         bool operator==(const Iterator& other) const noexcept { return current_ == other.current_; }
 
         Iterator& operator++() {
-            if (!following_ || isChild(*following_)) {
-                moveTo(following_.get());
-            } else if (isChild(*current_)) {
-                moveTo(nodeOf(*current_).nextSibling);
-            } else if (nodeOf(*following_).state == EntityState::Disposed && parentIsGone()) {
+            const bool finished = !following_ || current_ == last_;
+            // Letting go of a former child may dispose it, and its hooks may remove others.
+            while (dropIfGone(current_) || dropIfGone(following_) || dropIfGone(last_)) {
+            }
+            if (finished || parentIsGone()) {
                 moveTo(nullptr);
+            } else if (following_) {
+                moveTo(following_.get());
+            } else if (current_) {
+                moveTo(nodeOf(*current_).nextSibling);
             } else {
                 fail<InvalidOperation>({"Entity::children"}, "both the current child and the next one left during "
                                                              "the loop; use disposeDeferred, or copy the list first");
@@ -45,9 +54,17 @@ public:
         }
 
     private:
-        [[nodiscard]] bool isChild(const E& entity) const noexcept { return nodeOf(entity).parent == parent_; }
+        bool dropIfGone(std::shared_ptr<E>& child) const noexcept {
+            const bool gone = child && nodeOf(*child).parent != parent_;
+            if (gone) {
+                child.reset();
+            }
+            return gone;
+        }
 
-        [[nodiscard]] bool parentIsGone() const noexcept { return nodeOf(*parent_).state == EntityState::Disposed; }
+        [[nodiscard]] bool parentIsGone() const noexcept {
+            return nodeOf(*parent_).state == EntityState::Disposed && nodeOf(*parent_).firstChild == nullptr;
+        }
 
         void moveTo(E* child) noexcept {
             current_ = child != nullptr ? nodeOf(*child).held : nullptr;
@@ -58,6 +75,7 @@ public:
         const E* parent_ = nullptr;
         std::shared_ptr<E> current_;
         std::shared_ptr<E> following_;
+        std::shared_ptr<E> last_;
     };
 
     explicit ChildRange(const E& parent) noexcept : parent_{&parent}, alive_{parent.weak_from_this().lock()} {}

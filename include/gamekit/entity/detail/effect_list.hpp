@@ -54,6 +54,7 @@ struct TypedEffect final : HookedPart<T, Effect> {
 class EffectList {
 public:
     [[nodiscard]] bool empty() const noexcept { return effects_.empty(); }
+    [[nodiscard]] bool isWalking() const noexcept { return walkDepth_ != 0; }
     void add(const std::shared_ptr<Effect>& effect) { effects_.push_back(effect); }
 
     /// Visits the effects that exist now and have not ended by their turn.
@@ -71,6 +72,7 @@ public:
     }
 
     void runHook(Hook hook, Entity& owner, FirstError& errors) {
+        keepEnded_ = keepEnded_ || hook == Hook::Dispose;
         const auto step = [&](const std::shared_ptr<Effect>& effect) {
             if (hook == Hook::Dispose) {
                 effect->end(owner, errors);
@@ -87,13 +89,32 @@ public:
         leaveWalk();
     }
 
+    /// Effects that a disposal ended are destroyed with the components, after every hook.
+    void destroyDisposed() noexcept {
+        keepEnded_ = false;
+        ++walkDepth_;
+        leaveWalk();
+    }
+
 private:
-    void leaveWalk() noexcept {
-        // The depth stays up while destructors run, since they may reach this list.
-        for (std::size_t position = 0; walkDepth_ == 1 && position < effects_.size(); ++position) {
+    /// True if it destroyed any.
+    bool destroyEnded() noexcept {
+        bool destroyed = false;
+        // By position, because a destructor may add to the list.
+        for (std::size_t position = 0; position < effects_.size(); ++position) {
             if (effects_[position] && effects_[position]->ended) {
                 const std::shared_ptr<Effect> finished = std::move(effects_[position]);
+                destroyed = true;
             }
+        }
+        return destroyed;
+    }
+
+    void leaveWalk() noexcept {
+        // The depth stays up while destructors run, since they may reach this list and end further effects.
+        bool again = walkDepth_ == 1 && !keepEnded_;
+        while (again) {
+            again = destroyEnded();
         }
         if (--walkDepth_ == 0) {
             keepIf(effects_, [](const std::shared_ptr<Effect>& effect) { return effect != nullptr; });
@@ -102,6 +123,7 @@ private:
 
     std::vector<std::shared_ptr<Effect>> effects_;
     unsigned walkDepth_ = 0;
+    bool keepEnded_ = false;
 };
 
 } // namespace gamekit::detail

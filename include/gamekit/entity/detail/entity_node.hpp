@@ -38,12 +38,13 @@ struct EntityNode {
     EntityState state = EntityState::Detached;
     bool frozen = false; // on a root: hooks are running somewhere in its tree
     bool disposing = false;
-    bool destroyingValues = false; // disposal is running its components' destructors
+    bool destroyingValues = false; // disposal is running destructors, whose removals must not throw
+    bool eventsClosed = false;
 
     EntityExtras& ensureExtras() {
         if (!extras) {
             extras = std::make_unique<EntityExtras>();
-            if (state == EntityState::Disposed && !disposing) {
+            if (eventsClosed) {
                 extras->events.close();
             }
         }

@@ -85,11 +85,10 @@ public:
         }
         Links::childrenFirst(top, [&](E& entity) {
             step(entity, EntityState::Disposed, Hook::Dispose, errors);
-            if (EntityExtras* extras = nodeOf(entity).extras.get()) {
-                extras->events.close();
-            }
+            closeEvents(nodeOf(entity));
         });
         releaseMembers(top, errors);
+        Links::parentsFirst(top, [](E& entity) { nodeOf(entity).destroyingValues = true; });
         Links::childrenFirst(top, dismantle);
     }
 
@@ -102,7 +101,7 @@ public:
     }
 
     static void disposeForDestructor(E& entity) noexcept {
-        if (nodeOf(entity).frozen) {
+        if (nodeOf(entity).frozen || (nodeOf(entity).extras && nodeOf(entity).extras->effects.isWalking())) {
             fatal("an Entity was destroyed while its tree's hooks were running; build it with makeEntity");
         }
         if (nodeOf(entity).state != EntityState::Disposed) {
@@ -209,15 +208,23 @@ private:
         }
     }
 
-    static void dismantle(E& entity) noexcept {
-        EntityNode& node = nodeOf(entity);
+    static void closeEvents(EntityNode& node) noexcept {
+        node.eventsClosed = true;
         if (node.extras) {
             node.destroyingValues = true;
             node.extras->events.close();
-            node.extras->components.clear();
-            node.extras->contexts.clear();
             node.destroyingValues = false;
         }
+    }
+
+    static void dismantle(E& entity) noexcept {
+        EntityNode& node = nodeOf(entity);
+        if (node.extras) {
+            node.extras->effects.destroyDisposed();
+            node.extras->components.clear();
+            node.extras->contexts.clear();
+        }
+        node.destroyingValues = false;
         node.disposing = false;
         if (node.parent != nullptr) {
             Links::unlink(entity);

@@ -114,7 +114,7 @@ public:
         }
         const EntityPtr alive = entity.share();
         nodeOf(entity).extras->effects.each([&](const std::shared_ptr<Effect>& effect) {
-            if (!effect->active) {
+            if (!effect->active || nodeOf(entity).state != EntityState::Active) {
                 return;
             }
             errors.run([&] { effect->tick(entity, delta); });

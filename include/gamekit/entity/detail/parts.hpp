@@ -116,7 +116,7 @@ public:
     {
         if constexpr (std::is_move_assignable_v<T>) {
             if (void* current = addressOf(key)) {
-                *static_cast<T*>(current) = std::forward<T>(value);
+                overwrite(*static_cast<T*>(current), value);
                 return;
             }
         }
@@ -132,6 +132,17 @@ public:
     }
 
 private:
+    template <class T>
+    static void overwrite(T& current, T& next) {
+        if constexpr (std::is_nothrow_move_assignable_v<T>) {
+            // The old contents die last, because their destructors may read or remove this very value.
+            [[maybe_unused]] const T former(std::move(current));
+            current = std::move(next);
+        } else {
+            current = std::move(next);
+        }
+    }
+
     std::vector<std::unique_ptr<Part>> parts_;
 };
 
