@@ -80,7 +80,10 @@ public:
 
 private:
     void burn() {
-        if (*fuse_ > 0 && --*fuse_ == 0) {
+        if (*fuse_ <= 0) {
+            return;
+        }
+        if (--*fuse_ == 0) {
             throw Boom{};
         }
     }
