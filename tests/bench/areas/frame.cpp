@@ -127,7 +127,7 @@ std::vector<Row> rows() {
               {"entt-view", play<EnttGame<Groups::None>>},
               {"entt-group", play<EnttGame<Groups::Movers>>},
               {"entt-4-groups", play<EnttGame<Groups::All>>}},
-             3}};
+             2}};
 }
 
 } // namespace bench

@@ -9,7 +9,10 @@
 namespace bench {
 namespace {
 
-constexpr int SAMPLES = 4;
+/// A sleeping worker can take milliseconds to get a core of its own, so small sizes run for as long as large ones.
+std::size_t samplesFor(std::size_t size) {
+    return 3 + (3'000'000 / size);
+}
 
 /// A few steps of an orbit around a point outside the field. Each step needs the one before.
 constexpr auto ORBIT = [](Position& position, Velocity& velocity) {
@@ -30,7 +33,7 @@ Digest onTwoThreads(Meter& meter, std::size_t size) {
     };
     Gamekit library;
     spawnMovers(library, size);
-    for (int sample = 0; sample < SAMPLES; ++sample) {
+    for (std::size_t sample = 0; sample < samplesFor(size); ++sample) {
         meter.time(size, [&] { library.world.query(KEY<Position>, KEY<Velocity>).eachParallel(executor, ORBIT); });
     }
     return digestOf<Position, Velocity>(library);
@@ -39,7 +42,7 @@ Digest onTwoThreads(Meter& meter, std::size_t size) {
 Digest onOneThread(Meter& meter, std::size_t size) {
     Gamekit library;
     spawnMovers(library, size);
-    for (int sample = 0; sample < SAMPLES; ++sample) {
+    for (std::size_t sample = 0; sample < samplesFor(size); ++sample) {
         meter.time(size, [&] { library.each<Position, Velocity>(ORBIT); });
     }
     return digestOf<Position, Velocity>(library);

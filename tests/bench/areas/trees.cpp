@@ -92,10 +92,10 @@ Digest publishFromRoot(Meter& meter, std::size_t size) {
 
 std::vector<Row> rows() {
     return {
-        {"trees/activate", {{"gamekit", activate}}, 3},
-        {"trees/dispose", {{"gamekit", dispose}}, 3},
-        {"trees/publish-each", {{"gamekit", publishToEach}}, 3},
-        {"trees/publish-root", {{"gamekit", publishFromRoot}}, 3},
+        {"trees/activate", {{"gamekit", activate}}, 2},
+        {"trees/dispose", {{"gamekit", dispose}}, 2},
+        {"trees/publish-each", {{"gamekit", publishToEach}}, 2},
+        {"trees/publish-root", {{"gamekit", publishFromRoot}}, 2},
     };
 }
 

@@ -34,7 +34,7 @@ public:
     template <class Work>
     void timeRepeatedly(std::size_t items, Work work) {
         const std::size_t calls = 1 + (100'000 / (items + 1));
-        for (int sample = 0; sample < 8; ++sample) {
+        for (int sample = 0; sample < 32; ++sample) { // a large scene takes many passes to settle in the caches
             time(items * calls, [&] {
                 for (std::size_t i = 0; i < calls; ++i) {
                     call(work);

@@ -33,7 +33,7 @@ int parseCount(std::string_view text, int least) {
     int count = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
     require(error == std::errc{} && end == text.data() + text.size() && count >= least,
-            "\"" + std::string{text} + "\" is not a whole number of at least " + std::to_string(least));
+            "expected a whole number of at least " + std::to_string(least) + ", not " + std::string{text});
     return count;
 }
 
