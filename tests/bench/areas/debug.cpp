@@ -7,7 +7,7 @@ std::vector<Row> rows() {
     return {
         {"debug/iterate",
          {{"gamekit", iterate<Fresh, Gamekit>}, {"arrays", iterateArrays<Fresh>}, {"entt-view", iterate<Fresh, Entt>}},
-         2}};
+         1}};
 }
 
 } // namespace bench
