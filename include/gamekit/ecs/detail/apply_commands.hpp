@@ -79,7 +79,9 @@ private:
         ScopeExit undo{[&] { members_->ids().release(id); }};
         spawner_->fill(*order.plan, id, order.values, order.origin);
         undo.dismiss();
-        spawner_->announce(*order.plan, id, *errors_);
+        if (!order.assembled) {
+            spawner_->announce(*order.plan, id, *errors_);
+        }
     }
 
     void adopt(EntityId id, const EntityPtr& entity) {

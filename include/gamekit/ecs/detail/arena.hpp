@@ -21,15 +21,19 @@ public:
 
     template <class T>
     [[nodiscard]] T* allocate(std::size_t count = 1) {
-        const std::size_t size = sizeof(T) * count; // NOLINT(bugprone-sizeof-expression): T may be a pointer
-        std::size_t padding = paddingFor(alignof(T));
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
+        return static_cast<T*>(allocate(sizeof(T) * count, alignof(T)));
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE void* allocate(std::size_t size, std::size_t alignment) {
+        std::size_t padding = paddingFor(alignment);
         if (padding + size > static_cast<std::size_t>(end_ - next_)) [[unlikely]] {
-            openChunk(size + alignof(T));
-            padding = paddingFor(alignof(T));
+            openChunk(size + alignment);
+            padding = paddingFor(alignment);
         }
         void* const place = next_ + padding;
         next_ += padding + size;
-        return static_cast<T*>(place);
+        return place;
     }
 
     template <class T>
@@ -89,7 +93,7 @@ private:
     static constexpr std::size_t FIRST_CHUNK_BYTES = 1024;
 
     [[nodiscard]] std::size_t paddingFor(std::size_t alignment) const noexcept {
-        return (0 - reinterpret_cast<std::uintptr_t>(next_)) % alignment;
+        return (0 - reinterpret_cast<std::uintptr_t>(next_)) & (alignment - 1);
     }
 
     GAMEKIT_DETAIL_NOINLINE void openChunk(std::size_t needed) {

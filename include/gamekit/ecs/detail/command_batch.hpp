@@ -49,7 +49,7 @@ struct SpawnOrder {
     SpawnPlan* plan;
     void* const* values;
     std::uint32_t origin;
-    bool needsObject;
+    bool assembled; // a Finisher follows: it needs the object, and tells the observers itself
 };
 
 /// Completes the members that the commands just before it spawned.

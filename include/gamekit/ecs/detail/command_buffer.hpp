@@ -29,6 +29,10 @@ public:
         return !pending_ || pending_->commands.empty();
     }
 
+    /// While set, deferring does nothing: the World is closing or being restored.
+    void setDropping(bool dropping) noexcept { dropping_ = dropping; }
+    [[nodiscard]] bool isDropping() const noexcept { return dropping_; }
+
     CommandBatch& pending() {
         if (!pending_) [[unlikely]] {
             openBatch();
@@ -44,7 +48,7 @@ public:
 
     template <class T>
     void write(Op op, MemberRef target, const ComponentKeyBase& key, T& value) {
-        if (members_->isClosed()) [[unlikely]] {
+        if (dropping_) [[unlikely]] {
             return;
         }
         CommandBatch& batch = current();
@@ -60,7 +64,7 @@ public:
     }
 
     void add(Op op, MemberRef target, const ComponentKeyBase* key = nullptr) {
-        if (!members_->isClosed()) [[likely]] {
+        if (!dropping_) [[likely]] {
             add(current(), op, target, key, nullptr);
         }
     }
@@ -78,7 +82,7 @@ public:
     }
 
     void reparent(MemberRef child, MemberRef parent) {
-        if (!members_->isClosed()) {
+        if (!dropping_) {
             current().reserveMore(2);
             add(Op::Reparent, child);
             add(Op::Parent, parent);
@@ -87,7 +91,7 @@ public:
 
     template <class... T>
     EntityId spawn(KeyedValue<T>&... values) {
-        if (members_->isClosed()) [[unlikely]] {
+        if (dropping_) [[unlikely]] {
             return {};
         }
         members_->guard.awaitTurn();
@@ -314,6 +318,7 @@ private:
     std::vector<EntityId> disposals_; // by index
     std::size_t indexedCommands_ = 0;
     unsigned recordings_ = 0;
+    bool dropping_ = false;
 };
 
 } // namespace gamekit::detail

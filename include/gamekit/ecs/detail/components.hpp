@@ -105,12 +105,7 @@ public:
             if (!overwrite) {
                 fail<DuplicateRegistration>(site, "the entity already has this component; use set to overwrite it");
             }
-            if (const auto assign = record.column.type().moveAssign) {
-                assign(current, value);
-                return current;
-            }
-            erase(record, id);
-            return insert(record, id, value);
+            return replace(record, id, current, value);
         }
         prepare(record, id.index() / BLOCK_SIZE);
         void* const stored = insert(record, id, value);
@@ -139,6 +134,16 @@ public:
     /// Adds a value without marking it or telling observers.
     static void* insert(StoreRecord& record, EntityId id, void* value) {
         return record.custom ? record.store->addUntyped(id, value) : record.column.moveIn(id.index(), value);
+    }
+
+    /// Overwrites a value. One that has no assignment is rebuilt, and is gone if that throws.
+    static void* replace(StoreRecord& record, EntityId id, void* current, void* value) {
+        if (const auto assign = record.column.type().moveAssign) {
+            assign(current, value);
+            return current;
+        }
+        erase(record, id);
+        return insert(record, id, value);
     }
 
     /// Removes a value that is present without telling observers.

@@ -103,6 +103,7 @@ private:
         growTo(objects_, block + 1);
         growTo(records_, block + 1);
         records_[block] = Buffer{BLOCK_SIZE * sizeof(MemberRecord), alignof(MemberRecord)};
+        std::memset(records_[block].data(), 0, BLOCK_SIZE * sizeof(MemberRecord)); // restore compares whole pages
     }
 
     std::vector<Buffer> records_;

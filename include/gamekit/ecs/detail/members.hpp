@@ -92,6 +92,17 @@ public:
         return entity != nullptr ? *entity : buildObject(index);
     }
 
+    /// The nearest member before a nested member among its parent's children, or null.
+    [[nodiscard]] const Entity* previousMemberSibling(const Entity& member) const noexcept {
+        for (const Entity* sibling = &member; sibling != nodeOf(*member.parent()).firstChild;) {
+            sibling = nodeOf(*sibling).previousSibling;
+            if (owns(*sibling)) {
+                return sibling;
+            }
+        }
+        return nullptr;
+    }
+
     GAMEKIT_DETAIL_NOINLINE EntityPtr create() {
         EntityPtr entity = makeEntity();
         nodeOf(*entity).state = EntityState::Active; // a plain Entity has no hooks to run

@@ -11,10 +11,18 @@
 
 namespace gamekit::detail {
 
+using Dresser = std::function<void(Entity&)>;
+
 /// What a member keeps of its definition: the name, and how to dress a new object.
 struct Origin {
+    void dress(Entity& entity, FirstError& errors) const {
+        for (const std::shared_ptr<const Dresser>& dresser : dressers) {
+            errors.run([&] { (*dresser)(entity); });
+        }
+    }
+
     std::string name;
-    std::vector<std::function<void(Entity&)>> dressers;
+    std::vector<std::shared_ptr<const Dresser>> dressers;
 };
 
 /// The definitions that a World's members came from, numbered from 1. They outlive the Definitions that made them.
@@ -31,8 +39,7 @@ public:
         std::uint32_t number = 0;
         for (const std::shared_ptr<const Origin>& known : list_) {
             ++number;
-            if (known == origin ||
-                (known->dressers.empty() && origin->dressers.empty() && known->name == origin->name)) {
+            if (known->name == origin->name && known->dressers == origin->dressers) {
                 return number;
             }
         }

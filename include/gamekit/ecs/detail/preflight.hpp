@@ -133,7 +133,7 @@ private:
             }
         }
         born_.flip(id.index());
-        if (order.needsObject) {
+        if (order.assembled) {
             objectAt(id);
         }
         return nullptr;

@@ -19,7 +19,11 @@ namespace gamekit::detail {
 class SaveIds {
 public:
     [[nodiscard]] std::string_view nameOf(const IdPool& ids, EntityId id) const noexcept {
-        const Entry* entry = ids.isAlive(id) ? findById(id) : nullptr;
+        return ids.isAlive(id) ? nameOfLive(id) : std::string_view{};
+    }
+
+    [[nodiscard]] std::string_view nameOfLive(EntityId id) const noexcept {
+        const Entry* entry = findById(id);
         return entry != nullptr ? entry->name : std::string_view{};
     }
 

@@ -14,6 +14,14 @@ namespace gamekit::detail {
 
 /// The stores that a set of spawn keys names, in registration order.
 struct Shape {
+    [[nodiscard]] bool has(const StoreRecord& record) const noexcept {
+        bool found = false;
+        for (const StoreRecord* each : stores) {
+            found = found || each == &record;
+        }
+        return found;
+    }
+
     std::vector<StoreRecord*> stores;
     bool direct = true; // all of them are
 };

@@ -53,10 +53,7 @@ public:
         if constexpr ((PlainData<T> && ...)) {
             const std::array<const ComponentKeyBase*, sizeof...(T)> keys{values.key...};
             if (const SpawnPlan* plan = find(keys); plan != nullptr && isReady(*plan)) [[likely]] {
-                [[maybe_unused]] const SpawnPlan::Entry* entry = plan->entries.data();
-                const EntityId id = admit(*plan, 0);
-                (placeDirect(*entry++, id.index(), values.value), ...);
-                return id;
+                return spawnDirect(*plan, 0, {}, values.value...);
             }
             return spawnCopies<T...>(required, std::move(values)...);
         } else {
@@ -68,10 +65,15 @@ public:
         return plan.readyBlock == members_->ids().openBlock(plan.shape) && members_->canAdmit();
     }
 
-    /// Takes an id from a ready plan. The caller then shows a value in each of its stores.
-    GAMEKIT_DETAIL_INLINE EntityId admit(const SpawnPlan& plan, std::uint32_t origin) noexcept {
+    /// Spawns by a ready plan, whose keys are those of `values` and then those of `rest`.
+    template <class... T>
+    GAMEKIT_DETAIL_INLINE EntityId spawnDirect(const SpawnPlan& plan, std::uint32_t origin,
+                                               std::span<const void* const> rest, T&... values) noexcept {
         const EntityId id = members_->ids().allocateIn(plan.readyBlock);
         plan.records[id.index() % BLOCK_SIZE] = members_->newRecord(origin);
+        const SpawnPlan::Entry* entry = plan.entries.data();
+        (placeDirect(*entry++, id.index(), values), ...);
+        copyDirect(entry, id.index(), rest);
         return id;
     }
 
@@ -120,7 +122,7 @@ public:
         members_->ids().commit(id);
         members_->table.record(id.index()) = members_->newRecord(origin);
         if (plan.readyBlock == id.index() / BLOCK_SIZE) {
-            copyDirect(plan, id.index(), values);
+            copyDirect(plan.entries.data(), id.index(), {values, plan.count});
             return;
         }
         const auto lock = members_->lockForCallbacks();
@@ -130,17 +132,6 @@ public:
             Components::insert(*plan.entries[filled].record, id, values[filled]);
         }
         undo.dismiss();
-    }
-
-    /// Shows a copy of each value at an index of the plan's ready block.
-    GAMEKIT_DETAIL_INLINE static void copyDirect(const SpawnPlan& plan, std::uint32_t index,
-                                                 const void* const* values) noexcept {
-        for (const SpawnPlan::Entry& entry : plan.entries) {
-            Column& column = entry.record->column;
-            const std::size_t size = column.type().size;
-            copyValueBytes(entry.page + (index % BLOCK_SIZE * size), static_cast<const std::byte*>(*values++), size);
-            column.show(index);
-        }
     }
 
     /// Takes back the first `filled` values of a member that nobody has been told of.
@@ -193,6 +184,16 @@ private:
                                                   T& value) noexcept {
         ::new (static_cast<void*>(entry.page + (index % BLOCK_SIZE * sizeof(T)))) T(std::move(value));
         entry.record->column.show(index);
+    }
+
+    GAMEKIT_DETAIL_INLINE static void copyDirect(const SpawnPlan::Entry* entry, std::uint32_t index,
+                                                 std::span<const void* const> values) noexcept {
+        for (const void* value : values) {
+            Column& column = entry->record->column;
+            const std::size_t size = column.type().size;
+            copyValueBytes(entry++->page + (index % BLOCK_SIZE * size), static_cast<const std::byte*>(value), size);
+            column.show(index);
+        }
     }
 
     // By value, so that only this path needs the values in memory.

@@ -55,11 +55,11 @@ public:
         }
         // Probes run past the last home instead of wrapping, so there is room for every record there.
         const bool regrown = homes != mask_ + 1;
-        std::vector<Slot> slots(regrown ? homes + (homes / 8) + 1 : 0);
+        std::vector<Slot> grown(regrown ? homes + (homes / 8) + 1 : 0);
         record->ordinal = size();
         records_.push_back(std::move(record));
         if (regrown) {
-            slots_.swap(slots);
+            slots_.swap(grown);
             table_ = slots_.data();
             mask_ = homes - 1;
         }

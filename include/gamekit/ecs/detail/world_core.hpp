@@ -17,6 +17,9 @@
 
 namespace gamekit::detail {
 
+class PrefabCache;
+struct RestoreScratch;
+
 /// The parts of a World, and the few operations that involve all of them.
 class WorldCore : Pinned {
 public:
@@ -124,6 +127,7 @@ public:
         saveIds.shrinkToFit(members.ids());
         members.shrinkToFit();
         freeAll(scratchObjects);
+        restoreScratch = nullptr;
     }
 
     /// Tells this World from all others, past and future. Whoever holds it keeps its address from being reused.
@@ -142,11 +146,14 @@ public:
     Origins origins;
     SaveIds saveIds;
     std::vector<EntityPtr> scratchObjects; // capacity for tickEffects
+    std::shared_ptr<RestoreScratch> restoreScratch;
+    std::shared_ptr<PrefabCache> prefabs;
     bool replaying = false;
 
 private:
     GAMEKIT_DETAIL_COLD void close(FirstError& errors) {
         closing_ = true;
+        commands.setDropping(true);
         members.close(errors);
         commands.discard();
         events.close();

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "../core/detail/fail.hpp"
+#include "../core/keys.hpp"
+#include "../ecs/with.hpp"
+#include "../fwd.hpp"
+#include "detail/definition_library.hpp"
+
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+namespace gamekit {
+
+/// Edits one named template of a Definitions. Changes apply to later instances only.
+class Definition {
+public:
+    /// Gives instances a copy of an indexed value, in place of any that this definition or a base has for the key.
+    template <detail::NamedComponentKey Key>
+    Definition set(Key&& key, detail::ValueOf<Key> value) {
+        detail::overlay(edit().values, detail::defineValue(key, value));
+        return *this;
+    }
+
+    /// Starts from another definition's values, children and local parts. It may be defined later.
+    Definition extends(std::string_view base) {
+        edit().base = base;
+        return *this;
+    }
+
+    /// Gives instances a nested member made from another definition, with these values in place of its own.
+    template <class... T>
+    Definition child(std::string_view name, KeyedValue<T>... overrides) {
+        detail::DefinedChild added{std::string{name}, {}};
+        (detail::overlay(added.overrides, detail::defineValue(*overrides.key, overrides.value)), ...);
+        edit().children.push_back(std::move(added));
+        return *this;
+    }
+
+    /// Adds local parts to each new object, also after a restore or a load. `dresser` runs under the World's guard,
+    /// after any base's, once the values and the parent are in place. It must not change simulation state.
+    Definition dress(std::function<void(Entity&)> dresser) {
+        if (!dresser) {
+            detail::fail<InvalidOperation>({"Definition::dress"}, "the function is empty; pass one that takes Entity&");
+        }
+        edit().origin.dressers.push_back(std::make_shared<detail::Dresser>(std::move(dresser)));
+        return *this;
+    }
+
+private:
+    friend Definitions;
+
+    Definition(std::shared_ptr<detail::DefinitionLibrary> library, detail::DefinitionData& data) noexcept
+        : library_{std::move(library)}, data_{&data} {}
+
+    detail::DefinitionData& edit() noexcept {
+        ++library_->revision;
+        return *data_;
+    }
+
+    std::shared_ptr<detail::DefinitionLibrary> library_;
+    detail::DefinitionData* data_;
+};
+
+} // namespace gamekit

@@ -1,0 +1,118 @@
+#pragma once
+
+#include "../../core/detail/fail.hpp"
+#include "../../core/keys.hpp"
+#include "../../ecs/detail/origins.hpp"
+#include "copyable_type.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace gamekit::detail {
+
+struct DefinedValue {
+    const ComponentKeyBase* key;
+    const CopyableType* type;
+    std::shared_ptr<const void> value;
+};
+
+template <class T>
+DefinedValue defineValue(const ComponentKey<T>& key, T& value) {
+    static_assert(std::is_copy_constructible_v<T>, "a definition's values must be copyable; add this one in dress");
+    return {&key, &COPYABLE_TYPE<T>, std::make_shared<T>(std::move(value))};
+}
+
+/// Replaces the value of the same key, or appends.
+inline void overlay(std::vector<DefinedValue>& values, const DefinedValue& value) {
+    for (DefinedValue& existing : values) {
+        if (existing.key == value.key) {
+            existing = value;
+            return;
+        }
+    }
+    values.push_back(value);
+}
+
+struct DefinedChild {
+    std::string name;
+    std::vector<DefinedValue> overrides;
+};
+
+struct DefinitionData {
+    std::string base; // empty for none
+    std::vector<DefinedValue> values;
+    std::vector<DefinedChild> children;
+    Origin origin;
+};
+
+/// The contents of a Definitions. Worlds cache what they work out from it, so each change bumps `revision`.
+struct DefinitionLibrary {
+    [[nodiscard]] DefinitionData* find(std::string_view name) const {
+        const auto found = definitions.find(name);
+        return found != definitions.end() ? found->second.get() : nullptr;
+    }
+
+    /// `user` is the definition that names it, if any.
+    [[nodiscard]] DefinitionData& require(const char* operation, std::string_view name,
+                                          std::string_view user = {}) const {
+        DefinitionData* definition = find(name);
+        if (definition == nullptr) {
+            fail<MissingRegistration>({operation},
+                                      {"there is no definition \"", name, user.empty() ? "" : "\", used by \"", user,
+                                       "\"; define it, or check the spelling"});
+        }
+        return *definition;
+    }
+
+    /// A definition with its bases folded in: theirs first, and its own values on top.
+    [[nodiscard]] DefinitionData flatten(const char* operation, const DefinitionData& definition) const {
+        std::vector<const DefinitionData*> chain{&definition};
+        while (!chain.back()->base.empty()) {
+            chain.push_back(&require(operation, chain.back()->base, chain.back()->origin.name));
+            if (chain.size() > definitions.size()) {
+                failCycle(operation, "bases", chain);
+            }
+        }
+        DefinitionData flat;
+        flat.origin.name = definition.origin.name;
+        for (; !chain.empty(); chain.pop_back()) {
+            for (const DefinedValue& value : chain.back()->values) {
+                overlay(flat.values, value);
+            }
+            for (const DefinedChild& child : chain.back()->children) {
+                flat.children.push_back(child);
+            }
+            for (const std::shared_ptr<const Dresser>& dresser : chain.back()->origin.dressers) {
+                flat.origin.dressers.push_back(dresser);
+            }
+        }
+        return flat;
+    }
+
+    /// The last of `path` also stands earlier in it.
+    [[noreturn]] GAMEKIT_DETAIL_COLD static void failCycle(const char* operation, const char* links,
+                                                           const std::vector<const DefinitionData*>& path) {
+        std::size_t start = path.size() - 2;
+        while (path[start] != path.back()) {
+            --start;
+        }
+        std::string names;
+        for (std::size_t step = start; step < path.size(); ++step) {
+            names += join({step == start ? "\"" : " -> \"", path[step]->origin.name, "\""});
+        }
+        fail<InvalidOperation>({operation},
+                               {"these definitions' ", links, " form a cycle: ", names, "; break one link"});
+    }
+
+    std::map<std::string, std::unique_ptr<DefinitionData>, std::less<>> definitions;
+    std::uint64_t revision = 0;
+};
+
+} // namespace gamekit::detail

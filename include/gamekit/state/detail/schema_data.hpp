@@ -1,0 +1,107 @@
+#pragma once
+
+#include "../../core/detail/fail.hpp"
+#include "../../ecs/detail/store_table.hpp"
+#include "../../entity/detail/parts.hpp"
+#include "copyable_type.hpp"
+#include "type_description.hpp"
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace gamekit::detail {
+
+/// One key of simulation state. Two entries may have the same label, which only a file can't allow.
+struct SchemaEntry {
+    [[nodiscard]] bool isContext() const noexcept { return makeContext != nullptr; }
+
+    [[nodiscard]] const TypeDescription& requireDescription(const char* operation) const {
+        if (description == nullptr) {
+            fail<MissingRegistration>({operation, key}, "the key's type, or a type inside it, has no description; "
+                                                        "specialise gamekit::fields for it before Schema::add");
+        }
+        return *description;
+    }
+
+    const KeyBase* key;
+    const CopyableType* type;
+    const TypeDescription* description;                                    // null without `fields`
+    std::unique_ptr<Part> (*makeContext)(const KeyBase& key, void* value); // moves from `value`; null for a component
+};
+
+template <class T>
+std::unique_ptr<Part> makeContextPart(const KeyBase& key, void* value) {
+    return std::make_unique<ValuePart<T>>(&key, std::move(*static_cast<T*>(value)));
+}
+
+struct SchemaData {
+    [[nodiscard]] const SchemaEntry* find(const KeyBase& key) const noexcept {
+        for (const SchemaEntry& entry : entries) {
+            if (entry.key == &key) {
+                return &entry;
+            }
+        }
+        return nullptr;
+    }
+
+    [[nodiscard]] bool lists(const KeyBase& key) const noexcept {
+        bool listed = find(key) != nullptr;
+        for (const KeyBase* each : ignored) {
+            listed = listed || each == &key;
+        }
+        return listed;
+    }
+
+    void requireUnlisted(const Site& site) const {
+        if (lists(*site.key)) {
+            fail<DuplicateRegistration>(site, "the key is already added or ignored; list each key once");
+        }
+    }
+
+    /// Every added component needs a store, and every store must be added or ignored.
+    void requireMatch(const char* operation, const StoreTable& stores) const {
+        std::size_t added = 0;
+        for (const SchemaEntry& entry : entries) {
+            if (!entry.isContext()) {
+                static_cast<void>(stores.require(operation, *entry.key));
+                ++added;
+            }
+        }
+        for (const KeyBase* key : ignored) {
+            added += stores.find(*key) != nullptr ? 1U : 0U;
+        }
+        for (std::uint32_t ordinal = 0; added != stores.size() && ordinal < stores.size(); ++ordinal) {
+            if (!lists(*stores[ordinal].key)) {
+                failUnlisted({operation, stores[ordinal].key});
+            }
+        }
+    }
+
+    std::vector<SchemaEntry> entries;
+    std::vector<const KeyBase*> ignored;
+
+private:
+    [[noreturn]] GAMEKIT_DETAIL_COLD void failUnlisted(const Site& site) const {
+        bool twin = false;
+        for (const SchemaEntry& entry : entries) {
+            twin = twin || entry.key->label() == site.key->label();
+        }
+        for (const KeyBase* key : ignored) {
+            twin = twin || key->label() == site.key->label();
+        }
+        fail<MissingRegistration>(site, {"the World has this store but the Schema doesn't list it; call add if it is "
+                                         "simulation state, or else ignore",
+                                         twin ? TWIN_KEY_HINT : ""});
+    }
+};
+
+/// Reaches the private data of Schema, Snapshot and Definitions.
+struct StateAccess {
+    template <class Holder>
+    static auto& data(Holder& holder) noexcept {
+        return holder.data_;
+    }
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,127 @@
+#pragma once
+
+#include "../../ecs/detail/blocks.hpp"
+#include "../../ecs/detail/id_pool.hpp"
+#include "../../ecs/detail/member_table.hpp"
+#include "../../ecs/detail/members.hpp"
+#include "../../ecs/detail/origins.hpp"
+#include "../../ecs/detail/save_ids.hpp"
+#include "schema_data.hpp"
+#include "value_array.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace gamekit::detail {
+
+inline constexpr std::uint32_t NO_INDEX = ~std::uint32_t{0};
+
+/// Visits each stretch of non-empty words within a block, as its first index and its number of slots.
+template <class Visitor>
+void eachStretch(const std::vector<Word>& bits, Visitor visit) {
+    for (std::uint32_t word = 0; word < bits.size();) {
+        const std::uint32_t first = word++;
+        if (bits[first] != 0) {
+            while (word % BLOCK_WORDS != 0 && word < bits.size() && bits[word] != 0) {
+                ++word;
+            }
+            visit(first * WORD_SIZE, (word - first) * WORD_SIZE);
+        }
+    }
+}
+
+/// One key's values in index order. A context that is set counts as index 0.
+struct CapturedValues {
+    /// Visits each index with its position in `values`.
+    template <class Visitor>
+    void each(Visitor visit) const {
+        std::size_t position = 0;
+        for (std::size_t word = 0; word < bits.size(); ++word) {
+            eachBitOf(bits[word], word, [&](std::uint32_t index) {
+                visit(index, wholeWords ? position + (index % WORD_SIZE) : position++);
+            });
+            position += wholeWords && bits[word] != 0 ? WORD_SIZE : 0;
+        }
+    }
+
+    SchemaEntry entry{};
+    std::vector<Word> bits;
+    std::size_t count = 0;
+    ValueArray values;
+    bool wholeWords = false; // `values` has all slots of each non-empty word, so that pages copy as they lie
+};
+
+/// A nested member's place, as indices.
+struct Link {
+    std::uint32_t child;
+    std::uint32_t parent;
+    std::uint32_t previous; // its nearest member sibling before it, or NO_INDEX
+
+    bool operator==(const Link&) const = default;
+};
+
+inline std::uint32_t indexOfMember(const Entity* member) noexcept {
+    return member != nullptr ? nodeOf(*member).id.index() : NO_INDEX;
+}
+
+/// Visits the nested members, parents before children and siblings in order.
+template <class Visitor>
+void eachLink(const Members& members, Visitor visit) {
+    if (!members.hasNested()) {
+        return;
+    }
+    members.table.eachObject([&](Entity& root) {
+        for (Entity* entity = root.parent() == nullptr ? Tree::next(root, root) : nullptr; entity != nullptr;) {
+            const bool member = members.owns(*entity);
+            if (member) {
+                visit(Link{indexOfMember(entity), indexOfMember(entity->parent()),
+                           indexOfMember(members.previousMemberSibling(*entity))});
+            }
+            entity = Tree::next(root, *entity, member);
+        }
+    });
+}
+
+struct SnapshotData {
+    [[nodiscard]] std::uint32_t indexCount() const noexcept { return static_cast<std::uint32_t>(ids.stamps.size()); }
+
+    /// The live id at an index, or null.
+    [[nodiscard]] EntityId idAt(std::uint32_t index) const noexcept {
+        return index < indexCount() && (ids.stamps[index] & TAG_MASK) != 0 ? IdBits::make(index, ids.stamps[index])
+                                                                           : EntityId{};
+    }
+
+    [[nodiscard]] const Origin* originAt(std::uint32_t index) const noexcept {
+        return records[index].origin != 0 ? origins[records[index].origin - 1].get() : nullptr;
+    }
+
+    [[nodiscard]] const CapturedValues* find(const KeyBase& key) const noexcept {
+        for (const CapturedValues& column : columns) {
+            if (column.entry.key == &key) {
+                return &column;
+            }
+        }
+        return nullptr;
+    }
+
+    void requireCaptured(const char* operation) const {
+        if (!source) {
+            fail<InvalidOperation>({operation}, "the snapshot is empty; fill it with Schema::capture first");
+        }
+    }
+
+    std::shared_ptr<const void> source; // the World's identity; null while the snapshot is empty
+    IdState ids;
+    std::vector<const ComponentKeyBase*> shapeKeys; // each shape's keys, then a null
+    std::vector<MemberRecord> records;              // by index
+    std::vector<Word> recordedBlocks;
+    std::uint64_t nextOrder = 0;
+    std::vector<Word> inactive;
+    std::vector<Link> links;
+    Origins::List origins;
+    SaveIds saveIds;
+    std::vector<CapturedValues> columns;
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "../core/keys.hpp"
+#include "../ecs/world.hpp"
+#include "detail/capture.hpp"
+#include "detail/checksum.hpp"
+#include "detail/restore.hpp"
+#include "detail/schema_data.hpp"
+#include "fields.hpp"
+#include "snapshot.hpp"
+
+#include <cstdint>
+#include <type_traits>
+
+namespace gamekit {
+
+/// Lists the component and World-context keys that are simulation state. Every store of a World must be added or
+/// ignored, or the calls that take the World throw MissingRegistration: a forgotten one is how games desync.
+class Schema {
+public:
+    /// Makes a component part of the state. Snapshots need a copyable type; checksums, diffs and files need `fields`.
+    template <detail::NamedComponentKey Key>
+    Schema& add(Key&& key) {
+        return addEntry<detail::ValueOf<Key>>(key, nullptr);
+    }
+
+    /// Makes a World context part of the state.
+    template <detail::NamedContextKey Key>
+    Schema& add(Key&& key) {
+        return addEntry<detail::ValueOf<Key>>(key, &detail::makeContextPart<detail::ValueOf<Key>>);
+    }
+
+    /// Declares that a store is not simulation state. A member that survives a restore keeps its value there.
+    template <detail::NamedComponentKey Key>
+    Schema& ignore(Key&& key) {
+        data_.requireUnlisted({"Schema::ignore", &key});
+        data_.ignored.push_back(&key);
+        return *this;
+    }
+
+    /// Copies the state into `snapshot`. Throws InvalidOperation while commands are pending or the guard is held.
+    /// The World never changes. If a copy or an allocation fails, the snapshot is left empty.
+    void capture(const World& world, Snapshot& snapshot) const {
+        detail::capture(data_, detail::WorldAccess::core(world), detail::StateAccess::data(snapshot));
+    }
+
+    /// Returns a World to the captured state, and drops its pending commands. The World may be another one with the
+    /// same keys. If a check, a copy or an allocation fails, nothing has changed. If a hook, an observer, a move or a
+    /// custom store throws, the rest is restored and the first exception is rethrown.
+    void restore(World& world, const Snapshot& snapshot) const {
+        detail::restore(data_, detail::WorldAccess::core(world), detail::StateAccess::data(snapshot));
+    }
+
+    /// A hash of all that `capture` would copy. It is the same on every platform and compiler.
+    [[nodiscard]] std::uint64_t checksum(const World& world) const {
+        return detail::checksum(data_, detail::WorldAccess::core(world));
+    }
+
+private:
+    friend detail::StateAccess;
+
+    template <class T>
+    Schema& addEntry(const KeyBase& key, decltype(detail::SchemaEntry::makeContext) makeContext) {
+        static_assert(std::is_copy_constructible_v<T>, "simulation state must be copyable; otherwise use ignore(KEY)");
+        data_.requireUnlisted({"Schema::add", &key});
+        data_.entries.push_back({&key, &detail::COPYABLE_TYPE<T>, detail::describe<T>(), makeContext});
+        return *this;
+    }
+
+    detail::SchemaData data_;
+};
+
+} // namespace gamekit
