@@ -149,7 +149,9 @@ public:
         if (node.state != EntityState::Active) {
             table.setInactive(id.index(), true);
         }
-        nestedCount_ += node.parent != nullptr ? 1U : 0U;
+        if (node.parent != nullptr) { // building a root's object must not write what other workers may be reading
+            ++nestedCount_;
+        }
     }
 
     EntityPtr removeMember(MemberRef member) {
