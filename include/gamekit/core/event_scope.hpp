@@ -2,13 +2,13 @@
 
 #include "detail/fail.hpp"
 #include "detail/listener_list.hpp"
-#include "detail/vectors.hpp"
+#include "detail/owned.hpp"
+#include "detail/vector.hpp"
 #include "keys.hpp"
 #include "subscription.hpp"
 
 #include <memory>
 #include <utility>
-#include <vector>
 
 namespace gamekit {
 
@@ -103,7 +103,7 @@ private:
                 return channel->listeners;
             }
         }
-        channels_.push_back(std::make_shared<Channel>());
+        channels_.push_back(detail::makeShared<Channel>());
         channels_.back()->key = &key;
         return channels_.back()->listeners;
     }
@@ -122,13 +122,13 @@ private:
 
     void makeRoomForOutgoing() {
         if (outgoing_.size() == outgoing_.capacity()) {
-            detail::keepIf(outgoing_, [](const Subscription& subscription) { return subscription.isActive(); });
+            outgoing_.keepIf([](const Subscription& subscription) { return subscription.isActive(); });
             outgoing_.reserve((2 * outgoing_.size()) + 1);
         }
     }
 
-    std::vector<std::shared_ptr<Channel>> channels_;
-    std::vector<Subscription> outgoing_;
+    detail::Vector<std::shared_ptr<Channel>> channels_;
+    detail::Vector<Subscription> outgoing_;
     bool closed_ = false;
 };
 

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "../core/detail/vector.hpp"
 #include "../core/keys.hpp"
 #include "../fwd.hpp"
 #include "detail/components.hpp"
 
 #include <cstddef>
-#include <vector>
 
 namespace gamekit {
 
@@ -51,7 +51,7 @@ private:
         }
     }
 
-    std::vector<const ComponentKeyBase*> keys_; // by bit, null where clear, up to the last that is set
+    detail::Vector<const ComponentKeyBase*> keys_; // by bit, null where clear, up to the last that is set
     std::size_t count_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../core/detail/owned.hpp"
 #include "../core/keys.hpp"
 #include "../fwd.hpp"
 #include "component_store.hpp"
@@ -13,6 +14,8 @@
 
 namespace gamekit {
 
+class DefaultStoreMaker;
+
 namespace detail {
 class WorldCore;
 }
@@ -22,13 +25,17 @@ class KeyedStore {
 public:
     /// Pairs `store` with `key`. It compiles only if their value types match.
     template <detail::NamedComponentKey Key, std::derived_from<IComponentStore<detail::ValueOf<Key>>> Store>
-    KeyedStore(Key&& key, std::unique_ptr<Store> store) noexcept : key_{&key}, store_{std::move(store)} {}
+    KeyedStore(Key&& key, std::unique_ptr<Store> store) noexcept : key_{&key}, store_{store.release()} {}
 
 private:
+    friend DefaultStoreMaker;
     friend detail::WorldCore;
 
+    KeyedStore(const ComponentKeyBase* key, detail::Owned<detail::UntypedStore> store) noexcept
+        : key_{key}, store_{std::move(store)} {}
+
     const ComponentKeyBase* key_;
-    std::unique_ptr<detail::UntypedStore> store_;
+    detail::Owned<detail::UntypedStore> store_;
 };
 
 /// Makes the DenseStore that a World would use for the key being registered.
@@ -46,8 +53,7 @@ private:
 
     template <class T>
     static KeyedStore make(const DefaultStoreMaker& maker) {
-        return {static_cast<const ComponentKey<T>&>(*maker.key_),
-                std::make_unique<DenseStore<T>>(*maker.allocator_, maker.layout_)};
+        return {maker.key_, detail::makeOwned<DenseStore<T>>(*maker.allocator_, maker.layout_)};
     }
 
     const EntityAllocator* allocator_;

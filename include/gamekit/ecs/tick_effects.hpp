@@ -1,12 +1,12 @@
 #pragma once
 
 #include "../core/detail/unwind.hpp"
+#include "../core/detail/vector.hpp"
 #include "../entity/entity.hpp"
 #include "world.hpp"
 
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 namespace gamekit {
 
@@ -15,7 +15,7 @@ inline void tickEffects(World& world, float delta, std::uint64_t /*tick*/ = 0) {
     detail::WorldCore& core = detail::WorldAccess::core(world);
     core.members.guard.requireSerial({"tickEffects"});
     // Effects may change the trees, so their entities are gathered first.
-    std::vector<EntityPtr> hosts = std::exchange(core.scratchObjects, {});
+    detail::Vector<EntityPtr> hosts = std::exchange(core.scratchObjects, {});
     core.members.table.eachObject([&](Entity& member) {
         for (Entity* entity = &member; entity != nullptr;) {
             const detail::EntityNode& node = detail::nodeOf(*entity);

@@ -100,7 +100,14 @@ public:
     [[nodiscard]] std::size_t memberCount() const noexcept { return members().ids().liveCount(); }
 
     /// The roots in adoption order. This builds their objects.
-    [[nodiscard]] std::vector<EntityPtr> entities() { return members().rootObjects(); }
+    [[nodiscard]] std::vector<EntityPtr> entities() {
+        const detail::Vector<EntityId> ids = members().rootIds();
+        std::vector<EntityPtr> roots(ids.size());
+        for (std::size_t position = 0; position < ids.size(); ++position) {
+            roots[position] = resolve(ids[position])->share();
+        }
+        return roots;
+    }
 
     /// The most members that the World may hold.
     [[nodiscard]] std::size_t capacity() const noexcept { return members().capacity(); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/owned.hpp"
 #include "../core/detail/unwind.hpp"
 #include "../core/event_scope.hpp"
 #include "../core/keys.hpp"
@@ -55,7 +56,7 @@ public:
         const EntityPtr alive = share();
         const detail::Site site = detail::siteOf("Entity::addComponent", *this, &key);
         detail::LocalParts::requireAbsent(site, *this);
-        auto part = std::make_unique<detail::HookedPart<detail::ValueOf<Key>>>(&key, std::forward<Args>(args)...);
+        auto part = detail::makeOwned<detail::HookedPart<detail::ValueOf<Key>>>(&key, std::forward<Args>(args)...);
         detail::LocalParts::requireAbsent(site, *this); // the constructor may have changed this entity
         auto& value = part->value;
         detail::LocalParts::exchangeComponent(site, *this, std::move(part), {});
@@ -66,7 +67,7 @@ public:
     template <detail::NamedComponentKey Key>
     std::optional<detail::ValueOf<Key>> replaceComponent(Key&& key, detail::ValueOf<Key> value) {
         return exchangeComponent("Entity::replaceComponent", key,
-                                 std::make_unique<detail::HookedPart<detail::ValueOf<Key>>>(&key, std::move(value)));
+                                 detail::makeOwned<detail::HookedPart<detail::ValueOf<Key>>>(&key, std::move(value)));
     }
 
     /// Removes a local component and returns it, if there is one. It gets no `onDispose`.
@@ -231,7 +232,7 @@ private:
 
     template <class T>
     std::optional<T> exchangeComponent(const char* operation, const ComponentKey<T>& key,
-                                       std::unique_ptr<detail::Part> next) {
+                                       detail::Owned<detail::Part> next) {
         std::optional<T> former;
         detail::LocalParts::exchangeComponent(detail::siteOf(operation, *this, &key), *this, std::move(next),
                                               detail::ValueTaker::into(former));

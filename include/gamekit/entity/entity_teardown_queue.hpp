@@ -1,14 +1,14 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/owned.hpp"
 #include "../core/detail/unwind.hpp"
-#include "../core/detail/vectors.hpp"
+#include "../core/detail/vector.hpp"
 #include "entity.hpp"
 
 #include <cstddef>
 #include <memory>
 #include <utility>
-#include <vector>
 
 namespace gamekit {
 
@@ -54,7 +54,7 @@ public:
                 --state->waiting;
             }
         }
-        detail::keepIf(state->entries, [](const EntityPtr& entity) { return entity != nullptr; });
+        state->entries.keepIf([](const EntityPtr& entity) { return entity != nullptr; });
         state->flushing = false;
         errors.rethrow();
     }
@@ -63,14 +63,14 @@ private:
     friend Entity;
 
     struct State {
-        std::vector<EntityPtr> entries;
+        detail::Vector<EntityPtr> entries;
         std::size_t waiting = 0;
         bool flushing = false;
     };
 
     void add(EntityPtr entity) {
         if (!state_) {
-            state_ = std::make_shared<State>();
+            state_ = detail::makeShared<State>();
         }
         state_->entries.push_back(std::move(entity));
         ++state_->waiting;

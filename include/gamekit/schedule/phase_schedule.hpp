@@ -238,7 +238,7 @@ namespace detail {
 /// Lets the debug views read a schedule.
 struct ScheduleAccess {
     /// In declaration order. Dependencies are as the user gave them: they may be missing or form a cycle.
-    static const std::vector<Phase>& phases(const PhaseSchedule& schedule) noexcept { return schedule.graph_.phases(); }
+    static const Vector<Phase>& phases(const PhaseSchedule& schedule) noexcept { return schedule.graph_.phases(); }
 };
 
 } // namespace detail

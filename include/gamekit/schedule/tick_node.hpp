@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../core/detail/owned.hpp"
 #include "../core/detail/unwind.hpp"
 #include "detail/shared_callback.hpp"
 
@@ -70,7 +71,7 @@ private:
     friend class WorldTicker;
 
     // How tickers reach the node; it holds null once the node is disposed or gone.
-    std::shared_ptr<TickNode*> link_ = std::make_shared<TickNode*>(this);
+    std::shared_ptr<TickNode*> link_ = detail::makeShared<TickNode*>(this);
     bool paused_ = false;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/owned.hpp"
 #include "../core/detail/unwind.hpp"
 #include "../ecs/world.hpp"
 #include "detail/durations.hpp"
@@ -135,7 +136,7 @@ private:
             detail::fail<InvalidOperation>(
                 {"WorldTicker"}, "tickDelta is not a positive, finite number; pass seconds per tick, like 1.0F / 60");
         }
-        state_ = std::make_shared<detail::TickerState>();
+        state_ = detail::makeShared<detail::TickerState>();
         state_->world = &world;
         state_->schedule = &schedule;
         state_->delta = tickDelta;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/owned.hpp"
 #include "../core/keys.hpp"
 #include "../ecs/with.hpp"
 #include "../fwd.hpp"
@@ -44,7 +45,7 @@ public:
         if (!dresser) {
             detail::fail<InvalidOperation>({"Definition::dress"}, "the function is empty; pass one that takes Entity&");
         }
-        edit().origin.dressers.push_back(std::make_shared<detail::Dresser>(std::move(dresser)));
+        edit().origin.dressers.push_back(detail::makeShared<detail::Dresser>(std::move(dresser)));
         return *this;
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/owned.hpp"
 #include "../ecs/with.hpp"
 #include "../ecs/world.hpp"
 #include "definition.hpp"
@@ -43,7 +44,7 @@ public:
             detail::fail<DuplicateRegistration>({"Definitions::define"},
                                                 {"\"", name, "\" is already defined; use edit to change it"});
         }
-        auto definition = std::make_unique<detail::DefinitionData>();
+        auto definition = detail::makeOwned<detail::DefinitionData>();
         definition->origin.name = name;
         data_ = library();
         return {data_, *data_->definitions.emplace(name, std::move(definition)).first->second};
@@ -78,7 +79,7 @@ private:
     friend detail::StateAccess;
 
     [[nodiscard]] std::shared_ptr<detail::DefinitionLibrary> library() const {
-        return data_ ? data_ : std::make_shared<detail::DefinitionLibrary>();
+        return data_ ? data_ : detail::makeShared<detail::DefinitionLibrary>();
     }
 
     std::shared_ptr<detail::DefinitionLibrary> data_; // null until the first definition

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/vector.hpp"
 #include "../ecs/world.hpp"
 #include "diff.hpp"
 #include "difference.hpp"
@@ -13,7 +14,6 @@
 #include <optional>
 #include <string>
 #include <utility>
-#include <vector>
 
 namespace gamekit {
 
@@ -86,7 +86,7 @@ private:
     Step step_;
     std::uint64_t firstTick_;
     std::uint64_t nextTick_;
-    std::vector<Snapshot> history_;
+    detail::Vector<Snapshot> history_;
     Snapshot replayed_;
 };
 

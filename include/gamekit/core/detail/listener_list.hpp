@@ -1,12 +1,12 @@
 #pragma once
 
 #include "unwind.hpp"
+#include "vector.hpp"
 
 #include <cstddef>
 #include <memory>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -108,7 +108,7 @@ private:
         }
     }
 
-    std::vector<std::shared_ptr<Listener>> listeners_;
+    Vector<std::shared_ptr<Listener>> listeners_;
     std::size_t liveCount_ = 0;
     unsigned dispatchDepth_ = 0;
 };

@@ -1,15 +1,16 @@
 #pragma once
 
+#include "vector.hpp"
+
 #include <cstddef>
 #include <cstdlib>
 #include <type_traits>
-#include <vector>
 
 namespace gamekit::detail {
 
 /// Sorts by a member, or by the items themselves. It is qsort because each std::sort slows every user's build.
 template <auto Member = nullptr, class T>
-void sortBy(std::vector<T>& items) noexcept {
+void sortBy(Vector<T>& items) noexcept {
     static_assert(std::is_trivially_copyable_v<T>);
     constexpr auto compare = [](const void* left, const void* right) {
         const T& a = *static_cast<const T*>(left);

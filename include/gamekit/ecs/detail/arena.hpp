@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../../core/detail/unwind.hpp"
-#include "../../core/detail/vectors.hpp"
+#include "../../core/detail/vector.hpp"
 #include "buffer.hpp"
 #include "value_type.hpp"
 
@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -113,8 +112,8 @@ private:
     std::byte* next_ = nullptr;
     std::byte* end_ = nullptr;
     std::size_t openChunks_ = 0;
-    std::vector<Chunk> chunks_;
-    std::vector<Owned> owned_;
+    Vector<Chunk> chunks_;
+    Vector<Owned> owned_;
 };
 
 } // namespace gamekit::detail

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "../../core/detail/compiler.hpp"
+#include "../../core/detail/vector.hpp"
 
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -32,11 +32,11 @@ GAMEKIT_DETAIL_INLINE std::uint32_t lowestBit(Word word) noexcept {
 }
 
 /// A word of a bitset that is taken to go on with zeros.
-inline Word wordAt(const std::vector<Word>& bits, std::size_t word) noexcept {
+inline Word wordAt(const Vector<Word>& bits, std::size_t word) noexcept {
     return word < bits.size() ? bits[word] : 0;
 }
 
-inline bool testBit(const std::vector<Word>& bits, std::size_t index) noexcept {
+inline bool testBit(const Vector<Word>& bits, std::size_t index) noexcept {
     return ((wordAt(bits, index / WORD_SIZE) >> (index % WORD_SIZE)) & 1U) != 0;
 }
 
@@ -48,17 +48,9 @@ void eachBitOf(Word word, std::size_t wordIndex, Visitor&& visit) {
 }
 
 template <class Visitor>
-void eachBit(const std::vector<Word>& bits, Visitor visit) {
+void eachBit(const Vector<Word>& bits, Visitor visit) {
     for (std::size_t word = 0; word < bits.size(); ++word) {
         eachBitOf(bits[word], word, visit);
-    }
-}
-
-/// Lengthens a vector of numbers with zeros. Out of line, so that a program holds one copy of the growth code.
-template <class Number>
-GAMEKIT_DETAIL_NOINLINE void growTo(std::vector<Number>& numbers, std::size_t count) {
-    if (numbers.size() < count) {
-        numbers.resize(count);
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../store_layout.hpp"
 #include "blocks.hpp"
 #include "buffer.hpp"
@@ -8,7 +9,6 @@
 #include "value_type.hpp"
 
 #include <cstdint>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -29,8 +29,8 @@ public:
     [[nodiscard]] const ValueType& type() const noexcept { return type_; }
     [[nodiscard]] bool isPooled() const noexcept { return pooled_; }
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
-    [[nodiscard]] const std::vector<Word>& bits() const noexcept { return bits_; }
-    [[nodiscard]] const std::vector<Word>& summary() const noexcept { return summary_; }
+    [[nodiscard]] const Vector<Word>& bits() const noexcept { return bits_; }
+    [[nodiscard]] const Vector<Word>& summary() const noexcept { return summary_; }
     [[nodiscard]] const Buffer* pages() const noexcept { return pages_.data(); }
 
     [[nodiscard]] bool has(std::uint32_t index) const noexcept { return testBit(bits_, index); }
@@ -116,7 +116,7 @@ public:
     }
 
     /// Sets which values of a paged column of plain data are present. Their pages must exist.
-    void assignBits(const std::vector<Word>& bits, std::size_t count) noexcept {
+    void assignBits(const Vector<Word>& bits, std::size_t count) noexcept {
         for (std::size_t top = 0; top < summary_.size(); ++top) {
             Word occupied = 0;
             for (std::size_t word = top * WORD_SIZE; word < bits_.size() && word / WORD_SIZE == top; ++word) {
@@ -144,9 +144,9 @@ public:
             bits_.resize(blockCount * BLOCK_WORDS);
             summary_.resize(summaryWords(blockCount));
         }
-        pages_.shrink_to_fit();
-        bits_.shrink_to_fit();
-        summary_.shrink_to_fit();
+        pages_.shrinkToFit();
+        bits_.shrinkToFit();
+        summary_.shrinkToFit();
         pool_.shrinkToFit();
     }
 
@@ -171,16 +171,16 @@ private:
     }
 
     GAMEKIT_DETAIL_COLD void addPage(std::size_t block) {
-        growTo(summary_, summaryWords(block + 1));
-        growTo(bits_, (block + 1) * BLOCK_WORDS);
-        growTo(pages_, block + 1);
+        summary_.growTo(summaryWords(block + 1));
+        bits_.growTo((block + 1) * BLOCK_WORDS);
+        pages_.growTo(block + 1);
         pages_[block] = Buffer{pageBytes(), type_.alignment > CACHE_LINE ? type_.alignment : CACHE_LINE};
     }
 
-    std::vector<Word> bits_;
-    std::vector<Buffer> pages_; // of values, or of the pool's cell numbers
+    Vector<Word> bits_;
+    Vector<Buffer> pages_; // of values, or of the pool's cell numbers
     std::size_t size_ = 0;
-    std::vector<Word> summary_;
+    Vector<Word> summary_;
     ValueType type_;
     ValuePool pool_;
     bool pooled_;

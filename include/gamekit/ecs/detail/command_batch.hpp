@@ -1,7 +1,8 @@
 #pragma once
 
+#include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
-#include "../../core/detail/vectors.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../core/entity_id.hpp"
 #include "../../core/keys.hpp"
 #include "../../fwd.hpp"
@@ -10,7 +11,6 @@
 #include <cstdint>
 #include <memory>
 #include <utility>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -62,15 +62,15 @@ class CommandBatch : Pinned {
 public:
     /// After this, `count` calls of `add` can't fail.
     void reserveMore(std::size_t count) {
-        reserveAtLeast(commands, commands.size() + count);
-        reserveAtLeast(objects, objects.size() + count);
+        commands.reserveMore(count);
+        objects.reserveMore(count);
     }
 
     GAMEKIT_DETAIL_INLINE void add(Op op, EntityId id, const ComponentKeyBase* key = nullptr, void* payload = nullptr) {
         if (commands.size() == commands.capacity()) [[unlikely]] {
             growCommands();
         }
-        Command& command = commands.emplace_back();
+        Command& command = commands.push_back({});
         command.id = id;
         command.key = key;
         command.payload = payload;
@@ -87,15 +87,15 @@ public:
     /// A batch for one part of a parallel query. Its payloads last as long as this batch's.
     CommandBatch& lane(std::size_t number) {
         while (lanes_.size() <= number) {
-            lanes_.push_back(std::make_unique<CommandBatch>());
+            lanes_.push_back(makeOwned<CommandBatch>());
         }
         return *lanes_[number];
     }
 
     /// Moves the commands of a lane to the end of this batch.
     void absorb(CommandBatch& lane) {
-        reserveAtLeast(commands, commands.size() + lane.commands.size());
-        reserveAtLeast(objects, objects.size() + lane.objects.size());
+        commands.reserveMore(lane.commands.size());
+        objects.reserveMore(lane.objects.size());
         for (Command command : lane.commands) {
             command.object += command.object != 0 ? static_cast<std::uint32_t>(objects.size()) : 0;
             commands.push_back(command);
@@ -114,21 +114,21 @@ public:
     /// Runs destructors, so nothing must be able to add to this batch meanwhile.
     void clear() noexcept {
         payloads.clear();
-        for (const std::unique_ptr<CommandBatch>& each : lanes_) {
+        for (const Owned<CommandBatch>& each : lanes_) {
             each->payloads.clear();
         }
         dropCommands();
     }
 
-    std::vector<Command> commands;
-    std::vector<ObjectTarget> objects;
+    Vector<Command> commands;
+    Vector<ObjectTarget> objects;
     Arena payloads;
-    std::unique_ptr<CommandBatch> nextSpare;
+    Owned<CommandBatch> nextSpare;
 
 private:
     GAMEKIT_DETAIL_NOINLINE void growCommands() { commands.reserve(16 + (2 * commands.size())); }
 
-    std::vector<std::unique_ptr<CommandBatch>> lanes_;
+    Vector<Owned<CommandBatch>> lanes_;
 };
 
 } // namespace gamekit::detail

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../member_ref.hpp"
 #include "../with.hpp"
 #include "apply_commands.hpp"
@@ -14,7 +16,6 @@
 #include <memory>
 #include <string>
 #include <utility>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -111,7 +112,7 @@ public:
     /// Reserves an id and records its spawn. The calling worker, if any, must have its turn.
     GAMEKIT_DETAIL_NOINLINE EntityId addSpawn(SpawnOrder order) {
         CommandBatch& batch = pending();
-        reserveOneMore(batch.commands);
+        batch.commands.reserveMore();
         SpawnOrder* const payload = batch.payloads.moveIn(order);
         IdPool& ids = members_->ids();
         const std::uint32_t shape = order.plan->shape;
@@ -132,13 +133,13 @@ public:
         {
             const StructuralGuard::Lock lock{members_->guard, StructuralGuard::Reason::Flush};
             if (!preflight_) {
-                preflight_ = std::make_unique<Preflight>(*members_, *spawner_);
+                preflight_ = makeOwned<Preflight>(*members_, *spawner_);
             }
             {
                 const Recording recording{*this};
                 conflict = preflight_->check(*pending_);
             }
-            std::unique_ptr<CommandBatch> batch = takePending();
+            Owned<CommandBatch> batch = takePending();
             if (conflict.empty()) {
                 BatchApplier{*members_, *spawner_, *batch, errors}.run();
                 preflight_->dropUnbornObjects();
@@ -161,7 +162,7 @@ public:
     GAMEKIT_DETAIL_NOINLINE void discard() noexcept {
         if (pending_) {
             const auto lock = members_->lockForCallbacks();
-            std::unique_ptr<CommandBatch> batch = takePending();
+            Owned<CommandBatch> batch = takePending();
             burnSpawnedIds(*batch);
             recycle(std::move(batch));
         }
@@ -194,7 +195,7 @@ public:
         spares_ = nullptr;
         preflight_ = nullptr;
         forgetDisposals();
-        freeAll(disposals_);
+        disposals_ = {};
     }
 
     /// Held while users' code runs with a command half recorded: the batch must stay where it is.
@@ -244,16 +245,16 @@ private:
             pending_ = std::move(spares_);
             spares_ = std::move(pending_->nextSpare);
         } else {
-            pending_ = std::make_unique<CommandBatch>();
+            pending_ = makeOwned<CommandBatch>();
         }
     }
 
-    std::unique_ptr<CommandBatch> takePending() noexcept {
+    Owned<CommandBatch> takePending() noexcept {
         forgetDisposals();
         return std::move(pending_);
     }
 
-    void recycle(std::unique_ptr<CommandBatch> batch) noexcept {
+    void recycle(Owned<CommandBatch> batch) noexcept {
         batch->clear();
         batch->nextSpare = std::move(spares_);
         spares_ = std::move(batch);
@@ -272,7 +273,7 @@ private:
         for (; indexedCommands_ < pending_->commands.size(); ++indexedCommands_) {
             const Command& command = pending_->commands[indexedCommands_];
             if (command.op == Op::Dispose && isCurrent(command.id)) {
-                growTo(disposals_, std::size_t{command.id.index()} + 1);
+                disposals_.growTo(std::size_t{command.id.index()} + 1);
                 disposals_[command.id.index()] = command.id;
             }
         }
@@ -312,10 +313,10 @@ private:
 
     Members* members_;
     Spawner* spawner_;
-    std::unique_ptr<CommandBatch> pending_;
-    std::unique_ptr<CommandBatch> spares_;
-    std::unique_ptr<Preflight> preflight_;
-    std::vector<EntityId> disposals_; // by index
+    Owned<CommandBatch> pending_;
+    Owned<CommandBatch> spares_;
+    Owned<Preflight> preflight_;
+    Vector<EntityId> disposals_; // by index
     std::size_t indexedCommands_ = 0;
     unsigned recordings_ = 0;
     bool dropping_ = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../entity_allocator.hpp"
 #include "signatures.hpp"
@@ -27,8 +28,8 @@ public:
     }
 
     GAMEKIT_DETAIL_COLD StoreRecord& addStore(const ComponentKeyBase& key, const ValueType& type,
-                                              std::unique_ptr<UntypedStore> store) {
-        auto owned = std::make_unique<StoreRecord>(key, type, std::move(store));
+                                              Owned<UntypedStore> store) {
+        auto owned = makeOwned<StoreRecord>(key, type, std::move(store));
         StoreRecord& record = *owned;
         record.store->joinWorld(*this, record);
         signatures.reserveStore(stores.size());

@@ -2,14 +2,13 @@
 
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/unwind.hpp"
-#include "../../core/detail/vectors.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../core/entity_id.hpp"
 #include "blocks.hpp"
 
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -22,9 +21,9 @@ struct IdBlock {
 
 /// All that decides which ids are alive and which come next.
 struct IdState {
-    std::vector<std::uint32_t> stamps; // by index; a slot with no live id holds its next generation and no tag
-    std::vector<IdBlock> blocks;
-    std::vector<std::uint32_t> firstGenerations; // by block, also for blocks that were given back
+    Vector<std::uint32_t> stamps; // by index; a slot with no live id holds its next generation and no tag
+    Vector<IdBlock> blocks;
+    Vector<std::uint32_t> firstGenerations; // by block, also for blocks that were given back
     std::size_t liveCount = 0;
     std::uint32_t tag = 0;
 };
@@ -65,7 +64,7 @@ public:
 
     void knowShape(std::uint32_t shape) {
         while (shapes_.size() <= shape) {
-            shapes_.emplace_back();
+            shapes_.push_back({});
         }
     }
 
@@ -143,24 +142,24 @@ public:
             }
             dropLastBlock();
         }
-        state_.stamps.shrink_to_fit();
-        state_.blocks.shrink_to_fit();
-        freeAll(roomierStamps_);
+        state_.stamps.shrinkToFit();
+        state_.blocks.shrinkToFit();
+        roomierStamps_ = {};
     }
 
     /// After this, adopt(other, ...) can't fail. `shapeCount` is one more than the highest shape it will meet.
     void reserveFor(const IdState& other, std::uint32_t shapeCount) {
-        reserveAtLeast(state_.stamps, other.stamps.size());
-        reserveAtLeast(state_.blocks, other.blocks.size());
-        reserveAtLeast(state_.firstGenerations, other.firstGenerations.size());
+        state_.stamps.reserve(other.stamps.size());
+        state_.blocks.reserve(other.blocks.size());
+        state_.firstGenerations.reserve(other.firstGenerations.size());
         knowShape(shapeCount - 1);
         for (Shape& shape : shapes_) {
-            growTo(shape.open, (other.blocks.size() / WORD_SIZE) + 1);
+            shape.open.growTo((other.blocks.size() / WORD_SIZE) + 1);
         }
     }
 
     /// Becomes a copy of `other`, whose shape `n` is `shapeMap[n]` here.
-    void adopt(const IdState& other, const std::vector<std::uint32_t>& shapeMap) noexcept {
+    void adopt(const IdState& other, const Vector<std::uint32_t>& shapeMap) noexcept {
         state_ = other;
         for (Shape& shape : shapes_) {
             shape.open.assign(shape.open.size(), 0);
@@ -183,7 +182,7 @@ public:
 
 private:
     struct Shape {
-        std::vector<Word> open; // a bit for each of its blocks that has a free slot
+        Vector<Word> open; // a bit for each of its blocks that has a free slot
         std::uint32_t lowestOpen = NO_BLOCK;
     };
 
@@ -267,9 +266,9 @@ private:
         if (indices > state_.stamps.capacity() && indices > roomierStamps_.capacity()) {
             roomierStamps_.reserve(2 * indices);
         }
-        growTo(shapes_[shape].open, (block / WORD_SIZE) + 1);
-        reserveAtLeast(state_.firstGenerations, std::size_t{block} + 1);
-        IdBlock& added = state_.blocks.emplace_back();
+        shapes_[shape].open.growTo((block / WORD_SIZE) + 1);
+        state_.firstGenerations.reserve(std::size_t{block} + 1);
+        IdBlock& added = state_.blocks.push_back({});
         if (state_.firstGenerations.size() == block) {
             state_.firstGenerations.push_back(1);
         }
@@ -286,9 +285,9 @@ private:
             roomierStamps_ = state_.stamps;
             state_.stamps.swap(roomierStamps_);
         }
-        freeAll(roomierStamps_);
+        roomierStamps_ = {};
         for (std::size_t block = state_.stamps.size() / BLOCK_SIZE; block < blockCount(); ++block) {
-            growTo(state_.stamps, (block + 1) * BLOCK_SIZE);
+            state_.stamps.growTo((block + 1) * BLOCK_SIZE);
             const std::uint32_t first = firstStamp(block);
             std::uint32_t* const stamps = &state_.stamps[block * BLOCK_SIZE];
             for (std::size_t slot = 0; slot < BLOCK_SIZE; ++slot) {
@@ -300,12 +299,12 @@ private:
     void dropLastBlock() noexcept {
         close(static_cast<std::uint32_t>(blockCount() - 1));
         state_.blocks.pop_back();
-        state_.stamps.erase(state_.stamps.end() - BLOCK_SIZE, state_.stamps.end());
+        state_.stamps.truncate(blockCount() * BLOCK_SIZE);
     }
 
     IdState state_;
-    std::vector<Shape> shapes_;
-    std::vector<std::uint32_t> roomierStamps_; // capacity for publishBlocks, which must not fail
+    Vector<Shape> shapes_;
+    Vector<std::uint32_t> roomierStamps_; // capacity for publishBlocks, which must not fail
 };
 
 } // namespace gamekit::detail

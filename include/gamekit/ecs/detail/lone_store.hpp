@@ -2,13 +2,13 @@
 
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../entity/detail/parts.hpp"
 #include "../entity_allocator.hpp"
 #include "blocks.hpp"
 #include "column.hpp"
 
 #include <utility>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -35,7 +35,7 @@ public:
         }
         enter(site);
         const ScopeExit leave{[this] { busy_ = false; }};
-        growTo(owners_, std::size_t{id.index()} + 1);
+        owners_.growTo(std::size_t{id.index()} + 1);
         if (column_.has(id.index())) {
             column_.erase(id.index());
         }
@@ -76,7 +76,7 @@ private:
 
     const EntityAllocator* allocator_;
     bool busy_ = false;
-    std::vector<EntityId> owners_;
+    Vector<EntityId> owners_;
     Column column_; // last, so that its values' destructors can still read the store
 };
 

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "../../core/detail/vectors.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../fwd.hpp"
 #include "blocks.hpp"
 #include "buffer.hpp"
 
 #include <cstdint>
 #include <cstring>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -38,7 +37,7 @@ public:
     void setObject(std::uint32_t index, Entity* entity) noexcept { slot(index) = entity; }
 
     /// Members that have no object are active.
-    [[nodiscard]] const std::vector<Word>& inactive() const noexcept { return inactive_; }
+    [[nodiscard]] const Vector<Word>& inactive() const noexcept { return inactive_; }
     void setInactive(std::uint32_t index, bool isInactive) noexcept {
         Word& word = inactive_[index / WORD_SIZE];
         word = isInactive ? word | bitOf(index) : word & ~bitOf(index);
@@ -86,9 +85,9 @@ public:
         }
         objects_.resize(records_.size());
         inactive_.resize(records_.size() * BLOCK_WORDS);
-        records_.shrink_to_fit();
-        objects_.shrink_to_fit();
-        inactive_.shrink_to_fit();
+        records_.shrinkToFit();
+        objects_.shrinkToFit();
+        inactive_.shrinkToFit();
     }
 
 private:
@@ -99,16 +98,16 @@ private:
     }
 
     GAMEKIT_DETAIL_COLD void addRecords(std::size_t block) {
-        growTo(inactive_, (block + 1) * BLOCK_WORDS);
-        growTo(objects_, block + 1);
-        growTo(records_, block + 1);
+        inactive_.growTo((block + 1) * BLOCK_WORDS);
+        objects_.growTo(block + 1);
+        records_.growTo(block + 1);
         records_[block] = Buffer{BLOCK_SIZE * sizeof(MemberRecord), alignof(MemberRecord)};
         std::memset(records_[block].data(), 0, BLOCK_SIZE * sizeof(MemberRecord)); // restore compares whole pages
     }
 
-    std::vector<Buffer> records_;
-    std::vector<Buffer> objects_;
-    std::vector<Word> inactive_;
+    Vector<Buffer> records_;
+    Vector<Buffer> objects_;
+    Vector<Word> inactive_;
 };
 
 } // namespace gamekit::detail

@@ -3,6 +3,7 @@
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/sort.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../entity/entity.hpp"
 #include "../../entity/make_entity.hpp"
 #include "../member_ref.hpp"
@@ -10,7 +11,6 @@
 #include "member_table.hpp"
 
 #include <cstdint>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -225,33 +225,25 @@ public:
     }
 
     /// The roots in adoption order.
-    [[nodiscard]] std::vector<EntityId> rootIds() const {
+    [[nodiscard]] Vector<EntityId> rootIds() const {
         guard.awaitTurn();
         struct Root {
             std::uint64_t order;
             EntityId id;
         };
-        std::vector<Root> roots;
+        Vector<Root> roots;
         for (std::uint32_t index = 0; index < ids().indexCount(); ++index) {
             if (isRoot(index)) {
                 roots.push_back({table.record(index).order, ids().idAt(index)});
             }
         }
         sortBy<&Root::order>(roots);
-        std::vector<EntityId> sorted;
+        Vector<EntityId> sorted;
         sorted.reserve(roots.size());
         for (const Root& root : roots) {
             sorted.push_back(root.id);
         }
         return sorted;
-    }
-
-    [[nodiscard]] std::vector<EntityPtr> rootObjects() {
-        std::vector<EntityPtr> roots;
-        for (const EntityId id : rootIds()) {
-            roots.push_back(object(id.index()).share());
-        }
-        return roots;
     }
 
     void shrinkToFit() {

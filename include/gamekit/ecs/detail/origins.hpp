@@ -1,13 +1,13 @@
 #pragma once
 
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../fwd.hpp"
 
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -22,13 +22,13 @@ struct Origin {
     }
 
     std::string name;
-    std::vector<std::shared_ptr<const Dresser>> dressers;
+    Vector<std::shared_ptr<const Dresser>> dressers;
 };
 
 /// The definitions that a World's members came from, numbered from 1. They outlive the Definitions that made them.
 class Origins {
 public:
-    using List = std::vector<std::shared_ptr<const Origin>>;
+    using List = Vector<std::shared_ptr<const Origin>>;
 
     [[nodiscard]] const List& list() const noexcept { return list_; }
     [[nodiscard]] const Origin* find(std::uint32_t number) const noexcept {

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "../../core/detail/vector.hpp"
 #include "../../core/entity_id.hpp"
 #include "../../entity/entity.hpp"
 #include "members.hpp"
 
 #include <cstdint>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -101,9 +101,9 @@ private:
     }
 
     const Members* members_;
-    std::vector<Entry> entries_;
-    std::vector<Move> moves_;
-    std::vector<Entity*> waiting_;
+    Vector<Entry> entries_;
+    Vector<Move> moves_;
+    Vector<Entity*> waiting_;
 };
 
 } // namespace gamekit::detail

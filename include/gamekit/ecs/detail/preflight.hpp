@@ -2,6 +2,7 @@
 
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/vector.hpp"
 #include "command_batch.hpp"
 #include "members.hpp"
 #include "planned_tree.hpp"
@@ -11,7 +12,6 @@
 #include <array>
 #include <cstdint>
 #include <string>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -26,7 +26,7 @@ public:
         const std::size_t blocks = members_->ids().blockCount();
         batch_ = &batch;
         population_ = members_->ids().liveCount();
-        growTo(stores_, members_->stores.size());
+        stores_.growTo(members_->stores.size());
         ScopeExit undo{[&] { giveBack(blocks); }};
         const ScopeExit reset{[this] { clearScratch(); }};
         for (std::size_t position = 0; position < batch.commands.size(); ++position) {
@@ -156,7 +156,7 @@ private:
         if (const char* cause = admit()) {
             return cause;
         }
-        reserveOneMore(adoptedIds_);
+        adoptedIds_.reserveMore();
         command.id = members_->ids().reserve(0);
         adoptedIds_.push_back(command.id);
         members_->table.prepareRecords(command.id.index() / BLOCK_SIZE);
@@ -287,12 +287,12 @@ private:
     Spawner* spawner_;
     CommandBatch* batch_ = nullptr;
     std::size_t population_ = 0;
-    std::vector<StoreChanges> stores_; // by ordinal
+    Vector<StoreChanges> stores_; // by ordinal
     ScratchBits born_;
     ScratchBits gone_;
     PlannedTree tree_;
-    std::vector<EntityId> adoptedIds_;
-    std::vector<EntityPtr> unborn_;
+    Vector<EntityId> adoptedIds_;
+    Vector<EntityPtr> unborn_;
 };
 
 } // namespace gamekit::detail

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
-#include "../../core/detail/vectors.hpp"
+#include "../../core/detail/owned.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../core/entity_id.hpp"
 #include "id_pool.hpp"
 
@@ -10,7 +11,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -90,22 +90,22 @@ private:
             index(byName, std::hash<std::string_view>{}(entries.back().name));
         }
 
-        void index(std::vector<std::uint32_t>& places, std::size_t hash) const noexcept {
+        void index(Vector<std::uint32_t>& places, std::size_t hash) const noexcept {
             while (places[hash % places.size()] != 0) {
                 ++hash;
             }
             places[hash % places.size()] = static_cast<std::uint32_t>(entries.size());
         }
 
-        std::vector<Entry> entries;
-        std::vector<std::uint32_t> byId; // open addressing: 1 + a position in `entries`, or 0
-        std::vector<std::uint32_t> byName;
+        Vector<Entry> entries;
+        Vector<std::uint32_t> byId; // open addressing: 1 + a position in `entries`, or 0
+        Vector<std::uint32_t> byName;
     };
 
     template <class Matches>
-    Entry* probe(std::vector<std::uint32_t> Table::* index, std::size_t hash, Matches matches) const noexcept {
+    Entry* probe(Vector<std::uint32_t> Table::* index, std::size_t hash, Matches matches) const noexcept {
         if (table_) {
-            const std::vector<std::uint32_t>& places = (*table_).*index;
+            const Vector<std::uint32_t>& places = (*table_).*index;
             for (; places[hash % places.size()] != 0; ++hash) {
                 if (Entry& entry = table_->entries[places[hash % places.size()] - 1]; matches(entry)) {
                     return &entry;
@@ -123,10 +123,10 @@ private:
         std::size_t live = 0;
         each(ids, [&](EntityId, std::string_view) { ++live; });
         const std::size_t places = std::bit_ceil((3 * live) + 8);
-        auto table = std::make_shared<Table>();
+        auto table = makeShared<Table>();
         table->entries.reserve(places / 2);
-        growTo(table->byId, places);
-        growTo(table->byName, places);
+        table->byId.growTo(places);
+        table->byName.growTo(places);
         each(ids, [&](EntityId id, std::string_view name) { table->add({id, std::string{name}}); });
         table_ = std::move(table);
     }

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "../../core/detail/vector.hpp"
 #include "blocks.hpp"
 
 #include <cstdint>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -29,12 +29,12 @@ public:
 
 private:
     GAMEKIT_DETAIL_NOINLINE void touch(std::uint32_t word) {
-        growTo(bits_, ((std::size_t{word} / BLOCK_WORDS) + 1) * BLOCK_WORDS);
+        bits_.growTo(((std::size_t{word} / BLOCK_WORDS) + 1) * BLOCK_WORDS);
         touched_.push_back(word);
     }
 
-    std::vector<Word> bits_;
-    std::vector<std::uint32_t> touched_;
+    Vector<Word> bits_;
+    Vector<std::uint32_t> touched_;
 };
 
 } // namespace gamekit::detail

@@ -2,6 +2,7 @@
 
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/sort.hpp"
+#include "../../core/detail/vector.hpp"
 #include "blocks.hpp"
 #include "members.hpp"
 #include "store_record.hpp"
@@ -9,7 +10,6 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -294,10 +294,12 @@ private:
             }
             return;
         }
-        list_ = lead->store->snapshotIds();
+        for (const EntityId id : lead->store->snapshotIds()) {
+            list_.push_back(id);
+        }
         sortBy(list_);
         EntityId previous;
-        keepIf(list_, [&](EntityId id) { return members_->ids().isAlive(id) && std::exchange(previous, id) != id; });
+        list_.keepIf([&](EntityId id) { return members_->ids().isAlive(id) && std::exchange(previous, id) != id; });
         listed_ = true;
         end_ = static_cast<std::uint32_t>(list_.size());
     }
@@ -314,7 +316,7 @@ private:
     bool paged_ = true;
     bool custom_ = false;
     bool listed_ = false;
-    std::vector<EntityId> list_;
+    Vector<EntityId> list_;
 };
 
 } // namespace gamekit::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../../core/detail/vectors.hpp"
+#include "../../core/detail/vector.hpp"
 #include "blocks.hpp"
 #include "buffer.hpp"
 #include "store_record.hpp"
@@ -8,7 +8,6 @@
 
 #include <cstdint>
 #include <cstring>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -22,7 +21,7 @@ struct Shape {
         return found;
     }
 
-    std::vector<StoreRecord*> stores;
+    Vector<StoreRecord*> stores;
     bool direct = true; // all of them are
 };
 
@@ -36,7 +35,7 @@ public:
     }
 
     /// The number of the shape with these stores, which are distinct and in any order.
-    GAMEKIT_DETAIL_COLD std::uint32_t shapeOf(std::vector<StoreRecord*> stores) {
+    GAMEKIT_DETAIL_COLD std::uint32_t shapeOf(Vector<StoreRecord*> stores) {
         for (std::size_t next = 1; next < stores.size(); ++next) {
             for (std::size_t at = next; at > 0 && stores[at]->ordinal < stores[at - 1]->ordinal; --at) {
                 std::swap(stores[at], stores[at - 1]);
@@ -54,8 +53,8 @@ public:
 
     /// After this, `onRegistered` can't fail.
     void reserveStore(std::uint32_t ordinal) {
-        reserveOneMore(custom_);
-        growTo(indirectMarks_, (ordinal / PLANE_STORES) + 1);
+        custom_.reserveMore();
+        indirectMarks_.growTo((ordinal / PLANE_STORES) + 1);
     }
 
     void onRegistered(StoreRecord& record) noexcept {
@@ -114,7 +113,7 @@ public:
         const auto consider = [&](std::uint32_t candidate) {
             lowest = candidate >= ordinal && candidate < lowest ? candidate : lowest;
         };
-        for (const std::vector<StoreRecord*>* list : {&shape(shapeNumber).stores, &custom_}) {
+        for (const Vector<StoreRecord*>* list : {&shape(shapeNumber).stores, &custom_}) {
             for (const StoreRecord* record : *list) {
                 consider(record->ordinal);
             }
@@ -134,7 +133,7 @@ public:
     /// Frees the marks of a block that has no members. Follow with each store's dropEmptyPages.
     void dropBlock(std::size_t block) noexcept {
         if (block < planes_.size()) {
-            freeAll(planes_[block]);
+            planes_[block] = {};
         }
     }
 
@@ -142,7 +141,7 @@ public:
         while (planes_.size() > blockCount && planes_.back().empty()) {
             planes_.pop_back();
         }
-        planes_.shrink_to_fit();
+        planes_.shrinkToFit();
     }
 
 private:
@@ -187,8 +186,8 @@ private:
     }
 
     GAMEKIT_DETAIL_COLD void addMarks(StoreRecord& record, std::size_t block) {
-        growTo(record.marks, block + 1);
-        growTo(planes_, block + 1);
+        record.marks.growTo(block + 1);
+        planes_.growTo(block + 1);
         const std::uint32_t number = record.ordinal / PLANE_STORES;
         for (const Plane& plane : planes_[block]) {
             if (plane.number == number) {
@@ -202,10 +201,10 @@ private:
     }
 
     Shape keyless_; // shape 0
-    std::vector<Shape> shapes_;
-    std::vector<StoreRecord*> custom_;
-    std::vector<std::vector<Plane>> planes_;   // by block
-    std::vector<std::uint32_t> indirectMarks_; // by plane number: the stores that are not direct
+    Vector<Shape> shapes_;
+    Vector<StoreRecord*> custom_;
+    Vector<Vector<Plane>> planes_;        // by block
+    Vector<std::uint32_t> indirectMarks_; // by plane number: the stores that are not direct
 };
 
 } // namespace gamekit::detail

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../with.hpp"
 #include "members.hpp"
 
@@ -10,7 +12,6 @@
 #include <memory>
 #include <span>
 #include <utility>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -34,7 +35,7 @@ struct SpawnPlan {
         return same;
     }
 
-    std::vector<Entry> entries;
+    Vector<Entry> entries;
     std::size_t count = 0;
     std::uint32_t shape = 0;
     std::uint32_t readyBlock = UNREADY; // all stores are direct, and all pages for this block exist
@@ -155,7 +156,7 @@ public:
 
     /// Call when pages may have gone, or a store has stopped being direct.
     void forgetPages() noexcept {
-        for (const std::unique_ptr<SpawnPlan>& plan : plans_) {
+        for (const Owned<SpawnPlan>& plan : plans_) {
             plan->readyBlock = SpawnPlan::UNREADY;
         }
     }
@@ -220,8 +221,8 @@ private:
     }
 
     GAMEKIT_DETAIL_COLD SpawnPlan& addPlan(const char* operation, KeyList keys) {
-        auto plan = std::make_unique<SpawnPlan>();
-        std::vector<StoreRecord*> stores;
+        auto plan = makeOwned<SpawnPlan>();
+        Vector<StoreRecord*> stores;
         for (const ComponentKeyBase* key : keys) {
             for (const SpawnPlan::Entry& earlier : plan->entries) {
                 if (earlier.key == key) {
@@ -243,7 +244,7 @@ private:
 
     Members* members_;
     std::array<SpawnPlan*, BUCKETS> buckets_{};
-    std::vector<std::unique_ptr<SpawnPlan>> plans_;
+    Vector<Owned<SpawnPlan>> plans_;
 };
 
 } // namespace gamekit::detail

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "../../core/detail/listener_list.hpp"
-#include "../../core/detail/vectors.hpp"
+#include "../../core/detail/owned.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../core/entity_id.hpp"
 #include "../../core/keys.hpp"
 #include "../component_store.hpp"
@@ -11,7 +12,6 @@
 #include <cstdint>
 #include <memory>
 #include <utility>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -23,7 +23,7 @@ struct StoreEvent {
 
 /// One registered key of a World.
 struct StoreRecord {
-    StoreRecord(const ComponentKeyBase& storeKey, const ValueType& type, std::unique_ptr<UntypedStore> userStore)
+    StoreRecord(const ComponentKeyBase& storeKey, const ValueType& type, Owned<UntypedStore> userStore)
         : column{type, userStore->denseLayout().value_or(StoreLayout::Paged)}, custom{!userStore->denseLayout()},
           paged{!custom && !column.isPooled()}, direct{paged && type.plain}, key{&storeKey},
           store{std::move(userStore)} {}
@@ -51,18 +51,18 @@ struct StoreRecord {
 
     void dropEmptyPages() noexcept {
         column.dropEmptyPages();
-        freeAll(marks); // they are found again on the next put
+        marks = {}; // they are found again on the next put
     }
 
-    Column column;                     // stays empty for a custom store
-    std::vector<std::uint16_t*> marks; // by block: see Signatures
+    Column column;                // stays empty for a custom store
+    Vector<std::uint16_t*> marks; // by block: see Signatures
     std::uint16_t markBit = 0;
     bool custom;
     bool paged;
     bool direct; // paged plain data that nobody observes: changing it runs no users' code
     std::uint32_t ordinal = 0;
     const ComponentKeyBase* key;
-    std::unique_ptr<UntypedStore> store;
+    Owned<UntypedStore> store;
     ListenerList onAdded;
     ListenerList onRemoved;
 };

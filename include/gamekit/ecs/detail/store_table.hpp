@@ -1,13 +1,13 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
-#include "../../core/detail/vectors.hpp"
+#include "../../core/detail/owned.hpp"
+#include "../../core/detail/vector.hpp"
 #include "store_record.hpp"
 
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -42,20 +42,20 @@ public:
 
     [[nodiscard]] GAMEKIT_DETAIL_COLD std::string whyMissing(const KeyBase& key) const {
         bool twin = false;
-        for (const std::unique_ptr<StoreRecord>& record : records_) {
+        for (const Owned<StoreRecord>& record : records_) {
             twin = twin || record->key->label() == key.label();
         }
         return join({"no store is registered for this key; call registerStore first", twin ? TWIN_KEY_HINT : ""});
     }
 
-    GAMEKIT_DETAIL_COLD void add(std::unique_ptr<StoreRecord> record) {
+    GAMEKIT_DETAIL_COLD void add(Owned<StoreRecord> record) {
         std::size_t homes = 64;
         while (homes < 8 * (records_.size() + 1)) {
             homes *= 2;
         }
         // Probes run past the last home instead of wrapping, so there is room for every record there.
         const bool regrown = homes != mask_ + 1;
-        std::vector<Slot> grown(regrown ? homes + (homes / 8) + 1 : 0);
+        Vector<Slot> grown(regrown ? homes + (homes / 8) + 1 : 0);
         record->ordinal = size();
         records_.push_back(std::move(record));
         if (regrown) {
@@ -85,8 +85,8 @@ private:
     Slot none_{};
     const Slot* table_ = &none_;
     std::size_t mask_ = 0;
-    std::vector<Slot> slots_;
-    std::vector<std::unique_ptr<StoreRecord>> records_;
+    Vector<Slot> slots_;
+    Vector<Owned<StoreRecord>> records_;
 };
 
 } // namespace gamekit::detail

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "../../core/detail/vectors.hpp"
+#include "../../core/detail/vector.hpp"
 #include "blocks.hpp"
 #include "buffer.hpp"
 #include "value_type.hpp"
 
 #include <cstdint>
 #include <cstring>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -47,10 +46,10 @@ public:
 
     /// Frees the chunks that hold no value.
     void shrinkToFit() {
-        std::vector<std::uint32_t> freeCells;
-        std::vector<std::uint32_t> freeInChunk;
-        growTo(freeCells, freeCount_);
-        growTo(freeInChunk, chunks_.size());
+        Vector<std::uint32_t> freeCells;
+        Vector<std::uint32_t> freeInChunk;
+        freeCells.growTo(freeCount_);
+        freeInChunk.growTo(chunks_.size());
         for (std::uint32_t& cell : freeCells) {
             cell = take();
             ++freeInChunk[cell >> chunkShift_];
@@ -65,7 +64,7 @@ public:
         while (!chunks_.empty() && !chunks_.back()) {
             chunks_.pop_back();
         }
-        chunks_.shrink_to_fit();
+        chunks_.shrinkToFit();
         firstGap_ = 0;
     }
 
@@ -86,14 +85,14 @@ private:
         while (firstGap_ < chunks_.size() && chunks_[firstGap_]) {
             ++firstGap_;
         }
-        growTo(chunks_, std::size_t{firstGap_} + 1);
+        chunks_.growTo(std::size_t{firstGap_} + 1);
         chunks_[firstGap_] = Buffer{stride_ * chunkCells(), alignment_};
         for (std::uint32_t cell = chunkCells(); cell-- > 0;) {
             giveBack((firstGap_ << chunkShift_) + cell);
         }
     }
 
-    std::vector<Buffer> chunks_;
+    Vector<Buffer> chunks_;
     std::size_t stride_;
     std::size_t alignment_;
     std::size_t freeCount_ = 0;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../core/event_scope.hpp"
 #include "../../core/subscription.hpp"
 #include "../store_factory.hpp"
@@ -13,7 +15,6 @@
 
 #include <memory>
 #include <utility>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -58,7 +59,7 @@ public:
     template <class Change>
     void changeContext(const Site& site, const ContextKeyBase& key, Change change) {
         members.guard.requireSerial(site);
-        const std::vector<EntityPtr> roots = builtRoots();
+        const Vector<EntityPtr> roots = builtRoots();
         if (const auto lock = members.lockForCallbacks(); !change()) {
             return;
         }
@@ -67,8 +68,8 @@ public:
         errors.rethrow();
     }
 
-    [[nodiscard]] std::vector<EntityPtr> builtRoots() const {
-        std::vector<EntityPtr> roots;
+    [[nodiscard]] Vector<EntityPtr> builtRoots() const {
+        Vector<EntityPtr> roots;
         members.table.eachObject([&](Entity& entity) {
             if (entity.parent() == nullptr && members.owns(entity)) {
                 roots.push_back(entity.share());
@@ -77,7 +78,7 @@ public:
         return roots;
     }
 
-    void announceContext(const std::vector<EntityPtr>& roots, const ContextKeyBase& key, FirstError& errors) const {
+    void announceContext(const Vector<EntityPtr>& roots, const ContextKeyBase& key, FirstError& errors) const {
         for (const EntityPtr& root : roots) {
             if (members.owns(*root)) {
                 LocalParts::announceContext(*root, key, errors);
@@ -126,14 +127,14 @@ public:
         spawner.forgetPages();
         saveIds.shrinkToFit(members.ids());
         members.shrinkToFit();
-        freeAll(scratchObjects);
+        scratchObjects = {};
         restoreScratch = nullptr;
     }
 
     /// Tells this World from all others, past and future. Whoever holds it keeps its address from being reused.
     const std::shared_ptr<const void>& identity() {
         if (!identity_) {
-            identity_ = std::make_shared<char>();
+            identity_ = makeShared<char>();
         }
         return identity_;
     }
@@ -145,7 +146,7 @@ public:
     EventScope events;
     Origins origins;
     SaveIds saveIds;
-    std::vector<EntityPtr> scratchObjects; // capacity for tickEffects
+    Vector<EntityPtr> scratchObjects; // capacity for tickEffects
     std::shared_ptr<RestoreScratch> restoreScratch;
     std::shared_ptr<PrefabCache> prefabs;
     bool replaying = false;

@@ -1,14 +1,13 @@
 #pragma once
 
 #include "../../core/detail/unwind.hpp"
-#include "../../core/detail/vectors.hpp"
+#include "../../core/detail/vector.hpp"
 #include "hooks.hpp"
 #include "parts.hpp"
 
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -117,11 +116,11 @@ private:
             again = destroyEnded();
         }
         if (--walkDepth_ == 0) {
-            keepIf(effects_, [](const std::shared_ptr<Effect>& effect) { return effect != nullptr; });
+            effects_.keepIf([](const std::shared_ptr<Effect>& effect) { return effect != nullptr; });
         }
     }
 
-    std::vector<std::shared_ptr<Effect>> effects_;
+    Vector<std::shared_ptr<Effect>> effects_;
     unsigned walkDepth_ = 0;
     bool keepEnded_ = false;
 };

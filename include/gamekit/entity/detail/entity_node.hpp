@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../core/detail/owned.hpp"
 #include "../../core/entity_id.hpp"
 #include "../../core/event_scope.hpp"
 #include "../../fwd.hpp"
@@ -33,7 +34,7 @@ struct EntityNode {
     EntityPtr held;                    // the share of the parent or World: kept here, so destruction never recurses
     IEntityWorldOwner* owner = nullptr;
     EntityId id; // outlives the membership, to tell a former member from a stranger
-    std::unique_ptr<EntityExtras> extras;
+    Owned<EntityExtras> extras;
     std::uint32_t planEntry = 0; // scratch for the preflight of a command batch
     EntityState state = EntityState::Detached;
     bool frozen = false; // on a root: hooks are running somewhere in its tree
@@ -43,7 +44,7 @@ struct EntityNode {
 
     EntityExtras& ensureExtras() {
         if (!extras) {
-            extras = std::make_unique<EntityExtras>();
+            extras = makeOwned<EntityExtras>();
             if (eventsClosed) {
                 extras->events.close();
             }

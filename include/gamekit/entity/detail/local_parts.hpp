@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "effect_list.hpp"
 #include "entity_node.hpp"
@@ -33,7 +34,7 @@ public:
     }
 
     /// Adds, replaces or (with a null `next`) removes the component that `site` names.
-    static void exchangeComponent(const Site& site, E& entity, std::unique_ptr<Part> next, ValueTaker takeOld) {
+    static void exchangeComponent(const Site& site, E& entity, Owned<Part> next, ValueTaker takeOld) {
         if (!next && nodeOf(entity).destroyingValues) {
             return;
         }
@@ -44,7 +45,7 @@ public:
         KeyedParts& components = nodeOf(entity).ensureExtras().components;
         components.reserveMore();
         FirstError errors;
-        std::unique_ptr<Part> former; // destroyed once the tree is free again
+        Owned<Part> former; // destroyed once the tree is free again
         {
             const Freeze freeze{entity};
             Part* current = components.find(*site.key);

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
-#include "../../core/detail/vectors.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../core/keys.hpp"
 #include "hooks.hpp"
 
@@ -9,7 +10,6 @@
 #include <optional>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -78,7 +78,7 @@ public:
     [[nodiscard]] Part& operator[](std::size_t position) const noexcept { return *parts_[position]; }
 
     [[nodiscard]] Part* find(const KeyBase& key) const noexcept {
-        for (const std::unique_ptr<Part>& part : parts_) {
+        for (const Owned<Part>& part : parts_) {
             if (part->key == &key) {
                 return part.get();
             }
@@ -92,14 +92,14 @@ public:
     }
 
     /// After this, `count` exchanges can't fail.
-    void reserveMore(std::size_t count = 1) { reserveAtLeast(parts_, parts_.size() + count); }
+    void reserveMore(std::size_t count = 1) { parts_.reserveMore(count); }
 
     /// Puts `next` in the place of the key's part, or last. A null `next` removes. Returns the former part.
-    std::unique_ptr<Part> exchange(const KeyBase& key, std::unique_ptr<Part> next) {
-        for (std::unique_ptr<Part>& part : parts_) {
+    Owned<Part> exchange(const KeyBase& key, Owned<Part> next) {
+        for (Owned<Part>& part : parts_) {
             if (part->key == &key) {
                 part.swap(next);
-                keepIf(parts_, [](const std::unique_ptr<Part>& kept) { return kept != nullptr; });
+                parts_.keepIf([](const Owned<Part>& kept) { return kept != nullptr; });
                 return next;
             }
         }
@@ -120,13 +120,13 @@ public:
                 return;
             }
         }
-        exchange(key, std::make_unique<ValuePart<T>>(&key, std::forward<T>(value)));
+        exchange(key, makeOwned<ValuePart<T>>(&key, std::forward<T>(value)));
     }
 
     /// Each part leaves the list before it is destroyed, so its destructor may look at the others.
     void clear() noexcept {
         while (!parts_.empty()) {
-            const std::unique_ptr<Part> last = std::move(parts_.back());
+            const Owned<Part> last = std::move(parts_.back());
             parts_.pop_back();
         }
     }
@@ -143,7 +143,7 @@ private:
         }
     }
 
-    std::vector<std::unique_ptr<Part>> parts_;
+    Vector<Owned<Part>> parts_;
 };
 
 } // namespace gamekit::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/vector.hpp"
 #include "shared_callback.hpp"
 
 #include <cstddef>
@@ -27,13 +28,13 @@ struct Phase {
     std::string name;
     std::vector<std::string> after;
     bool flushAfter = false;
-    std::vector<ScheduledSystem> systems;
+    Vector<ScheduledSystem> systems;
 };
 
 /// Phases in declaration order, and the order in which their dependencies make them run.
 class PhaseGraph {
 public:
-    [[nodiscard]] const std::vector<Phase>& phases() const noexcept { return phases_; }
+    [[nodiscard]] const Vector<Phase>& phases() const noexcept { return phases_; }
 
     [[nodiscard]] Phase* find(std::string_view name) noexcept {
         const std::size_t index = indexOf(name);
@@ -43,7 +44,7 @@ public:
     void add(Phase phase) { phases_.push_back(std::move(phase)); }
 
     /// Indices into phases(). Phases are only ever added, so an order that covers them all is current.
-    const std::vector<std::size_t>& order() {
+    const Vector<std::size_t>& order() {
         if (order_.size() != phases_.size()) [[unlikely]] {
             order_ = sorted();
         }
@@ -54,7 +55,7 @@ private:
     static constexpr const char* OPERATION = "PhaseSchedule::run";
 
     /// For each phase, the indices of the phases that it runs after.
-    using Dependencies = std::vector<std::vector<std::size_t>>;
+    using Dependencies = Vector<Vector<std::size_t>>;
 
     [[nodiscard]] std::size_t indexOf(std::string_view name) const noexcept {
         std::size_t index = 0;
@@ -79,10 +80,10 @@ private:
         return dependencies;
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_COLD std::vector<std::size_t> sorted() const {
+    [[nodiscard]] GAMEKIT_DETAIL_COLD Vector<std::size_t> sorted() const {
         Dependencies waitingFor = resolve();
-        std::vector<std::size_t> order;
-        std::vector<bool> placed(phases_.size());
+        Vector<std::size_t> order;
+        Vector<bool> placed(phases_.size());
         while (order.size() < phases_.size()) {
             std::size_t next = 0;
             while (next < phases_.size() && (placed[next] || !dropPlaced(waitingFor[next], placed))) {
@@ -98,7 +99,7 @@ private:
     }
 
     /// Returns whether nothing is left to wait for. If something is, the last entry has not been placed.
-    static bool dropPlaced(std::vector<std::size_t>& waitingFor, const std::vector<bool>& placed) noexcept {
+    static bool dropPlaced(Vector<std::size_t>& waitingFor, const Vector<bool>& placed) noexcept {
         while (!waitingFor.empty() && placed[waitingFor.back()]) {
             waitingFor.pop_back();
         }
@@ -128,8 +129,8 @@ private:
                                              "; remove one of these dependencies"});
     }
 
-    std::vector<Phase> phases_;
-    std::vector<std::size_t> order_;
+    Vector<Phase> phases_;
+    Vector<std::size_t> order_;
 };
 
 } // namespace gamekit::detail

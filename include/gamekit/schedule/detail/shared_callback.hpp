@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../../core/detail/owned.hpp"
+
 #include <cstddef>
 #include <memory>
 #include <type_traits>
@@ -19,7 +21,7 @@ public:
         requires(!std::is_base_of_v<SharedCallback, Function> && std::is_invocable_v<Function&, Args...>)
     SharedCallback(Function function) {
         if (!isEmpty(function)) {
-            target_ = std::make_shared<Function>(std::move(function));
+            target_ = makeShared<Function>(std::move(function));
             call_ = [](void* target, Args... args) { static_cast<void>((*static_cast<Function*>(target))(args...)); };
         }
     }

@@ -63,7 +63,7 @@ inline void captureMembers(const Members& members, SnapshotData& out) {
         }
         out.shapeKeys.push_back(nullptr);
     }
-    growTo(out.records, out.indexCount());
+    out.records.growTo(out.indexCount());
     out.recordedBlocks.assign((out.ids.blocks.size() / WORD_SIZE) + 1, 0);
     for (std::uint32_t first = 0; first < out.indexCount(); first += BLOCK_SIZE) {
         if (const std::uint32_t block = first / BLOCK_SIZE; members.table.hasRecords(block)) {

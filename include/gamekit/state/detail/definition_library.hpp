@@ -1,6 +1,8 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/owned.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../core/keys.hpp"
 #include "../../ecs/detail/origins.hpp"
 #include "copyable_type.hpp"
@@ -13,7 +15,6 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -26,11 +27,11 @@ struct DefinedValue {
 template <class T>
 DefinedValue defineValue(const ComponentKey<T>& key, T& value) {
     static_assert(std::is_copy_constructible_v<T>, "a definition's values must be copyable; add this one in dress");
-    return {&key, &COPYABLE_TYPE<T>, std::make_shared<T>(std::move(value))};
+    return {&key, &COPYABLE_TYPE<T>, makeShared<T>(std::move(value))};
 }
 
 /// Replaces the value of the same key, or appends.
-inline void overlay(std::vector<DefinedValue>& values, const DefinedValue& value) {
+inline void overlay(Vector<DefinedValue>& values, const DefinedValue& value) {
     for (DefinedValue& existing : values) {
         if (existing.key == value.key) {
             existing = value;
@@ -42,13 +43,13 @@ inline void overlay(std::vector<DefinedValue>& values, const DefinedValue& value
 
 struct DefinedChild {
     std::string name;
-    std::vector<DefinedValue> overrides;
+    Vector<DefinedValue> overrides;
 };
 
 struct DefinitionData {
     std::string base; // empty for none
-    std::vector<DefinedValue> values;
-    std::vector<DefinedChild> children;
+    Vector<DefinedValue> values;
+    Vector<DefinedChild> children;
     Origin origin;
 };
 
@@ -73,7 +74,8 @@ struct DefinitionLibrary {
 
     /// A definition with its bases folded in: theirs first, and its own values on top.
     [[nodiscard]] DefinitionData flatten(const char* operation, const DefinitionData& definition) const {
-        std::vector<const DefinitionData*> chain{&definition};
+        Vector<const DefinitionData*> chain;
+        chain.push_back(&definition);
         while (!chain.back()->base.empty()) {
             chain.push_back(&require(operation, chain.back()->base, chain.back()->origin.name));
             if (chain.size() > definitions.size()) {
@@ -98,7 +100,7 @@ struct DefinitionLibrary {
 
     /// The last of `path` also stands earlier in it.
     [[noreturn]] GAMEKIT_DETAIL_COLD static void failCycle(const char* operation, const char* links,
-                                                           const std::vector<const DefinitionData*>& path) {
+                                                           const Vector<const DefinitionData*>& path) {
         std::size_t start = path.size() - 2;
         while (path[start] != path.back()) {
             --start;
@@ -111,7 +113,7 @@ struct DefinitionLibrary {
                                {"these definitions' ", links, " form a cycle: ", names, "; break one link"});
     }
 
-    std::map<std::string, std::unique_ptr<DefinitionData>, std::less<>> definitions;
+    std::map<std::string, Owned<DefinitionData>, std::less<>> definitions;
     std::uint64_t revision = 0;
 };
 

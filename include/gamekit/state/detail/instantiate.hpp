@@ -192,7 +192,7 @@ GAMEKIT_DETAIL_INLINE EntityId instantiate(WorldCore& world, const std::shared_p
         const std::array<const ComponentKeyBase*, sizeof...(T)> keys{overrides.key...};
         const Prefab* prefab = world.prefabs ? world.prefabs->find(library.get(), name, keys) : nullptr;
         if (prefab != nullptr && !prefab->needsObjects && world.spawner.isReady(*prefab->rootPlan)) [[likely]] {
-            const Prefab::Member& root = prefab->members.front();
+            const Prefab::Member& root = prefab->members[0];
             return world.spawner.spawnDirect(*prefab->rootPlan, root.origin, root.addresses, overrides.value...);
         }
     }

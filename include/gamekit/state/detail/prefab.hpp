@@ -1,6 +1,8 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/owned.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../ecs/detail/world_core.hpp"
 #include "definition_library.hpp"
 
@@ -10,7 +12,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -18,8 +19,8 @@ namespace gamekit::detail {
 struct Prefab {
     struct Member {
         SpawnPlan* plan; // the root's has the override keys first, and then those of `values`
-        std::vector<DefinedValue> values;
-        std::vector<const void*> addresses; // of `values`
+        Vector<DefinedValue> values;
+        Vector<const void*> addresses; // of `values`
         std::uint32_t origin;
         std::uint32_t parent;
     };
@@ -39,7 +40,7 @@ struct Prefab {
     std::size_t overrideCount = 0;
     SpawnPlan* rootPlan = nullptr;
     bool needsObjects = false; // it has children or local parts
-    std::vector<Member> members;
+    Vector<Member> members;
     std::shared_ptr<Prefab> nextInBucket;
 };
 
@@ -62,7 +63,7 @@ public:
                       {});
             }
         }
-        prefab_->rootPlan = prefab_->members.front().plan;
+        prefab_->rootPlan = prefab_->members[0].plan;
         prefab_->overrideCount = overrideKeys.size();
     }
 
@@ -70,12 +71,12 @@ private:
     static constexpr std::size_t MAX_MEMBERS = std::size_t{1} << 20;
 
     struct Open {
-        std::vector<DefinedChild> children;
+        Vector<DefinedChild> children;
         std::size_t nextChild;
         std::uint32_t member;
     };
 
-    void enter(const DefinitionData& definition, const std::vector<DefinedValue>& overrides, KeyList callersKeys) {
+    void enter(const DefinitionData& definition, const Vector<DefinedValue>& overrides, KeyList callersKeys) {
         path_.push_back(&definition);
         // Any cycle brings a later step back to one of these marks, which spares a search of the whole path.
         if (path_.size() > 1 && path_[std::bit_floor(path_.size() - 1) - 1] == &definition) {
@@ -90,17 +91,20 @@ private:
             overlay(flat.values, value);
         }
         for (const ComponentKeyBase* key : callersKeys) {
-            keepIf(flat.values, [&](const DefinedValue& value) { return value.key != key; });
+            flat.values.keepIf([&](const DefinedValue& value) { return value.key != key; });
         }
-        std::vector<const ComponentKeyBase*> keys(callersKeys.begin(), callersKeys.end());
-        std::vector<const void*> addresses;
+        Vector<const ComponentKeyBase*> keys;
+        for (const ComponentKeyBase* key : callersKeys) {
+            keys.push_back(key);
+        }
+        Vector<const void*> addresses;
         for (const DefinedValue& value : flat.values) {
             keys.push_back(value.key);
             addresses.push_back(value.value.get());
         }
         prefab_->needsObjects = prefab_->needsObjects || !flat.children.empty() || !flat.origin.dressers.empty();
         SpawnPlan& plan = world_->spawner.planFor(operation_, keys);
-        const std::uint32_t origin = world_->origins.numberOf(std::make_shared<Origin>(std::move(flat.origin)));
+        const std::uint32_t origin = world_->origins.numberOf(makeShared<Origin>(std::move(flat.origin)));
         const std::uint32_t parent = open_.empty() ? 0 : open_.back().member;
         open_.push_back({std::move(flat.children), 0, static_cast<std::uint32_t>(prefab_->members.size())});
         prefab_->members.push_back({&plan, std::move(flat.values), std::move(addresses), origin, parent});
@@ -109,8 +113,8 @@ private:
     const char* operation_;
     WorldCore* world_;
     Prefab* prefab_;
-    std::vector<Open> open_;
-    std::vector<const DefinitionData*> path_;
+    Vector<Open> open_;
+    Vector<const DefinitionData*> path_;
 };
 
 /// A World's prefabs. Keeping them here leaves a Definitions read-only, so Worlds on several threads can share one.
@@ -133,7 +137,7 @@ public:
             static_cast<void>(DefinitionLibrary{}.require(operation, name));
         }
         if (!world.prefabs) {
-            world.prefabs = std::make_shared<PrefabCache>();
+            world.prefabs = makeShared<PrefabCache>();
         }
         std::shared_ptr<Prefab>& bucket = world.prefabs->buckets_[bucketOf(name, keys)];
         for (std::shared_ptr<Prefab>* link = &bucket; *link;) {
@@ -146,7 +150,7 @@ public:
                 link = &prefab.nextInBucket;
             }
         }
-        auto prefab = std::make_shared<Prefab>();
+        auto prefab = makeShared<Prefab>();
         prefab->library = library;
         prefab->revision = library->revision;
         prefab->name = name;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../ecs/detail/world_core.hpp"
 #include "restore_members.hpp"
 #include "restore_values.hpp"
@@ -9,14 +11,13 @@
 #include "snapshot_data.hpp"
 
 #include <memory>
-#include <vector>
 
 namespace gamekit::detail {
 
 /// Kept by the World between restores, so that a warm one allocates nothing.
 struct RestoreScratch {
     MemberRestorer members;
-    std::vector<ValueRestorer> values;
+    Vector<ValueRestorer> values;
 };
 
 inline void requireRestorable(const SchemaData& schema, const Members& members, const SnapshotData& snapshot) {
@@ -43,10 +44,10 @@ inline void requireRestorable(const SchemaData& schema, const Members& members, 
 inline void restore(const SchemaData& schema, WorldCore& world, const SnapshotData& snapshot) {
     requireRestorable(schema, world.members, snapshot);
     if (!world.restoreScratch) {
-        world.restoreScratch = std::make_shared<RestoreScratch>();
+        world.restoreScratch = makeShared<RestoreScratch>();
     }
     MemberRestorer& members = world.restoreScratch->members;
-    std::vector<ValueRestorer>& values = world.restoreScratch->values;
+    Vector<ValueRestorer>& values = world.restoreScratch->values;
     const auto lock = world.members.lockForCallbacks();
     // A deferred spawn would take an id, and so change the future that is to be replayed.
     world.commands.setDropping(true);

@@ -1,18 +1,18 @@
 #pragma once
 
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../ecs/detail/world_core.hpp"
 #include "snapshot_data.hpp"
 
 #include <cstring>
-#include <vector>
 
 namespace gamekit::detail {
 
 /// Puts the captured members back: ids, records, objects and hierarchy. `prepare` may fail and changes nothing.
 class MemberRestorer {
 public:
-    [[nodiscard]] const std::vector<std::uint32_t>& shapes() const noexcept { return shapes_; }
+    [[nodiscard]] const Vector<std::uint32_t>& shapes() const noexcept { return shapes_; }
 
     void prepare(WorldCore& world, const SnapshotData& snapshot) {
         world_ = &world;
@@ -114,7 +114,7 @@ private:
     void translateShapesAndOrigins() {
         // Within one World, both tables only ever grow, so the numbers already agree.
         shapes_.clear();
-        std::vector<StoreRecord*> stores;
+        Vector<StoreRecord*> stores;
         for (const ComponentKeyBase* key : snapshot_->shapeKeys) {
             if (key == nullptr) {
                 shapes_.push_back(foreign_ ? members_->signatures.shapeOf(std::exchange(stores, {}))
@@ -176,7 +176,7 @@ private:
 
     void prepareObjects() {
         needObjects_ = snapshot_->inactive;
-        growTo(needObjects_, born_.size());
+        needObjects_.growTo(born_.size());
         const auto need = [&](std::uint32_t index) { needObjects_[index / WORD_SIZE] |= bitOf(index); };
         bool hasTrees = members_->hasNested() || !snapshot_->links.empty();
         for (const Word word : snapshot_->inactive) {
@@ -216,13 +216,13 @@ private:
     Members* members_ = nullptr;
     const SnapshotData* snapshot_ = nullptr;
     bool foreign_ = false;
-    std::vector<std::uint32_t> shapes_;
-    std::vector<std::uint32_t> origins_; // for a foreign snapshot
-    std::vector<std::uint32_t> parents_; // by index, as captured; empty if no member is nested or inactive
-    std::vector<Word> doomed_;
-    std::vector<Word> born_;
-    std::vector<Word> needObjects_;
-    std::vector<EntityPtr> objects_;
+    Vector<std::uint32_t> shapes_;
+    Vector<std::uint32_t> origins_; // for a foreign snapshot
+    Vector<std::uint32_t> parents_; // by index, as captured; empty if no member is nested or inactive
+    Vector<Word> doomed_;
+    Vector<Word> born_;
+    Vector<Word> needObjects_;
+    Vector<EntityPtr> objects_;
 };
 
 } // namespace gamekit::detail

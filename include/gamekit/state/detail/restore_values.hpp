@@ -1,13 +1,14 @@
 #pragma once
 
+#include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../ecs/detail/world_core.hpp"
 #include "capture.hpp"
 #include "snapshot_data.hpp"
 
 #include <cstring>
 #include <memory>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -16,7 +17,7 @@ class ValueRestorer {
 public:
     /// `shapes` gives the World's number for each of the snapshot's shapes.
     void prepare(WorldCore& world, const SnapshotData& snapshot, const CapturedValues& captured,
-                 const std::vector<std::uint32_t>& shapes) {
+                 const Vector<std::uint32_t>& shapes) {
         world_ = &world;
         captured_ = &captured;
         const SchemaEntry& entry = captured.entry;
@@ -88,7 +89,7 @@ private:
         return (captured_->entry.type->plain ? captured_->values : copies_).at(position);
     }
 
-    void prepareStore(const SnapshotData& snapshot, const std::vector<std::uint32_t>& shapes) {
+    void prepareStore(const SnapshotData& snapshot, const Vector<std::uint32_t>& shapes) {
         Members& members = world_->members;
         added_.assign(captured_->bits.size(), 0);
         if (record_->custom) {
@@ -152,8 +153,8 @@ private:
     const CapturedValues* captured_ = nullptr;
     StoreRecord* record_ = nullptr; // null for a context
     ValueArray copies_;
-    std::unique_ptr<Part> context_;
-    std::vector<Word> added_;
+    Owned<Part> context_;
+    Vector<Word> added_;
     bool contextCameOrWent_ = false;
 };
 

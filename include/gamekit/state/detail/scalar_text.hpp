@@ -52,6 +52,15 @@ inline Decimal shortestDecimal(double number, bool single) {
     return toDecimal(text);
 }
 
+/// JSON readers take a float by way of a double, and the two roundings can land on its neighbour.
+inline Decimal shortestThroughDouble(float number) {
+    const Decimal decimal = shortestDecimal(static_cast<double>(number), true);
+    const int scale = decimal.exponent + 1 - static_cast<int>(decimal.digits.size());
+    const std::string text = decimal.digits + 'e' + std::to_string(scale);
+    const auto readBack = static_cast<float>(std::strtod(text.c_str(), nullptr));
+    return readBack == number ? decimal : shortestDecimal(static_cast<double>(number), false);
+}
+
 /// Whether a float or a double is neither infinite nor NaN.
 inline bool isFinite(const TypeDescription& type, const void* value) noexcept {
     const std::uint64_t infinity = type.kind == ValueKind::Float ? FLOAT_INFINITY : DOUBLE_INFINITY;
@@ -71,7 +80,7 @@ inline void appendReal(std::string& out, const TypeDescription& type, const void
     }
     const auto narrow = static_cast<std::uint32_t>(magnitude);
     auto [digits, exponent] =
-        shortestDecimal(single ? static_cast<double>(readAs<float>(&narrow)) : readAs<double>(&magnitude), single);
+        single ? shortestThroughDouble(readAs<float>(&narrow)) : shortestDecimal(readAs<double>(&magnitude), false);
     if (exponent < -5 || exponent > 15) {
         out.append(digits, 0, 1).append(digits.size() > 1 ? "." : "").append(digits, 1);
         out.append("e").append(std::to_string(exponent));

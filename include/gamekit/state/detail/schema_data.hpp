@@ -1,6 +1,8 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/owned.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../ecs/detail/store_table.hpp"
 #include "../../entity/detail/parts.hpp"
 #include "copyable_type.hpp"
@@ -8,7 +10,6 @@
 
 #include <memory>
 #include <utility>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -26,13 +27,13 @@ struct SchemaEntry {
 
     const KeyBase* key;
     const CopyableType* type;
-    const TypeDescription* description;                                    // null without `fields`
-    std::unique_ptr<Part> (*makeContext)(const KeyBase& key, void* value); // moves from `value`; null for a component
+    const TypeDescription* description;                          // null without `fields`
+    Owned<Part> (*makeContext)(const KeyBase& key, void* value); // moves from `value`; null for a component
 };
 
 template <class T>
-std::unique_ptr<Part> makeContextPart(const KeyBase& key, void* value) {
-    return std::make_unique<ValuePart<T>>(&key, std::move(*static_cast<T*>(value)));
+Owned<Part> makeContextPart(const KeyBase& key, void* value) {
+    return makeOwned<ValuePart<T>>(&key, std::move(*static_cast<T*>(value)));
 }
 
 struct SchemaData {
@@ -78,8 +79,8 @@ struct SchemaData {
         }
     }
 
-    std::vector<SchemaEntry> entries;
-    std::vector<const KeyBase*> ignored;
+    Vector<SchemaEntry> entries;
+    Vector<const KeyBase*> ignored;
 
 private:
     [[noreturn]] GAMEKIT_DETAIL_COLD void failUnlisted(const Site& site) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../core/detail/vector.hpp"
 #include "../../ecs/detail/blocks.hpp"
 #include "../../ecs/detail/id_pool.hpp"
 #include "../../ecs/detail/member_table.hpp"
@@ -11,7 +12,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -19,7 +19,7 @@ inline constexpr std::uint32_t NO_INDEX = ~std::uint32_t{0};
 
 /// Visits each stretch of non-empty words within a block, as its first index and its number of slots.
 template <class Visitor>
-void eachStretch(const std::vector<Word>& bits, Visitor visit) {
+void eachStretch(const Vector<Word>& bits, Visitor visit) {
     for (std::uint32_t word = 0; word < bits.size();) {
         const std::uint32_t first = word++;
         if (bits[first] != 0) {
@@ -46,7 +46,7 @@ struct CapturedValues {
     }
 
     SchemaEntry entry{};
-    std::vector<Word> bits;
+    Vector<Word> bits;
     std::size_t count = 0;
     ValueArray values;
     bool wholeWords = false; // `values` has all slots of each non-empty word, so that pages copy as they lie
@@ -113,15 +113,15 @@ struct SnapshotData {
 
     std::shared_ptr<const void> source; // the World's identity; null while the snapshot is empty
     IdState ids;
-    std::vector<const ComponentKeyBase*> shapeKeys; // each shape's keys, then a null
-    std::vector<MemberRecord> records;              // by index
-    std::vector<Word> recordedBlocks;
+    Vector<const ComponentKeyBase*> shapeKeys; // each shape's keys, then a null
+    Vector<MemberRecord> records;              // by index
+    Vector<Word> recordedBlocks;
     std::uint64_t nextOrder = 0;
-    std::vector<Word> inactive;
-    std::vector<Link> links;
+    Vector<Word> inactive;
+    Vector<Link> links;
     Origins::List origins;
     SaveIds saveIds;
-    std::vector<CapturedValues> columns;
+    Vector<CapturedValues> columns;
 };
 
 } // namespace gamekit::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../difference.hpp"
 #include "snapshot_data.hpp"
 #include "value_diff.hpp"
@@ -12,7 +13,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace gamekit::detail {
 
@@ -141,8 +141,9 @@ private:
         }
     }
 
-    static std::vector<Link> linksByChild(const SnapshotData& snapshot) {
-        std::vector<Link> links(snapshot.indexCount(), Link{NO_INDEX, NO_INDEX, NO_INDEX});
+    static Vector<Link> linksByChild(const SnapshotData& snapshot) {
+        Vector<Link> links;
+        links.assign(snapshot.indexCount(), {NO_INDEX, NO_INDEX, NO_INDEX});
         for (const Link& link : snapshot.links) {
             links[link.child] = link;
         }
@@ -151,8 +152,8 @@ private:
 
     void compareMembers() {
         if (left_->links != right_->links) {
-            const std::vector<Link> a = linksByChild(*left_);
-            const std::vector<Link> b = linksByChild(*right_);
+            const Vector<Link> a = linksByChild(*left_);
+            const Vector<Link> b = linksByChild(*right_);
             eachSharedMember([&](std::uint32_t index) {
                 compareText(index, "parent", idText(left_->idAt(a[index].parent)),
                             idText(right_->idAt(b[index].parent)));
@@ -175,7 +176,7 @@ private:
     }
 
     void compareRootOrder() {
-        std::vector<Word> nested(left_->indexCount() / WORD_SIZE);
+        Vector<Word> nested(left_->indexCount() / WORD_SIZE);
         for (const Link& link : left_->links) {
             nested[link.child / WORD_SIZE] |= bitOf(link.child);
         }
@@ -196,8 +197,8 @@ private:
         return block < ids.firstGenerations.size() ? ids.firstGenerations[block] : 1;
     }
 
-    static std::vector<const ComponentKeyBase*> keysOfBlock(const SnapshotData& snapshot, std::size_t block) {
-        std::vector<const ComponentKeyBase*> keys;
+    static Vector<const ComponentKeyBase*> keysOfBlock(const SnapshotData& snapshot, std::size_t block) {
+        Vector<const ComponentKeyBase*> keys;
         std::uint32_t shape = 0;
         for (const ComponentKeyBase* key : snapshot.shapeKeys) {
             if (key == nullptr) {

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
@@ -19,7 +20,7 @@ struct PartDescription {
     std::string_view name; ///< Fields only.
     const TypeDescription* type = nullptr;
     const void* (*in)(const void* whole) = nullptr;
-    /// The part, to be overwritten. A variant first takes this alternative, or gives null if it has no default value.
+    /// The part, to be overwritten. A variant first takes this alternative: null if that has no default value.
     void* (*open)(void* whole) = nullptr;
 };
 
@@ -36,8 +37,10 @@ using FillEntry = bool (*)(void* context, void* key, void* value);
 /// A type as data, so that what reads and writes values is compiled once and not for each type.
 struct TypeDescription {
     ValueKind kind = ValueKind::Unknown;
-    bool unordered = false; ///< A container whose iteration order is no part of its value.
+    bool unordered = false;  ///< A container whose iteration order is no part of its value.
+    bool uniqueKeys = false; ///< A set or a map, and not a multiset or a multimap.
     std::size_t size = 0;
+    void (*construct)(void* place) = nullptr; ///< Builds the default value. Null if there is none, and for C arrays.
 
     // Records, tuples and variants.
     const PartDescription* parts = nullptr;
@@ -95,15 +98,16 @@ struct PartAccess {
     static void* open(void* whole) {
         if constexpr (kindOf<T>() != ValueKind::Variant) {
             return const_cast<void*>(in(whole));
-        } else if constexpr (std::is_default_constructible_v<Part>) {
-            return addressToWrite(static_cast<T*>(whole)->template emplace<Index>());
         } else {
-            return nullptr;
+            return addressToWrite(static_cast<T*>(whole)->template emplace<Index>());
         }
     }
 
     static constexpr PartDescription description() noexcept {
-        PartDescription part{{}, &Described<Part>::TYPE, &in, &open};
+        PartDescription part{{}, &Described<Part>::TYPE, &in, nullptr};
+        if constexpr (kindOf<T>() != ValueKind::Variant || std::is_default_constructible_v<Part>) {
+            part.open = &open;
+        }
         if constexpr (HasFields<T>) {
             part.name = std::get<Index>(fields<T>).name;
         }
@@ -213,6 +217,7 @@ template <class T, class Element>
 constexpr void describeContainer(TypeDescription& type, TypeList<Element> /*parts*/) noexcept {
     using Access = ContainerAccess<T, Element>;
     type.unordered = requires { typename T::hasher; };
+    type.uniqueKeys = requires(T& items, typename T::value_type item) { items.insert(std::move(item)).second; };
     type.element = &Described<Element>::TYPE;
     type.count = &Access::count;
     type.visit = &Access::visit;
@@ -237,6 +242,9 @@ constexpr TypeDescription makeDescription() noexcept {
     TypeDescription type;
     type.kind = kind;
     type.size = sizeof(T);
+    if constexpr (std::is_default_constructible_v<T> && !std::is_array_v<T>) {
+        type.construct = [](void* place) { ::new (place) T(); };
+    }
     if constexpr (kind == Record || kind == Tuple || kind == Variant) {
         describeParts<T>(type, partsOf<T>());
     } else if constexpr (kind == Optional || kind == Array || kind == Sequence || kind == Set || kind == Map) {

@@ -59,6 +59,12 @@ public:
         }
     }
 
+    /// Builds one more value in the room that `reset` made.
+    void* emplace(void (*construct)(void* place)) {
+        construct(at(size_));
+        return at(size_++);
+    }
+
     void clear() noexcept {
         while (size_ != 0 && !type_->plain) {
             type_->destroy(at(--size_));
