@@ -1,0 +1,36 @@
+#include "fixture.hpp"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+namespace tbb_test {
+
+using namespace parallel_fixture;
+
+// ThreadSanitizer can't see the synchronisation inside a prebuilt oneTBB, so its runs leave out the tag [tbb].
+
+Executor onArena(tbb::task_arena& arena) {
+    return [&arena](std::size_t count, const Task& task) {
+        arena.execute([&] { tbb::parallel_for(std::size_t{0}, count, task); });
+    };
+}
+
+TEST_CASE("eachParallel on oneTBB gives the World, ids and exception of each", "[tbb]") {
+    const int threads = GENERATE(1, 2, 6);
+    const tbb::global_control allowance{tbb::global_control::max_allowed_parallelism,
+                                        static_cast<std::size_t>(threads)};
+    tbb::task_arena arena{threads};
+    checkAllVisitors(ANY_STORE_KIND, onArena(arena));
+}
+
+TEST_CASE("a visitor may run a oneTBB loop of its own, during which its thread steals other tasks", "[tbb]") {
+    const tbb::global_control allowance{tbb::global_control::max_allowed_parallelism, 4};
+    tbb::task_arena arena{4};
+    checkSameAsEach(StoreKind::Paged, onArena(arena), [](World& world, EntityId id, int& health) {
+        tbb::parallel_for(0, health % 50 == 0 ? 16 : 0, [](int) { std::this_thread::yield(); });
+        spawnAndLink(world, id, health);
+    });
+}
+
+} // namespace tbb_test
