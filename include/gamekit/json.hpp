@@ -1,0 +1,9 @@
+#pragma once
+
+// Saves and definition files. Needs nlohmann/json 3.11 or later.
+
+#include "gamekit.hpp"
+#include "json/file_limits.hpp"
+#include "json/file_result.hpp"
+#include "json/load_definitions.hpp"
+#include "json/save_format.hpp"

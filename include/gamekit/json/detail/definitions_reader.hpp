@@ -1,0 +1,165 @@
+#pragma once
+
+#include "../../core/detail/fail.hpp"
+#include "../../core/detail/unwind.hpp"
+#include "../../state/detail/definition_library.hpp"
+#include "../../state/detail/schema_data.hpp"
+#include "../../state/detail/value_array.hpp"
+#include "document_reader.hpp"
+#include "file_keys.hpp"
+#include "value_reader.hpp"
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace gamekit::detail {
+
+/// Reads a definition file into a library of its own, checking it against the definitions that are already known.
+class DefinitionsReader : Pinned {
+public:
+    DefinitionsReader(const char* operation, const SchemaData& schema, const DefinitionLibrary& known,
+                      DocumentReader& document, DefinitionLibrary& out)
+        : components_{operation, schema, FileKeys::Kind::Components}, known_{known}, document_{document}, out_{out},
+          values_{document, [&document](const Json&, EntityId&) {
+                      return document.refuse({"a definition can't refer to an entity; write null"});
+                  }} {}
+
+    bool read(const Json& file) {
+        // The version comes first, since a newer file may have keys that this release doesn't know.
+        return document_.ifPresent(file, "gamekit",
+                                   [&](const Json& node) { return document_.readFormatVersion(node); }) &&
+               document_.expectObject(file, {"gamekit", "definitions"}) &&
+               document_.required(file, "definitions", [&](const Json& node) { return readAll(node); });
+    }
+
+private:
+    enum class Visit { NotYet, Open, Done };
+
+    bool readAll(const Json& all) {
+        return document_.eachMember(all, [&](const std::string& name, const Json&) {
+            return declare(name);
+        }) && document_.eachMember(all, [&](const std::string& name, const Json& node) {
+            return readOne(node, *out_.find(name));
+        }) && document_.eachMember(all, [&](const std::string& name, const Json&) { return refuseCycle(*find(name)); });
+    }
+
+    bool declare(const std::string& name) {
+        if (name.empty()) {
+            return document_.refuse({"the name is empty; give one"});
+        }
+        if (known_.find(name) != nullptr) {
+            return document_.refuse({inQuotes(name), " is already defined; rename one of the two"});
+        }
+        out_.definitions.emplace(name, std::make_unique<DefinitionData>()).first->second->origin.name = name;
+        return true;
+    }
+
+    [[nodiscard]] const DefinitionData* find(std::string_view name) const {
+        const DefinitionData* definition = out_.find(name);
+        return definition != nullptr ? definition : known_.find(name);
+    }
+
+    bool readOne(const Json& node, DefinitionData& definition) {
+        const auto readChildren = [&](const Json& children) {
+            return document_.eachElement(children, [&](std::size_t, const Json& child) {
+                return readChild(child, definition.children.emplace_back());
+            });
+        };
+        return document_.expectObject(node, {"extends", "components", "children"}) &&
+               document_.ifPresent(node, "extends",
+                                   [&](const Json& base) { return readName(base, definition.base); }) &&
+               readValues(node, definition.values) && document_.ifPresent(node, "children", readChildren);
+    }
+
+    bool readChild(const Json& node, DefinedChild& child) {
+        if (!node.is_object()) {
+            return readName(node, child.name);
+        }
+        return document_.expectObject(node, {"definition", "components"}) &&
+               document_.required(node, "definition", [&](const Json& name) { return readName(name, child.name); }) &&
+               readValues(node, child.overrides);
+    }
+
+    bool readName(const Json& node, std::string& name) {
+        if (!values_.readString(node, name)) {
+            return false;
+        }
+        if (find(name) != nullptr) {
+            return true;
+        }
+        std::vector<std::string_view> names = keysOf(out_.definitions);
+        for (const std::string_view other : keysOf(known_.definitions)) {
+            names.push_back(other);
+        }
+        return document_.refuseUnknown("definition", name, names);
+    }
+
+    bool readValues(const Json& holder, std::vector<DefinedValue>& values) {
+        return document_.ifPresent(holder, "components", [&](const Json& object) {
+            return components_.eachValue(document_, object, [&](std::size_t key, const Json& node) {
+                const SchemaEntry& entry = components_[key];
+                const auto storage = std::make_shared<ValueArray>();
+                storage->reset(*entry.type, 1);
+                void* const value = storage->emplace(entry.description->construct);
+                values.push_back({static_cast<const ComponentKeyBase*>(entry.key), entry.type, {storage, value}});
+                return values_.read(node, *entry.description, value);
+            });
+        });
+    }
+
+    struct Open {
+        const DefinitionData* definition;
+        std::size_t nextLink; // its children, then its base
+    };
+
+    /// Searches depth first, without recursion. Bases and children count alike, because children are inherited.
+    bool refuseCycle(const DefinitionData& start) {
+        std::vector<Open> path{{&start, 0}};
+        visits_[&start] = Visit::Open;
+        while (!path.empty()) {
+            const DefinitionData& current = *path.back().definition;
+            const std::size_t link = path.back().nextLink++;
+            if (link > current.children.size()) {
+                visits_[&current] = Visit::Done;
+                path.pop_back();
+            } else if (const DefinitionData* next =
+                           find(link < current.children.size() ? current.children[link].name : current.base)) {
+                Visit& visit = visits_[next];
+                if (visit == Visit::Open) {
+                    return refusePath(path, *next);
+                }
+                if (visit == Visit::NotYet) {
+                    visit = Visit::Open;
+                    path.push_back({next, 0});
+                }
+            }
+        }
+        return true;
+    }
+
+    bool refusePath(const std::vector<Open>& path, const DefinitionData& repeated) {
+        std::string names;
+        for (const Open& step : path) {
+            if (!names.empty() || step.definition == &repeated) {
+                const bool byBase = step.nextLink > step.definition->children.size();
+                names += join({inQuotes(step.definition->origin.name), byBase ? " extends " : " has the child "});
+            }
+        }
+        return document_.refuse({"the definitions form a cycle: ", clipped(names, 400), inQuotes(repeated.origin.name),
+                                 "; break one link"});
+    }
+
+    FileKeys components_;
+    const DefinitionLibrary& known_;
+    DocumentReader& document_;
+    DefinitionLibrary& out_;
+    ValueReader values_;
+    std::unordered_map<const DefinitionData*, Visit> visits_;
+};
+
+} // namespace gamekit::detail

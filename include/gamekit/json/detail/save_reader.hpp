@@ -1,0 +1,209 @@
+#pragma once
+
+#include "../../core/detail/fail.hpp"
+#include "../../core/detail/unwind.hpp"
+#include "../../ecs/detail/members.hpp"
+#include "../../state/detail/definition_library.hpp"
+#include "../../state/detail/schema_data.hpp"
+#include "../../state/detail/snapshot_data.hpp"
+#include "../file_limits.hpp"
+#include "document_reader.hpp"
+#include "file_keys.hpp"
+#include "placement.hpp"
+#include "saved_members.hpp"
+#include "value_reader.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gamekit::detail {
+
+/// Turns a parsed save into a snapshot for one World, which it only reads. Restoring that snapshot is the load.
+class SaveReader : Pinned {
+public:
+    /// Without a `library`, definition names are kept but not checked, and nothing is dressed.
+    SaveReader(const char* operation, const SchemaData& schema, const DefinitionLibrary* library,
+               DocumentReader& document, SnapshotData& out)
+        : operation_{operation}, library_{library}, components_{operation, schema, FileKeys::Kind::Components},
+          contexts_{operation, schema, FileKeys::Kind::Contexts}, document_{document}, out_{out},
+          values_{document, [this](const Json& reference, EntityId& id) { return resolve(reference, id); }},
+          members_{document, values_} {}
+
+    /// The save's top level must have been checked.
+    bool read(const Json& save, const Members& world) {
+        out_.source = std::make_shared<char>(); // no World's, so that none of the present members survives
+        out_.columns.resize(components_.size() + contexts_.size());
+        return document_.required(save, "entities", [&](const Json& list) { return readEntities(list, world); }) &&
+               readContexts(save);
+    }
+
+private:
+    using KeySet = std::vector<std::size_t>;
+
+    bool resolve(const Json& reference, EntityId& id) {
+        std::uint32_t position = 0;
+        const bool found = members_.find(reference, position);
+        id = found ? placement_.ids[position] : EntityId{};
+        return found;
+    }
+
+    bool readEntities(const Json& entities, const Members& world) {
+        if (entities.size() > world.capacity()) {
+            return document_.refuse({"the file's ", toText(entities.size()),
+                                     " entities exceed the World's capacity of ", toText(world.capacity()),
+                                     "; call resize first"});
+        }
+        if (!members_.read(entities) ||
+            !document_.eachElement(entities, [&](std::size_t, const Json& entity) { return readKeySet(entity); })) {
+            return false;
+        }
+        placeMembers(placement_, world.ids().state(), keySetOfMember_, keySets_.size());
+        takePlacement();
+        takeHierarchy();
+        for (std::size_t key = 0; key < components_.size(); ++key) {
+            openColumn(out_.columns[key], components_[key], out_.indexCount() / WORD_SIZE);
+        }
+        return document_.eachElement(entities, [&](std::size_t position, const Json& entity) {
+            return readEntity(entity, placement_.ids[position].index());
+        });
+    }
+
+    template <class Read>
+    bool eachComponent(const Json& entity, Read read) {
+        return document_.ifPresent(entity, "components",
+                                   [&](const Json& object) { return components_.eachValue(document_, object, read); });
+    }
+
+    bool readKeySet(const Json& entity) {
+        KeySet keys;
+        const bool good = eachComponent(entity, [&](std::size_t key, const Json&) {
+            keys.push_back(key);
+            ++out_.columns[key].count;
+            return true;
+        });
+        const auto [entry, added] = keySetNumbers_.try_emplace(keys, static_cast<std::uint32_t>(keySets_.size()));
+        if (added) {
+            keySets_.push_back(&entry->first);
+        }
+        keySetOfMember_.push_back(entry->second);
+        return good;
+    }
+
+    void takePlacement() {
+        out_.ids = placement_.pool.state();
+        for (const std::uint32_t keySet : placement_.keySets) {
+            for (const std::size_t key : *keySets_[keySet]) {
+                out_.shapeKeys.push_back(static_cast<const ComponentKeyBase*>(components_[key].key));
+            }
+            out_.shapeKeys.push_back(nullptr);
+        }
+        out_.records.resize(out_.indexCount());
+        out_.recordedBlocks.resize((out_.ids.blocks.size() / WORD_SIZE) + 1);
+        for (const EntityId id : placement_.ids) {
+            setBit(out_.recordedBlocks, id.index() / BLOCK_SIZE);
+        }
+    }
+
+    void takeHierarchy() {
+        const auto indexAt = [&](std::uint32_t position) {
+            return position != NO_INDEX ? placement_.ids[position].index() : NO_INDEX;
+        };
+        out_.inactive.resize(out_.indexCount() / WORD_SIZE);
+        members_.parentsFirst([&](std::uint32_t position, std::uint32_t previous) {
+            const SavedMembers::Member& member = members_[position];
+            const Link link{indexAt(position), indexAt(member.parent), indexAt(previous)};
+            if (link.parent == NO_INDEX) {
+                out_.records[link.child].order = out_.nextOrder++;
+            } else {
+                out_.links.push_back(link);
+            }
+            if (link.parent == NO_INDEX ? !member.active : testBit(out_.inactive, link.parent)) {
+                setBit(out_.inactive, link.child);
+            }
+            if (member.saveId != nullptr) {
+                out_.saveIds.assign(placement_.pool, placement_.ids[position], *member.saveId);
+            }
+        });
+    }
+
+    bool readEntity(const Json& entity, std::uint32_t index) {
+        return document_.ifPresent(entity, "definition", [&](const Json& name) {
+            return readOrigin(name, out_.records[index].origin);
+        }) && eachComponent(entity, [&](std::size_t key, const Json& value) {
+                   return readValue(value, out_.columns[key], index);
+               });
+    }
+
+    bool readOrigin(const Json& node, std::uint32_t& number) {
+        Origin origin;
+        if (!values_.readString(node, origin.name) || !document_.expect(!origin.name.empty(), node, "a name")) {
+            return false;
+        }
+        const auto [entry, added] = originNumbers_.try_emplace(origin.name, out_.origins.size() + 1);
+        number = static_cast<std::uint32_t>(entry->second);
+        if (!added) {
+            return true;
+        }
+        if (library_ != nullptr) {
+            const DefinitionData* definition = library_->find(origin.name);
+            if (definition == nullptr) {
+                return document_.refuseUnknown("definition", origin.name, keysOf(library_->definitions));
+            }
+            origin = library_->flatten(operation_, *definition).origin;
+        } else if (number > MAX_UNCHECKED_DEFINITIONS) {
+            return document_.refuse({"the file names more than ", toText(MAX_UNCHECKED_DEFINITIONS),
+                                     " definitions; give the SaveFormat its Definitions to lift this limit"});
+        }
+        out_.origins.push_back(std::make_shared<Origin>(std::move(origin)));
+        return true;
+    }
+
+    bool readContexts(const Json& save) {
+        const auto column = [&](std::size_t key) -> CapturedValues& { return out_.columns[components_.size() + key]; };
+        for (std::size_t key = 0; key < contexts_.size(); ++key) {
+            openColumn(column(key), contexts_[key], 1);
+        }
+        return document_.ifPresent(save, "contexts", [&](const Json& object) {
+            return contexts_.eachValue(document_, object, [&](std::size_t key, const Json& value) {
+                column(key).count = 1;
+                openColumn(column(key), contexts_[key], 1);
+                return readValue(value, column(key), 0);
+            });
+        });
+    }
+
+    static void openColumn(CapturedValues& column, const SchemaEntry& entry, std::size_t words) {
+        column.entry = entry;
+        column.bits.resize(words);
+        column.values.reset(*entry.type, column.count);
+    }
+
+    bool readValue(const Json& node, CapturedValues& column, std::uint32_t index) {
+        const TypeDescription& type = *column.entry.description;
+        setBit(column.bits, index);
+        return values_.read(node, type, column.values.emplace(type.construct));
+    }
+
+    static void setBit(std::vector<Word>& bits, std::size_t index) noexcept { bits[index / WORD_SIZE] |= bitOf(index); }
+
+    const char* operation_;
+    const DefinitionLibrary* library_;
+    FileKeys components_;
+    FileKeys contexts_;
+    DocumentReader& document_;
+    SnapshotData& out_;
+    ValueReader values_;
+    SavedMembers members_;
+    std::map<KeySet, std::uint32_t> keySetNumbers_;
+    std::vector<const KeySet*> keySets_;
+    std::vector<std::uint32_t> keySetOfMember_;
+    Placement placement_;
+    std::map<std::string, std::size_t> originNumbers_;
+};
+
+} // namespace gamekit::detail

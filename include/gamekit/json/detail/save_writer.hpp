@@ -1,0 +1,154 @@
+#pragma once
+
+#include "../../core/detail/fail.hpp"
+#include "../../core/detail/unwind.hpp"
+#include "../../ecs/detail/world_core.hpp"
+#include "../../state/detail/schema_data.hpp"
+#include "../../state/detail/snapshot_data.hpp"
+#include "../file_limits.hpp"
+#include "../file_result.hpp"
+#include "file_keys.hpp"
+#include "value_writer.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gamekit::detail {
+
+/// Writes a World as text: one line for each member, in id order.
+class SaveWriter : Pinned {
+public:
+    SaveWriter(const char* operation, const SchemaData& schema, const WorldCore& world, std::string& out)
+        : operation_{operation}, world_{world}, members_{world.members},
+          components_{operation, schema, FileKeys::Kind::Components},
+          contexts_{operation, schema, FileKeys::Kind::Contexts}, out_{out},
+          values_{out, [this](EntityId id) { return members_.ids().isAlive(id) ? places_[id.index()].ref : 0; }} {
+        for (std::size_t key = 0; key < components_.size(); ++key) {
+            stores_.push_back(members_.stores.find(*components_[key].key));
+        }
+    }
+
+    /// Fails rather than write what could not be loaded.
+    FileResult write(std::uint32_t version, std::size_t maxBytes) {
+        findPlaces();
+        out_ += join({"{\n  \"gamekit\": ", toText(FILE_FORMAT_VERSION), ",\n  \"version\": ", toText(version)});
+        writeContexts();
+        out_ += ",\n  \"entities\": [";
+        for (std::uint32_t index = 0; index < places_.size() && problem_.empty() && out_.size() <= maxBytes; ++index) {
+            if (places_[index].ref != 0) {
+                out_ += places_[index].ref == 1 ? "\n    " : ",\n    ";
+                writeMember(members_.ids().idAt(index));
+            }
+        }
+        out_ += members_.ids().liveCount() != 0 ? "\n  ]\n}\n" : "]\n}\n";
+        if (problem_.empty() && out_.size() > maxBytes) {
+            problem_ = join({operation_, ": the save is larger than the limit of ", toText(maxBytes),
+                             " bytes; raise it with setMaxBytes"});
+        }
+        return FileResult{problem_};
+    }
+
+private:
+    static constexpr std::size_t CONTEXT_DEPTH = 2;
+    static constexpr std::size_t MEMBER_DEPTH = 3;
+
+    struct Place {
+        std::uint32_t ref = 0; // 0 for an index with no member
+        std::uint32_t parent = NO_INDEX;
+        std::uint32_t order = 0;       // among its siblings, from 1
+        bool childrenShuffled = false; // their order is not their id order, so it must be written
+    };
+
+    void findPlaces() {
+        places_.resize(members_.ids().indexCount());
+        for (std::uint32_t index = 0, count = 0; index < places_.size(); ++index) {
+            places_[index].ref = members_.ids().isOccupied(index) ? ++count : 0;
+        }
+        const auto follow = [&](Link link) {
+            places_[link.child].parent = link.parent;
+            places_[link.child].order = link.previous != NO_INDEX ? places_[link.previous].order + 1 : 1;
+            if (link.previous != NO_INDEX && link.previous > link.child) {
+                (link.parent != NO_INDEX ? places_[link.parent] : aboveRoots_).childrenShuffled = true;
+            }
+        };
+        std::uint32_t previous = NO_INDEX;
+        for (const EntityId root : members_.rootIds()) {
+            follow({root.index(), NO_INDEX, previous});
+            previous = root.index();
+        }
+        eachLink(members_, follow);
+    }
+
+    void writeContexts() {
+        out_ += ",\n  \"contexts\": {";
+        bool any = false;
+        for (std::size_t key = 0; key < contexts_.size(); ++key) {
+            if (const void* value = world_.contexts.addressOf(*contexts_[key].key)) {
+                out_ += any ? ",\n    " : "\n    ";
+                writeValue(contexts_[key], {}, value, CONTEXT_DEPTH);
+                any = true;
+            }
+        }
+        out_ += any ? "\n  }" : "}";
+    }
+
+    void writeMember(EntityId id) {
+        const Place& place = places_[id.index()];
+        const bool isRoot = place.parent == NO_INDEX;
+        out_.append("{\"ref\": ").append(std::to_string(place.ref));
+        writeName("saveId", world_.saveIds.nameOf(members_.ids(), id));
+        writeName("definition", world_.definitionOf(id));
+        if (!isRoot) {
+            out_.append(", \"parent\": ").append(std::to_string(places_[place.parent].ref));
+        }
+        if ((isRoot ? aboveRoots_ : places_[place.parent]).childrenShuffled) {
+            out_.append(", \"order\": ").append(std::to_string(place.order));
+        }
+        if (isRoot && testBit(members_.table.inactive(), id.index())) {
+            out_ += ", \"active\": false";
+        }
+        out_ += ", \"components\": {";
+        const char* separator = "";
+        for (std::size_t key = 0; key < components_.size(); ++key) {
+            if (const void* value = stores_[key]->find(id)) {
+                out_ += separator;
+                writeValue(components_[key], id, value, MEMBER_DEPTH + 1);
+                separator = ", ";
+            }
+        }
+        out_ += "}}";
+    }
+
+    void writeName(std::string_view key, std::string_view name) {
+        if (!name.empty()) {
+            out_ += ", ";
+            values_.writeKey(key);
+            values_.writeString(name, MEMBER_DEPTH);
+        }
+    }
+
+    void writeValue(const SchemaEntry& entry, EntityId holder, const void* value, std::size_t depth) {
+        values_.writeKey(entry.key->label());
+        values_.write(*entry.description, value, depth);
+        if (values_.problem() != nullptr && problem_.empty()) {
+            problem_ = join({toText(Site{operation_, entry.key, holder}), ": ", values_.problem()});
+        }
+    }
+
+    const char* operation_;
+    const WorldCore& world_;
+    const Members& members_;
+    FileKeys components_;
+    FileKeys contexts_;
+    std::vector<const StoreRecord*> stores_; // of `components_`
+    std::vector<Place> places_;              // by index
+    Place aboveRoots_;
+    std::string& out_;
+    ValueWriter values_;
+    std::string problem_;
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,178 @@
+#pragma once
+
+#include "../../core/detail/fail.hpp"
+#include "../../state/detail/snapshot_data.hpp"
+#include "document_reader.hpp"
+#include "value_reader.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace gamekit::detail {
+
+/// The entities of a save apart from their values: what they are called and how they nest. All go by their position
+/// in the file.
+class SavedMembers {
+public:
+    struct Member {
+        std::uint32_t parent = NO_INDEX;
+        std::uint32_t firstChild = NO_INDEX;
+        std::uint32_t nextSibling = NO_INDEX;
+        std::uint64_t order = UINT64_MAX; // those that give none come last
+        const std::string* saveId = nullptr;
+        bool active = true;
+    };
+
+    SavedMembers(DocumentReader& document, ValueReader& values) noexcept : document_{document}, values_{values} {}
+
+    [[nodiscard]] const Member& operator[](std::size_t position) const noexcept { return members_[position]; }
+
+    bool read(const Json& entities) {
+        members_.resize(entities.size());
+        refs_.reserve(entities.size());
+        const auto each = [&](bool (SavedMembers::*step)(const Json&, std::uint32_t)) {
+            return document_.eachElement(entities, [&](std::size_t position, const Json& entity) {
+                return (this->*step)(entity, static_cast<std::uint32_t>(position));
+            });
+        };
+        if (!each(&SavedMembers::readNames) || !each(&SavedMembers::readPlace)) {
+            return false;
+        }
+        linkSiblings();
+        return refuseCycle();
+    }
+
+    /// Finds the entity that a `ref` number or a save id stands for.
+    bool find(const Json& reference, std::uint32_t& position) {
+        if (reference.is_string()) {
+            const auto& saveId = reference.get_ref<const std::string&>();
+            const auto found = saveIds_.find(saveId);
+            position = found != saveIds_.end() ? found->second : NO_INDEX;
+            return position != NO_INDEX || refuseDangling("save id", inQuotes(saveId));
+        }
+        std::uint64_t ref = 0;
+        if (!document_.expect(reference.is_number(), reference, "an entity's ref, its save id or null") ||
+            !document_.readWhole(reference, 0, UINT32_MAX, ref)) {
+            return false;
+        }
+        const auto found = refs_.find(ref);
+        position = found != refs_.end() ? found->second : NO_INDEX;
+        return position != NO_INDEX || refuseDangling("ref", toText(ref));
+    }
+
+    /// Visits the trees in order, parents before children, as `visit(position, previous sibling or NO_INDEX)`.
+    template <class Visitor>
+    void parentsFirst(Visitor visit) const {
+        std::uint32_t previous = NO_INDEX;
+        for (std::uint32_t at = firstRoot_; at != NO_INDEX;) {
+            visit(at, previous);
+            if (members_[at].firstChild != NO_INDEX) {
+                previous = NO_INDEX;
+                at = members_[at].firstChild;
+                continue;
+            }
+            while (members_[at].nextSibling == NO_INDEX && members_[at].parent != NO_INDEX) {
+                at = members_[at].parent;
+            }
+            previous = at;
+            at = members_[at].nextSibling;
+        }
+    }
+
+private:
+    bool refuseDangling(const char* what, const std::string& name) {
+        return document_.refuse({"no entity in the file has the ", what, " ", name, "; correct it, or write null"});
+    }
+
+    bool refuseRepeat(const char* what, const std::string& name, std::uint32_t holder) {
+        return document_.refuse({"entities[", toText(holder), "] already has the ", what, " ", name, "; change one"});
+    }
+
+    bool readNames(const Json& entity, std::uint32_t position) {
+        const auto readRef = [&](const Json& node) {
+            std::uint64_t ref = 0;
+            if (!document_.readWhole(node, 0, UINT32_MAX, ref)) {
+                return false;
+            }
+            const auto [entry, added] = refs_.emplace(ref, position);
+            return added || refuseRepeat("ref", toText(ref), entry->second);
+        };
+        const auto readSaveId = [&](const Json& node) {
+            std::string saveId;
+            if (!values_.readString(node, saveId) || !document_.expect(!saveId.empty(), node, "a name")) {
+                return false;
+            }
+            const auto [entry, added] = saveIds_.emplace(saveId, position);
+            members_[position].saveId = &entry->first;
+            return added || refuseRepeat("save id", inQuotes(saveId), entry->second);
+        };
+        return document_.expectObject(entity,
+                                      {"ref", "saveId", "definition", "parent", "order", "active", "components"}) &&
+               document_.ifPresent(entity, "ref", readRef) && document_.ifPresent(entity, "saveId", readSaveId);
+    }
+
+    bool readPlace(const Json& entity, std::uint32_t position) {
+        Member& member = members_[position];
+        const auto readParent = [&](const Json& node) { return node.is_null() || find(node, member.parent); };
+        const auto readOrder = [&](const Json& node) { return document_.readWhole(node, 0, UINT32_MAX, member.order); };
+        const auto readActive = [&](const Json& node) {
+            return member.parent == NO_INDEX
+                       ? values_.read(node, *describe<bool>(), &member.active)
+                       : document_.refuse({"a nested entity is active when its root is; move this to the root"});
+        };
+        return document_.ifPresent(entity, "parent", readParent) && document_.ifPresent(entity, "order", readOrder) &&
+               document_.ifPresent(entity, "active", readActive);
+    }
+
+    void linkSiblings() {
+        std::vector<std::uint32_t> sorted(members_.size());
+        for (std::uint32_t position = 0; position < sorted.size(); ++position) {
+            sorted[position] = position;
+        }
+        std::stable_sort(sorted.begin(), sorted.end(),
+                         [&](std::uint32_t a, std::uint32_t b) { return members_[a].order < members_[b].order; });
+        for (; !sorted.empty(); sorted.pop_back()) {
+            Member& member = members_[sorted.back()];
+            std::uint32_t& first = member.parent != NO_INDEX ? members_[member.parent].firstChild : firstRoot_;
+            member.nextSibling = first;
+            first = sorted.back();
+        }
+    }
+
+    /// What no root leads to is in a cycle or below one.
+    bool refuseCycle() {
+        constexpr std::size_t mostNamed = 8;
+        std::vector<bool> seen(members_.size());
+        parentsFirst([&](std::uint32_t position, std::uint32_t) { seen[position] = true; });
+        auto start = static_cast<std::uint32_t>(std::find(seen.begin(), seen.end(), false) - seen.begin());
+        if (start == members_.size()) {
+            return true;
+        }
+        for (; !seen[start]; start = members_[start].parent) {
+            seen[start] = true;
+        }
+        std::string path;
+        std::uint32_t at = start;
+        for (std::size_t named = 0; named < mostNamed && (named == 0 || at != start); ++named) {
+            path += join({"entities[", toText(at), "] -> "});
+            at = members_[at].parent;
+        }
+        const DocumentReader::Step entity{document_, start};
+        const DocumentReader::Step parent{document_, "parent"};
+        return document_.refuse({"the parents form a cycle: ", path, at != start ? "... -> " : "", "entities[",
+                                 toText(start), "]; break one link"});
+    }
+
+    DocumentReader& document_;
+    ValueReader& values_;
+    std::vector<Member> members_;
+    std::uint32_t firstRoot_ = NO_INDEX;
+    std::unordered_map<std::uint64_t, std::uint32_t> refs_;
+    std::unordered_map<std::string, std::uint32_t> saveIds_;
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,117 @@
+#pragma once
+
+#include "../../core/detail/fail.hpp"
+#include "../../state/detail/scalar_text.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gamekit::detail {
+
+/// The length of the well-formed UTF-8 character that `text` starts with, or 0.
+inline std::size_t characterLength(std::string_view text) noexcept {
+    const auto lead = static_cast<unsigned char>(text[0]);
+    if (lead < 0x80) {
+        return 1;
+    }
+    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+    if (lead < 0xC0 || lead > 0xF4 || length > text.size()) {
+        return 0;
+    }
+    std::uint32_t code = lead & (0x7FU >> length);
+    for (const char byte : text.substr(1, length - 1)) {
+        if ((static_cast<unsigned char>(byte) & 0xC0U) != 0x80U) {
+            return 0;
+        }
+        code = (code << 6) | (static_cast<unsigned char>(byte) & 0x3FU);
+    }
+    const std::uint32_t lowest = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
+    return code >= lowest && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length : 0;
+}
+
+inline bool isUtf8(std::string_view text) noexcept {
+    while (!text.empty() && characterLength(text) != 0) {
+        text.remove_prefix(characterLength(text));
+    }
+    return text.empty();
+}
+
+/// Text from a file, made fit for a message: short, and well-formed UTF-8.
+inline std::string clipped(std::string_view text, std::size_t limit = 60) {
+    std::string kept;
+    while (!text.empty() && kept.size() < limit) {
+        const std::size_t length = characterLength(text);
+        kept += length != 0 ? text.substr(0, length) : "?";
+        text.remove_prefix(length != 0 ? length : 1);
+    }
+    return text.empty() ? kept : kept + "...";
+}
+
+inline std::string inQuotes(std::string_view text) {
+    std::string out;
+    appendQuoted(out, clipped(text));
+    return out;
+}
+
+/// The insertions, deletions, substitutions and swaps that turn one name into another, ignoring ASCII case.
+inline std::size_t editDistance(std::string_view a, std::string_view b) {
+    const auto same = [&](std::size_t inA, std::size_t inB) {
+        const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
+        return lower(a[inA - 1]) == lower(b[inB - 1]);
+    };
+    const std::size_t width = b.size() + 1;
+    std::vector<std::size_t> rows(3 * width);
+    const auto cost = [&](std::size_t i, std::size_t j) -> std::size_t& { return rows[(i % 3 * width) + j]; };
+    for (std::size_t i = 0; i <= a.size(); ++i) {
+        for (std::size_t j = 0; j <= b.size(); ++j) {
+            cost(i, j) =
+                i == 0 || j == 0
+                    ? i + j
+                    : (std::min)({cost(i - 1, j) + 1, cost(i, j - 1) + 1, cost(i - 1, j - 1) + (same(i, j) ? 0U : 1U)});
+            if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) {
+                cost(i, j) = (std::min)(cost(i, j), cost(i - 2, j - 2) + 1);
+            }
+        }
+    }
+    return cost(a.size(), b.size());
+}
+
+template <class Map>
+std::vector<std::string_view> keysOf(const Map& map) {
+    std::vector<std::string_view> keys;
+    keys.reserve(map.size());
+    for (const auto& entry : map) {
+        keys.emplace_back(entry.first);
+    }
+    return keys;
+}
+
+/// Ends a message about an unknown name with the near match, or else with the first few that are known.
+inline std::string suggestion(std::string_view name, const std::vector<std::string_view>& known) {
+    constexpr std::size_t longestCompared = 200;
+    constexpr std::size_t mostListed = 12;
+    const std::string_view* best = nullptr;
+    std::size_t bestDistance = ((name.size() + 1) / 3) + 1;
+    for (const std::string_view& candidate : known) {
+        if (name.size() <= longestCompared && candidate.size() <= longestCompared) {
+            if (const std::size_t distance = editDistance(name, candidate); distance < bestDistance) {
+                best = &candidate;
+                bestDistance = distance;
+            }
+        }
+    }
+    if (best != nullptr) {
+        return join({"; did you mean ", inQuotes(*best), "?"});
+    }
+    std::string list = known.empty() ? "; there are none to choose from" : "; choose from ";
+    for (std::size_t index = 0; index < known.size() && index < mostListed; ++index) {
+        list += join({index == 0 ? "" : ", ", inQuotes(known[index])});
+    }
+    return known.size() > mostListed ? list + ", ..." : list;
+}
+
+} // namespace gamekit::detail

@@ -1,0 +1,207 @@
+#pragma once
+
+#include "../../core/entity_id.hpp"
+#include "../../state/detail/scalars.hpp"
+#include "../../state/detail/type_description.hpp"
+#include "document_reader.hpp"
+#include "value_format.hpp"
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace gamekit::detail {
+
+/// Reads JSON over default-constructed values of loadable types. What the file leaves out stays as it is.
+class ValueReader {
+public:
+    /// Finds the entity that a reference other than null stands for, or refuses it.
+    using Resolver = std::function<bool(const Json& reference, EntityId& id)>;
+
+    ValueReader(DocumentReader& document, Resolver resolve) noexcept
+        : document_{&document}, resolve_{std::move(resolve)} {}
+
+    bool read(const Json& node, const TypeDescription& type, void* value) {
+        if (document_->depth() > MAX_FILE_NESTING) { // only a migration can get this far
+            return document_->refuse({"values nest deeper than the limit of ", toText(MAX_FILE_NESTING)});
+        }
+        switch (type.kind) {
+        case ValueKind::Bool:
+            writeAs(value, node.is_boolean() && node.get<bool>());
+            return document_->expect(node.is_boolean(), node, "true or false");
+        case ValueKind::Signed:
+        case ValueKind::Unsigned:
+            return readInteger(node, type, value);
+        case ValueKind::Float:
+        case ValueKind::Double:
+            return readReal(node, type, value);
+        case ValueKind::String:
+            return readString(node, *static_cast<std::string*>(value));
+        case ValueKind::Id:
+            *static_cast<EntityId*>(value) = {};
+            return node.is_null() || resolve_(node, *static_cast<EntityId*>(value));
+        case ValueKind::Record:
+            return readRecord(node, type, value);
+        case ValueKind::Tuple:
+            return expectLength(node, type.partCount) &&
+                   document_->eachElement(node, [&](std::size_t index, const Json& element) {
+                       return readPart(element, type.parts[index], value);
+                   });
+        case ValueKind::Variant:
+            return readVariant(node, type, value);
+        case ValueKind::Array:
+            return readArray(node, type, value);
+        default:
+            type.clear(value);
+            return readEntries(node, type, value);
+        }
+    }
+
+    /// A string, or the array of bytes that stands for one that is not UTF-8.
+    bool readString(const Json& node, std::string& text) {
+        if (node.is_string()) {
+            text = node.get_ref<const std::string&>();
+            return true;
+        }
+        text.clear();
+        for (std::size_t index = 0; node.is_array() && index < node.size(); ++index) {
+            if (node[index].is_number_integer() && node[index].get<std::uint64_t>() <= UINT8_MAX) {
+                text += static_cast<char>(node[index].get<std::uint8_t>());
+            }
+        }
+        return document_->expect(text.size() == node.size() && !isUtf8(text), node, "a string");
+    }
+
+private:
+    bool readInteger(const Json& node, const TypeDescription& type, void* value) {
+        const bool isSigned = type.kind == ValueKind::Signed;
+        const std::uint64_t highest = UINT64_MAX >> (64 - (8 * type.size) + (isSigned ? 1U : 0U));
+        std::uint64_t bits = 0;
+        if (!document_->readWhole(node, isSigned ? -static_cast<std::int64_t>(highest) - 1 : 0, highest, bits)) {
+            return false;
+        }
+        writeInteger(type, value, bits);
+        return true;
+    }
+
+    bool readReal(const Json& node, const TypeDescription& type, void* value) {
+        constexpr double roundsToInfiniteFloat = 0x1.ffffffp127;
+        const std::string_view word = node.is_string() ? node.get_ref<const std::string&>() : std::string_view{};
+        double number = 0;
+        if (node.is_number()) {
+            number = node.get<double>();
+        } else if (word == "NaN") {
+            number = std::numeric_limits<double>::quiet_NaN();
+        } else if (word == "Infinity" || word == "-Infinity") {
+            number = (word == "Infinity" ? 1 : -1) * std::numeric_limits<double>::infinity();
+        } else {
+            return document_->expect(false, node, "a number");
+        }
+        if (type.kind == ValueKind::Double) {
+            writeAs(value, number);
+        } else if (node.is_number() && std::isfinite(number) && std::fabs(number) >= roundsToInfiniteFloat) {
+            return document_->refuse({node.dump(), " is out of range; a float holds -3.4e38 to 3.4e38"});
+        } else {
+            writeAs(value, static_cast<float>(number));
+        }
+        return true;
+    }
+
+    bool readPart(const Json& node, const PartDescription& part, void* whole) {
+        return read(node, *part.type, part.open(whole));
+    }
+
+    bool readRecord(const Json& node, const TypeDescription& type, void* value) {
+        return document_->eachMember(node, [&](const std::string& name, const Json& member) {
+            for (std::size_t index = 0; index < type.partCount; ++index) {
+                if (type.parts[index].name == name) {
+                    return readPart(member, type.parts[index], value);
+                }
+            }
+            std::vector<std::string_view> known(type.partCount);
+            for (std::size_t index = 0; index < type.partCount; ++index) {
+                known[index] = type.parts[index].name;
+            }
+            return document_->refuseUnknown("field", name, known);
+        });
+    }
+
+    bool readVariant(const Json& node, const TypeDescription& type, void* value) {
+        std::uint64_t index = 0;
+        if (!document_->expectObject(node, {"index", "value"}) ||
+            !document_->required(node, "index", [&](const Json& number) {
+                return document_->readWhole(number, 0, type.partCount - 1, index);
+            })) {
+            return false;
+        }
+        const PartDescription& part = type.parts[index];
+        void* const alternative = part.open(value);
+        return document_->ifPresent(node, "value",
+                                    [&](const Json& held) { return read(held, *part.type, alternative); });
+    }
+
+    bool expectLength(const Json& node, std::size_t length) {
+        return (node.is_array() && node.size() == length) ||
+               document_->expect(false, node, join({"an array of ", toText(length)}));
+    }
+
+    bool readArray(const Json& node, const TypeDescription& type, void* value) {
+        bool good = expectLength(node, type.count(value));
+        std::size_t index = 0;
+        type.forEach(value, [&](Entry entry) {
+            const DocumentReader::Step step{*document_, index};
+            good = good && read(node[index++], *type.element, const_cast<void*>(entry.value));
+        });
+        return good;
+    }
+
+    bool readEntries(const Json& node, const TypeDescription& type, void* value) {
+        const auto addElement = [&](const Json& element) {
+            return add(type, value, [&](void*, void* place) { return read(element, *type.element, place); });
+        };
+        if (type.kind == ValueKind::Optional && (node.is_null() || !needsBrackets(type))) {
+            return node.is_null() || addElement(node);
+        }
+        if (type.kind == ValueKind::Optional && !expectLength(node, 1)) {
+            return false;
+        }
+        if (type.kind != ValueKind::Map) {
+            return document_->eachElement(node, [&](std::size_t, const Json& element) { return addElement(element); });
+        }
+        if (type.key->kind == ValueKind::String && !node.is_array()) {
+            return document_->eachMember(node, [&](const std::string& name, const Json& member) {
+                return add(type, value, [&](void* key, void* place) {
+                    *static_cast<std::string*>(key) = name;
+                    return read(member, *type.element, place);
+                });
+            });
+        }
+        return document_->eachElement(node, [&](std::size_t, const Json& pair) {
+            return expectLength(pair, 2) && add(type, value, [&](void* key, void* place) {
+                       return document_->eachElement(pair, [&](std::size_t side, const Json& half) {
+                           return side == 0 ? read(half, *type.key, key) : read(half, *type.element, place);
+                       });
+                   });
+        });
+    }
+
+    template <class Fill>
+    bool add(const TypeDescription& type, void* container, Fill fill) {
+        const FillEntry call = [](void* context, void* key, void* value) {
+            return (*static_cast<Fill*>(context))(key, value);
+        };
+        // If `fill` refused, its reason came first and is the one that is kept.
+        return type.add(container, call, &fill) || document_->refuse({"an earlier entry has this key; remove one"});
+    }
+
+    DocumentReader* document_;
+    Resolver resolve_;
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,207 @@
+#pragma once
+
+#include "../../core/detail/fail.hpp"
+#include "../../core/entity_id.hpp"
+#include "../../state/detail/scalar_text.hpp"
+#include "../../state/detail/type_description.hpp"
+#include "../../state/detail/value_order.hpp"
+#include "../file_limits.hpp"
+#include "text.hpp"
+#include "value_format.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace gamekit::detail {
+
+/// Writes values as JSON that ValueReader reads back exactly.
+class ValueWriter {
+public:
+    /// The number that the file gives an entity, or 0 if it is not alive.
+    using Numbering = std::function<std::uint32_t(EntityId)>;
+
+    ValueWriter(std::string& out, Numbering numberOf) noexcept : out_{out}, numberOf_{std::move(numberOf)} {}
+
+    /// Why what has been written could not be loaded, or null.
+    [[nodiscard]] const char* problem() const noexcept { return problem_; }
+
+    /// `depth` is how many objects and arrays are open around the value.
+    void write(const TypeDescription& type, const void* value, std::size_t depth) {
+        switch (type.kind) {
+        case ValueKind::Bool:
+        case ValueKind::Signed:
+        case ValueKind::Unsigned:
+            return appendInteger(out_, type, value);
+        case ValueKind::Float:
+        case ValueKind::Double:
+            out_ += isFinite(type, value) ? "" : "\"";
+            appendReal(out_, type, value);
+            out_ += isFinite(type, value) ? "" : "\"";
+            return;
+        case ValueKind::String:
+            return writeString(as<std::string>(value), depth);
+        case ValueKind::Id:
+            return writeReference(as<EntityId>(value));
+        case ValueKind::Record:
+        case ValueKind::Tuple:
+            return writeParts(type, value, depth);
+        case ValueKind::Variant:
+            return writeVariant(type, value, depth);
+        case ValueKind::Optional:
+            if (type.count(value) == 0 || !needsBrackets(type)) {
+                out_ += type.count(value) == 0 ? "null" : "";
+                return type.forEach(value, [&](Entry entry) { write(*type.element, entry.value, depth); });
+            }
+            [[fallthrough]];
+        default:
+            return writeEntries(type, value, depth);
+        }
+    }
+
+    /// JSON strings are UTF-8, so any other is written as an array of its bytes.
+    void writeString(std::string_view text, std::size_t depth) {
+        if (isUtf8(text)) {
+            appendQuoted(out_, text);
+        } else if (open('[', depth)) {
+            for (std::size_t index = 0; index < text.size(); ++index) {
+                out_.append(index == 0 ? "" : ", ").append(std::to_string(static_cast<unsigned char>(text[index])));
+            }
+            out_ += ']';
+        }
+    }
+
+    void writeKey(std::string_view name) {
+        if (!isUtf8(name)) {
+            problem_ = "a label or a field's name is not UTF-8; rename it, or compile the source as UTF-8";
+        }
+        appendQuoted(out_, name);
+        out_ += ": ";
+    }
+
+    void writeReference(EntityId id) {
+        const std::uint32_t number = numberOf_(id);
+        out_ += number != 0 ? std::to_string(number) : "null";
+        ++references_;
+    }
+
+private:
+    /// Where one entry of a set or a map lies in the output.
+    struct Written {
+        std::size_t start;
+        std::size_t keyEnd;
+        std::size_t end;
+    };
+
+    bool open(char bracket, std::size_t depth) {
+        if (depth >= MAX_FILE_NESTING) {
+            problem_ = "the value nests deeper than a file may (MAX_FILE_NESTING); flatten it";
+            return false;
+        }
+        out_ += bracket;
+        return true;
+    }
+
+    void writeParts(const TypeDescription& type, const void* value, std::size_t depth) {
+        const bool named = type.kind == ValueKind::Record;
+        if (!open(named ? '{' : '[', depth)) {
+            return;
+        }
+        for (std::size_t index = 0; index < type.partCount; ++index) {
+            out_ += index == 0 ? "" : ", ";
+            if (named) {
+                writeKey(type.parts[index].name);
+            }
+            write(*type.parts[index].type, type.parts[index].in(value), depth + 1);
+        }
+        out_ += named ? '}' : ']';
+    }
+
+    void writeVariant(const TypeDescription& type, const void* value, std::size_t depth) {
+        const std::size_t index = type.alternative(value);
+        if (index >= type.partCount) {
+            problem_ = "a variant has lost its value to an exception; assign it one";
+        } else if (open('{', depth)) {
+            out_.append("\"index\": ").append(std::to_string(index)).append(", \"value\": ");
+            write(*type.parts[index].type, type.parts[index].in(value), depth + 1);
+            out_ += '}';
+        }
+    }
+
+    void writeEntries(const TypeDescription& type, const void* value, std::size_t depth) {
+        const std::vector<TypedEntry> entries = entriesOf(type, value);
+        const bool named =
+            type.key != nullptr && type.key->kind == ValueKind::String && type.uniqueKeys &&
+            std::all_of(entries.begin(), entries.end(), [](Entry entry) { return isUtf8(as<std::string>(entry.key)); });
+        if (!open(named ? '{' : '[', depth)) {
+            return;
+        }
+        if (named || (type.kind != ValueKind::Set && type.kind != ValueKind::Map)) {
+            for (const TypedEntry& entry : entries) {
+                out_ += &entry == entries.data() ? "" : ", ";
+                if (named) {
+                    writeKey(as<std::string>(entry.key));
+                }
+                write(*type.element, entry.value, depth + 1);
+            }
+        } else {
+            writeKeyed(type, entries, depth + 1);
+        }
+        out_ += named ? '}' : ']';
+    }
+
+    void writeKeyed(const TypeDescription& type, const std::vector<TypedEntry>& entries, std::size_t depth) {
+        const std::size_t referencesBefore = references_;
+        std::vector<Written> written;
+        for (const TypedEntry& entry : entries) {
+            out_ += written.empty() ? "" : ", ";
+            const std::size_t start = out_.size();
+            if (type.key == nullptr) {
+                write(*type.element, entry.value, depth);
+                written.push_back({start, out_.size(), out_.size()});
+            } else if (open('[', depth)) {
+                write(*type.key, entry.key, depth + 1);
+                const std::size_t keyEnd = out_.size();
+                out_ += ", ";
+                write(*type.element, entry.value, depth + 1);
+                out_ += ']';
+                written.push_back({start, keyEnd, out_.size()});
+            }
+        }
+        if (references_ != referencesBefore && !written.empty()) {
+            reorderByText(type, written);
+        }
+    }
+
+    /// Dead ids have become null, which changes how entries sort and can make keys equal. Of those, the first stays.
+    void reorderByText(const TypeDescription& type, std::vector<Written>& written) {
+        const std::size_t base = written.front().start;
+        const std::string text = out_.substr(base);
+        const auto piece = [&](std::size_t from, std::size_t to) {
+            return std::pair{to - from, std::string_view{text}.substr(from - base, to - from)};
+        };
+        const auto keyOf = [&](const Written& entry) { return piece(entry.start, entry.keyEnd); };
+        std::stable_sort(written.begin(), written.end(), [&](const Written& a, const Written& b) {
+            return keyOf(a) != keyOf(b) ? keyOf(a) < keyOf(b)
+                                        : type.unordered && piece(a.keyEnd, a.end) < piece(b.keyEnd, b.end);
+        });
+        out_.resize(base);
+        for (std::size_t index = 0; index < written.size(); ++index) {
+            if (index == 0 || !type.uniqueKeys || keyOf(written[index]) != keyOf(written[index - 1])) {
+                out_.append(index == 0 ? "" : ", ").append(piece(written[index].start, written[index].end).second);
+            }
+        }
+    }
+
+    std::string& out_;
+    Numbering numberOf_;
+    std::size_t references_ = 0;
+    const char* problem_ = nullptr;
+};
+
+} // namespace gamekit::detail

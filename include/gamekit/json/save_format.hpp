@@ -1,0 +1,173 @@
+#pragma once
+
+#include "../core/detail/fail.hpp"
+#include "../ecs/world.hpp"
+#include "../state/definitions.hpp"
+#include "../state/detail/restore.hpp"
+#include "../state/schema.hpp"
+#include "detail/files.hpp"
+#include "detail/migrations.hpp"
+#include "detail/parse.hpp"
+#include "detail/save_reader.hpp"
+#include "detail/save_writer.hpp"
+#include "file_limits.hpp"
+#include "file_result.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace gamekit {
+
+/// Saves and loads a Schema's state as JSON. It borrows the Schema and the Definitions, which must outlive it.
+///
+/// The `try` forms return what is wrong with a file or a disk. Misuse throws from both forms: a store that the Schema
+/// doesn't list, a type with no `fields` or no default value, a call under the guard.
+class SaveFormat {
+public:
+    /// Writes `version`, which is the game's own, and reads any up to it. Loaded members keep the names of their
+    /// definitions, but are not dressed.
+    SaveFormat(const Schema& schema, std::uint32_t version) noexcept : schema_{&schema}, version_{version} {}
+
+    /// Also dresses each loaded member as its definition says, and refuses a save that names an unknown one. Values
+    /// and children come from the save alone.
+    SaveFormat(const Schema& schema, std::uint32_t version, const Definitions& definitions) noexcept
+        : schema_{&schema}, definitions_{&definitions}, version_{version} {}
+
+    /// A temporary would not outlive the format.
+    SaveFormat(const Schema&&, std::uint32_t) = delete;
+    /// A temporary would not outlive the format.
+    SaveFormat(const Schema&&, std::uint32_t, const Definitions&) = delete;
+    /// A temporary would not outlive the format.
+    SaveFormat(const Schema&, std::uint32_t, const Definitions&&) = delete;
+
+    /// Sets how a save of version `from` becomes one of the next. It edits the whole document, before that is checked
+    /// against the Schema. A version that only adds fields needs none.
+    SaveFormat& addMigration(std::uint32_t from, std::function<void(nlohmann::json&)> migration) {
+        const detail::Site site{"SaveFormat::addMigration"};
+        if (!migration) {
+            detail::fail<InvalidOperation>(site, "the function is empty; pass one that takes nlohmann::json&");
+        }
+        if (from >= version_) {
+            detail::fail<InvalidOperation>(site, {"version ", detail::toText(from), " is not older than the format's ",
+                                                  detail::toText(version_), "; pass the version to migrate from"});
+        }
+        if (!migrations_.try_emplace(from, std::move(migration)).second) {
+            detail::fail<DuplicateRegistration>(
+                site, {"version ", detail::toText(from), " already has a migration; do both jobs in one"});
+        }
+        return *this;
+    }
+
+    /// Sets the size of the largest save that is read or written, in place of MAX_FILE_BYTES.
+    SaveFormat& setMaxBytes(std::size_t maxBytes) noexcept {
+        maxBytes_ = maxBytes;
+        return *this;
+    }
+
+    /// The World's state as text, the same for the same state. Throws InvalidOperation while commands are pending,
+    /// and SaveError if the text would be past a limit.
+    [[nodiscard]] std::string save(const World& world) const {
+        std::string text;
+        detail::raiseUnless<SaveError>(write("SaveFormat::save", world, text));
+        return text;
+    }
+
+    /// Saves to a file, replacing any old one atomically. Throws SaveError, and keeps the old one, if it can't.
+    void saveFile(const World& world, const std::filesystem::path& path) const {
+        detail::raiseUnless<SaveError>(trySaveFile(world, path));
+    }
+
+    /// Like `saveFile`, but returns the failure.
+    FileResult trySaveFile(const World& world, const std::filesystem::path& path) const {
+        std::string text;
+        const FileResult written = write("SaveFormat::saveFile", world, text);
+        return written ? detail::replaceFile(path, text) : written;
+    }
+
+    /// Replaces the World's members and the Schema's contexts with the saved ones, and drops pending commands. Former
+    /// ids become stale. Throws LoadError, which calls the text `source`, and changes nothing if the text is bad or
+    /// the members don't fit. Hooks and observers run as in Schema::restore.
+    void load(World& world, std::string_view text, std::string_view source = "save") const {
+        detail::raiseUnless<LoadError>(tryLoad(world, text, source));
+    }
+
+    /// Like `load`, but returns the failure.
+    FileResult tryLoad(World& world, std::string_view text, std::string_view source = "save") const {
+        detail::WorldCore& core = detail::WorldAccess::core(world);
+        requireUsable({LOAD}, core);
+        detail::SnapshotData snapshot;
+        FileResult result = read(core, text, source, snapshot);
+        if (result) {
+            detail::restore(schema(), core, snapshot);
+        }
+        return result;
+    }
+
+    /// Like `load`, from a file.
+    void loadFile(World& world, const std::filesystem::path& path) const {
+        detail::raiseUnless<LoadError>(tryLoadFile(world, path));
+    }
+
+    /// Like `loadFile`, but returns the failure.
+    FileResult tryLoadFile(World& world, const std::filesystem::path& path) const {
+        std::string text;
+        const FileResult opened = detail::readFile(path, maxBytes_, text);
+        return opened ? tryLoad(world, text, detail::nameOf(path)) : opened;
+    }
+
+private:
+    static constexpr const char* LOAD = "SaveFormat::load";
+
+    [[nodiscard]] const detail::SchemaData& schema() const noexcept { return detail::StateAccess::data(*schema_); }
+
+    void requireUsable(const detail::Site& site, const detail::WorldCore& core) const {
+        core.members.requireIdle(site);
+        core.members.requireOpen(site);
+        schema().requireMatch(site.operation, core.members.stores);
+    }
+
+    FileResult write(const char* operation, const World& world, std::string& text) const {
+        detail::WorldCore& core = detail::WorldAccess::core(world);
+        requireUsable({operation}, core);
+        if (!core.commands.isEmpty()) {
+            detail::fail<InvalidOperation>({operation},
+                                           "commands are pending, and a save can't hold them; call flush first");
+        }
+        const detail::StructuralGuard::ReadLock lock{core.members.guard, detail::StructuralGuard::Reason::Query};
+        return detail::SaveWriter{operation, schema(), core, text}.write(version_, maxBytes_);
+    }
+
+    FileResult read(detail::WorldCore& core, std::string_view text, std::string_view source,
+                    detail::SnapshotData& snapshot) const {
+        const detail::DefinitionLibrary noneYet;
+        const detail::DefinitionLibrary* library = nullptr;
+        if (definitions_ != nullptr) {
+            const auto& defined = detail::StateAccess::data(*definitions_);
+            library = defined ? defined.get() : &noneYet;
+        }
+        const auto lock = core.members.lockForCallbacks(); // migrations and constructors are the game's code
+        detail::DocumentReader document{source};
+        detail::SaveReader reader{LOAD, schema(), library, document, snapshot};
+        nlohmann::json save;
+        if (FileResult parsed = detail::parseDocument(text, source, maxBytes_, save); !parsed) {
+            return parsed;
+        }
+        const bool good = detail::upgrade(document, save, version_, migrations_) && reader.read(save, core.members);
+        return good ? FileResult{} : document.result();
+    }
+
+    const Schema* schema_;
+    const Definitions* definitions_ = nullptr;
+    std::uint32_t version_;
+    std::size_t maxBytes_ = MAX_FILE_BYTES;
+    detail::Migrations migrations_;
+};
+
+} // namespace gamekit

@@ -1,0 +1,94 @@
+#pragma once
+
+// The small game whose files these tests read and write.
+
+#include "support/every_kind.hpp"
+
+#include <gamekit/json.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace json_game {
+
+using namespace gamekit;
+
+struct Pos {
+    float x = 0;
+    float y = 0;
+};
+
+struct Hull {
+    std::uint16_t hp = 100;
+    std::string name = "unnamed";
+};
+
+struct Aim {
+    EntityId target;
+};
+
+struct Elite {};
+
+struct Match {
+    std::uint64_t seed = 0;
+    EntityId leader;
+};
+
+inline constexpr ComponentKey<Pos> POS{"pos"};
+inline constexpr ComponentKey<Hull> HULL{"hull"};
+inline constexpr ComponentKey<Aim> AIM{"aim"};
+inline constexpr ComponentKey<Elite> ELITE{"elite"};
+inline constexpr ComponentKey<support::EveryKind> CARGO{"cargo"};
+inline constexpr ComponentKey<int> SPRITE{"sprite"};
+inline constexpr ContextKey<Match> MATCH{"match"};
+
+} // namespace json_game
+
+template <>
+inline constexpr auto gamekit::fields<json_game::Pos> =
+    std::tuple{field("x", &json_game::Pos::x), field("y", &json_game::Pos::y)};
+template <>
+inline constexpr auto gamekit::fields<json_game::Hull> =
+    std::tuple{field("hp", &json_game::Hull::hp), field("name", &json_game::Hull::name)};
+template <>
+inline constexpr auto gamekit::fields<json_game::Aim> = std::tuple{field("target", &json_game::Aim::target)};
+template <>
+inline constexpr auto gamekit::fields<json_game::Match> =
+    std::tuple{field("seed", &json_game::Match::seed), field("leader", &json_game::Match::leader)};
+
+namespace json_game {
+
+struct Game {
+    Game() {
+        world.registerStore(POS);
+        world.registerStore(HULL);
+        world.registerStore(AIM);
+        world.registerStore(ELITE);
+        world.registerStore(CARGO);
+        world.registerStore(SPRITE);
+        schema.add(POS).add(HULL).add(AIM).add(ELITE).add(CARGO).add(MATCH).ignore(SPRITE);
+    }
+
+    [[nodiscard]] std::string save() const { return format.save(world); }
+    void load(std::string_view text) { format.load(world, text, "slot.json"); }
+
+    std::vector<EntityId> childrenOf(EntityId parent) {
+        std::vector<EntityId> ids;
+        for (Entity& child : world.resolve(parent)->children()) {
+            ids.push_back(world.idOf(child));
+        }
+        return ids;
+    }
+
+    Schema schema;
+    SaveFormat format{schema, 1};
+    World world;
+};
+
+/// A save with these entities.
+inline std::string saveOf(const std::string& entities) {
+    return R"({"gamekit": 1, "version": 1, "entities": [)" + entities + "]}";
+}
+
+} // namespace json_game
