@@ -1,7 +1,9 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../state/detail/definition_library.hpp"
 #include "../../state/detail/schema_data.hpp"
 #include "../../state/detail/value_array.hpp"
@@ -55,7 +57,7 @@ private:
         if (known_.find(name) != nullptr) {
             return document_.refuse({inQuotes(name), " is already defined; rename one of the two"});
         }
-        out_.definitions.emplace(name, std::make_unique<DefinitionData>()).first->second->origin.name = name;
+        out_.definitions.emplace(name, makeOwned<DefinitionData>()).first->second->origin.name = name;
         return true;
     }
 
@@ -67,7 +69,7 @@ private:
     bool readOne(const Json& node, DefinitionData& definition) {
         const auto readChildren = [&](const Json& children) {
             return document_.eachElement(children, [&](std::size_t, const Json& child) {
-                return readChild(child, definition.children.emplace_back());
+                return readChild(child, definition.children.push_back({}));
             });
         };
         return document_.expectObject(node, {"extends", "components", "children"}) &&
@@ -99,7 +101,7 @@ private:
         return document_.refuseUnknown("definition", name, names);
     }
 
-    bool readValues(const Json& holder, std::vector<DefinedValue>& values) {
+    bool readValues(const Json& holder, Vector<DefinedValue>& values) {
         return document_.ifPresent(holder, "components", [&](const Json& object) {
             return components_.eachValue(document_, object, [&](std::size_t key, const Json& node) {
                 const SchemaEntry& entry = components_[key];

@@ -2,6 +2,7 @@
 
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../../ecs/detail/members.hpp"
 #include "../../state/detail/definition_library.hpp"
 #include "../../state/detail/schema_data.hpp"
@@ -189,7 +190,7 @@ private:
         return values_.read(node, type, column.values.emplace(type.construct));
     }
 
-    static void setBit(std::vector<Word>& bits, std::size_t index) noexcept { bits[index / WORD_SIZE] |= bitOf(index); }
+    static void setBit(Vector<Word>& bits, std::size_t index) noexcept { bits[index / WORD_SIZE] |= bitOf(index); }
 
     const char* operation_;
     const DefinitionLibrary* library_;

@@ -133,8 +133,9 @@ private:
         for (std::uint32_t position = 0; position < sorted.size(); ++position) {
             sorted[position] = position;
         }
-        std::stable_sort(sorted.begin(), sorted.end(),
-                         [&](std::uint32_t a, std::uint32_t b) { return members_[a].order < members_[b].order; });
+        std::sort(sorted.begin(), sorted.end(), [&](std::uint32_t a, std::uint32_t b) {
+            return members_[a].order != members_[b].order ? members_[a].order < members_[b].order : a < b;
+        });
         for (; !sorted.empty(); sorted.pop_back()) {
             Member& member = members_[sorted.back()];
             std::uint32_t& first = member.parent != NO_INDEX ? members_[member.parent].firstChild : firstRoot_;

@@ -186,9 +186,11 @@ private:
             return std::pair{to - from, std::string_view{text}.substr(from - base, to - from)};
         };
         const auto keyOf = [&](const Written& entry) { return piece(entry.start, entry.keyEnd); };
-        std::stable_sort(written.begin(), written.end(), [&](const Written& a, const Written& b) {
-            return keyOf(a) != keyOf(b) ? keyOf(a) < keyOf(b)
-                                        : type.unordered && piece(a.keyEnd, a.end) < piece(b.keyEnd, b.end);
+        std::sort(written.begin(), written.end(), [&](const Written& a, const Written& b) {
+            if (keyOf(a) != keyOf(b)) {
+                return keyOf(a) < keyOf(b);
+            }
+            return type.unordered ? piece(a.keyEnd, a.end) < piece(b.keyEnd, b.end) : a.start < b.start;
         });
         out_.resize(base);
         for (std::size_t index = 0; index < written.size(); ++index) {

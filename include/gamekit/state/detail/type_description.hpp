@@ -120,7 +120,7 @@ struct PartTable;
 
 template <class T, std::size_t... Indices, class... Parts>
 struct PartTable<T, std::index_sequence<Indices...>, Parts...> {
-    static constexpr PartDescription PARTS[] = {PartAccess<T, Indices, Parts>::description()...};
+    static constexpr PartDescription PARTS[sizeof...(Parts)] = {PartAccess<T, Indices, Parts>::description()...};
 
     static constexpr bool namesDiffer() noexcept {
         for (std::size_t later = 1; later < sizeof...(Parts); ++later) {
