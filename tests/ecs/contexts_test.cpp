@@ -26,6 +26,17 @@ TEST_CASE("a context lookup ends at the owning World") {
     CHECK(world.getContext(GRAVITY) == nullptr);
 }
 
+TEST_CASE("a required context is the World's own, or an error that names it") {
+    static constexpr ContextKey<int> TWIN{"gravity"};
+    World world;
+    throws<MissingRegistration>({"getRequiredContext", "gravity", "setContext"},
+                                [&] { static_cast<void>(world.getRequiredContext(GRAVITY)); });
+    world.setContext(GRAVITY, 10);
+    ++world.getRequiredContext(GRAVITY);
+    CHECK(std::as_const(world).getRequiredContext(GRAVITY) == 11);
+    throws<MissingRegistration>({"same label"}, [&] { static_cast<void>(world.getRequiredContext(TWIN)); });
+}
+
 TEST_CASE("a World's context change reaches each object and local component once") {
     Scene scene;
     const EntityPtr ship = scene.recording("ship");

@@ -386,6 +386,18 @@ public:
         return static_cast<const detail::ValueOf<Key>*>(findContext(key));
     }
 
+    /// The World's context. Throws MissingRegistration if it is not set.
+    template <detail::NamedContextKey Key>
+    [[nodiscard]] detail::ValueOf<Key>& getRequiredContext(Key&& key) {
+        return *static_cast<detail::ValueOf<Key>*>(core_.requireContext(key));
+    }
+
+    /// The World's context. Throws MissingRegistration if it is not set.
+    template <detail::NamedContextKey Key>
+    [[nodiscard]] const detail::ValueOf<Key>& getRequiredContext(Key&& key) const {
+        return *static_cast<const detail::ValueOf<Key>*>(core_.requireContext(key));
+    }
+
     /// The World's events. The scope closes once its members are disposed.
     [[nodiscard]] EventScope& events() noexcept { return core_.events; }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../core/detail/vector.hpp"
 #include "../core/keys.hpp"
 #include "../ecs/world.hpp"
 #include "detail/capture.hpp"
@@ -21,7 +22,10 @@ public:
     /// Makes a component part of the state. Snapshots need a copyable type; checksums, diffs and files need `fields`.
     template <detail::NamedComponentKey Key>
     Schema& add(Key&& key) {
-        return addEntry<detail::ValueOf<Key>>(key, nullptr);
+        stores_.reserveMore(1);
+        addEntry<detail::ValueOf<Key>>(key, nullptr);
+        stores_.push_back({&key, &registerIfAbsent<detail::ValueOf<Key>>});
+        return *this;
     }
 
     /// Makes a World context part of the state.
@@ -36,6 +40,13 @@ public:
         data_.requireUnlisted({"Schema::ignore", &key});
         data_.ignored.push_back(&key);
         return *this;
+    }
+
+    /// Registers a store for each added component that has none yet, so that a game lists its keys only once.
+    void registerStores(World& world) const {
+        for (const Store& store : stores_) {
+            store.registerIn(world, *store.key);
+        }
     }
 
     /// Copies the state into `snapshot`. Throws InvalidOperation while commands are pending or the guard is held.
@@ -59,6 +70,18 @@ public:
 private:
     friend detail::StateAccess;
 
+    struct Store {
+        const ComponentKeyBase* key;
+        void (*registerIn)(World&, const ComponentKeyBase&);
+    };
+
+    template <class T>
+    static void registerIfAbsent(World& world, const ComponentKeyBase& untyped) {
+        if (const auto& key = static_cast<const ComponentKey<T>&>(untyped); world.store(key) == nullptr) {
+            world.registerStore(key);
+        }
+    }
+
     template <class T>
     Schema& addEntry(const KeyBase& key, decltype(detail::SchemaEntry::makeContext) makeContext) {
         static_assert(std::is_copy_constructible_v<T>, "simulation state must be copyable; otherwise use ignore(KEY)");
@@ -68,6 +91,7 @@ private:
     }
 
     detail::SchemaData data_;
+    detail::Vector<Store> stores_;
 };
 
 } // namespace gamekit

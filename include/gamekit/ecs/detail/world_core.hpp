@@ -86,6 +86,14 @@ public:
         }
     }
 
+    [[nodiscard]] void* requireContext(const ContextKeyBase& key) const {
+        void* const value = contexts.addressOf(key);
+        if (value == nullptr) [[unlikely]] {
+            failMissingContext(key);
+        }
+        return value;
+    }
+
     void removeContext(const ContextKeyBase& key, ValueTaker take) {
         changeContext({"World::removeContext", &key}, key, [&] {
             void* const value = contexts.addressOf(key);
@@ -164,6 +172,15 @@ private:
         }
         contexts.clear();
         closing_ = false;
+    }
+
+    [[noreturn]] GAMEKIT_DETAIL_COLD void failMissingContext(const ContextKeyBase& key) const {
+        bool twin = false;
+        for (std::size_t position = 0; position < contexts.size(); ++position) {
+            twin = twin || contexts[position].key->label() == key.label();
+        }
+        fail<MissingRegistration>({"World::getRequiredContext", &key},
+                                  {"the World has no such context; call setContext first", twin ? TWIN_KEY_HINT : ""});
     }
 
     void requireUnregistered(const Site& site) const {
