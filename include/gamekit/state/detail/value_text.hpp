@@ -7,8 +7,15 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 
 namespace gamekit::detail {
+
+/// True for a name that needs no quotes.
+inline bool isPlainName(std::string_view name) noexcept {
+    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+    return !name.empty() && name.find_first_not_of(plain) == std::string_view::npos;
+}
 
 inline void appendValue(std::string& out, const TypeDescription& type, const void* value);
 
@@ -17,7 +24,13 @@ inline void appendParts(std::string& out, const TypeDescription& type, const voi
     out += named ? '{' : '(';
     for (std::size_t index = 0; index < type.partCount; ++index) {
         const PartDescription& part = type.parts[index];
-        out.append(index == 0 ? "" : ", ").append(part.name).append(named ? ": " : "");
+        out += index == 0 ? "" : ", ";
+        if (named && !isPlainName(part.name)) {
+            appendQuoted(out, part.name);
+        } else {
+            out += part.name;
+        }
+        out += named ? ": " : "";
         appendValue(out, *part.type, part.in(value));
     }
     out += named ? '}' : ')';

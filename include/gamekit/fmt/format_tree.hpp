@@ -1,0 +1,33 @@
+#pragma once
+
+#include "../ecs/world.hpp"
+#include "../entity/entity.hpp"
+#include "detail/tree_text.hpp"
+
+#include <string>
+
+namespace gamekit {
+
+/// An entity and its descendants, one indented line each: `0v1 Active definition=ship indexed=[pos] local=[lamp]`.
+[[nodiscard]] inline std::string formatTree(const Entity& root) {
+    std::string text;
+    detail::appendTree(text, root);
+    return text;
+}
+
+/// The tree of each root member, in adoption order. It builds no objects.
+[[nodiscard]] inline std::string formatTree(const World& world) {
+    const detail::Members& members = detail::WorldAccess::core(world).members;
+    std::string text;
+    for (const EntityId id : members.rootIds()) {
+        if (const Entity* object = members.table.object(id.index())) {
+            detail::appendTree(text, *object);
+        } else {
+            detail::appendMember(text, world, id, EntityState::Active);
+            text += '\n';
+        }
+    }
+    return text;
+}
+
+} // namespace gamekit

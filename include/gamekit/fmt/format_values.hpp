@@ -1,0 +1,38 @@
+#pragma once
+
+#include "../ecs/member_ref.hpp"
+#include "../ecs/world.hpp"
+#include "../state/detail/value_text.hpp"
+#include "../state/schema.hpp"
+#include "formatters.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <string>
+
+namespace gamekit {
+
+/// A member's indexed components, one line each: `pos: {x: 1.5, y: 2.0}`. A value is shown if `schema` has added its
+/// key and its type has `fields`. Throws StaleHandle if the member is not alive.
+[[nodiscard]] inline std::string formatValues(const World& world, MemberRef member, const Schema& schema) {
+    const detail::Members& members = detail::WorldAccess::core(world).members;
+    const EntityId id = members.requireId("formatValues", member);
+    std::string text;
+    for (std::uint32_t ordinal = 0; ordinal < members.stores.size(); ++ordinal) {
+        const detail::StoreRecord& store = members.stores[ordinal];
+        const void* const value = store.find(id);
+        if (value == nullptr) {
+            continue;
+        }
+        const detail::SchemaEntry* const entry = detail::StateAccess::data(schema).find(*store.key);
+        if (entry != nullptr && entry->description != nullptr) {
+            text += fmt::format("{}: {}\n", *store.key, detail::valueText(*entry->description, value));
+        } else {
+            text += fmt::format("{}: ({})\n", *store.key, entry != nullptr ? "no fields" : "not added to the schema");
+        }
+    }
+    return text;
+}
+
+} // namespace gamekit
