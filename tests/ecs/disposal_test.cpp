@@ -50,7 +50,7 @@ TEST_CASE("a dying member's hook can spawn debris and dispose another tree") {
     CHECK(scene.rootIds() == Ids{debris});
 }
 
-TEST_CASE("a hook can't remove or dispose a member of the tree in transition, nor close the World") {
+TEST_CASE("a hook can't remove or dispose a member of the tree in transition, nor flush or close the World") {
     Scene scene;
     const EntityPtr ship = scene.recording("ship");
     const EntityPtr turret = scene.memberUnder(ship);
@@ -58,6 +58,7 @@ TEST_CASE("a hook can't remove or dispose a member of the tree in transition, no
         throws<InvalidOperation>({"removeEntity"}, [&] { scene.world.removeEntity(turret); });
         throws<InvalidOperation>({"disposeEntity"}, [&] { scene.world.disposeEntity(turret); });
         throws<InvalidOperation>({"World::dispose"}, [&] { scene.world.dispose(); });
+        throws<InvalidOperation>({"World::flush", "hook"}, [&] { scene.world.flush(); });
     });
     ship->deactivate();
     CHECK(!scene.log.isWaiting());
@@ -134,6 +135,19 @@ TEST_CASE("a disposed World has disposed its members, and takes no more") {
     world.deferCreateEntity();
     world.flush();
     CHECK(scene.state() == "0/0");
+}
+
+TEST_CASE("a World disposes its roots in id order, not in adoption order") {
+    Scene scene;
+    const EntityPtr gap = scene.world.createEntity();
+    const EntityPtr nested = scene.recording("nested");
+    scene.recording("middle");
+    nested->reparent(scene.recording("high"));
+    gap->dispose();
+    scene.recording("low");
+    scene.world.dispose();
+    CHECK(scene.log.take() == "low:deactivate low:dispose middle:deactivate middle:dispose "
+                              "nested:deactivate high:deactivate nested:detach nested:dispose high:dispose");
 }
 
 TEST_CASE("a World's destructor disposes members that others still hold") {
@@ -217,6 +231,41 @@ TEST_CASE("destructors may read and defer while the World is destroyed, and thei
     }
     CHECK(wills == 4);
     CHECK(alive == 0);
+}
+
+TEST_CASE("a nested member's destructor may remove from the whole tree that leaves with it, and from no other") {
+    static constexpr ContextKey<int> GRAVITY{"gravity"};
+    Scene scene{ANY_STORE_KIND};
+    World& world = scene.world;
+    const EntityPtr fleet = world.createEntity();
+    const EntityPtr ship = scene.memberUnder(fleet);
+    const EntityPtr sibling = scene.memberUnder(ship);
+    for (const EntityPtr& member : {fleet, ship, sibling}) {
+        world.put(member, HEALTH, 1);
+    }
+    ship->addComponent(ARMOUR, 2);
+    ship->setContext(GRAVITY, 3);
+    bool disposing = true;
+    const auto will = [&] {
+        scene.log.add("will");
+        CHECK(!world.removeComponent(ship, HEALTH));
+        CHECK(!world.removeComponent(sibling, HEALTH));
+        CHECK((!disposing || (!ship->removeComponent(ARMOUR) && !ship->removeContext(GRAVITY))));
+        throws<InvalidOperation>({"deferRemoveComponent"}, [&] { world.removeComponent(fleet, HEALTH); });
+    };
+    world.put(scene.memberUnder(ship), WILL, OnDestroy{will});
+    SECTION("disposeEntity") {
+        world.disposeEntity(ship);
+    }
+    SECTION("Entity::dispose") {
+        ship->dispose();
+    }
+    SECTION("removeEntity") {
+        disposing = false;
+        world.removeEntity(ship);
+    }
+    CHECK(scene.log.take() == "will");
+    CHECK(scene.state() == "1/1 0v1.health=1 (0v1)");
 }
 
 } // namespace disposal_test

@@ -43,7 +43,7 @@ TEST_CASE("adoptEntity refuses all but a detached root and a member's child") {
     };
     refuses(scene.world.createEntity(), "removeEntity");
     refuses(other.createEntity(), "removeEntity");
-    refuses(EntityPtr{}, "null");
+    scene.refuses<StaleHandle>({"World::adoptEntity", "null"}, [&] { scene.world.adoptEntity(EntityPtr{}); });
     Entity onStack;
     refuses(onStack, "makeEntity");
     const EntityPtr loose = makeEntity();
@@ -223,6 +223,31 @@ TEST_CASE("a chain of 100,000 members is linked and disposed by commands without
     CHECK(world.isPendingDispose(bottom));
     world.flush();
     CHECK(world.memberCount() == 0);
+}
+
+TEST_CASE("a chain of 100,000 members is activated, given a context and let go without recursion") {
+    static constexpr ContextKey<int> GRAVITY{"gravity"};
+    EntityPtr bottom;
+    {
+        World world;
+        world.registerStore(HEALTH, StoreLayout::Pooled);
+        Entity& top = *world.createEntity();
+        top.deactivate();
+        bottom = top.share();
+        for (int depth = 1; depth < 100'000; ++depth) {
+            const EntityPtr child = world.resolve(world.spawn(with(HEALTH, depth)))->share();
+            child->reparent(std::exchange(bottom, child));
+        }
+        top.activate();
+        world.setContext(GRAVITY, 10);
+        CHECK(world.query(HEALTH).activeOnly().count() == 99'999);
+        CHECK(*bottom->getContext(GRAVITY) == 10);
+        if (GENERATE(false, true)) {
+            world.removeEntity(top); // and dropped
+            CHECK(world.memberCount() == 0);
+        }
+    }
+    CHECK(bottom->state() == EntityState::Disposed);
 }
 
 } // namespace members_test

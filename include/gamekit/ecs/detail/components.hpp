@@ -3,7 +3,9 @@
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../entity/entity.hpp"
 #include "../entity_allocator.hpp"
+#include "member_table.hpp"
 #include "signatures.hpp"
 #include "store_record.hpp"
 #include "store_table.hpp"
@@ -200,6 +202,7 @@ public:
     EntityAllocator allocator;
     StoreTable stores;
     Signatures signatures;
+    MemberTable table;
 
 private:
     [[nodiscard]] bool isChangeable(const StoreRecord* record, EntityId id) const noexcept {
@@ -219,8 +222,8 @@ private:
     }
 
     GAMEKIT_DETAIL_NOINLINE void removeChecked(const Site& site, ValueTaker take) {
-        // Destructors may remove from the entity that they belonged to, even under the guard.
-        if (!ids().isAlive(site.entity) || isLeaving(site.entity)) {
+        // Destructors may remove from the members that are leaving with them, even under the guard.
+        if (!ids().isAlive(site.entity) || isLeaving(site.entity) || isInLeavingTree(site.entity)) {
             return;
         }
         guard.requireFree(site, "stores can't change", "use deferRemoveComponent");
@@ -229,6 +232,13 @@ private:
             removeUnguarded(*record, site.entity, &take, errors);
             errors.rethrow();
         }
+    }
+
+    /// A subtree is unlinked before its members are released, so sharing a root means leaving together.
+    [[nodiscard]] bool isInLeavingTree(EntityId id) const noexcept {
+        Entity* const leaving = leaving_ ? table.object(leaving_.index()) : nullptr;
+        Entity* const asked = leaving != nullptr ? table.object(id.index()) : nullptr;
+        return asked != nullptr && &Tree::root(*asked) == &Tree::root(*leaving);
     }
 
     template <class Visitor>

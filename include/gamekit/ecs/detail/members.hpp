@@ -8,7 +8,6 @@
 #include "../../entity/make_entity.hpp"
 #include "../member_ref.hpp"
 #include "components.hpp"
-#include "member_table.hpp"
 
 #include <cstdint>
 
@@ -276,7 +275,6 @@ public:
 
     void onTransition(bool begins) noexcept { transitions_ += begins ? 1 : -1; }
 
-    MemberTable table;
     std::uint64_t nextOrder = 0;
     std::uint32_t epoch = 0;
 

@@ -81,14 +81,16 @@ public:
         const EntityPtr formerRoot = leave(top, true, errors);
         const Freeze freeze{top};
         if (releaseFirst) {
+            setDestroyingValues(top, true);
             releaseMembers(top, errors);
+            setDestroyingValues(top, false);
         }
         Links::childrenFirst(top, [&](E& entity) {
             step(entity, EntityState::Disposed, Hook::Dispose, errors);
             closeEvents(nodeOf(entity));
         });
+        setDestroyingValues(top, true);
         releaseMembers(top, errors);
-        Links::parentsFirst(top, [](E& entity) { nodeOf(entity).destroyingValues = true; });
         Links::childrenFirst(top, dismantle);
     }
 
@@ -194,12 +196,14 @@ private:
         if (IEntityWorldOwner* owner = nodeOf(top).owner) {
             Links::childrenFirst(top, [&](E& entity) {
                 if (nodeOf(entity).owner != nullptr) {
-                    nodeOf(entity).destroyingValues = nodeOf(entity).disposing;
                     owner->release(entity, errors);
-                    nodeOf(entity).destroyingValues = false;
                 }
             });
         }
+    }
+
+    static void setDestroyingValues(E& top, bool destroying) noexcept {
+        Links::parentsFirst(top, [&](E& entity) { nodeOf(entity).destroyingValues = destroying; });
     }
 
     static void tellOwnerOfParent(const E& entity) noexcept {
