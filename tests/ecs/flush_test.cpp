@@ -185,4 +185,41 @@ TEST_CASE("a batch of thousands of commands applies whole") {
     CHECK(wrong == 0);
 }
 
+TEST_CASE("a deferred creation or adoption takes its id at the flush, in issue order") {
+    World world;
+    const EntityPtr adopted = makeEntity();
+    world.deferAdoptEntity(adopted);
+    const EntityPtr created = world.deferCreateEntity();
+    CHECK(text(world.idOf(world.createEntity())) == "0v1");
+    world.flush();
+    CHECK(text(world.idOf(adopted)) == "1v1");
+    CHECK(text(world.idOf(created)) == "2v1");
+}
+
+TEST_CASE("an entity that a hook moves just before its adoption is not adopted, and leaves no value behind") {
+    Scene scene;
+    World& world = scene.world;
+    const EntityPtr doomed = world.createEntity();
+    const EntityPtr kept = world.createEntity();
+    world.deferDisposeEntity(scene.recording("trigger"));
+    const EntityPtr newcomer = world.deferCreateEntity();
+    world.deferDisposeEntity(doomed);
+    world.deferPutComponent(newcomer, HEALTH, 1);
+    world.deferPutComponent(kept, ARMOUR, 2);
+    scene.log.when("trigger:dispose", [&] { newcomer->attach(doomed); });
+    throws<InvalidOperation>({"World::flush", "moved", "deferReparent"}, [&] { world.flush(); });
+    CHECK(scene.state() == "1/1 1v1.armour=2 (1v1)");
+}
+
+TEST_CASE("a hook can't change the capacity that its batch was checked against") {
+    Scene scene{StoreKind::Paged, {.capacity = 2}};
+    scene.world.deferDisposeEntity(scene.recording("trigger"));
+    scene.world.deferSpawn();
+    scene.world.deferSpawn();
+    scene.log.when("trigger:dispose", [&] { scene.world.resize(1); });
+    throws<InvalidOperation>({"World::resize", "flush"}, [&] { scene.world.flush(); });
+    CHECK(scene.world.capacity() == 2);
+    CHECK(scene.world.memberCount() == 2);
+}
+
 } // namespace flush_test

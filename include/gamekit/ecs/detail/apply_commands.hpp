@@ -44,7 +44,7 @@ private:
         if (command.op == Op::Spawn) {
             spawn(command.id, *static_cast<const SpawnOrder*>(command.payload));
         } else if (command.op == Op::Create || command.op == Op::Adopt) {
-            adopt(command.id, batch_->objects[command.object - 1].entity);
+            adopt(command.id, batch_->objects[command.object - 1].entity, command.payload);
         } else if (command.op == Op::Finish) {
             auto& finisher = *static_cast<Finisher*>(command.payload);
             finisher.finish(finisher, *errors_);
@@ -84,9 +84,13 @@ private:
         }
     }
 
-    void adopt(EntityId id, const EntityPtr& entity) {
+    void adopt(EntityId id, const EntityPtr& entity, const void* plannedParent) {
         ScopeExit undo{[&] { members_->ids().burn(id); }};
         members_->requireAdoptable({"World::flush"}, *entity); // an earlier hook may have changed it
+        if (entity->parent() != plannedParent) {               // later commands were judged on where it stood
+            fail<InvalidOperation>({"World::flush"}, "a hook moved an entity that this batch was about to adopt; "
+                                                     "adopt it after the flush, or use deferReparent");
+        }
         undo.dismiss();
         members_->ids().commit(id);
         members_->table.record(id.index()) = members_->newRecord(0);

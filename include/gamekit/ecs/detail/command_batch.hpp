@@ -25,7 +25,7 @@ enum class Op : std::uint8_t {
     Release,
     Reparent, // followed by Parent
     Parent,
-    Create,
+    Create, // payload, as for Adopt: the parent that the preflight expects
     Adopt,
     Finish, // payload: Finisher
 };

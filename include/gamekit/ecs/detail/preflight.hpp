@@ -156,6 +156,7 @@ private:
         if (const char* cause = admit()) {
             return cause;
         }
+        command.payload = planned.parent;
         adoptedIds_.reserveMore();
         command.id = members_->ids().reserve(0);
         adoptedIds_.push_back(command.id);
