@@ -124,4 +124,35 @@ TEST_CASE("only a registered store can be observed") {
     throws<MissingRegistration>({"onRemoved", "health"}, [&] { world.onRemoved(HEALTH, [](EntityId, int&) {}); });
 }
 
+TEST_CASE("an empty observer is refused") {
+    Scene scene;
+    World& world = scene.world;
+    void (*const null)(EntityId, int&) = nullptr;
+    throws<InvalidOperation>({"onAdded", "health", "empty"}, [&] { world.onAdded(HEALTH, null); });
+    throws<InvalidOperation>({"onRemoved", "health", "empty"},
+                             [&] { world.onRemoved(HEALTH, std::function<void(EntityId, int&)>{}); });
+    CHECK_NOTHROW(world.disposeEntity(world.spawn(with(HEALTH, 1))));
+}
+
+TEST_CASE("a spawn tells observers in argument order, and a disposal tells then destroys in registration order") {
+    static constexpr ComponentKey<OnDestroy> FIRST{"first"};
+    static constexpr ComponentKey<OnDestroy> SECOND{"second"};
+    static constexpr ComponentKey<OnDestroy> THIRD{"third"};
+    Scene scene{ANY_STORE_KIND};
+    World& world = scene.world;
+    scene.add(FIRST);
+    world.registerStore(SECOND);
+    scene.add(THIRD);
+    for (const ComponentKey<OnDestroy>* key : {&THIRD, &FIRST, &SECOND}) {
+        const std::string label{key->label()};
+        world.onAdded(*key, [&scene, label](EntityId, OnDestroy&) { scene.log.add("+" + label); });
+        world.onRemoved(*key, [&scene, label](EntityId, OnDestroy&) { scene.log.add("-" + label); });
+    }
+    const auto will = [&](const char* entry) { return OnDestroy{[&scene, entry] { scene.log.add(entry); }}; };
+    const EntityId id = world.spawn(with(THIRD, will("~third")), with(SECOND, will("~second")));
+    world.put(id, FIRST, will("~first"));
+    world.disposeEntity(id);
+    CHECK(scene.log.take() == "+third +second +first -first -second -third ~first ~second ~third");
+}
+
 } // namespace observers_test

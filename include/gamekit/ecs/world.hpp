@@ -6,7 +6,6 @@
 #include "../entity/entity.hpp"
 #include "../entity/entity_world_owner.hpp"
 #include "../entity/make_entity.hpp"
-#include "detail/observer.hpp"
 #include "detail/world_core.hpp"
 #include "member_ref.hpp"
 #include "query.hpp"
@@ -222,15 +221,15 @@ public:
     /// Calls `observer(EntityId, T&)` under the guard after each value is added; for a spawn, after all of them are.
     template <detail::NamedComponentKey Key, class Observer>
     Subscription onAdded(Key&& key, Observer observer) {
-        return core_.observe({"World::onAdded", &key}, &detail::StoreRecord::onAdded,
-                             detail::makeObserver<detail::ValueOf<Key>>(std::move(observer)));
+        return core_.observe<detail::ValueOf<Key>>({"World::onAdded", &key}, &detail::StoreRecord::onAdded,
+                                                   std::move(observer));
     }
 
     /// Calls `observer(EntityId, T&)` under the guard before each value goes; for a disposal, before any of them does.
     template <detail::NamedComponentKey Key, class Observer>
     Subscription onRemoved(Key&& key, Observer observer) {
-        return core_.observe({"World::onRemoved", &key}, &detail::StoreRecord::onRemoved,
-                             detail::makeObserver<detail::ValueOf<Key>>(std::move(observer)));
+        return core_.observe<detail::ValueOf<Key>>({"World::onRemoved", &key}, &detail::StoreRecord::onRemoved,
+                                                   std::move(observer));
     }
 
     /// \}

@@ -9,6 +9,7 @@
 #include "../store_factory.hpp"
 #include "command_buffer.hpp"
 #include "members.hpp"
+#include "observer.hpp"
 #include "origins.hpp"
 #include "save_ids.hpp"
 #include "spawner.hpp"
@@ -44,8 +45,13 @@ public:
         return *members.addStore(key, type, std::move(made.store_)).store;
     }
 
-    Subscription observe(const Site& site, ListenerList StoreRecord::* list,
-                         const std::shared_ptr<Listener>& observer) {
+    template <class T, class Observer>
+    Subscription observe(const Site& site, ListenerList StoreRecord::* list, Observer observer) {
+        return addObserver(site, list, makeObserver<T>(site, std::move(observer)));
+    }
+
+    Subscription addObserver(const Site& site, ListenerList StoreRecord::* list,
+                             const std::shared_ptr<Listener>& observer) {
         members.guard.requireSerial(site);
         members.requireOpen(site);
         StoreRecord& record = members.stores.require(site.operation, *site.key);
