@@ -82,7 +82,9 @@ public:
     /// their ids and the exception that reaches the caller are those of `each`.
     template <class Executor, class Visitor>
     void eachParallel(Executor&& executor, const Visitor& visitor) const {
-        static_assert(!Run::READ_ONLY, "eachParallel needs a World that is not const");
+        static_assert(!Run::READ_ONLY, "call eachParallel on a World that is not const");
+        static_assert(Run::template firstArgumentOf<const Visitor>() == Run::template firstArgumentOf<Visitor>(),
+                      "threads share the visitor of eachParallel: remove `mutable`, or make its operator() const");
         const Run run{"Query::eachParallel", core_->members, keys_, filter_};
         core_->members.guard.requireSerial({"Query::eachParallel"});
         if constexpr (Run::template firstArgumentOf<const Visitor>() == detail::FirstArgument::Object) {
@@ -93,6 +95,8 @@ public:
             const auto work = [&](std::size_t part) { run.template visit<true>(parts[part], visitor); };
             detail::ParallelRun parallel{core_->members, core_->commands, count};
             const auto task = [&](std::size_t /*number*/) noexcept { parallel.runParts(work); };
+            static_assert(std::is_invocable_v<Executor&, const std::size_t&, decltype(task)&>,
+                          "write the executor as [](std::size_t count, const auto& task) {...}");
             executor(count, task);
             task(0); // in case the executor ran none
             parallel.finish();

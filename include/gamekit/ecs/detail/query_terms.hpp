@@ -84,7 +84,8 @@ GAMEKIT_DETAIL_INLINE bool callVisitor(Visitor& visitor, Arguments&&... argument
         visitor(static_cast<Arguments&&>(arguments)...);
         return true;
     } else {
-        static_assert(std::is_same_v<Result, Visit>, "a visitor returns nothing, or Visit::Continue and Visit::Stop");
+        static_assert(std::is_same_v<Result, Visit>,
+                      "return nothing from the visitor, or Visit::Continue or Visit::Stop");
         static_assert(MayStop, "eachParallel can't stop early; return nothing from the visitor, or use each");
         return visitor(static_cast<Arguments&&>(arguments)...) == Visit::Continue;
     }
