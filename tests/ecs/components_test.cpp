@@ -163,6 +163,24 @@ TEST_CASE("odd types work in stores, spawns, commands and queries") {
           6);
 }
 
+TEST_CASE("an over-aligned value is aligned at each stop on its way, in a pending command too") {
+    struct Traveller {
+        explicit Traveller(int& count) : misplaced{&count} {}
+        Traveller(Traveller&& other) noexcept : misplaced{other.misplaced} { *misplaced += cargo.isAligned() ? 0 : 1; }
+
+        OverAligned cargo;
+        int* misplaced;
+    };
+    static constexpr ContextKey<Traveller> CONTEXT{"context"};
+    int misplaced = 0;
+    const auto isAligned = [](const Traveller& traveller) { return traveller.cargo.isAligned(); };
+    CHECK(goodValues(ANY_STORE_KIND, [&] { return Traveller{misplaced}; }, isAligned) == 6);
+    World world;
+    world.setContext(CONTEXT, Traveller{misplaced});
+    CHECK(isAligned(*world.getContext(CONTEXT)));
+    CHECK(misplaced == 0);
+}
+
 TEST_CASE("a value that throws on its way in leaves the World as it was") {
     static constexpr ComponentKey<Throwing> FRAGILE{"fragile"};
     const StoreKind kind = ANY_STORE_KIND;

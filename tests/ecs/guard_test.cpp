@@ -61,6 +61,7 @@ TEST_CASE("the guard refuses every structural change, naming the way out") {
         refuses({"World::disposeEntity", text(id), "deferDisposeEntity"}, [&] { world.disposeEntity(id); });
         refuses({"World::put", "armour", text(id), "deferPutComponent"}, [&] { world.put(id, ARMOUR, 1); });
         refuses({"World::set", "armour", "deferSetComponent"}, [&] { world.set(id, ARMOUR, 1); });
+        refuses({"World::set", "health", "deferSetComponent"}, [&] { world.set(id, HEALTH, 2); });
         refuses({"World::removeComponent", "health", text(id), "deferRemoveComponent"},
                 [&] { world.removeComponent(id, HEALTH); });
         refuses({"Entity::dispose", "deferDisposeEntity"}, [&] { root->dispose(); });

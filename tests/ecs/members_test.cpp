@@ -227,27 +227,28 @@ TEST_CASE("a chain of 100,000 members is linked and disposed by commands without
 
 TEST_CASE("a chain of 100,000 members is activated, given a context and let go without recursion") {
     static constexpr ContextKey<int> GRAVITY{"gravity"};
-    EntityPtr bottom;
+    const EntityPtr top = makeEntity();
     {
         World world;
         world.registerStore(HEALTH, StoreLayout::Pooled);
-        Entity& top = *world.createEntity();
-        top.deactivate();
-        bottom = top.share();
+        world.adoptEntity(top);
+        top->deactivate();
+        EntityPtr bottom = top;
+        EntityId lowerHalf;
         for (int depth = 1; depth < 100'000; ++depth) {
             const EntityPtr child = world.resolve(world.spawn(with(HEALTH, depth)))->share();
             child->reparent(std::exchange(bottom, child));
+            lowerHalf = depth == 50'000 ? world.idOf(child) : lowerHalf;
         }
-        top.activate();
+        top->activate();
         world.setContext(GRAVITY, 10);
         CHECK(world.query(HEALTH).activeOnly().count() == 99'999);
         CHECK(*bottom->getContext(GRAVITY) == 10);
-        if (GENERATE(false, true)) {
-            world.removeEntity(top); // and dropped
-            CHECK(world.memberCount() == 0);
-        }
+        world.removeEntity(lowerHalf); // and dropped
+        CHECK(bottom->state() == EntityState::Disposed);
+        CHECK(world.memberCount() == 50'000);
     }
-    CHECK(bottom->state() == EntityState::Disposed);
+    CHECK(top->state() == EntityState::Disposed);
 }
 
 } // namespace members_test

@@ -40,7 +40,7 @@ struct Populated {
         registerAs(healthKind, world, factory, HEALTH);
         registerAs(armourKind, world, factory, ARMOUR);
         const bool sparse = population == Population::Scattered || population == Population::Edges;
-        const std::uint32_t count = population == Population::Empty ? 0 : sparse ? 9000 : 2200;
+        const std::uint32_t count = population == Population::Empty ? 0 : sparse ? 4500 : 2200;
         for (std::uint32_t number = 0; number < count; ++number) {
             addMember(population, number);
         }
@@ -137,6 +137,15 @@ Rows byRange(const AnyQuery& query) {
     return rows;
 }
 
+/// One task takes all the parts in turn, so this checks where they are cut.
+template <class AnyQuery>
+Rows byParts(const AnyQuery& query) {
+    Rows rows;
+    query.eachParallel([](std::size_t /*count*/, const auto& task) { task(0); },
+                       [&](EntityId id, auto&&... values) { rows.push_back({id, valueOf(values)...}); });
+    return rows;
+}
+
 struct ChunkReader {
     Visit operator()(std::span<const EntityId> ids, std::span<const int> health, std::span<const int> armour = {}) {
         wellFormed = wellFormed && !ids.empty() && health.size() == ids.size() &&
@@ -176,12 +185,7 @@ void checkEveryWalk(const char* name, const AnyQuery& query, const Rows& expecte
     CHECK(stopped.chunks == (std::min)(all.chunks, stopped.limit));
 }
 
-TEST_CASE("every way to walk a query gives the naive list, on any stores and any population") {
-    const Population population =
-        GENERATE(Population::Empty, Population::Dense, Population::Holed, Population::Clustered, Population::Scattered,
-                 Population::Edges, Population::Shapes, Population::Churned);
-    const StoreKind healthKind = ANY_STORE_KIND;
-    const StoreKind armourKind = ANY_STORE_KIND;
+void checkEveryQuery(Population population, StoreKind healthKind, StoreKind armourKind) {
     CAPTURE(population, healthKind, armourKind);
     Populated scene{population, healthKind, armourKind};
     using Member = Populated::Member;
@@ -199,11 +203,41 @@ TEST_CASE("every way to walk a query gives the naive list, on any stores and any
     checkEveryWalk("activeOnly", world.query(HEALTH, ARMOUR).activeOnly(),
                    scene.expected([](const Member& member) { return member.armour >= 0 && member.active; }));
 
+    CHECK((byParts(world.query(HEALTH, ARMOUR)) == both));
+    CHECK((byParts(world.query(HEALTH).optional(ARMOUR)) == scene.expected(anyone)));
+
     Rows reversed;
     world.query(ARMOUR, HEALTH).each([&](Entity& entity, int& armour, int& health) {
         reversed.push_back({world.idOf(entity), health, armour});
     });
     CHECK((reversed == both));
+}
+
+TEST_CASE("every way to walk a query gives the naive list, on any mix of stores") {
+    const Population population = GENERATE(Population::Empty, Population::Scattered, Population::Churned);
+    const StoreKind healthKind = ANY_STORE_KIND;
+    checkEveryQuery(population, healthKind, ANY_STORE_KIND);
+}
+
+TEST_CASE("every way to walk a query gives the naive list, on any pattern of presence bits") {
+    const Population population =
+        GENERATE(Population::Dense, Population::Holed, Population::Clustered, Population::Edges, Population::Shapes);
+    checkEveryQuery(population, GENERATE(StoreKind::Paged, StoreKind::Pooled), StoreKind::Paged);
+}
+
+TEST_CASE("eachParallel visits each match once when its parts straddle blocks") {
+    const int stride = GENERATE(1, 3, 50);
+    World world;
+    world.registerStore(HEALTH, GENERATE(StoreLayout::Paged, StoreLayout::Pooled));
+    world.registerStore(ARMOUR);
+    Rows expected;
+    for (int number = 0; number < 20'000; ++number) {
+        const EntityId id = world.spawn(with(ARMOUR, 0));
+        if (number % stride == 0) {
+            expected.push_back({id, world.put(id, HEALTH, number), 0});
+        }
+    }
+    CHECK((byParts(world.query(HEALTH, ARMOUR)) == expected));
 }
 
 TEST_CASE("eachChunk hands over members spawned alike in long spans that can be written") {

@@ -113,4 +113,35 @@ TEST_CASE("a const World's queries give const values") {
     CHECK(total == 3);
 }
 
+TEST_CASE("only a visitor that declares Entity& builds objects, and only for the members that it reaches") {
+    Scene scene{ANY_STORE_KIND};
+    World& world = scene.world;
+    const Ids ids{world.spawn(with(HEALTH, 1)), world.spawn(with(HEALTH, 2))};
+    // Nothing public tells a member with an object from one without.
+    const auto isBuilt = [&](EntityId id) {
+        return detail::WorldAccess::core(world).members.table.object(id.index()) != nullptr;
+    };
+    CHECK(idsOf(world.query(HEALTH).activeOnly()) == ids);
+    world.query(HEALTH).each([](auto&& /*id*/, int& health) { ++health; });
+    for (const auto [id, health] : world.query(HEALTH)) {
+        world.deferSetComponent(id, ARMOUR, health);
+    }
+    world.flush();
+    CHECK(!isBuilt(ids[0]));
+    world.query(HEALTH).each([](Entity&, int&) { return Visit::Stop; });
+    CHECK(isBuilt(ids[0]));
+    CHECK(!isBuilt(ids[1]));
+}
+
+TEST_CASE("the smaller of two custom stores gives a query its candidates") {
+    Scene scene{StoreKind::Custom};
+    World& world = scene.world;
+    world.spawn(with(HEALTH, 1));
+    const EntityId both = world.spawn(with(HEALTH, 2), with(ARMOUR, 2));
+    CHECK(idsOf(world.query2(HEALTH, ARMOUR)) == Ids{both});
+    CHECK(idsOf(world.query2(ARMOUR, HEALTH)) == Ids{both});
+    CHECK(dynamic_cast<MapStore<int>&>(world.storeRequired(HEALTH)).snapshotCount() == 0);
+    CHECK(dynamic_cast<MapStore<int>&>(world.storeRequired(ARMOUR)).snapshotCount() == 2);
+}
+
 } // namespace query_test

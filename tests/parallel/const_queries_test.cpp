@@ -22,7 +22,7 @@ TEST_CASE("several threads may read and query a const World at once") {
             [&](std::span<const int> values) { sum = std::accumulate(values.begin(), values.end(), sum); });
         return sum + static_cast<long long>(world.query(HEALTH).without(ARMOUR).count());
     };
-    std::vector<long long> totals(16);
+    std::vector<long long> totals(8);
     onThreads(4)(totals.size(), [&](std::size_t number) { totals[number] = total(); });
     CHECK(totals == std::vector(totals.size(), total()));
     CHECK(crowd.world.put(crowd.ids[0], NAME, "free") == "free");

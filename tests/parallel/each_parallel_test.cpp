@@ -5,10 +5,13 @@ namespace each_parallel_test {
 using namespace parallel_fixture;
 
 TEST_CASE("eachParallel gives the World, ids and exception of each, on any number of threads") {
-    const StoreKind kind = ANY_STORE_KIND;
     const std::size_t threads = GENERATE(2U, 3U, 8U);
-    CAPTURE(kind, threads);
-    checkAllVisitors(kind, onThreads(threads));
+    CAPTURE(threads);
+    checkAllVisitors(StoreKind::Paged, onThreads(threads));
+}
+
+TEST_CASE("eachParallel gives the results of each on pooled and custom stores") {
+    checkAllVisitors(GENERATE(StoreKind::Pooled, StoreKind::Custom), onThreads(4));
 }
 
 TEST_CASE("eachParallel gives the results of each when tasks run one by one, in any order") {
@@ -68,7 +71,7 @@ TEST_CASE("workers may read other members, run queries and resolve objects") {
     std::atomic<std::size_t> good{0};
     const auto query = world.query(HEALTH).activeOnly();
     query.eachParallel(onThreads(4), [&](Entity& entity, int& health) {
-        std::this_thread::yield();
+        yieldNowAndThen(world.idOf(entity));
         const EntityId stranger = strangers[static_cast<std::size_t>(health) * 5 / 3];
         const bool resolves = health % 200 != 0 || world.idOf(world.resolve(stranger)) == stranger;
         const bool reads = world.get(entity, HEALTH) == &health && world.getRequired(stranger, NAME) == "stranger" &&

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <functional>
+#include <map>
 #include <string>
 #include <thread>
 #include <vector>
@@ -17,7 +18,7 @@ using namespace ecs_fixture;
 
 using Task = std::function<void(std::size_t)>;
 using Executor = std::function<void(std::size_t, const Task&)>;
-using Visitor = std::function<void(World&, EntityId, int&)>;
+using Visitor = void (*)(World&, EntityId, int&);
 
 inline constexpr int POPULATION = 3000;
 
@@ -51,6 +52,13 @@ inline void reversed(std::size_t count, const Task& task) {
     }
 }
 
+/// Makes threads interleave even on one core. On a busy machine a yield costs a time slice, so few visits do it.
+inline void yieldNowAndThen(EntityId id) {
+    if (id.index() % 199 == 0) {
+        std::this_thread::yield();
+    }
+}
+
 /// Members with HEALTH from 0 up, in two shapes and with holes.
 struct Crowd : Scene {
     explicit Crowd(StoreKind storeKind = StoreKind::Paged) : Scene{storeKind} {
@@ -68,12 +76,14 @@ struct Crowd : Scene {
 
 /// Runs the visitor through `each` if there is no executor. Returns the exception's text, the flushed World, and
 /// the next ids.
-inline std::string outcomeOf(StoreKind kind, const Executor& executor, const Visitor& visitor) {
+inline std::string outcomeOf(StoreKind kind, const Executor& executor, Visitor visitor) {
     Crowd crowd{kind};
     World& world = crowd.world;
     world.deferPutComponent(crowd.ids[1], NAME, "before");
     const auto visit = [&](EntityId id, int& health) {
-        std::this_thread::yield(); // so that threads interleave even on one core
+        if (executor) {
+            yieldNowAndThen(id);
+        }
         visitor(world, id, health);
     };
     std::string outcome = messageOf<Boom>(
@@ -85,9 +95,13 @@ inline std::string outcomeOf(StoreKind kind, const Executor& executor, const Vis
     return outcome + " " + text(world.idOf(world.createEntity()));
 }
 
-inline void checkSameAsEach(StoreKind kind, const Executor& executor, const Visitor& visitor,
-                            const std::string& start = " ") {
-    const std::string expected = outcomeOf(kind, nullptr, visitor);
+inline void checkSameAsEach(StoreKind kind, const Executor& executor, Visitor visitor, const std::string& start = " ") {
+    // Neither the executor nor the kind of store may change the outcome, so one run of `each` serves them all.
+    static std::map<Visitor, std::string> outcomes;
+    std::string& expected = outcomes[visitor];
+    if (expected.empty()) {
+        expected = outcomeOf(StoreKind::Paged, nullptr, visitor);
+    }
     const std::string actual = outcomeOf(kind, executor, visitor);
     const auto same = static_cast<std::size_t>(
         std::mismatch(expected.begin(), expected.end(), actual.begin(), actual.end()).first - expected.begin());

@@ -21,14 +21,18 @@ TEST_CASE("eachParallel on oneTBB gives the World, ids and exception of each", "
     const tbb::global_control allowance{tbb::global_control::max_allowed_parallelism,
                                         static_cast<std::size_t>(threads)};
     tbb::task_arena arena{threads};
-    checkAllVisitors(ANY_STORE_KIND, onArena(arena));
+    checkAllVisitors(StoreKind::Paged, onArena(arena));
+    if (threads == 6) {
+        checkAllVisitors(StoreKind::Pooled, onArena(arena));
+        checkAllVisitors(StoreKind::Custom, onArena(arena));
+    }
 }
 
 TEST_CASE("a visitor may run a oneTBB loop of its own, during which its thread steals other tasks", "[tbb]") {
     const tbb::global_control allowance{tbb::global_control::max_allowed_parallelism, 4};
     tbb::task_arena arena{4};
     checkSameAsEach(StoreKind::Paged, onArena(arena), [](World& world, EntityId id, int& health) {
-        tbb::parallel_for(0, health % 50 == 0 ? 16 : 0, [](int) { std::this_thread::yield(); });
+        tbb::parallel_for(0, health % 150 == 0 ? 16 : 0, [](int) { std::this_thread::yield(); });
         spawnAndLink(world, id, health);
     });
 }

@@ -2,6 +2,7 @@
 
 #include <gamekit/gamekit.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <map>
@@ -42,6 +43,7 @@ public:
     [[nodiscard]] bool has(gamekit::EntityId id) const override { return values_.contains(id); }
 
     [[nodiscard]] std::vector<gamekit::EntityId> snapshotIds() const override {
+        ++snapshotCount_;
         std::vector<gamekit::EntityId> ids;
         ids.reserve(values_.size());
         for (const auto& entry : values_) {
@@ -52,8 +54,12 @@ public:
 
     [[nodiscard]] std::size_t size() const override { return values_.size(); }
 
+    /// How often `snapshotIds` has been called.
+    [[nodiscard]] int snapshotCount() const { return snapshotCount_; }
+
 private:
     const gamekit::EntityAllocator* allocator_;
+    mutable std::atomic<int> snapshotCount_{0}; // queries of a const World may run on several threads
     std::map<gamekit::EntityId, T, std::greater<>> values_;
 };
 
