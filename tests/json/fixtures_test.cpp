@@ -2,14 +2,11 @@
 #include "support/catch.hpp"
 
 #include <cmath>
-#include <fstream>
-#include <iterator>
 
 namespace fixtures_test {
 
 using namespace json_game;
 
-constexpr const char* SAVE_V1 = GAMEKIT_TEST_DIR "/json/fixtures/save_v1.json";
 constexpr const char* DEFINITIONS_V1 = GAMEKIT_TEST_DIR "/json/fixtures/definitions_v1.json";
 
 TEST_CASE("the version 1 save opens with its members, hierarchy and references") {
@@ -87,8 +84,30 @@ TEST_CASE("the version 1 save opens with every kind of value") {
 TEST_CASE("saving the version 1 save again gives its very text") {
     Game game;
     game.format.loadFile(game.world, SAVE_V1);
-    std::ifstream file{SAVE_V1};
-    CHECK(game.save() == std::string{std::istreambuf_iterator<char>{file}, {}});
+    CHECK(game.save() == contentsOf(SAVE_V1));
+}
+
+TEST_CASE("the version 1 save that was typed opens with its short forms") {
+    Game game;
+    World& world = game.world;
+    game.format.loadFile(world, GAMEKIT_TEST_DIR "/json/fixtures/save_v1_typed.json");
+    const EntityId base = world.findBySaveId("base");
+    CHECK(world.isAlive(world.findBySaveId("\xC8")));
+    CHECK(world.getContext(MATCH) == nullptr);
+    CHECK(std::signbit(world.getRequired(base, POS).x));
+    CHECK(world.getRequired(base, POS).y == 3);
+    CHECK(world.getRequired(base, HULL).hp == 12);
+
+    const std::vector<EntityId> children = game.childrenOf(base);
+    REQUIRE(children.size() == 2);
+    CHECK(world.getRequired(children[1], AIM).target == children[0]);
+
+    const support::EveryKind& cargo = world.getRequired(base, CARGO);
+    CHECK(cargo.target == base);
+    CHECK_FALSE(cargo.shield.has_value());
+    CHECK(cargo.twice.value().value() == 4);
+    CHECK(std::get<support::Plate>(cargo.order).hp == 10);
+    CHECK(cargo.stock == std::map<std::string, int>{{"ore", 1}, {"\xFF", 2}});
 }
 
 TEST_CASE("the version 1 definition file opens with its values, bases and children") {

@@ -7,6 +7,9 @@
 #include <gamekit/json.hpp>
 
 #include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
 #include <string>
 #include <vector>
 
@@ -85,6 +88,21 @@ struct Game {
     SaveFormat format{schema, 1};
     World world;
 };
+
+inline constexpr const char* SAVE_V1 = GAMEKIT_TEST_DIR "/json/fixtures/save_v1.json";
+
+/// In text mode, since git may have changed a fixture's line ends.
+inline std::string contentsOf(const std::filesystem::path& path) {
+    std::ifstream file{path};
+    return {std::istreambuf_iterator<char>{file}, {}};
+}
+
+inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
+    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+        text.replace(at, from.size(), to);
+    }
+    return text;
+}
 
 /// A save with these entities.
 inline std::string saveOf(const std::string& entities) {

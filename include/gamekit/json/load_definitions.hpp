@@ -23,11 +23,11 @@ inline FileResult tryLoadDefinitions(Definitions& definitions, const Schema& sch
     detail::DefinitionLibrary added;
     detail::DocumentReader document{source};
     detail::DefinitionsReader reader{"loadDefinitions", detail::StateAccess::data(schema), *library, document, added};
-    detail::Json file;
+    detail::ParsedFile file;
     if (FileResult parsed = detail::parseDocument(text, source, MAX_FILE_BYTES, file); !parsed) {
         return parsed;
     }
-    if (!reader.read(file)) {
+    if (!reader.read(file.root)) {
         return document.result();
     }
     library->definitions.merge(added.definitions);

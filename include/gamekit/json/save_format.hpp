@@ -155,11 +155,12 @@ private:
         const auto lock = core.members.lockForCallbacks(); // migrations and constructors are the game's code
         detail::DocumentReader document{source};
         detail::SaveReader reader{LOAD, schema(), library, document, snapshot};
-        nlohmann::json save;
+        detail::ParsedFile save;
         if (FileResult parsed = detail::parseDocument(text, source, maxBytes_, save); !parsed) {
             return parsed;
         }
-        const bool good = detail::upgrade(document, save, version_, migrations_) && reader.read(save, core.members);
+        const bool good =
+            detail::upgrade(document, save.root, version_, migrations_) && reader.read(save.root, core.members);
         return good ? FileResult{} : document.result();
     }
 

@@ -146,9 +146,11 @@ public:
             if (negative ? static_cast<std::int64_t>(bits) >= lowest : bits <= highest) {
                 return true;
             }
+        } else if (real > static_cast<double>(lowest) && real < static_cast<double>(highest)) {
+            return refuse({"a number this large loses digits with a point or an exponent; write it in digits alone"});
         }
         return refuse({summary(node), " is out of range; write a whole number from ", std::to_string(lowest), " to ",
-                       toText(highest), node.is_number_float() ? ", in digits alone" : ""});
+                       toText(highest)});
     }
 
     /// A version that is at most `newest`. `owner` says whose it is.

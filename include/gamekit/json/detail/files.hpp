@@ -115,6 +115,7 @@ inline std::error_code writeDurably(std::FILE* file, std::string_view text) noex
 /// Writes a new file beside the old one and renames it over that, so that one of the two is always whole.
 inline FileResult replaceFile(const std::filesystem::path& path, std::string_view text) {
     namespace fs = std::filesystem;
+    constexpr fs::perms anyWriter = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
     const auto unwritable = [&](std::string_view cause) {
         return FileResult{join({nameOf(path), ": the file can't be written, and is unchanged: ", cause})};
     };
@@ -122,6 +123,10 @@ inline FileResult replaceFile(const std::filesystem::path& path, std::string_vie
     const fs::file_status former = fs::status(path, ignored);
     if (fs::exists(former) && !fs::is_regular_file(former)) {
         return unwritable("it is a folder or a device; give the name of a file");
+    }
+    // A rename asks only the folder for permission.
+    if (fs::exists(former) && (former.permissions() & anyWriter) == fs::perms::none) {
+        return unwritable("it is read-only; allow writing, or give another name");
     }
     std::error_code error;
     const fs::path target = fs::exists(former) && fs::is_symlink(path, ignored) ? fs::canonical(path, error) : path;
@@ -140,7 +145,7 @@ inline FileResult replaceFile(const std::filesystem::path& path, std::string_vie
         return unwritable(error.message());
     }
     if (fs::exists(former)) {
-        fs::permissions(temporary, former.permissions() | fs::perms::owner_write, ignored);
+        fs::permissions(temporary, former.permissions(), ignored);
     }
     error = writeDurably(file, text);
     if (!error) {

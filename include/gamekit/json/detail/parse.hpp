@@ -5,6 +5,7 @@
 #include "../file_limits.hpp"
 #include "../file_result.hpp"
 #include "files.hpp"
+#include "syntax_hints.hpp"
 #include "text.hpp"
 
 #include <nlohmann/json.hpp>
@@ -40,7 +41,33 @@ private:
 #endif
 };
 
-/// Feeds the parser and shows how far it has read, which it tells only for its own errors.
+/// Owns a document. nlohmann/json's own destructor allocates, which would end a program that has run out of memory.
+class ParsedFile : Pinned {
+public:
+    ParsedFile() = default;
+    ~ParsedFile() { dismantle(root, 0); }
+
+    Json root;
+
+private:
+    static void dismantle(Json& node, std::size_t depth) noexcept {
+        if (node.is_structured() && depth <= MAX_FILE_NESTING) { // only a migration can nest deeper
+            for (Json& child : node) {
+                dismantle(child, depth + 1);
+            }
+            node.clear();
+        }
+    }
+};
+
+/// How far the parser has read, which it tells only for its own errors.
+struct ParseProgress {
+    std::string_view text;
+    std::size_t read = 0;
+    bool ranOut = false;
+};
+
+/// Feeds the parser. It is only ever compared with the end.
 struct WatchedIterator {
     using iterator_category = std::input_iterator_tag;
     using value_type = char;
@@ -48,20 +75,23 @@ struct WatchedIterator {
     using pointer = const char*;
     using reference = const char&;
 
-    reference operator*() const noexcept { return **position; }
+    reference operator*() const noexcept { return progress->text[progress->read]; }
     WatchedIterator& operator++() noexcept {
-        ++*position;
+        ++progress->read;
         return *this;
     }
-    bool operator==(const WatchedIterator& other) const noexcept { return *position == *other.position; }
+    bool operator==(const WatchedIterator& /*end*/) const noexcept {
+        progress->ranOut = progress->read == progress->text.size();
+        return progress->ranOut;
+    }
 
-    const char** position;
+    ParseProgress* progress;
 };
 
 /// Builds a document from the parser's events, refusing what it would accept in silence: repeated keys and any depth.
 class DocumentBuilder {
 public:
-    explicit DocumentBuilder(Json& document) noexcept : next_{&document} {}
+    DocumentBuilder(Json& document, const ParseProgress& progress) noexcept : next_{&document}, progress_{&progress} {}
 
     bool null() { return add(nullptr); }
     bool boolean(bool value) { return add(value); }
@@ -83,14 +113,7 @@ public:
     }
 
     bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) {
-        std::string_view what = error.what();
-        // What comes before these is the exception's number and a position that is given separately.
-        for (const std::string_view marker : {"] ", " - "}) {
-            if (const std::size_t found = what.find(marker); found != std::string_view::npos) {
-                what.remove_prefix(found + marker.size());
-            }
-        }
-        return refuse({"this is not valid JSON: ", clipped(what, 200)});
+        return refuse({explainSyntaxError(error.what(), progress_->ranOut)});
     }
 
     std::string problem;
@@ -122,6 +145,7 @@ private:
     }
 
     Json* next_;
+    const ParseProgress* progress_;
     std::vector<Json*> open_;
 };
 
@@ -135,7 +159,8 @@ inline std::size_t lineAt(std::string_view text, std::size_t offset) noexcept {
 }
 
 /// Reads UTF-8 JSON, which may have a byte order mark and comments.
-inline FileResult parseDocument(std::string_view text, std::string_view source, std::size_t maxBytes, Json& document) {
+inline FileResult parseDocument(std::string_view text, std::string_view source, std::size_t maxBytes,
+                                ParsedFile& file) {
     const auto refuse = [&](std::size_t offset, std::string_view cause) {
         return FileResult{join({source, ", line ", toText(lineAt(text, offset)), ": ", cause})};
     };
@@ -146,16 +171,17 @@ inline FileResult parseDocument(std::string_view text, std::string_view source, 
     if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
         return refuse(zero, "there is a zero byte, so the file is damaged or is UTF-16; save it as UTF-8");
     }
-    const char* position = text.data();
-    const char* end = text.data() + text.size();
+    if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
+        return refuse(0, "the file is empty");
+    }
+    ParseProgress progress{text};
     [[maybe_unused]] ClassicLocale locale;
-    DocumentBuilder builder{document};
-    if (Json::sax_parse(WatchedIterator{&position}, WatchedIterator{&end}, &builder, Json::input_format_t::json,
+    DocumentBuilder builder{file.root, progress};
+    if (Json::sax_parse(WatchedIterator{&progress}, WatchedIterator{&progress}, &builder, Json::input_format_t::json,
                         /*strict=*/true, /*ignore_comments=*/true)) {
         return {};
     }
-    const auto read = static_cast<std::size_t>(position - text.data());
-    return refuse(read != 0 ? read - 1 : 0, builder.problem);
+    return refuse(progress.read - 1, builder.problem);
 }
 
 } // namespace gamekit::detail

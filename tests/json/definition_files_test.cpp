@@ -1,0 +1,107 @@
+#include "game.hpp"
+#include "support/catch.hpp"
+#include "support/refusal.hpp"
+
+namespace definition_files_test {
+
+using namespace json_game;
+using support::messageOf;
+
+struct Studio : Game {
+    void define(const std::string& all) {
+        loadDefinitions(definitions, schema, R"({"definitions": {)" + all + "}}", "units.json");
+    }
+
+    Definitions definitions;
+};
+
+TEST_CASE("definitions from files and from C++ build on each other") {
+    Studio studio;
+    World& world = studio.world;
+    int dressed = 0;
+    studio.definitions.define("hulk").set(HULL, {5, "hulk"}).child("turret");
+    studio.define(R"("turret": {"components": {"pos": {"x": 1}}})");
+    studio.define(
+        R"("ship": {"extends": "hulk", "children": [{"definition": "turret", "components": {"elite": {}}}]})");
+    studio.definitions.edit("turret").dress([&](Entity&) { ++dressed; });
+
+    const EntityId ship = studio.definitions.instantiate(world, "ship", with(POS, {7, 0}));
+    CHECK(world.getRequired(ship, HULL).hp == 5);
+    CHECK(world.getRequired(ship, POS).x == 7);
+    const std::vector<EntityId> turrets = studio.childrenOf(ship);
+    REQUIRE(turrets.size() == 2);
+    CHECK(world.get(turrets[0], ELITE) == nullptr);
+    CHECK(world.get(turrets[1], ELITE) != nullptr);
+    CHECK(world.getRequired(turrets[1], POS).x == 1);
+    CHECK(dressed == 2);
+}
+
+TEST_CASE("a definition file may have a byte order mark, CRLF, comments and any letters") {
+    Studio studio;
+    loadDefinitions(studio.definitions, studio.schema,
+                    "\xEF\xBB\xBF// ships\r\n{\"definitions\": {\"M\xC3\xB6we\": {\r\n"
+                    "\"components\": {\"hull\": {\"hp\": 3.0 /* frail */}}}}, \"gamekit\": 1}\r\n");
+    const EntityId id = studio.definitions.instantiate(studio.world, "M\xC3\xB6we");
+    CHECK(studio.world.getRequired(id, HULL).hp == 3);
+    CHECK(studio.world.getRequired(id, HULL).name == "unnamed");
+}
+
+TEST_CASE("a bad definition file is refused with its place, and adds nothing") {
+    const std::pair<const char*, const char*> cases[] = {
+        {R"("ship": {})", R"(line 1: the key "ship" appears twice)"},
+        {R"("hulk": {})", R"(at definitions.hulk: "hulk" is already defined)"},
+        {R"("": {})", R"(at definitions[""]: the name is empty)"},
+        {R"("x": [])", "at definitions.x: expected an object"},
+        {R"("x": {"extend": "ship"})", R"(at definitions.x: unknown key "extend"; did you mean "extends"?)"},
+        {R"("x": {"extends": "shpi"})", R"(at definitions.x.extends: unknown definition "shpi"; did you mean "ship"?)"},
+        {R"("x": {"children": ["Hulk"]})", R"(at definitions.x.children[0]: unknown definition "Hulk"; did you mean)"},
+        {R"("x": {"children": "ship"})", "at definitions.x.children: expected an array"},
+        {R"("x": {"children": [{}]})", R"(at definitions.x.children[0]: the key "definition" is missing)"},
+        {R"("x": {"components": {"poss": {}}})", R"(at definitions.x.components.poss: unknown component "poss"; did)"},
+        {R"("x": {"components": {"hull": {"hp": -1}}})", "at definitions.x.components.hull.hp: -1 is out of range"},
+        {R"("x": {"components": {"aim": {"target": 1}}})",
+         "at definitions.x.components.aim.target: a definition can't refer to an entity"},
+        {R"("x": {"extends": "x"})", R"(at definitions.x: the definitions form a cycle: "x" extends "x")"},
+        {R"("x": {"extends": "y"}, "y": {"children": ["ship", "x"]})",
+         R"(at definitions.x: the definitions form a cycle: "x" extends "y" has the child "x")"},
+        {R"("wreck": {"extends": "hulk"})",
+         R"(at definitions.wreck: the definitions form a cycle: "wreck" extends "hulk" extends "wreck")"},
+    };
+    Studio studio;
+    studio.definitions.define("hulk").extends("wreck");
+    for (const auto& each : cases) {
+        CHECK_THAT(messageOf<LoadError>([&] { studio.define(std::string{R"("ship": {}, )"} + each.first); }),
+                   ContainsSubstring(std::string{"units.json, "} + each.second));
+        CHECK_FALSE(studio.definitions.contains("ship"));
+    }
+}
+
+TEST_CASE("a newer definition file, or a save in its place, is refused") {
+    Studio studio;
+    const auto refusal = [&](const std::string& text) {
+        return tryLoadDefinitions(studio.definitions, studio.schema, text).message();
+    };
+    CHECK_THAT(refusal(R"({"gamekit": 2, "imports": []})"),
+               ContainsSubstring("gamekit format version 2, which is newer"));
+    CHECK_THAT(refusal(saveOf("")), ContainsSubstring(R"(unknown key "entities")"));
+    CHECK_THAT(refusal("{}"), ContainsSubstring(R"(the key "definitions" is missing)"));
+}
+
+TEST_CASE("long chains of bases and widely shared children load") {
+    std::string all = R"("d0": {"components": {"hull": {"hp": 9}}}, "w0": {})";
+    for (int level = 1; level <= 5000; ++level) {
+        all += R"(, "d)" + std::to_string(level) + R"(": {"extends": "d)" + std::to_string(level - 1) + "\"}";
+    }
+    for (int level = 1; level <= 64; ++level) { // a search that followed each path would never end
+        const std::string below = "\"w" + std::to_string(level - 1) + "\"";
+        all += R"(, "w)" + std::to_string(level) + R"(": {"children": [)";
+        all.append(below).append(", ").append(below).append("]}");
+    }
+    Studio studio;
+    studio.define(all);
+    CHECK(studio.world.getRequired(studio.definitions.instantiate(studio.world, "d5000"), HULL).hp == 9);
+    studio.definitions.instantiate(studio.world, "w3");
+    CHECK(studio.world.memberCount() == 16);
+}
+
+} // namespace definition_files_test
