@@ -18,9 +18,15 @@ TEST_CASE("lifecycle transitions neither allocate nor copy") {
         {"deactivate", [](Scene& s) { s.ship->deactivate(); }, CannotFail},
         {"dispose", [](Scene& s) { s.loose->dispose(); }, CannotFail},
         {"tick effects", [](Scene& s) { s.loose->effects().tick(1); }, CannotFail},
+        {"remove an effect", [](Scene& s) { s.loose->effects().remove(s.effect); }, CannotFail},
         {"flush a teardown queue", [](Scene& s) { s.queue.flush(); }, CannotFail,
          [](Scene& s) { s.loose->disposeDeferred(s.queue); }},
     });
+}
+
+bool limbsHooksAreBack(Scene& s) {
+    const Hooks* const hooks = s.limb->getComponent(HOOKS);
+    return hooks != nullptr && hooks->number.value == 13 && s.log == " 13:deactivate 13:detach 13:attach 13:activate";
 }
 
 TEST_CASE("an entity's components, contexts and effects survive a failure at every step") {
@@ -29,8 +35,10 @@ TEST_CASE("an entity's components, contexts and effects survive a failure at eve
         {"addComponent", [](Scene& s) { s.bare->addComponent(HOOKS, s.hooks(30)); }, Unchanged,
          [](Scene& s) { s.bare->activate(); }},
         {"replaceComponent that adds", [](Scene& s) { s.bare->replaceComponent(HOOKS, s.hooks(30)); }},
-        {"replaceComponent", [](Scene& s) { s.limb->replaceComponent(HOOKS, s.hooks(30)); }, UnchangedOrDone},
-        {"removeComponent", [](Scene& s) { s.limb->removeComponent(HOOKS); }, UnchangedOrDone},
+        {"replaceComponent", [](Scene& s) { s.limb->replaceComponent(HOOKS, s.hooks(30)); }, UnchangedOrAsStated,
+         nullptr, limbsHooksAreBack},
+        {"removeComponent", [](Scene& s) { s.limb->removeComponent(HOOKS); }, UnchangedOrAsStated, nullptr,
+         limbsHooksAreBack},
         {"setContext", [](Scene& s) { s.limb->setContext(WEATHER, Fragile{30}); }},
         {"setContext again", [](Scene& s) { s.loose->setContext(RULES, Fragile{30}); }},
         {"removeContext", [](Scene& s) { s.loose->removeContext(RULES); }},
@@ -50,21 +58,29 @@ TEST_CASE("a subscription that fails at any step never hears an event") {
          [](Scene& s) { s.world.onRemoved(MASS, [call = s.listener()](EntityId, int& mass) { call(mass); }); }},
         {"publish", [](Scene& s) { s.scope.publish(HIT, 1); }, CannotFail,
          [](Scene& s) { s.scope.once(HIT, s.listener()); }},
+        {"cancel", [](Scene& s) { s.subscription.cancel(); }, CannotFail,
+         [](Scene& s) { s.subscription = s.scope.on(HIT, s.listener()); }},
         {"close", [](Scene& s) { s.scope.close(); }, CannotFail,
          [](Scene& s) { s.scope.listenTo(s.world.events(), HIT, s.listener()); }},
     });
 }
 
 void addSystem(Scene& s) {
-    s.schedule.addSystem("input", "a name that is too long to be stored inline",
-                         [call = s.listener()](World&, float, std::uint64_t) { call(1); });
+    s.schedule.addSystem("input", LONG_NAME, [call = s.listener()](World&, float, std::uint64_t) { call(1); });
 }
 
 TEST_CASE("a schedule survives a failure at every step") {
     failEveryStep({
-        {"addPhase", [](Scene& s) { s.schedule.addPhase("a name that is too long to be stored inline", {"input"}); }},
+        {"addPhase", [](Scene& s) { s.schedule.addPhase(LONG_NAME, {"input"}); }},
         {"addSystem", addSystem},
         {"run", [](Scene& s) { s.schedule.run(s.world, 1, 0); }, Unchanged, addSystem},
+        {"runSystem", [](Scene& s) { s.schedule.runSystem(LONG_NAME, s.world, 1, 0); }, CannotFail, addSystem},
+        {"setTracer",
+         [](Scene& s) {
+             const auto tracer = [call = s.listener()](const ScheduleSpan&) { call(2); };
+             s.schedule.setTracer(tracer, tracer);
+         }},
+        {"assign a new schedule", [](Scene& s) { s.schedule = createConventionalSchedule(); }, Unchanged, addSystem},
         {"WorldTicker", [](Scene& s) { s.ticker.emplace(s.node, s.world, s.schedule, 1.0F); }, Unchanged, addSystem},
         {"tickEffects", [](Scene& s) { tickEffects(s.world, 1, 0); }, Unchanged,
          [](Scene& s) {

@@ -1,5 +1,7 @@
 #include "scene.hpp"
 
+#include "support/refusal.hpp"
+
 #include <initializer_list>
 #include <string>
 
@@ -8,6 +10,10 @@ namespace {
 
 std::string textOf(const Fragile* value) {
     return value != nullptr ? " " + std::to_string(value->value) : " -";
+}
+
+std::string textOf(const int* value) {
+    return " " + std::to_string(*value);
 }
 
 std::string textOf(Entity& entity) {
@@ -19,6 +25,22 @@ std::string textOf(Entity& entity) {
     const Hooks* hooks = entity.getComponent(HOOKS);
     return text + textOf(hooks != nullptr ? &hooks->number : nullptr) + textOf(entity.getContext(RULES)) +
            textOf(entity.getContext(WEATHER)) + " effects " + std::to_string(entity.effects().size());
+}
+
+template <class T>
+std::string textOf(World& world, const ComponentKey<T>& key) {
+    std::string text = "\n" + std::string{key.label()};
+    world.query(key).each([&](EntityId id, const T& value) {
+        text += " " + std::to_string(id.index()) + "v" + std::to_string(id.generation()) + textOf(&value);
+        text.append(world.definitionOf(id)).append(world.saveIdOf(id));
+    });
+    return text;
+}
+
+/// 1 if the Schema refuses the key as one that it lists, or else 0.
+template <class Key>
+long long isListed(Schema& schema, const Key& key) {
+    return support::messageOf<DuplicateRegistration>([&] { schema.add(key); }).empty() ? 0 : 1;
 }
 
 void defineFleet(Scene& scene) {
@@ -33,7 +55,7 @@ void defineFleet(Scene& scene) {
 
 } // namespace
 
-Scene::Scene(support::StoreKind kind) {
+Scene::Scene(support::StoreKind storeKind) : kind{storeKind} {
     schema.add(MASS).add(CARGO).add(RANK).add(SPARE).add(RULES).add(WEATHER).ignore(LATE);
     for (World* each : {&world, &empty}) {
         support::registerAs(kind, *each, factory, MASS);
@@ -57,7 +79,7 @@ Scene::Scene(support::StoreKind kind) {
         entity->addComponent(HOOKS, hooks(number++));
     }
     loose->activate();
-    loose->addEffect(hooks(number), 1);
+    effect = loose->addEffect(hooks(number), 1);
     loose->setContext(RULES, Fragile{8});
     defineFleet(*this);
     log.clear();
@@ -67,7 +89,9 @@ std::string Scene::describe() {
     std::string text = "log" + log + "\nqueued " + std::to_string(queue.size());
     for (World* each : {&world, &empty}) {
         text += "\nmembers " + std::to_string(each->memberCount()) + " roots " + std::to_string(each->entityCount()) +
-                " checksum " + std::to_string(schema.checksum(*each)) + (each->store(LATE) != nullptr ? " late" : "");
+                (each->store(LATE) != nullptr ? " late" : "") + textOf(each->getContext(RULES)) +
+                textOf(each->getContext(WEATHER));
+        text += textOf(*each, MASS) + textOf(*each, CARGO) + textOf(*each, RANK) + textOf(*each, SPARE);
     }
     for (const EntityPtr& entity : {ship, turret, loose, limb, crate, bare}) {
         text += textOf(*entity);
@@ -90,6 +114,11 @@ std::string Scene::playOn() {
             note(each->spawn(with(MASS, 0), with(CARGO, Fragile{})));
             note(definitions.instantiate(*each, "cruiser"));
         }
+    }
+    partial.registerStores(world);
+    note("listed", isListed(partial, RULES) + (2 * isListed(partial, MASS)) + (4 * isListed(partial, LATE)));
+    if (kind == support::StoreKind::Paged) { // for the allocator, which is slow to hash and the same for all kinds
+        log += " checksums " + std::to_string(schema.checksum(world)) + " " + std::to_string(schema.checksum(empty));
     }
     const std::string text = describe();
     log.clear();

@@ -74,6 +74,8 @@ struct Hooks {
     Fragile number;
 };
 
+inline constexpr const char* LONG_NAME = "a name that is too long to be stored inline";
+
 inline constexpr ComponentKey<int> MASS{"mass"};
 inline constexpr ComponentKey<Fragile> CARGO{"cargo"}; // observed
 inline constexpr ComponentKey<int> RANK{"rank"};       // no member has one at first
@@ -86,7 +88,7 @@ inline constexpr EventKey<int> HIT{"hit"};
 
 /// A little of everything, for operations to be tried on.
 struct Scene {
-    explicit Scene(support::StoreKind kind);
+    explicit Scene(support::StoreKind storeKind);
 
     /// All that can be seen without changing anything.
     [[nodiscard]] std::string describe();
@@ -111,12 +113,16 @@ struct Scene {
         return [this, held = Fragile{100}](int event) { note("heard", held.value + event); };
     }
 
+    support::StoreKind kind;
     std::string log;
     support::MapStoreFactory factory;
     Schema schema;
+    Schema partial; // lists nothing at first
     Definitions definitions;
     Snapshot snapshot;
     EventScope scope;
+    Subscription subscription;
+    EffectHandle effect; // that of `loose`
     EntityTeardownQueue queue;
     PhaseSchedule schedule = createConventionalSchedule();
     TickNode node;

@@ -34,9 +34,9 @@ bool membersAreBack(Scene& s, World& world) {
 
 TEST_CASE("a restore that runs out of memory changes nothing, and one whose move fails restores the rest") {
     failEveryStep({
-        {"restore", [](Scene& s) { s.schema.restore(s.world, s.snapshot); }, UnchangedOrFinished, captureAndDiverge,
+        {"restore", [](Scene& s) { s.schema.restore(s.world, s.snapshot); }, UnchangedOrAsStated, captureAndDiverge,
          [](Scene& s) { return s.turret->parent() == s.ship.get() && membersAreBack(s, s.world); }},
-        {"restore into another World", [](Scene& s) { s.schema.restore(s.empty, s.snapshot); }, UnchangedOrFinished,
+        {"restore into another World", [](Scene& s) { s.schema.restore(s.empty, s.snapshot); }, UnchangedOrAsStated,
          captureAndDiverge, [](Scene& s) { return membersAreBack(s, s.empty); }},
     });
 }
@@ -70,9 +70,24 @@ TEST_CASE("a capture that fails at any step leaves the World alone and the snaps
     });
 }
 
+void listLate(Scene& s) {
+    s.partial.add(LATE);
+}
+
+TEST_CASE("a Schema survives a failure at every step") {
+    failEveryStep({
+        {"add a component", listLate},
+        {"add a context", [](Scene& s) { s.partial.add(RULES); }},
+        {"ignore", [](Scene& s) { s.partial.ignore(MASS); }},
+        {"registerStores", [](Scene& s) { s.partial.registerStores(s.empty); }, Unchanged, listLate},
+    });
+}
+
 TEST_CASE("definitions and their instances survive a failure at every step") {
     failEveryStep({
-        {"define", [](Scene& s) { s.definitions.define("a name that is too long to be stored inline"); }},
+        {"define", [](Scene& s) { s.definitions.define(LONG_NAME); }},
+        {"extends", [](Scene& s) { s.definitions.edit("dust").extends(LONG_NAME); }, Unchanged,
+         [](Scene& s) { s.definitions.define(LONG_NAME).set(MASS, 30); }},
         {"set", [](Scene& s) { s.definitions.edit("cruiser").set(SPARE, Fragile{30}); }},
         {"child", [](Scene& s) { s.definitions.edit("cruiser").child("gun", with(SPARE, Fragile{30})); }},
         {"dress", [](Scene& s) { s.definitions.edit("dust").dress([call = s.listener()](Entity&) { call(1); }); }},

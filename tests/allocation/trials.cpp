@@ -23,24 +23,28 @@ public:
     Trials(const Operation& operation, StoreKind kind)
         : operation_{&operation}, kind_{kind}, uncalled_{outcome(false)}, called_{outcome(true)} {}
 
-    /// Returns how many steps of this kind the operation has.
-    int failEach(Fault fault) {
-        for (int step = 1;; ++step) {
-            for (const bool retry : {false, true}) {
-                const std::size_t bytes = heap::liveBytes();
-                const std::string problem = attempt({fault, step}, retry);
-                const std::size_t bytesAfter = heap::liveBytes();
-                if (!problem.empty()) {
-                    FAIL_CHECK((fault == Fault::Copy ? "copy " : "allocation ") << step << ": " << problem);
-                    return step;
-                }
-                CAPTURE(fault, step);
-                CHECK(bytesAfter == bytes);
-                CHECK(std::exchange(Fragile::instances, 0) == 0);
+    /// How many steps of this kind the operation has.
+    int count(Fault fault) {
+        constexpr int PLENTY = 1'000'000;
+        Scene scene{kind_};
+        prepare(scene);
+        throwsWith({fault, PLENTY}, scene);
+        return PLENTY - remaining_;
+    }
+
+    /// Fails each step in turn, and then either calls again or plays on without.
+    void failEach(Fault fault, int steps, bool retry) {
+        for (int step = 1; step <= steps; ++step) {
+            const std::size_t bytes = heap::liveBytes();
+            const std::string problem = attempt({fault, step}, retry);
+            const std::size_t bytesAfter = heap::liveBytes();
+            if (!problem.empty()) {
+                FAIL_CHECK((fault == Fault::Copy ? "copy " : "allocation ") << step << ": " << problem);
+                return;
             }
-            if (!blown_) {
-                return step - 1;
-            }
+            CAPTURE(fault, step);
+            CHECK(bytesAfter == bytes);
+            CHECK(std::exchange(Fragile::instances, 0) == 0);
         }
     }
 
@@ -82,7 +86,7 @@ private:
             fuse = {};
             throw;
         }
-        blown_ = std::exchange(fuse, {}).remaining == 0;
+        remaining_ = std::exchange(fuse, {}).remaining;
         return threw;
     }
 
@@ -91,18 +95,19 @@ private:
         Scene scene{kind_};
         prepare(scene);
         const Promise promise = operation_->promise;
-        if (!throwsWith(armed, scene)) {
+        if (!throwsWith(armed, scene) || promise == Promise::CannotFail) {
             return mismatch(scene, called_);
         }
         const std::string now = scene.describe();
-        if (now != uncalled_.now && promise == Promise::UnchangedOrDone) {
-            return mismatch(scene, called_);
+        if (promise == Promise::UnchangedOrDone) {
+            const std::string seen = now + scene.playOn();
+            return seen == uncalled_.now + uncalled_.later ? "" : mismatch(seen, called_.now + called_.later);
         }
         const bool usersCodeFailed = armed.fault == Fault::Copy || kind_ == StoreKind::Custom;
-        if (now != uncalled_.now && promise == Promise::UnchangedOrFinished && usersCodeFailed) {
-            const bool finished = operation_->finished(scene);
+        if (now != uncalled_.now && promise == Promise::UnchangedOrAsStated && usersCodeFailed) {
+            const bool stated = operation_->stated(scene);
             const std::string later = scene.playOn();
-            return finished && later.ends_with("left0") ? "" : "the rest was not finished:\n" + now + "\n\n" + later;
+            return stated && later.ends_with("left0") ? "" : "not as stated:\n" + now + "\n\n" + later;
         }
         if (retry && now == uncalled_.now) {
             operation_->call(scene);
@@ -115,7 +120,7 @@ private:
     StoreKind kind_;
     Outcome uncalled_;
     Outcome called_;
-    bool blown_ = false;
+    int remaining_ = 0; // of the last fuse
 };
 
 } // namespace
@@ -127,13 +132,13 @@ void failEveryStep(std::initializer_list<Operation> operations) {
         for (const StoreKind kind : {StoreKind::Paged, StoreKind::Pooled, StoreKind::Custom}) {
             CAPTURE(kind);
             Trials trials{operation, kind};
-            steps += trials.failEach(Fault::Allocation);
-            steps += trials.failEach(Fault::Copy);
-            if (operation.promise == Promise::CannotFail && kind == StoreKind::Pooled) {
-                CHECK(steps == 0); // a custom store's removal moves the value out
+            for (const Fault fault : {Fault::Allocation, Fault::Copy}) {
+                const int count = trials.count(fault);
+                trials.failEach(fault, count, /*retry*/ kind == StoreKind::Pooled);
+                steps += kind != StoreKind::Custom ? count : 0; // a custom store's removal moves the value out
             }
         }
-        CHECK((steps != 0 || operation.promise == Promise::CannotFail));
+        CHECK((steps == 0) == (operation.promise == Promise::CannotFail));
     }
 }
 

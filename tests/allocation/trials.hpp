@@ -9,10 +9,10 @@ namespace faults {
 
 /// What a call promises when a step of it fails. None may leak.
 enum class Promise : std::uint8_t {
-    CannotFail,          ///< It neither allocates nor copies.
+    CannotFail,          ///< It neither allocates nor copies. If a custom store does and fails, it still completes.
     Unchanged,           ///< Nothing has changed, and calling again gives what one call would have.
     UnchangedOrDone,     ///< As Unchanged, or else it has taken its whole effect.
-    UnchangedOrFinished, ///< As Unchanged; or a move or a custom store failed, and `finished` holds.
+    UnchangedOrAsStated, ///< As Unchanged; or a move or a custom store failed, and `stated` holds.
 };
 
 struct Operation {
@@ -20,7 +20,7 @@ struct Operation {
     void (*call)(Scene&);
     Promise promise = Promise::Unchanged;
     void (*prepare)(Scene&) = nullptr;
-    bool (*finished)(Scene&) = nullptr;
+    bool (*stated)(Scene&) = nullptr;
 };
 
 /// Runs each operation on each kind of store, failing its Nth allocation and then its Nth copy, for every N.

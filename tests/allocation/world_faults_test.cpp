@@ -8,8 +8,6 @@ namespace world_faults_test {
 using namespace faults;
 using enum Promise;
 
-constexpr const char* SAVE_ID = "a save id that is too long to be stored inline";
-
 TEST_CASE("admitting and releasing members survives a failure at every step") {
     failEveryStep({
         {"createEntity", [](Scene& s) { s.world.createEntity(); }},
@@ -18,19 +16,30 @@ TEST_CASE("admitting and releasing members survives a failure at every step") {
         {"spawn", [](Scene& s) { s.world.spawn(with(CARGO, Fragile{30}), with(RANK, 1), with(SPARE, Fragile{31})); }},
         {"trySpawn", [](Scene& s) { s.note(s.empty.trySpawn(with(SPARE, Fragile{30}), with(RANK, 1))); }},
         {"adoptEntity", [](Scene& s) { s.note(s.empty.adoptEntity(s.crate)); }},
+        {"adoptEntity in place", [](Scene& s) { s.note(s.world.adoptEntity(s.crate)); }, CannotFail,
+         [](Scene& s) { s.crate->attach(s.turret); }},
         {"resolve", [](Scene& s) { s.world.resolve(s.rock)->deactivate(); }},
         {"entities", [](Scene& s) { s.world.entities().back()->deactivate(); }},
-        {"removeEntity with no object", [](Scene& s) { s.world.removeEntity(s.rock); }, UnchangedOrFinished, nullptr,
+        {"removeEntity with no object", [](Scene& s) { s.world.removeEntity(s.rock); }, UnchangedOrAsStated, nullptr,
          [](Scene& s) { return !s.world.isAlive(s.rock); }},
         {"removeEntity", [](Scene& s) { s.world.removeEntity(s.turret); }, CannotFail},
         {"disposeEntity", [](Scene& s) { s.world.disposeEntity(s.turret); }, CannotFail},
-        {"setSaveId", [](Scene& s) { s.world.setSaveId(s.rock, SAVE_ID); }},
+        {"disposeEntity under an observer", [](Scene& s) { s.world.disposeEntity(s.rock); }, CannotFail},
+        {"dispose", [](Scene& s) { s.world.dispose(); }, CannotFail},
+        {"resize", [](Scene& s) { s.world.resize(1000); }, CannotFail},
+        {"setSaveId", [](Scene& s) { s.world.setSaveId(s.rock, LONG_NAME); }},
         {"setSaveId with a shared table", [](Scene& s) { s.world.setSaveId(s.rock, "boss"); }, Unchanged,
          [](Scene& s) {
-             s.world.setSaveId(s.rock, SAVE_ID);
+             s.world.setSaveId(s.rock, LONG_NAME);
              s.schema.capture(s.world, s.snapshot);
          }},
     });
+}
+
+bool observersKnowWhetherItStayed(Scene& s) {
+    const Fragile* const cargo = s.world.get(s.rock, CARGO);
+    return cargo != nullptr ? cargo->value == 5 && s.log == " removed5 added5"
+                            : s.kind == support::StoreKind::Custom && s.log == " removed5";
 }
 
 TEST_CASE("stores and World contexts survive a failure at every step") {
@@ -41,7 +50,8 @@ TEST_CASE("stores and World contexts survive a failure at every step") {
         {"put under an observer", [](Scene& s) { s.world.put(s.turret, CARGO, Fragile{30}); }},
         {"set that adds", [](Scene& s) { s.world.set(s.ship, SPARE, Fragile{30}); }},
         {"set that overwrites", [](Scene& s) { s.world.set(s.rock, CARGO, Fragile{30}); }},
-        {"removeComponent", [](Scene& s) { s.world.removeComponent(s.rock, CARGO); }, UnchangedOrDone},
+        {"removeComponent", [](Scene& s) { s.world.removeComponent(s.rock, CARGO); }, UnchangedOrAsStated, nullptr,
+         observersKnowWhetherItStayed},
         {"a store's add", [](Scene& s) { s.world.storeRequired(SPARE).add(s.rock, Fragile{30}); }},
         {"a store's remove", [](Scene& s) { s.world.storeRequired(SPARE).remove(s.rock); }, UnchangedOrDone,
          [](Scene& s) { s.world.put(s.rock, SPARE, Fragile{30}); }},
@@ -50,7 +60,7 @@ TEST_CASE("stores and World contexts survive a failure at every step") {
         {"removeContext", [](Scene& s) { s.world.removeContext(RULES); }},
         {"shrinkToFit", [](Scene& s) { s.world.shrinkToFit(); }, UnchangedOrDone,
          [](Scene& s) {
-             s.world.setSaveId(s.rock, SAVE_ID);
+             s.world.setSaveId(s.rock, LONG_NAME);
              s.world.disposeEntity(s.world.spawn(with(RANK, 1), with(SPARE, Fragile{})));
          }},
     });
@@ -99,8 +109,8 @@ bool theRestApplied(Scene& s) {
 
 TEST_CASE("a flush that runs out of memory changes nothing and keeps its batch") {
     failEveryStep({
-        {"flush", [](Scene& s) { s.world.flush(); }, UnchangedOrFinished, deferEverything, theRestApplied},
-        {"flush into an empty World", [](Scene& s) { s.empty.flush(); }, Unchanged,
+        {"flush", [](Scene& s) { s.world.flush(); }, UnchangedOrAsStated, deferEverything, theRestApplied},
+        {"tryFlush into an empty World", [](Scene& s) { s.note("flushed", s.empty.tryFlush() ? 1 : 0); }, Unchanged,
          [](Scene& s) {
              s.empty.deferAdoptEntity(s.crate);
              s.empty.deferReparent(s.empty.deferCreateEntity(), s.crate);

@@ -28,6 +28,19 @@ TEST_CASE("an added key needs a store, and an ignored one doesn't") {
     throws<MissingRegistration>({"Schema::capture", "extra"}, [&] { static_cast<void>(s.capture()); });
 }
 
+TEST_CASE("registerStores adds the stores that a World lacks, and keeps the others") {
+    Scene s;
+    const EntityId id = s.spawn(1);
+    s.schema.add(EXTRA).registerStores(s.world);
+    s.world.put(id, EXTRA, 2);
+    World fresh;
+    s.schema.registerStores(fresh);
+    s.schema.restore(fresh, s.capture());
+    CHECK(fresh.getRequired(id, HEALTH) == 1);
+    CHECK(fresh.getRequired(id, EXTRA) == 2);
+    CHECK(fresh.store(SPRITE) == nullptr);
+}
+
 TEST_CASE("a key is listed once") {
     Scene s;
     s.refuses<DuplicateRegistration>({"Schema::add", "health"}, [&] { s.schema.add(HEALTH); });

@@ -177,7 +177,7 @@ public:
         return members().put("World::put", key, members().stores.find(key), find(member), value);
     }
 
-    /// Adds a component, or overwrites it where it is.
+    /// Adds a component, or overwrites it where it is. A type with no assignment is lost if its move throws.
     template <detail::NamedComponentKey Key>
     detail::ValueOf<Key>& set(MemberRef member, Key&& key, detail::ValueOf<Key> value) {
         return *static_cast<detail::ValueOf<Key>*>(
@@ -209,6 +209,7 @@ public:
     }
 
     /// Removes the component and returns it. Empty if the member, the store or the value is missing.
+    /// If moving it out throws, it stays, and observers get `onAdded` after their `onRemoved`.
     template <detail::NamedComponentKey Key>
     std::optional<detail::ValueOf<Key>> removeComponent(MemberRef member, Key&& key) {
         return members().remove<detail::ValueOf<Key>>("World::removeComponent", key, members().stores.find(key),
@@ -334,7 +335,8 @@ public:
     [[nodiscard]] bool isPendingDispose(MemberRef member) { return core_.commands.disposes(member); }
 
     /// Applies the pending commands in issue order; those that hooks defer wait for the next flush. Throws
-    /// BatchConflict, drops the batch and changes nothing if any of them conflicts.
+    /// BatchConflict, drops the batch and changes nothing if any of them conflicts. Out of memory, it changes nothing
+    /// and keeps the batch. If a hook, a move or a custom store throws, the rest apply and the first is rethrown.
     void flush() {
         if (const std::string conflict = core_.commands.flush("World::flush"); !conflict.empty()) {
             detail::fail<BatchConflict>({"World::flush"}, conflict.c_str());

@@ -64,6 +64,7 @@ public:
     }
 
     /// Puts `value` in the old component's place, or adds it. Returns the old one, which gets no `onDispose`.
+    /// If moving that out throws, it stays, and is attached and activated again.
     template <detail::NamedComponentKey Key>
     std::optional<detail::ValueOf<Key>> replaceComponent(Key&& key, detail::ValueOf<Key> value) {
         return exchangeComponent("Entity::replaceComponent", key,
@@ -71,6 +72,7 @@ public:
     }
 
     /// Removes a local component and returns it, if there is one. It gets no `onDispose`.
+    /// If moving it out throws, it stays, and is attached and activated again.
     template <detail::NamedComponentKey Key>
     std::optional<detail::ValueOf<Key>> removeComponent(Key&& key) {
         return exchangeComponent("Entity::removeComponent", key, nullptr);

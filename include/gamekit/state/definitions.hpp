@@ -57,7 +57,8 @@ public:
     [[nodiscard]] bool contains(std::string_view name) const { return data_ && data_->find(name) != nullptr; }
 
     /// Spawns a member and its children. `overrides` replace or add to the root's values before any hook or observer
-    /// runs. Throws CapacityExceeded unless the World has room for them all.
+    /// runs. Throws CapacityExceeded unless the World has room for them all. If a copy or an allocation fails, none is
+    /// made. If a dresser, a hook or an observer throws, all are made and the first exception is rethrown.
     template <class... T>
     GAMEKIT_DETAIL_INLINE EntityId instantiate(World& world, std::string_view name, KeyedValue<T>... overrides) const {
         return detail::instantiate(detail::WorldAccess::core(world), data_, name, true, overrides...);

@@ -43,6 +43,7 @@ public:
     }
 
     /// Registers a store for each added component that has none yet, so that a game lists its keys only once.
+    /// If one fails, the earlier ones stay registered.
     void registerStores(World& world) const {
         for (const Store& store : stores_) {
             store.registerIn(world, *store.key);

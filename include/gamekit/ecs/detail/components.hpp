@@ -123,7 +123,14 @@ public:
     void removeUnguarded(StoreRecord& record, EntityId id, const ValueTaker* take, FirstError& errors) {
         const auto lock = lockForCallbacks();
         record.notify(record.onRemoved, id, errors);
-        errors.run([&] { erase(record, id, take); });
+        bool erased = false;
+        errors.run([&] {
+            erase(record, id, take);
+            erased = true;
+        });
+        if (!erased) { // observers take a value that has stayed for gone
+            record.notify(record.onAdded, id, errors);
+        }
     }
 
     /// After this, the store has room for `count` values, and can mark them in the block.

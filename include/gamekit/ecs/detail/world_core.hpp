@@ -143,6 +143,7 @@ public:
         members.shrinkToFit();
         scratchObjects = {};
         restoreScratch = nullptr;
+        prefabs = nullptr;
     }
 
     /// Tells this World from all others, past and future. Whoever holds it keeps its address from being reused.

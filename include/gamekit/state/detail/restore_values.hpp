@@ -66,7 +66,11 @@ public:
         if (record_ == nullptr) {
             if (contextCameOrWent_) {
                 const auto& key = static_cast<const ContextKeyBase&>(*captured_->entry.key);
-                errors.run([&] { world_->announceContext(world_->builtRoots(), key, errors); });
+                world_->members.table.eachObject([&](Entity& entity) { // the guard keeps the roots as they are
+                    if (entity.parent() == nullptr) {
+                        LocalParts::announceContext(entity, key, errors);
+                    }
+                });
             }
         } else if (!record_->onAdded.empty()) {
             eachBit(added_, [&](std::uint32_t index) {
