@@ -36,12 +36,12 @@ TEST_CASE("observers hear of every way that a value comes and goes") {
 }
 
 TEST_CASE("observers hear of changes through a DenseStore, and of members spawned before they came") {
+    Ids heard; // outlives the World, whose disposal is observed too
     Scene scene{GENERATE(StoreKind::Paged, StoreKind::Pooled)};
     World& world = scene.world;
     const EntityId early = world.spawn(with(HEALTH, 1));
     const EntityId bare = world.spawn();
     world.put(bare, HEALTH, 2);
-    Ids heard;
     world.onAdded(HEALTH, [&](EntityId id, int&) { heard.push_back(id); });
     world.onRemoved(HEALTH, [&](EntityId id, int&) { heard.push_back(id); });
     const EntityId late = world.spawn(with(HEALTH, 3));
