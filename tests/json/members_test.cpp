@@ -88,6 +88,7 @@ TEST_CASE("the text depends on the state, and not on ids, objects, ignored store
 }
 
 TEST_CASE("a load disposes the former members, makes their ids stale and drops pending commands") {
+    std::string log; // outlives the World, whose observers write to it
     Game game;
     World& world = game.world;
     const EntityPtr before = world.createEntity();
@@ -97,9 +98,8 @@ TEST_CASE("a load disposes the former members, makes their ids stale and drops p
     world.setSaveId(before, "hero");
     const std::string text = game.save();
     const EntityId promised = world.deferSpawn(with(POS, {2, 0}));
-    std::string log;
-    const Subscription added = world.onAdded(POS, [&](EntityId, Pos&) { log += "added "; });
-    const Subscription removed = world.onRemoved(POS, [&](EntityId, Pos&) { log += "removed "; });
+    world.onAdded(POS, [&](EntityId, Pos&) { log += "added "; });
+    world.onRemoved(POS, [&](EntityId, Pos&) { log += "removed "; });
 
     game.load(text);
     world.flush();
