@@ -40,6 +40,12 @@ if(NOT MSVC)
     set_tests_properties(headers_alone PROPERTIES LABELS standalone COST 100)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    add_test(NAME hot_after_setup COMMAND "${CMAKE_COMMAND}" "-DINCLUDE_DIR=${PROJECT_SOURCE_DIR}/include"
+        "-DCOMPILER=${CMAKE_CXX_COMPILER}" -P "${CMAKE_CURRENT_SOURCE_DIR}/hot_after_setup.cmake")
+    set_tests_properties(hot_after_setup PROPERTIES LABELS standalone)
+endif()
+
 if(UNIX)
     add_library(gamekit_test_plugin MODULE plugin/plugin.cpp)
     target_link_libraries(gamekit_test_plugin PRIVATE gamekit::gamekit)

@@ -8,6 +8,7 @@
 #define GAMEKIT_DETAIL_EXCEPTIONS 0
 #endif
 
+// COLD is for failures alone: g++ optimises for size all code that must pass through such a call, a game's too.
 #if defined(__GNUC__)
 #define GAMEKIT_DETAIL_COLD [[gnu::cold, gnu::noinline]]
 #define GAMEKIT_DETAIL_NOINLINE [[gnu::noinline]]

@@ -21,10 +21,10 @@ struct Site {
     EntityId entity = {};
 };
 
-/// Pieces of a message. Joining them in one cold function keeps string code out of the callers.
+/// Pieces of a message. Joining them in one function keeps string code out of the callers.
 using Text = std::initializer_list<std::string_view>;
 
-GAMEKIT_DETAIL_COLD inline std::string join(Text pieces) {
+GAMEKIT_DETAIL_NOINLINE inline std::string join(Text pieces) {
     std::string text;
     for (const std::string_view piece : pieces) {
         text.append(piece.data(), piece.size());
@@ -32,15 +32,15 @@ GAMEKIT_DETAIL_COLD inline std::string join(Text pieces) {
     return text;
 }
 
-GAMEKIT_DETAIL_COLD inline std::string toText(std::uint64_t number) {
+GAMEKIT_DETAIL_NOINLINE inline std::string toText(std::uint64_t number) {
     return std::to_string(number);
 }
 
-GAMEKIT_DETAIL_COLD inline std::string toText(EntityId id) {
+GAMEKIT_DETAIL_NOINLINE inline std::string toText(EntityId id) {
     return id ? join({toText(id.index()), "v", toText(id.generation())}) : join({"null"});
 }
 
-GAMEKIT_DETAIL_COLD inline std::string toText(const Site& site) {
+GAMEKIT_DETAIL_NOINLINE inline std::string toText(const Site& site) {
     const bool keyed = site.key != nullptr;
     const std::string entity = site.entity ? join({" on entity ", toText(site.entity)}) : std::string{};
     return join({site.operation, keyed ? "(\"" : "", keyed ? site.key->label() : "", keyed ? "\")" : "", entity});

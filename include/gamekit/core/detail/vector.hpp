@@ -171,7 +171,7 @@ private:
         return static_cast<void*>(data_ + position);
     }
 
-    GAMEKIT_DETAIL_COLD void relocate(std::size_t capacity) {
+    GAMEKIT_DETAIL_NOINLINE void relocate(std::size_t capacity) {
         T* const moved = allocate(capacity);
         if constexpr (std::is_trivially_copyable_v<T>) {
             copyBytes(moved, data_, size_);

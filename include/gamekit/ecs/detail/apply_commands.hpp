@@ -31,7 +31,7 @@ private:
             return false;
         }
         const std::size_t size = record.column.type().size;
-        copyValueBytes(record.column.pages()[index / BLOCK_SIZE].data() + (index % BLOCK_SIZE * size),
+        copyValueBytes(record.column.page(index / BLOCK_SIZE) + (index % BLOCK_SIZE * size),
                        static_cast<const std::byte*>(command.payload), size);
         if (command.op == Op::Put || !record.column.has(index)) {
             record.column.show(index);
@@ -93,7 +93,7 @@ private:
         }
         undo.dismiss();
         members_->ids().commit(id);
-        members_->table.record(id.index()) = members_->newRecord(0);
+        members_->table.edit(id.index()) = members_->newRecord(0);
         members_->welcome(entity, id, *errors_);
     }
 

@@ -17,6 +17,7 @@ inline constexpr std::uint32_t NO_BLOCK = ~std::uint32_t{0};
 
 using Word = std::uint64_t;
 inline constexpr Word FULL_WORD = ~Word{0};
+inline constexpr Word WHOLE_BLOCK = (Word{1} << BLOCK_WORDS) - 1; // a bit for each word of a block
 
 GAMEKIT_DETAIL_INLINE constexpr Word bitOf(std::size_t index) noexcept {
     return Word{1} << (index % WORD_SIZE);

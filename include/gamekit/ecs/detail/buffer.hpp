@@ -8,6 +8,11 @@
 
 namespace gamekit::detail {
 
+template <class T>
+[[nodiscard]] GAMEKIT_DETAIL_INLINE T* valuesAt(std::byte* memory) noexcept {
+    return static_cast<T*>(static_cast<void*>(memory));
+}
+
 /// Owns uninitialised memory of a given alignment.
 class Buffer {
 public:
@@ -29,7 +34,7 @@ public:
 
     template <class T>
     [[nodiscard]] GAMEKIT_DETAIL_INLINE T* as() const noexcept {
-        return static_cast<T*>(static_cast<void*>(data_));
+        return valuesAt<T>(data_);
     }
 
     explicit operator bool() const noexcept { return data_ != nullptr; }

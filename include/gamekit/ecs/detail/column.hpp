@@ -4,7 +4,7 @@
 #include "../../core/detail/vector.hpp"
 #include "../store_layout.hpp"
 #include "blocks.hpp"
-#include "buffer.hpp"
+#include "page_table.hpp"
 #include "value_pool.hpp"
 #include "value_type.hpp"
 
@@ -17,8 +17,8 @@ namespace gamekit::detail {
 class Column : Pinned {
 public:
     Column(const ValueType& type, StoreLayout layout) noexcept
-        : type_{type}, pool_{type},
-          pooled_{layout == StoreLayout::Pooled || (layout == StoreLayout::Automatic && type.size > LARGEST_PAGED)} {}
+        : Column{type,
+                 layout == StoreLayout::Pooled || (layout == StoreLayout::Automatic && type.size > LARGEST_PAGED)} {}
 
     ~Column() {
         if (!type_.plain) {
@@ -31,20 +31,22 @@ public:
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] const Vector<Word>& bits() const noexcept { return bits_; }
     [[nodiscard]] const Vector<Word>& summary() const noexcept { return summary_; }
-    [[nodiscard]] const Buffer* pages() const noexcept { return pages_.data(); }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::byte* page(std::size_t block) const noexcept {
+        return pages_.data()[block];
+    }
 
     [[nodiscard]] bool has(std::uint32_t index) const noexcept { return testBit(bits_, index); }
-    [[nodiscard]] bool hasPage(std::size_t block) const noexcept { return block < pages_.size() && pages_[block]; }
+    [[nodiscard]] bool hasPage(std::size_t block) const noexcept { return pages_.has(block); }
 
     /// The place of an index in a paged column.
     template <class T>
     [[nodiscard]] T* pagedAt(std::uint32_t index) const noexcept {
-        return pages_[index / BLOCK_SIZE].as<T>() + (index % BLOCK_SIZE);
+        return valuesAt<T>(page(index / BLOCK_SIZE)) + (index % BLOCK_SIZE);
     }
 
     [[nodiscard]] std::byte* at(std::uint32_t index) const noexcept {
         return pooled_ ? pool_.at(*pagedAt<std::uint32_t>(index))
-                       : pages_[index / BLOCK_SIZE].data() + (index % BLOCK_SIZE * type_.size);
+                       : page(index / BLOCK_SIZE) + (index % BLOCK_SIZE * type_.size);
     }
 
     /// After this, `place` can't fail for the block, for `count` values in all.
@@ -71,7 +73,7 @@ public:
         }
     }
 
-    void show(std::uint32_t index) noexcept {
+    GAMEKIT_DETAIL_INLINE void show(std::uint32_t index) noexcept {
         const std::size_t word = index / WORD_SIZE;
         const Word before = bits_[word];
         bits_[word] = before | bitOf(index);
@@ -82,7 +84,7 @@ public:
     }
 
     /// Hides the value of an index whose block has had a page, if there is one.
-    void hide(std::uint32_t index) noexcept {
+    GAMEKIT_DETAIL_INLINE void hide(std::uint32_t index) noexcept {
         const std::size_t word = index / WORD_SIZE;
         const Word before = bits_[word];
         const Word after = before & ~bitOf(index);
@@ -117,69 +119,59 @@ public:
 
     /// Sets which values of a paged column of plain data are present. Their pages must exist.
     void assignBits(const Vector<Word>& bits, std::size_t count) noexcept {
-        for (std::size_t top = 0; top < summary_.size(); ++top) {
-            Word occupied = 0;
-            for (std::size_t word = top * WORD_SIZE; word < bits_.size() && word / WORD_SIZE == top; ++word) {
-                bits_[word] = wordAt(bits, word);
-                occupied |= bits_[word] != 0 ? bitOf(word) : 0;
+        for (std::size_t word = 0; word < bits_.size(); ++word) {
+            if (const Word wanted = wordAt(bits, word); bits_[word] != wanted) {
+                summary_[word / WORD_SIZE] ^= (bits_[word] == 0) != (wanted == 0) ? bitOf(word) : 0;
+                bits_[word] = wanted;
             }
-            summary_[top] = occupied;
         }
         size_ = count;
     }
 
     void dropEmptyPages() noexcept {
-        for (std::size_t block = 0; block < pages_.size(); ++block) {
+        pages_.dropIf([this](std::size_t block) {
             const std::size_t word = block * BLOCK_WORDS;
-            if (((summary_[word / WORD_SIZE] >> (word % WORD_SIZE)) & ((Word{1} << BLOCK_WORDS) - 1)) == 0) {
-                pages_[block] = {};
-            }
-        }
+            return ((summary_[word / WORD_SIZE] >> (word % WORD_SIZE)) & WHOLE_BLOCK) == 0;
+        });
     }
 
     /// Frees spare capacity, and all trace of the empty blocks from `blockCount` on.
     void shrinkToFit(std::size_t blockCount) {
-        if (blockCount < pages_.size()) {
-            pages_.resize(blockCount);
-            bits_.resize(blockCount * BLOCK_WORDS);
-            summary_.resize(summaryWords(blockCount));
-        }
-        pages_.shrinkToFit();
+        bits_.truncate(blockCount * BLOCK_WORDS);
+        summary_.truncate(summaryWords(blockCount));
+        pages_.shrinkToFit(blockCount);
         bits_.shrinkToFit();
         summary_.shrinkToFit();
         pool_.shrinkToFit();
     }
 
     [[nodiscard]] std::size_t memoryUsed() const noexcept {
-        std::size_t bytes = (pages_.capacity() * sizeof(Buffer)) + pool_.memoryUsed();
-        for (const Buffer& page : pages_) {
-            bytes += page ? pageBytes() : 0;
-        }
-        return bytes + ((bits_.capacity() + summary_.capacity()) * sizeof(Word));
+        return pages_.memoryUsed() + pool_.memoryUsed() + ((bits_.capacity() + summary_.capacity()) * sizeof(Word));
     }
 
 private:
     static constexpr std::size_t LARGEST_PAGED = 128;
     static constexpr std::size_t CACHE_LINE = 64;
 
+    Column(const ValueType& type, bool pooled) noexcept
+        : pages_{BLOCK_SIZE * (pooled ? sizeof(std::uint32_t) : type.size),
+                 type.alignment > CACHE_LINE ? type.alignment : CACHE_LINE,
+                 pooled || type.size > LARGEST_PAGED ? 1 : PageTable::MAX_SLAB_PAGES},
+          type_{type}, pool_{type}, pooled_{pooled} {}
+
     static std::size_t summaryWords(std::size_t blocks) noexcept {
         return ((blocks * BLOCK_WORDS) + WORD_SIZE - 1) / WORD_SIZE;
     }
 
-    [[nodiscard]] std::size_t pageBytes() const noexcept {
-        return BLOCK_SIZE * (pooled_ ? sizeof(std::uint32_t) : type_.size);
-    }
-
-    GAMEKIT_DETAIL_COLD void addPage(std::size_t block) {
+    GAMEKIT_DETAIL_NOINLINE void addPage(std::size_t block) {
         summary_.growTo(summaryWords(block + 1));
         bits_.growTo((block + 1) * BLOCK_WORDS);
-        pages_.growTo(block + 1);
-        pages_[block] = Buffer{pageBytes(), type_.alignment > CACHE_LINE ? type_.alignment : CACHE_LINE};
+        pages_.add(block);
     }
 
     Vector<Word> bits_;
-    Vector<Buffer> pages_; // of values, or of the pool's cell numbers
     std::size_t size_ = 0;
+    PageTable pages_; // of values, or of the pool's cell numbers
     Vector<Word> summary_;
     ValueType type_;
     ValuePool pool_;

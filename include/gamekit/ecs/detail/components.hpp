@@ -29,8 +29,8 @@ public:
         return {guard, StructuralGuard::Reason::Callback};
     }
 
-    GAMEKIT_DETAIL_COLD StoreRecord& addStore(const ComponentKeyBase& key, const ValueType& type,
-                                              Owned<UntypedStore> store) {
+    GAMEKIT_DETAIL_NOINLINE StoreRecord& addStore(const ComponentKeyBase& key, const ValueType& type,
+                                                  Owned<UntypedStore> store) {
         auto owned = makeOwned<StoreRecord>(key, type, std::move(store));
         StoreRecord& record = *owned;
         record.store->joinWorld(*this, record);

@@ -257,7 +257,7 @@ private:
         }
     }
 
-    GAMEKIT_DETAIL_COLD void addBlock(std::uint32_t shape) {
+    GAMEKIT_DETAIL_NOINLINE void addBlock(std::uint32_t shape) {
         const auto block = static_cast<std::uint32_t>(blockCount());
         if (block == MAX_BLOCKS) {
             fail<CapacityExceeded>({"EntityAllocator::allocate"}, "all 536870912 indices are in use; dispose some");

@@ -17,6 +17,13 @@ struct MemberRecord {
     std::uint32_t origin; // its definition: see Origins
 };
 
+/// One block's records. Each 64 of them have a version that no other contents of theirs ever had in this World, so
+/// captures and restores copy only those that changed. Version 0 is all zeros.
+struct RecordPage {
+    MemberRecord records[BLOCK_SIZE];
+    std::uint64_t versions[BLOCK_WORDS];
+};
+
 /// Members' records, objects and activity by index, in pages that exist only where they are needed.
 class MemberTable {
 public:
@@ -27,9 +34,18 @@ public:
         return block < objects_.size() && objects_[block];
     }
 
-    [[nodiscard]] MemberRecord& record(std::uint32_t index) const noexcept {
-        return records_[index / BLOCK_SIZE].as<MemberRecord>()[index % BLOCK_SIZE];
+    [[nodiscard]] RecordPage& page(std::size_t block) const noexcept { return *records_[block].as<RecordPage>(); }
+
+    [[nodiscard]] const MemberRecord& record(std::uint32_t index) const noexcept {
+        return page(index / BLOCK_SIZE).records[index % BLOCK_SIZE];
     }
+
+    /// The record of an index in `within`, to be changed.
+    [[nodiscard]] MemberRecord& edit(RecordPage& within, std::uint32_t index) noexcept {
+        within.versions[index % BLOCK_SIZE / WORD_SIZE] = ++lastVersion_;
+        return within.records[index % BLOCK_SIZE];
+    }
+    [[nodiscard]] MemberRecord& edit(std::uint32_t index) noexcept { return edit(page(index / BLOCK_SIZE), index); }
 
     [[nodiscard]] Entity* object(std::uint32_t index) const noexcept {
         return hasObjects(index / BLOCK_SIZE) ? slot(index) : nullptr;
@@ -97,17 +113,18 @@ private:
         return objects_[index / BLOCK_SIZE].as<Entity*>()[index % BLOCK_SIZE];
     }
 
-    GAMEKIT_DETAIL_COLD void addRecords(std::size_t block) {
+    GAMEKIT_DETAIL_NOINLINE void addRecords(std::size_t block) {
         inactive_.growTo((block + 1) * BLOCK_WORDS);
         objects_.growTo(block + 1);
         records_.growTo(block + 1);
-        records_[block] = Buffer{BLOCK_SIZE * sizeof(MemberRecord), alignof(MemberRecord)};
-        std::memset(records_[block].data(), 0, BLOCK_SIZE * sizeof(MemberRecord)); // restore compares whole pages
+        records_[block] = Buffer{sizeof(RecordPage), alignof(RecordPage)};
+        ::new (records_[block].data()) RecordPage{};
     }
 
     Vector<Buffer> records_;
     Vector<Buffer> objects_;
     Vector<Word> inactive_;
+    std::uint64_t lastVersion_ = 0;
 };
 
 } // namespace gamekit::detail

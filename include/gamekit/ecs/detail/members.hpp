@@ -269,7 +269,7 @@ public:
             ++nestedCount_;
         } else {
             --nestedCount_;
-            table.record(nodeOf(member).id.index()).order = nextOrder++;
+            table.edit(nodeOf(member).id.index()).order = nextOrder++;
         }
     }
 
@@ -294,11 +294,11 @@ private:
         ids().knowShape(0);
         const std::uint32_t block = ids().openBlock(0);
         const EntityId id = table.hasObjects(block) ? ids().allocateIn(block) : allocateKeyless();
-        table.record(id.index()) = newRecord(0);
+        table.edit(id.index()) = newRecord(0);
         return id;
     }
 
-    GAMEKIT_DETAIL_COLD EntityId allocateKeyless() {
+    GAMEKIT_DETAIL_NOINLINE EntityId allocateKeyless() {
         const std::size_t blocks = ids().blockCount();
         const EntityId id = ids().reserve(0);
         ScopeExit undo{[&] { ids().cancel(id, blocks); }};

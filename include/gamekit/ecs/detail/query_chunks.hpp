@@ -30,12 +30,14 @@ public:
             selection.eachIndex([&](std::uint32_t index) { visitRun(index, 1); });
             return;
         }
-        BlockMatches matches;
-        for (Cursor cursor = selection.all(); going_ && selection.nextBlock(cursor, matches);) {
-            for (std::uint32_t number = 0; number < matches.count; ++number) {
-                const BlockMatches::Piece& piece = matches.pieces[number];
-                const std::uint32_t first = (matches.block * BLOCK_SIZE) + piece.slot;
-                visitRun(first, piece.length);
+        BlockCursor at{};
+        for (Cursor cursor = selection.all(); going_ && selection.nextBlock(cursor, at);) {
+            while (at.words != 0) {
+                const Piece piece = selection.nextPiece(at);
+                const auto first = static_cast<std::uint32_t>((at.block * BLOCK_SIZE) + piece.slot);
+                if (piece.end != 0) {
+                    visitRun(first, static_cast<std::uint32_t>(piece.end - piece.slot));
+                }
                 // Adding the lowest bit carries through the lowest run of ones, which the mask then drops.
                 for (Word bits = piece.bits; bits != 0; bits &= bits + (bits & (0 - bits))) {
                     const std::uint32_t start = lowestBit(bits);

@@ -49,15 +49,17 @@ public:
                                         const QueryFilter& filter)
         : members_{&members}, lock_{members.guard, StructuralGuard::Reason::Query},
           selection_{operation, members, keys.data(), filter},
-          stores_{(I < REQUIRED ? &selection_.store(I % REQUIRED) : &members.stores.require(operation, *keys[I]))...} {}
+          optionalStores_{(I < REQUIRED ? nullptr : &members.stores.require(operation, *keys[I]))...} {}
 
     [[nodiscard]] const Selection<REQUIRED>& selection() const noexcept { return selection_; }
 
-    [[nodiscard]] const StoreRecord& store(std::size_t position) const noexcept { return *stores_[position]; }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE const StoreRecord& store(std::size_t position) const noexcept {
+        return position < REQUIRED ? selection_.store(position) : *optionalStores_[position];
+    }
     [[nodiscard]] const IdPool& ids() const noexcept { return members_->ids(); }
 
     [[nodiscard]] Row row(std::uint32_t index) const {
-        return {members_->ids().idAt(index), Term<Terms>::at(*stores_[I], members_->ids(), index)...};
+        return {members_->ids().idAt(index), Term<Terms>::at(store(I), members_->ids(), index)...};
     }
 
     /// A `Parallel` walk can't stop early, and needs any objects to be built already.
@@ -67,16 +69,13 @@ public:
                       "write the visitor as [](A&, B&), [](EntityId, A&, B&) or [](Entity&, A&, B&): a reference for "
                       "each key in order, then a pointer for each optional key. A const World gives const values, and "
                       "no Entity&");
-        const IdPool& ids = members_->ids();
         if (!selection_.isPaged()) [[unlikely]] {
             visitAnyStores<Parallel>(cursor, visitor);
-        } else if (selection_.isScattered()) {
-            visitScattered<Parallel>(cursor, visitor, typename Term<Terms>::Pages{*stores_[I], ids}...);
-        } else {
-            BlockMatches matches;
-            while (selection_.nextBlock(cursor, matches) &&
-                   visitBlock<Parallel>(matches, visitor, Term<Terms>::page(*stores_[I], ids, matches.block)...)) {
-            }
+            return;
+        }
+        BlockCursor at{};
+        while (selection_.nextBlock(cursor, at) &&
+               visitBlock<Parallel>(at, visitor, Term<Terms>::page(store(I), members_->ids(), at.block)...)) {
         }
     }
 
@@ -98,20 +97,19 @@ private:
     }
 
     template <bool Parallel, class Visitor>
-    GAMEKIT_DETAIL_INLINE bool visitBlock(const BlockMatches& matches, Visitor& visitor,
+    GAMEKIT_DETAIL_INLINE bool visitBlock(BlockCursor at, Visitor& visitor,
                                           const typename Term<Terms>::Page... pages) const {
-        const std::uint32_t first = matches.block * BLOCK_SIZE;
-        for (std::uint32_t number = 0; number < matches.count; ++number) {
-            const BlockMatches::Piece piece = matches.pieces[number];
-            const std::size_t end = std::size_t{piece.slot} + piece.length;
-            for (std::size_t slot = piece.slot; slot < end; ++slot) {
+        const std::uint32_t first = at.block * BLOCK_SIZE;
+        while (at.words != 0) {
+            const Piece piece = selection_.nextPiece(at);
+            for (std::size_t slot = piece.slot; slot < piece.end; ++slot) {
                 if (!call<Parallel>(visitor, first + static_cast<std::uint32_t>(slot), pages[slot]...)) {
                     return false;
                 }
             }
             for (Word bits = piece.bits; bits != 0; bits &= bits - 1) {
-                const std::uint32_t slot = piece.slot + lowestBit(bits);
-                if (!call<Parallel>(visitor, first + slot, pages[slot]...)) {
+                const std::size_t slot = piece.slot + lowestBit(bits);
+                if (!call<Parallel>(visitor, first + static_cast<std::uint32_t>(slot), pages[slot]...)) {
                     return false;
                 }
             }
@@ -120,26 +118,13 @@ private:
     }
 
     template <bool Parallel, class Visitor>
-    void visitScattered(Cursor cursor, Visitor& visitor, const typename Term<Terms>::Pages... pages) const {
-        Candidates candidates;
-        while (selection_.nextCandidates(cursor, candidates)) {
-            for (std::uint32_t position = 0, count = candidates.count; position < count; ++position) {
-                const std::uint32_t index = candidates.indices[position];
-                if (!call<Parallel>(visitor, index, pages[index]...)) {
-                    return;
-                }
-            }
-        }
-    }
-
-    template <bool Parallel, class Visitor>
-    void visitAnyStores(Cursor cursor, Visitor& visitor) const {
+    GAMEKIT_DETAIL_NOINLINE void visitAnyStores(Cursor cursor, Visitor& visitor) const {
         Candidates candidates;
         while (selection_.nextCandidates(cursor, candidates)) {
             for (std::uint32_t position = 0; position < candidates.count; ++position) {
                 const std::uint32_t index = candidates.indices[position];
                 if ((!selection_.needsCheck() || selection_.accepts(index)) &&
-                    !call<Parallel>(visitor, index, Term<Terms>::at(*stores_[I], members_->ids(), index)...)) {
+                    !call<Parallel>(visitor, index, Term<Terms>::at(store(I), members_->ids(), index)...)) {
                     return;
                 }
             }
@@ -149,7 +134,7 @@ private:
     Members* members_;
     std::conditional_t<READ_ONLY, StructuralGuard::ReadLock, StructuralGuard::Lock> lock_;
     Selection<REQUIRED> selection_;
-    const StoreRecord* stores_[sizeof...(Terms)];
+    const StoreRecord* optionalStores_[sizeof...(Terms)];
 };
 
 template <class... Terms>

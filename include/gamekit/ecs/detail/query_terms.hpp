@@ -24,21 +24,12 @@ struct Term {
 
     GAMEKIT_DETAIL_INLINE static Page page(const StoreRecord& record, const IdPool& /*ids*/,
                                            std::uint32_t block) noexcept {
-        return {record.column.pages()[block].template as<T>()};
+        return {valuesAt<T>(record.column.page(block))};
     }
 
     GAMEKIT_DETAIL_INLINE static T& at(const StoreRecord& record, const IdPool& ids, std::uint32_t index) {
         return record.paged ? *record.column.pagedAt<T>(index) : *static_cast<T*>(record.find(ids.idAt(index)));
     }
-
-    /// For a paged store.
-    struct Pages {
-        Pages(const StoreRecord& record, const IdPool& /*ids*/) noexcept : pages{record.column.pages()} {}
-        GAMEKIT_DETAIL_INLINE T& operator[](std::uint32_t index) const noexcept {
-            return pages[index / BLOCK_SIZE].template as<T>()[index % BLOCK_SIZE];
-        }
-        const Buffer* pages;
-    };
 
     static T* address(T& argument) noexcept { return std::addressof(argument); }
 };
@@ -68,10 +59,6 @@ struct Term<Optional<T>> {
         }
         return static_cast<T*>(record.find(ids.idAt(index)));
     }
-
-    struct Pages : Page {
-        Pages(const StoreRecord& store, const IdPool& pool) noexcept : Page{&store, &pool, 0} {}
-    };
 
     static T* address(T* argument) noexcept { return argument; }
 };

@@ -35,17 +35,18 @@ struct Cursor {
     std::uint32_t end = 0;
 };
 
-/// The matches in one block, as runs of consecutive slots and as words with gaps.
-struct BlockMatches {
-    struct Piece {
-        std::uint32_t slot;
-        std::uint32_t length; // of a run; 0 for a word
-        Word bits;            // of a word, whose first slot is `slot`
-    };
-
+/// What is left of one block's walk.
+struct BlockCursor {
     std::uint32_t block;
-    std::uint32_t count;
-    Piece pieces[BLOCK_WORDS];
+    Word words;      // a bit for each of its words that may have matches
+    Word laterWords; // the rest of its summary word, which is the next blocks'
+};
+
+/// Matches within a block: the slots from `slot` to `end`, or else the `bits` of the word that starts at `slot`.
+struct Piece {
+    std::size_t slot;
+    std::size_t end;
+    Word bits;
 };
 
 /// Indices that may match, ascending.
@@ -62,11 +63,12 @@ class Selection {
 public:
     Selection(const char* operation, const Members& members, const ComponentKeyBase* const* keys,
               const QueryFilter& filter)
-        : members_{&members}, activeOnly_{filter.activeOnly} {
+        : members_{&members}, activeOnly_{filter.activeOnly},
+          filtered_{filter.activeOnly || filter.excludedCount != 0} {
         for (std::size_t position = 0; position < N; ++position) {
             required_[position] = &members.stores.require(operation, *keys[position]);
-            paged_ = paged_ && required_[position]->paged;
-            custom_ = custom_ || required_[position]->custom;
+            paged_ &= required_[position]->paged;
+            custom_ |= required_[position]->custom;
         }
         for (; excludedCount_ < filter.excludedCount; ++excludedCount_) {
             excluded_[excludedCount_] = &members.stores.require(operation, *filter.excluded[excludedCount_]);
@@ -89,46 +91,34 @@ public:
     /// True if values can be reached page by page, so that nextBlock may be used.
     [[nodiscard]] bool isPaged() const noexcept { return paged_ && !custom_; }
 
-    /// True if matches are so few and far between that gathering them beats walking the words in place.
-    [[nodiscard]] bool isScattered() const noexcept {
-        if (smallest_ * SCATTERED_WORD_FILL >= std::size_t{end_} * WORD_SIZE) {
-            return false;
+    /// Finds the next block that may have matches.
+    GAMEKIT_DETAIL_INLINE bool nextBlock(Cursor& cursor, BlockCursor& at) const noexcept {
+        while (at.laterWords == 0) {
+            if (cursor.next >= cursor.end) {
+                return false;
+            }
+            at.block = cursor.next / WORD_SIZE * (WORD_SIZE / BLOCK_WORDS);
+            at.laterWords = takeSummary(cursor);
         }
-        Cursor cursor = all();
-        return skipEmptyWords(cursor) &&
-               (match(cursor.next) & (match(cursor.next) >> 1) & (match(cursor.next) >> 2)) == 0;
+        const std::uint32_t part = lowestBit(at.laterWords) / BLOCK_WORDS;
+        at.block = (at.block & ~((WORD_SIZE / BLOCK_WORDS) - 1)) + part;
+        at.words = (at.laterWords >> (part * BLOCK_WORDS)) & WHOLE_BLOCK;
+        at.laterWords ^= at.words << (part * BLOCK_WORDS);
+        return true;
     }
 
-    /// Finds the next block that may have matches.
-    bool nextBlock(Cursor& cursor, BlockMatches& matches) const noexcept {
-        if (!skipEmptyWords(cursor)) {
-            return false;
+    /// Takes the next piece of a block that has words left.
+    GAMEKIT_DETAIL_INLINE Piece nextPiece(BlockCursor& at) const noexcept {
+        const std::size_t base = std::size_t{at.block} * BLOCK_WORDS;
+        const std::size_t word = lowestBit(at.words);
+        const Word bits = match(base + word);
+        if (static_cast<std::uint8_t>(bits) != 0xFF || !isPrefix(bits)) [[likely]] { // a shorter run gains nothing
+            at.words &= at.words - 1;
+            return {word * WORD_SIZE, 0, bits};
         }
-        matches.block = cursor.next / BLOCK_WORDS;
-        const std::uint32_t blockEnd = (matches.block + 1) * BLOCK_WORDS;
-        const std::uint32_t end = blockEnd < cursor.end ? blockEnd : cursor.end;
-        BlockMatches::Piece* piece = matches.pieces;
-        for (std::uint32_t word = cursor.next; word < end; ++word) {
-            const std::uint32_t first = word;
-            Word bits = match(word);
-            while (bits == FULL_WORD) {
-                bits = ++word < end ? match(word) : 0;
-            }
-            std::uint32_t length = (word - first) * WORD_SIZE;
-            if ((bits & (bits + 1)) == 0) { // its matches all come first, so they end the run
-                length += lowestBit(~bits);
-                bits = 0;
-            }
-            if (length != 0) {
-                *piece++ = {first % BLOCK_WORDS * WORD_SIZE, length, 0};
-            }
-            if (bits != 0) {
-                *piece++ = {word % BLOCK_WORDS * WORD_SIZE, 0, bits};
-            }
-        }
-        matches.count = static_cast<std::uint32_t>(piece - matches.pieces);
-        cursor.next = end;
-        return true;
+        const std::size_t end = runEnd(base, word, at.words);
+        at.words &= FULL_WORD << ((end + WORD_SIZE - 1) / WORD_SIZE);
+        return {word * WORD_SIZE, end, 0};
     }
 
     /// Gathers the next candidates. Each must still pass `accepts` when its turn comes.
@@ -139,21 +129,9 @@ public:
                 out.indices[count++] = list_[cursor.next].index();
             }
         }
-        Cursor at = cursor;
-        while (count < Candidates::ENOUGH && skipEmptyWords(at)) {
-            const std::uint32_t top = at.next / WORD_SIZE;
-            Word occupied = summary(top) & (FULL_WORD << (at.next % WORD_SIZE));
-            if (at.end / WORD_SIZE == top) {
-                occupied &= bitOf(at.end) - 1;
-            }
-            std::uint32_t word = 0;
-            for (; occupied != 0 && count < Candidates::ENOUGH; occupied &= occupied - 1) {
-                word = (top * WORD_SIZE) + lowestBit(occupied);
-                count = decode(match(word), word * WORD_SIZE, out.indices, count);
-            }
-            at.next = word + 1;
+        if (!listed_) {
+            count = gather(cursor, out.indices);
         }
-        cursor = at;
         out.count = count;
         return count != 0;
     }
@@ -189,7 +167,7 @@ public:
         std::size_t total = 0;
         if (custom_) {
             eachIndex([&](std::uint32_t) { ++total; });
-        } else if (N == 1 && excludedCount_ == 0 && !activeOnly_) {
+        } else if (N == 1 && !filtered_) {
             total = smallest_;
         } else {
             for (Cursor cursor = all(); skipEmptyWords(cursor); ++cursor.next) {
@@ -226,7 +204,21 @@ public:
     }
 
 private:
-    static constexpr std::size_t SCATTERED_WORD_FILL = 5;
+    /// True if a word's matches all come first.
+    GAMEKIT_DETAIL_INLINE static bool isPrefix(Word bits) noexcept { return (bits & (bits + 1)) == 0; }
+
+    /// The slot that ends the run which starts with a word of the block at `base`.
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::size_t runEnd(std::size_t base, std::size_t word,
+                                                             Word words) const noexcept {
+        if (words == WHOLE_BLOCK && !filtered_ && isFull(base)) {
+            return BLOCK_SIZE;
+        }
+        Word bits = match(base + word);
+        while (bits == FULL_WORD) {
+            bits = ((words >> ++word) & 1U) != 0 ? match(base + word) : 0;
+        }
+        return (word * WORD_SIZE) + (isPrefix(bits) ? lowestBit(~bits) : 0);
+    }
 
     void use(std::size_t position, const Column& column) noexcept {
         bits_[position] = column.bits().data();
@@ -243,19 +235,44 @@ private:
         return occupied;
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word match(std::uint32_t word) const noexcept {
+    /// The words that may have matches, from the cursor to the end of its summary word, which the cursor then leaves.
+    GAMEKIT_DETAIL_INLINE Word takeSummary(Cursor& cursor) const noexcept {
+        const std::uint32_t base = cursor.next / WORD_SIZE * WORD_SIZE;
+        const Word occupied = summary(base / WORD_SIZE) & (FULL_WORD << (cursor.next - base));
+        cursor.next = base + WORD_SIZE;
+        return cursor.next > cursor.end ? occupied & (bitOf(cursor.end) - 1) : occupied;
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word present(std::size_t word) const noexcept {
         Word bits = FULL_WORD;
         for (const Word* words : bits_) {
             bits &= words[word];
         }
+        return bits;
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word match(std::size_t word) const noexcept {
+        return filtered_ ? present(word) & ~rejected(word) : present(word);
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Word rejected(std::size_t word) const noexcept {
+        Word bits = activeOnly_ ? wordAt(members_->table.inactive(), word) : 0;
         for (std::uint32_t position = 0; position < excludedCount_; ++position) {
-            bits &= ~wordAt(excluded_[position]->column.bits(), word);
+            bits |= wordAt(excluded_[position]->column.bits(), word);
         }
-        return activeOnly_ ? bits & ~wordAt(members_->table.inactive(), word) : bits;
+        return bits;
+    }
+
+    [[nodiscard]] bool isFull(std::size_t base) const noexcept {
+        Word bits = FULL_WORD;
+        for (std::size_t word = 0; word < BLOCK_WORDS; ++word) {
+            bits &= present(base + word);
+        }
+        return bits == FULL_WORD;
     }
 
     bool skipEmptyWords(Cursor& cursor) const noexcept {
-        while (!listed_ && cursor.next < cursor.end) {
+        while (cursor.next < cursor.end) {
             if (const Word occupied = summary(cursor.next / WORD_SIZE) >> (cursor.next % WORD_SIZE); occupied != 0) {
                 cursor.next += lowestBit(occupied);
                 return cursor.next < cursor.end;
@@ -265,24 +282,38 @@ private:
         return false;
     }
 
+    std::uint32_t gather(Cursor& cursor, std::uint32_t* indices) const noexcept {
+        std::uint32_t* next = indices;
+        for (Cursor at = cursor; at.next < at.end; cursor = at) {
+            const std::uint32_t base = at.next / WORD_SIZE * WORD_SIZE;
+            for (Word occupied = takeSummary(at); occupied != 0; occupied &= occupied - 1) {
+                const std::uint32_t word = base + lowestBit(occupied);
+                next = decode(match(word), word * WORD_SIZE, next);
+                if (next >= indices + Candidates::ENOUGH) {
+                    cursor.next = word + 1;
+                    return static_cast<std::uint32_t>(next - indices);
+                }
+            }
+        }
+        return static_cast<std::uint32_t>(next - indices);
+    }
+
     // Writes several indices a round whether or not they exist, since a branch for each would be mispredicted.
-    GAMEKIT_DETAIL_INLINE static std::uint32_t decode(Word bits, std::uint32_t first, std::uint32_t* indices,
-                                                      std::uint32_t count) noexcept {
+    GAMEKIT_DETAIL_INLINE static std::uint32_t* decode(Word bits, std::uint32_t first, std::uint32_t* next) noexcept {
         const auto step = [&] {
-            indices[count] = first + lowestBit(bits | bitOf(WORD_SIZE - 1));
-            count += bits != 0 ? 1U : 0U;
+            *next = first + lowestBit(bits | bitOf(WORD_SIZE - 1));
+            next += bits != 0 ? 1 : 0;
             bits &= bits - 1;
         };
         do {
             step();
             step();
-            step();
         } while (bits != 0);
-        return count;
+        return next;
     }
 
     /// The smallest store gives the candidates: its ids if it is custom, and otherwise the dense stores' bits.
-    GAMEKIT_DETAIL_COLD void leadWithCustomStores() {
+    GAMEKIT_DETAIL_NOINLINE void leadWithCustomStores() {
         const StoreRecord* lead = required_[0];
         for (const StoreRecord* record : required_) {
             lead = record->size() < lead->size() ? record : lead;
@@ -313,6 +344,7 @@ private:
     std::uint32_t end_ = 0;
     std::size_t smallest_ = 0;
     bool activeOnly_;
+    bool filtered_;
     bool paged_ = true;
     bool custom_ = false;
     bool listed_ = false;

@@ -35,7 +35,7 @@ public:
     }
 
     /// The number of the shape with these stores, which are distinct and in any order.
-    GAMEKIT_DETAIL_COLD std::uint32_t shapeOf(Vector<StoreRecord*> stores) {
+    GAMEKIT_DETAIL_NOINLINE std::uint32_t shapeOf(Vector<StoreRecord*> stores) {
         for (std::size_t next = 1; next < stores.size(); ++next) {
             for (std::size_t at = next; at > 0 && stores[at]->ordinal < stores[at - 1]->ordinal; --at) {
                 std::swap(stores[at], stores[at - 1]);
@@ -185,7 +185,7 @@ private:
         return true;
     }
 
-    GAMEKIT_DETAIL_COLD void addMarks(StoreRecord& record, std::size_t block) {
+    GAMEKIT_DETAIL_NOINLINE void addMarks(StoreRecord& record, std::size_t block) {
         record.marks.growTo(block + 1);
         planes_.growTo(block + 1);
         const std::uint32_t number = record.ordinal / PLANE_STORES;

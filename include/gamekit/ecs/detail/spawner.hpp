@@ -39,7 +39,7 @@ struct SpawnPlan {
     std::size_t count = 0;
     std::uint32_t shape = 0;
     std::uint32_t readyBlock = UNREADY; // all stores are direct, and all pages for this block exist
-    MemberRecord* records = nullptr;    // of the ready block
+    RecordPage* records = nullptr;      // of the ready block
     SpawnPlan* nextInBucket = nullptr;
 };
 
@@ -71,7 +71,7 @@ public:
     GAMEKIT_DETAIL_INLINE EntityId spawnDirect(const SpawnPlan& plan, std::uint32_t origin,
                                                std::span<const void* const> rest, T&... values) noexcept {
         const EntityId id = members_->ids().allocateIn(plan.readyBlock);
-        plan.records[id.index() % BLOCK_SIZE] = members_->newRecord(origin);
+        members_->table.edit(*plan.records, id.index()) = members_->newRecord(origin);
         const SpawnPlan::Entry* entry = plan.entries.data();
         (placeDirect(*entry++, id.index(), values), ...);
         copyDirect(entry, id.index(), rest);
@@ -111,9 +111,9 @@ public:
         }
         if (members_->signatures.shape(plan.shape).direct) {
             for (SpawnPlan::Entry& entry : plan.entries) {
-                entry.page = entry.record->column.pages()[block].data();
+                entry.page = entry.record->column.page(block);
             }
-            plan.records = &members_->table.record(block * BLOCK_SIZE);
+            plan.records = &members_->table.page(block);
             plan.readyBlock = block;
         }
     }
@@ -121,7 +121,7 @@ public:
     /// Makes a reserved id live, with all its values. If one throws, the id is left live with none, to be undone.
     void fill(const SpawnPlan& plan, EntityId id, void* const* values, std::uint32_t origin) {
         members_->ids().commit(id);
-        members_->table.record(id.index()) = members_->newRecord(origin);
+        members_->table.edit(id.index()) = members_->newRecord(origin);
         if (plan.readyBlock == id.index() / BLOCK_SIZE) {
             copyDirect(plan.entries.data(), id.index(), {values, plan.count});
             return;
@@ -220,7 +220,7 @@ private:
         return room ? spawnUnguarded(plan, values, 0) : EntityId{};
     }
 
-    GAMEKIT_DETAIL_COLD SpawnPlan& addPlan(const char* operation, KeyList keys) {
+    GAMEKIT_DETAIL_NOINLINE SpawnPlan& addPlan(const char* operation, KeyList keys) {
         auto plan = makeOwned<SpawnPlan>();
         Vector<StoreRecord*> stores;
         for (const ComponentKeyBase* key : keys) {

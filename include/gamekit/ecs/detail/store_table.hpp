@@ -48,7 +48,7 @@ public:
         return join({"no store is registered for this key; call registerStore first", twin ? TWIN_KEY_HINT : ""});
     }
 
-    GAMEKIT_DETAIL_COLD void add(Owned<StoreRecord> record) {
+    GAMEKIT_DETAIL_NOINLINE void add(Owned<StoreRecord> record) {
         std::size_t homes = 64;
         while (homes < 8 * (records_.size() + 1)) {
             homes *= 2;

@@ -81,7 +81,7 @@ private:
 
     [[nodiscard]] std::uint32_t chunkCells() const noexcept { return 1U << chunkShift_; }
 
-    GAMEKIT_DETAIL_COLD void addChunk() {
+    GAMEKIT_DETAIL_NOINLINE void addChunk() {
         while (firstGap_ < chunks_.size() && chunks_[firstGap_]) {
             ++firstGap_;
         }

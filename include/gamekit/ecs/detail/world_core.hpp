@@ -28,8 +28,8 @@ public:
     WorldCore(IEntityWorldOwner& owner, IComponentStoreFactory* factory, std::size_t capacity) noexcept
         : members{owner, capacity}, factory_{factory} {}
 
-    GAMEKIT_DETAIL_COLD UntypedStore& registerStore(const ComponentKeyBase& key, const ValueType& type,
-                                                    const DefaultStoreMaker& makeDefault) {
+    GAMEKIT_DETAIL_NOINLINE UntypedStore& registerStore(const ComponentKeyBase& key, const ValueType& type,
+                                                        const DefaultStoreMaker& makeDefault) {
         const Site site{"World::registerStore", &key};
         members.guard.requireSerial(site);
         if (!closing_) { // hooks and destructors may still register
@@ -126,7 +126,7 @@ public:
         }
     }
 
-    GAMEKIT_DETAIL_COLD void closeForDestructor() noexcept {
+    GAMEKIT_DETAIL_NOINLINE void closeForDestructor() noexcept {
         if (!members.isIdle() || closing_) {
             fatal("a World was destroyed inside its own query, phase, flush or hook; destroy it afterwards");
         }
@@ -135,7 +135,7 @@ public:
         errors.report();
     }
 
-    GAMEKIT_DETAIL_COLD void shrinkToFit() {
+    GAMEKIT_DETAIL_NOINLINE void shrinkToFit() {
         members.requireIdle({"World::shrinkToFit"});
         commands.shrinkToFit();
         spawner.forgetPages();
@@ -167,7 +167,7 @@ public:
     bool replaying = false;
 
 private:
-    GAMEKIT_DETAIL_COLD void close(FirstError& errors) {
+    GAMEKIT_DETAIL_NOINLINE void close(FirstError& errors) {
         closing_ = true;
         commands.setDropping(true);
         members.close(errors);

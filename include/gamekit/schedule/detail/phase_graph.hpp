@@ -80,7 +80,7 @@ private:
         return dependencies;
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_COLD Vector<std::size_t> sorted() const {
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Vector<std::size_t> sorted() const {
         Dependencies waitingFor = resolve();
         Vector<std::size_t> order;
         Vector<bool> placed(phases_.size());

@@ -5,7 +5,7 @@
 #include "schema_data.hpp"
 #include "snapshot_data.hpp"
 
-#include <cstring>
+#include <cstdint>
 
 namespace gamekit::detail {
 
@@ -64,14 +64,18 @@ inline void captureMembers(const Members& members, SnapshotData& out) {
         out.shapeKeys.push_back(nullptr);
     }
     out.records.growTo(out.indexCount());
+    out.recordVersions.growTo(out.indexCount() / WORD_SIZE);
     out.recordedBlocks.assign((out.ids.blocks.size() / WORD_SIZE) + 1, 0);
     for (std::uint32_t first = 0; first < out.indexCount(); first += BLOCK_SIZE) {
         if (const std::uint32_t block = first / BLOCK_SIZE; members.table.hasRecords(block)) {
             out.recordedBlocks[block / WORD_SIZE] |= bitOf(block);
-            std::memcpy(&out.records[first], &members.table.record(first), BLOCK_SIZE * sizeof(MemberRecord));
+            const RecordPage& page = members.table.page(block);
+            copyChangedRecords(&out.records[first], &out.recordVersions[first / WORD_SIZE], page.records,
+                               page.versions);
         }
     }
     out.nextOrder = members.nextOrder;
+    out.epoch = members.epoch;
     out.inactive = members.table.inactive();
     out.links.clear();
     eachLink(members, [&](Link link) { out.links.push_back(link); });
@@ -88,6 +92,10 @@ inline void capture(const SchemaData& schema, WorldCore& world, SnapshotData& ou
     schema.requireMatch(site.operation, members.stores);
 
     const StructuralGuard::ReadLock lock{members.guard, StructuralGuard::Reason::Query};
+    if (out.source != world.identity()) { // versions mean nothing in another World
+        out.records.clear();
+        out.recordVersions.clear();
+    }
     out.source = nullptr;
     captureMembers(members, out);
     out.origins = world.origins.list();

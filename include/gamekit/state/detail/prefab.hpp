@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -27,7 +28,8 @@ struct Prefab {
 
     [[nodiscard]] GAMEKIT_DETAIL_INLINE bool matches(const DefinitionLibrary* source, std::string_view wanted,
                                                      KeyList keys) const noexcept {
-        bool same = library.get() == source && overrideCount == keys.size() && wanted == name;
+        bool same = library.get() == source && overrideCount == keys.size() && name.size() == wanted.size() &&
+                    (wanted.empty() || std::memcmp(name.data(), wanted.data(), wanted.size()) == 0);
         for (std::size_t position = 0; same && position < keys.size(); ++position) {
             same = rootPlan->entries[position].key == keys[position];
         }

@@ -19,6 +19,8 @@ public:
         members_ = &world.members;
         snapshot_ = &snapshot;
         foreign_ = snapshot.source != world.identity();
+        inOwnPast_ = !foreign_ && (snapshot.epoch == members_->epoch ||
+                                   (snapshot.epoch == restoredEpoch_ && snapshot.nextOrder < pastOrders_));
         translateShapesAndOrigins();
         members_->ids().reserveFor(snapshot.ids, members_->signatures.shapeCount());
         eachBit(snapshot.recordedBlocks, [&](std::uint32_t block) {
@@ -57,6 +59,8 @@ public:
         members_->ids().adopt(snapshot_->ids, shapes_);
         members_->nextOrder = snapshot_->nextOrder;
         ++members_->epoch;
+        restoredEpoch_ = snapshot_->epoch;
+        pastOrders_ = foreign_ ? 0 : snapshot_->nextOrder + 1;
         world_->saveIds = snapshot_->saveIds;
         eachBit(snapshot_->recordedBlocks, [&](std::uint32_t block) { writeRecords(block * BLOCK_SIZE); });
         eachBit(needObjects_, [&](std::uint32_t index) {
@@ -137,19 +141,14 @@ private:
         doomed_.assign(count / WORD_SIZE, 0);
         born_.assign(count / WORD_SIZE, 0);
         for (std::uint32_t first = 0; first < count; first += WORD_SIZE) {
-            const bool comparable = !foreign_ && first < ids.indexCount() && first < snapshot_->indexCount() &&
-                                    testBit(snapshot_->recordedBlocks, first / BLOCK_SIZE);
-            if (!comparable || !isUnchanged(first)) {
+            if (!foreign_ && first < ids.indexCount() && members_->table.hasRecords(first / BLOCK_SIZE) &&
+                testBit(snapshot_->recordedBlocks, first / BLOCK_SIZE)) {
                 compareWord(first);
+            } else {
+                doomed_[first / WORD_SIZE] = occupiedSlots(ids.state(), first);
+                born_[first / WORD_SIZE] = occupiedSlots(snapshot_->ids, first);
             }
         }
-    }
-
-    [[nodiscard]] bool isUnchanged(std::uint32_t first) const noexcept {
-        const std::uint32_t* const stamps = &members_->ids().state().stamps[first];
-        return std::memcmp(stamps, &snapshot_->ids.stamps[first], WORD_SIZE * sizeof *stamps) == 0 &&
-               std::memcmp(&members_->table.record(first), &snapshot_->records[first],
-                           WORD_SIZE * sizeof(MemberRecord)) == 0;
     }
 
     static Word occupiedSlots(const IdState& ids, std::uint32_t first) noexcept {
@@ -161,17 +160,37 @@ private:
     }
 
     void compareWord(std::uint32_t first) noexcept {
-        const IdState& ids = members_->ids().state();
-        const Word now = occupiedSlots(ids, first);
-        const Word then = occupiedSlots(snapshot_->ids, first);
-        Word surviving = 0;
-        eachBitOf(foreign_ ? 0 : now & then, first / WORD_SIZE, [&](std::uint32_t index) {
-            const bool same = ids.stamps[index] == snapshot_->ids.stamps[index] &&
-                              members_->table.record(index).epoch == snapshot_->records[index].epoch;
-            surviving |= same ? bitOf(index) : 0;
-        });
-        doomed_[first / WORD_SIZE] = now & ~surviving;
-        born_[first / WORD_SIZE] = then & ~surviving;
+        const std::size_t word = first / WORD_SIZE;
+        const std::uint32_t* const now = &members_->ids().state().stamps[first];
+        const std::uint32_t* const then = &snapshot_->ids.stamps[first];
+        const auto replace = [&](std::size_t slot) {
+            doomed_[word] |= (now[slot] & TAG_MASK) != 0 ? bitOf(slot) : 0;
+            born_[word] |= (then[slot] & TAG_MASK) != 0 ? bitOf(slot) : 0;
+        };
+        if (std::memcmp(now, then, WORD_SIZE * sizeof *now) != 0) {
+            for (std::size_t group = 0; group < WORD_SIZE; group += 4) {
+                if (std::memcmp(now + group, then + group, 4 * sizeof *now) != 0) [[unlikely]] {
+                    eachBitOf(differences(now + group, then + group) << group, 0, replace);
+                }
+            }
+        }
+        const RecordPage& page = members_->table.page(first / BLOCK_SIZE);
+        if (!inOwnPast_ && page.versions[word % BLOCK_WORDS] != snapshot_->recordVersions[word]) {
+            for (std::size_t slot = 0; slot < WORD_SIZE; ++slot) {
+                if (page.records[(first % BLOCK_SIZE) + slot].epoch != snapshot_->records[first + slot].epoch) {
+                    replace(slot);
+                }
+            }
+        }
+    }
+
+    /// A bit for each of four stamps that differ.
+    static Word differences(const std::uint32_t* left, const std::uint32_t* right) noexcept {
+        Word bits = 0;
+        for (std::size_t slot = 0; slot < 4; ++slot) {
+            bits |= static_cast<Word>(left[slot] != right[slot]) << slot;
+        }
+        return bits;
     }
 
     void prepareObjects() {
@@ -204,11 +223,15 @@ private:
     }
 
     void writeRecords(std::uint32_t first) noexcept {
-        MemberRecord* const records = &members_->table.record(first);
-        std::memcpy(records, &snapshot_->records[first], BLOCK_SIZE * sizeof(MemberRecord));
-        for (std::uint32_t slot = 0; foreign_ && slot < BLOCK_SIZE; ++slot) {
-            records[slot].epoch = members_->epoch;
-            records[slot].origin = origins_[records[slot].origin];
+        RecordPage& page = members_->table.page(first / BLOCK_SIZE);
+        if (!foreign_) {
+            copyChangedRecords(page.records, page.versions, &snapshot_->records[first],
+                               &snapshot_->recordVersions[first / WORD_SIZE]);
+            return;
+        }
+        for (std::uint32_t index = first; index < first + BLOCK_SIZE; ++index) {
+            const MemberRecord& captured = snapshot_->records[index];
+            members_->table.edit(page, index) = {captured.order, members_->epoch, origins_[captured.origin]};
         }
     }
 
@@ -216,6 +239,9 @@ private:
     Members* members_ = nullptr;
     const SnapshotData* snapshot_ = nullptr;
     bool foreign_ = false;
+    bool inOwnPast_ = false; // the World is known to descend from the snapshot, so an equal id is the same member
+    std::uint32_t restoredEpoch_ = 0; // the last snapshot restored, and those before it in its epoch, are such a past
+    std::uint64_t pastOrders_ = 0;
     Vector<std::uint32_t> shapes_;
     Vector<std::uint32_t> origins_; // for a foreign snapshot
     Vector<std::uint32_t> parents_; // by index, as captured; empty if no member is nested or inactive

@@ -11,11 +11,27 @@
 #include "value_array.hpp"
 
 #include <cstdint>
+#include <cstring>
 #include <memory>
 
 namespace gamekit::detail {
 
 inline constexpr std::uint32_t NO_INDEX = ~std::uint32_t{0};
+
+/// Makes one block's records and versions equal to another copy's from the same World.
+inline void copyChangedRecords(MemberRecord* records, std::uint64_t* versions, const MemberRecord* sourceRecords,
+                               const std::uint64_t* sourceVersions) noexcept {
+    for (std::size_t word = 0; word < BLOCK_WORDS; ++word) {
+        const std::size_t first = word;
+        for (; word < BLOCK_WORDS && versions[word] != sourceVersions[word]; ++word) {
+            versions[word] = sourceVersions[word];
+        }
+        if (word != first) {
+            std::memcpy(records + (first * WORD_SIZE), sourceRecords + (first * WORD_SIZE),
+                        (word - first) * WORD_SIZE * sizeof(MemberRecord));
+        }
+    }
+}
 
 /// Visits each stretch of non-empty words within a block, as its first index and its number of slots.
 template <class Visitor>
@@ -115,8 +131,10 @@ struct SnapshotData {
     IdState ids;
     Vector<const ComponentKeyBase*> shapeKeys; // each shape's keys, then a null
     Vector<MemberRecord> records;              // by index
+    Vector<std::uint64_t> recordVersions;      // by word, in the source World: see RecordPage
     Vector<Word> recordedBlocks;
     std::uint64_t nextOrder = 0;
+    std::uint32_t epoch = 0;
     Vector<Word> inactive;
     Vector<Link> links;
     Origins::List origins;
