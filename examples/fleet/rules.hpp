@@ -1,0 +1,95 @@
+#pragma once
+
+// What happens on each tick.
+
+#include "dice.hpp"
+#include "radar.hpp"
+#include "state.hpp"
+
+#include <cstdint>
+
+namespace fleet {
+
+inline constexpr int TURRET_RANGE = 12 * CELL;
+inline constexpr int RELOAD_TICKS = 24;
+inline constexpr int FLIGHT_TICKS = 20; // to the place that was aimed at
+
+inline void moveEverything(World& world, float /*delta*/, std::uint64_t /*tick*/) {
+    world.query(POSITION, VELOCITY).each([](Vec& position, const Vec& velocity) {
+        position.x += velocity.x;
+        position.y += velocity.y;
+    });
+}
+
+inline void turnAtEdges(World& world, float /*delta*/, std::uint64_t /*tick*/) {
+    const auto turn = [](int position, int& velocity, int cells) {
+        if (velocity < 0 ? position < CELL : position > (cells - 1) * CELL) {
+            velocity = -velocity;
+        }
+    };
+    const Field field = world.getRequiredContext(FIELD);
+    world.query(POSITION, VELOCITY, SHIP).each([&](const Vec& position, Vec& velocity, const Ship&) {
+        turn(position.x, velocity.x, field.columns);
+        turn(position.y, velocity.y, field.rows);
+    });
+}
+
+/// A turret that is ready looks at one random place in range, and fires if an enemy is there.
+inline void fireTurrets(World& world, const Radar& radar, std::uint64_t tick) {
+    Tally& tally = world.getRequiredContext(TALLY);
+    world.query(TURRET).each([&](Entity& entity, Turret& turret) {
+        if (--turret.wait > 0) {
+            return;
+        }
+        const Ship& ship = world.getRequired(entity.parent(), SHIP);
+        const Vec from = world.getRequired(entity.parent(), POSITION);
+        Dice dice{(tick << 32) + (std::uint64_t{ship.number} << 8) + turret.mount};
+        const Vec offset{dice.between(-TURRET_RANGE, TURRET_RANGE), dice.between(-TURRET_RANGE, TURRET_RANGE)};
+        turret.wait = dice.between(4, 12);
+        if (radar.shipAt({from.x + offset.x, from.y + offset.y}, enemyOf(ship.team))) {
+            world.deferSpawn(with(POSITION, from), with(VELOCITY, {offset.x / FLIGHT_TICKS, offset.y / FLIGHT_TICKS}),
+                             with(BULLET, {turret.damage, 2 * FLIGHT_TICKS, ship.team}));
+            turret.wait += RELOAD_TICKS;
+            ++tally.shots;
+        }
+    });
+}
+
+inline void strike(World& world, const Radar& radar) {
+    world.query(POSITION, BULLET).each([&](EntityId id, const Vec& position, Bullet& bullet) {
+        const EntityId victim = radar.shipAt(position, enemyOf(bullet.team));
+        if (victim) {
+            world.events().publish(DAMAGE, {victim, bullet.damage});
+        }
+        if (victim || --bullet.ticksLeft <= 0) {
+            world.deferDisposeEntity(id);
+        }
+    });
+}
+
+inline void takeDamage(World& world, const Damage& damage) {
+    Tally& tally = world.getRequiredContext(TALLY);
+    Ship& ship = world.getRequired(damage.ship, SHIP);
+    const bool wasAfloat = ship.hull > 0;
+    ship.hull -= damage.amount;
+    ++tally.hits;
+    if (wasAfloat && ship.hull <= 0) {
+        world.deferDisposeEntity(damage.ship); // its turrets go with it
+        ++tally.sunk;
+    }
+}
+
+inline PhaseSchedule makeSchedule(Radar& radar) {
+    PhaseSchedule schedule = createConventionalSchedule();
+    schedule.addSystem("simulate", "move", moveEverything);
+    schedule.addSystem("simulate", "turn", turnAtEdges);
+    schedule.addSystem("simulate", "sweep", [&radar](World& world, float, std::uint64_t) { radar.sweep(world); });
+    schedule.addSystem("resolve", "fire",
+                       [&radar](World& world, float, std::uint64_t tick) { fireTurrets(world, radar, tick); });
+    schedule.addSystem("resolve", "strike", [&radar](World& world, float, std::uint64_t) { strike(world, radar); });
+    schedule.addSystem("resolve", "count",
+                       [](World& world, float, std::uint64_t) { ++world.getRequiredContext(TALLY).ticks; });
+    return schedule;
+}
+
+} // namespace fleet
