@@ -1,11 +1,11 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/shared_callback.hpp"
 #include "../core/detail/unwind.hpp"
 #include "../ecs/world.hpp"
 #include "detail/durations.hpp"
 #include "detail/phase_graph.hpp"
-#include "detail/shared_callback.hpp"
 
 #include <cstddef>
 #include <cstdint>

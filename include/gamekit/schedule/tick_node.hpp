@@ -1,8 +1,8 @@
 #pragma once
 
 #include "../core/detail/owned.hpp"
+#include "../core/detail/shared_callback.hpp"
 #include "../core/detail/unwind.hpp"
-#include "detail/shared_callback.hpp"
 
 #include <cstddef>
 #include <memory>

@@ -7,7 +7,6 @@
 #include "../fwd.hpp"
 #include "detail/definition_library.hpp"
 
-#include <functional>
 #include <memory>
 #include <string_view>
 #include <utility>
@@ -17,6 +16,9 @@ namespace gamekit {
 /// Edits one named template of a Definitions. Changes apply to later instances only.
 class Definition {
 public:
+    /// Anything callable as `(Entity&)`.
+    using Dresser = detail::Dresser;
+
     /// Gives instances a copy of an indexed value, in place of any that this definition or a base has for the key.
     template <detail::NamedComponentKey Key>
     Definition set(Key&& key, detail::ValueOf<Key> value) {
@@ -41,11 +43,11 @@ public:
 
     /// Adds local parts to each new object, also after a restore or a load. `dresser` runs under the World's guard,
     /// after any base's, once the values and the parent are in place. It must not change simulation state.
-    Definition dress(std::function<void(Entity&)> dresser) {
+    Definition dress(Dresser dresser) {
         if (!dresser) {
             detail::fail<InvalidOperation>({"Definition::dress"}, "the function is empty; pass one that takes Entity&");
         }
-        edit().origin.dressers.push_back(detail::makeShared<detail::Dresser>(std::move(dresser)));
+        edit().origin.dressers.push_back(std::move(dresser));
         return *this;
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/shared_callback.hpp"
 #include "../core/detail/vector.hpp"
 #include "../ecs/world.hpp"
 #include "diff.hpp"
@@ -10,7 +11,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -31,8 +31,9 @@ struct Desync {
 /// Finds state that lives outside the Schema, by rolling back and replaying after every tick. It borrows both.
 class SyncTest {
 public:
-    /// Runs one tick and flushes. Given the same tick and state, it must apply the same inputs.
-    using Step = std::function<void(std::uint64_t tick)>;
+    /// Callable as `(std::uint64_t tick)`: runs one tick and flushes. Given the same tick and state, it must apply the
+    /// same inputs.
+    using Step = detail::SharedCallback<std::uint64_t>;
 
     /// Starts from the World's present state, which is that before `firstTick`. Each `step` replays `depth` ticks.
     SyncTest(const Schema& schema, World& world, std::size_t depth, Step stepFunction, std::uint64_t firstTick = 0)

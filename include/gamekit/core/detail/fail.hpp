@@ -55,6 +55,10 @@ GAMEKIT_DETAIL_NOINLINE inline std::string toText(const Site& site) {
     std::abort();
 }
 
+GAMEKIT_DETAIL_COLD inline std::string messageOf(const Site& site, Text cause) {
+    return join({toText(site), ": ", join(cause)});
+}
+
 /// Throws `E`, or calls the fatal handler in a build without exceptions.
 template <std::derived_from<Error> E>
 [[noreturn]] GAMEKIT_DETAIL_COLD void raise(const std::string& message) {
@@ -67,7 +71,7 @@ template <std::derived_from<Error> E>
 
 template <std::derived_from<Error> E>
 [[noreturn]] GAMEKIT_DETAIL_COLD void fail(const Site& site, Text cause) {
-    raise<E>(join({toText(site), ": ", join(cause)}));
+    raise<E>(messageOf(site, cause));
 }
 
 template <std::derived_from<Error> E>

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "empty_callback.hpp"
 #include "unwind.hpp"
 #include "vector.hpp"
 
 #include <cstddef>
 #include <memory>
-#include <type_traits>
 #include <utility>
 
 namespace gamekit::detail {
@@ -29,18 +29,6 @@ struct TypedListener final : Listener {
 
     Callback callback;
 };
-
-/// True for a null function pointer and an empty std::function.
-template <class Callback>
-bool isEmptyCallback([[maybe_unused]] const Callback& callback) {
-    // Lambdas convert to bool implicitly, through a function pointer, and are never empty.
-    if constexpr (std::is_pointer_v<Callback> ||
-                  (std::is_constructible_v<bool, const Callback&> && !std::is_convertible_v<const Callback&, bool>)) {
-        return !static_cast<bool>(callback);
-    } else {
-        return false;
-    }
-}
 
 /// Listeners in subscription order. Any of them may add or cancel others while it runs.
 class ListenerList : Pinned {

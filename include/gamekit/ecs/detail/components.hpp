@@ -119,6 +119,26 @@ public:
         return stored;
     }
 
+    GAMEKIT_DETAIL_NOINLINE void removeChecked(const Site& site, ValueTaker take) {
+        // Destructors may remove from the members that are leaving with them, even under the guard.
+        if (!ids().isAlive(site.entity) || isLeaving(site.entity) || isInLeavingTree(site.entity)) {
+            return;
+        }
+        guard.requireFree(site, "stores can't change", "use deferRemoveComponent");
+        if (StoreRecord* record = stores.find(*site.key); record != nullptr && record->has(site.entity)) {
+            FirstError errors;
+            removeUnguarded(*record, site.entity, &take, errors);
+            errors.rethrow();
+        }
+    }
+
+    /// A subtree is unlinked before its members are released, so sharing a root means leaving together.
+    [[nodiscard]] bool isInLeavingTree(EntityId id) const noexcept {
+        Entity* const leaving = leaving_ ? table.object(leaving_.index()) : nullptr;
+        Entity* const asked = leaving != nullptr ? table.object(id.index()) : nullptr;
+        return asked != nullptr && &Tree::root(*asked) == &Tree::root(*leaving);
+    }
+
     /// Removes a value that is present, handing it to `take` if there is one.
     void removeUnguarded(StoreRecord& record, EntityId id, const ValueTaker* take, FirstError& errors) {
         const auto lock = lockForCallbacks();
@@ -226,26 +246,6 @@ private:
         std::optional<T> value;
         removeChecked({operation, &key, id}, ValueTaker::into(value));
         return value;
-    }
-
-    GAMEKIT_DETAIL_NOINLINE void removeChecked(const Site& site, ValueTaker take) {
-        // Destructors may remove from the members that are leaving with them, even under the guard.
-        if (!ids().isAlive(site.entity) || isLeaving(site.entity) || isInLeavingTree(site.entity)) {
-            return;
-        }
-        guard.requireFree(site, "stores can't change", "use deferRemoveComponent");
-        if (StoreRecord* record = stores.find(*site.key); record != nullptr && record->has(site.entity)) {
-            FirstError errors;
-            removeUnguarded(*record, site.entity, &take, errors);
-            errors.rethrow();
-        }
-    }
-
-    /// A subtree is unlinked before its members are released, so sharing a root means leaving together.
-    [[nodiscard]] bool isInLeavingTree(EntityId id) const noexcept {
-        Entity* const leaving = leaving_ ? table.object(leaving_.index()) : nullptr;
-        Entity* const asked = leaving != nullptr ? table.object(id.index()) : nullptr;
-        return asked != nullptr && &Tree::root(*asked) == &Tree::root(*leaving);
     }
 
     template <class Visitor>

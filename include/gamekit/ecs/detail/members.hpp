@@ -144,6 +144,7 @@ public:
         node.owner = owner_;
         node.id = id;
         node.held = entity;
+        disposeObject_ = &disposeObject;
         table.setObject(id.index(), entity.get());
         if (node.state != EntityState::Active) {
             table.setInactive(id.index(), true);
@@ -349,10 +350,16 @@ private:
                 return;
             }
         }
-        const EntityPtr entity = table.object(id.index())->share();
-        Lifecycle::dispose(*entity, errors, releaseFirst);
+        disposeObject_(*table.object(id.index()), errors, releaseFirst);
     }
 
+    static void disposeObject(Entity& entity, FirstError& errors, bool releaseFirst) {
+        const EntityPtr alive = entity.share();
+        Lifecycle::dispose(entity, errors, releaseFirst);
+    }
+
+    // Set by `bind`, so that a file that makes no objects doesn't compile their lifecycle.
+    decltype(&disposeObject) disposeObject_ = nullptr;
     IEntityWorldOwner* owner_;
     std::size_t capacity_;
     std::size_t limit_; // the capacity, or 0 once closed

@@ -1,28 +1,28 @@
 #pragma once
 
+#include "../../core/detail/shared_callback.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../../core/detail/vector.hpp"
 #include "../../fwd.hpp"
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
 
 namespace gamekit::detail {
 
-using Dresser = std::function<void(Entity&)>;
+using Dresser = SharedCallback<Entity&>;
 
 /// What a member keeps of its definition: the name, and how to dress a new object.
 struct Origin {
     void dress(Entity& entity, FirstError& errors) const {
-        for (const std::shared_ptr<const Dresser>& dresser : dressers) {
-            errors.run([&] { (*dresser)(entity); });
+        for (const Dresser& dresser : dressers) {
+            errors.run([&] { dresser(entity); });
         }
     }
 
     std::string name;
-    Vector<std::shared_ptr<const Dresser>> dressers;
+    Vector<Dresser> dressers;
 };
 
 /// The definitions that a World's members came from, numbered from 1. They outlive the Definitions that made them.

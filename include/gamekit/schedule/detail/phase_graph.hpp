@@ -1,8 +1,8 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/shared_callback.hpp"
 #include "../../core/detail/vector.hpp"
-#include "shared_callback.hpp"
 
 #include <cstddef>
 #include <cstdint>

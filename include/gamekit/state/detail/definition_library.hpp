@@ -8,7 +8,6 @@
 #include "copyable_type.hpp"
 
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -91,7 +90,7 @@ struct DefinitionLibrary {
             for (const DefinedChild& child : chain.back()->children) {
                 flat.children.push_back(child);
             }
-            for (const std::shared_ptr<const Dresser>& dresser : chain.back()->origin.dressers) {
+            for (const Dresser& dresser : chain.back()->origin.dressers) {
                 flat.origin.dressers.push_back(dresser);
             }
         }

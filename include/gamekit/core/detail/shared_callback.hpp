@@ -1,6 +1,7 @@
 #pragma once
 
-#include "../../core/detail/owned.hpp"
+#include "empty_callback.hpp"
+#include "owned.hpp"
 
 #include <cstddef>
 #include <memory>
@@ -20,13 +21,15 @@ public:
     template <class Function>
         requires(!std::is_base_of_v<SharedCallback, Function> && std::is_invocable_v<Function&, Args...>)
     SharedCallback(Function function) {
-        if (!isEmpty(function)) {
+        if (!isEmptyCallback(function)) {
             target_ = makeShared<Function>(std::move(function));
             call_ = [](void* target, Args... args) { static_cast<void>((*static_cast<Function*>(target))(args...)); };
         }
     }
 
     explicit operator bool() const noexcept { return target_ != nullptr; }
+
+    bool operator==(const SharedCallback& other) const noexcept { return target_ == other.target_; }
 
     void operator()(Args... args) const { call_(target_.get(), args...); }
 
@@ -38,15 +41,6 @@ public:
     }
 
 private:
-    template <class Function>
-    static bool isEmpty([[maybe_unused]] const Function& function) {
-        if constexpr (std::is_pointer_v<Function> || requires { function.operator bool(); }) {
-            return !function;
-        } else {
-            return false;
-        }
-    }
-
     // Assigned before the target, whose old value's destructor may call this object.
     void (*call_)(void*, Args...) = nullptr;
     std::shared_ptr<void> target_;
