@@ -10,7 +10,12 @@ enum class Fault : std::uint8_t { Allocation, Copy };
 
 /// Fails one step of one kind: the one that counts `remaining` down to 0.
 struct Fuse {
-    [[nodiscard]] bool blows(Fault step) noexcept { return step == fault && remaining > 0 && --remaining == 0; }
+    [[nodiscard]] bool blows(Fault step) noexcept {
+        if (step != fault || remaining == 0) {
+            return false;
+        }
+        return --remaining == 0;
+    }
 
     Fault fault = Fault::Allocation;
     int remaining = 0;

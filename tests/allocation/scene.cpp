@@ -111,9 +111,11 @@ std::string Scene::playOn() {
         if (!each->isDisposed()) {
             note(each->idOf(each->createEntity()));
             note(each->spawn(with(RANK, 0), with(SPARE, Fragile{})));
-            note(each->spawn(with(MASS, 0), with(CARGO, Fragile{})));
-            note(definitions.instantiate(*each, "cruiser"));
         }
+    }
+    if (!world.isDisposed()) {
+        note(world.spawn(with(MASS, 0), with(CARGO, Fragile{})));
+        note(definitions.instantiate(world, "cruiser"));
     }
     partial.registerStores(world);
     note("listed", isListed(partial, RULES) + (2 * isListed(partial, MASS)) + (4 * isListed(partial, LATE)));

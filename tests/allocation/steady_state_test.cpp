@@ -138,15 +138,16 @@ TEST_CASE("queries allocate nothing, even the first time") {
     Game game{GENERATE(StoreLayout::Paged, StoreLayout::Pooled)};
     World& world = game.world;
     std::size_t seen = 0;
-    CHECK(heap::allocationsOf([&] {
-              world.query(POS, VEL).without(FUSE).activeOnly().each([&](EntityId, int&, int&) { ++seen; });
-              world.query(VEL).optional(POS).each([&](int&, const int* pos) { seen += pos != nullptr ? 1U : 0U; });
-              world.query(POS).eachChunk([&](std::span<const EntityId> ids, std::span<int>) { seen += ids.size(); });
-              seen += world.query(POS, VEL).count();
-              for (const auto [id, pos] : std::as_const(world).query(POS)) {
-                  seen += id ? 1U : 0U;
-              }
-          }) == 0);
+    const std::size_t allocations = heap::allocationsOf([&] {
+        world.query(POS, VEL).without(FUSE).activeOnly().each([&](EntityId, int&, int&) { ++seen; });
+        world.query(VEL).optional(POS).each([&](int&, const int* pos) { seen += pos != nullptr ? 1U : 0U; });
+        world.query(POS).eachChunk([&](std::span<const EntityId> ids, std::span<int>) { seen += ids.size(); });
+        seen += world.query(POS, VEL).count();
+        for (const auto [id, pos] : std::as_const(world).query(POS)) {
+            seen += id ? 1U : 0U;
+        }
+    });
+    CHECK(allocations == 0);
     CHECK(seen == std::size_t{5} * 1500);
 }
 

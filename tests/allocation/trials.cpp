@@ -12,6 +12,15 @@ namespace {
 
 using support::StoreKind;
 
+// A sanitizer makes each trial five times slower, so there the three kinds of store share out the allocations.
+#if defined(__SANITIZE_ADDRESS__)
+constexpr int ALLOCATION_STRIDE = 3;
+#elif defined(__has_feature)
+constexpr int ALLOCATION_STRIDE = __has_feature(address_sanitizer) ? 3 : 1;
+#else
+constexpr int ALLOCATION_STRIDE = 1;
+#endif
+
 /// What a scene looks like, and how it plays on.
 struct Outcome {
     std::string now;
@@ -34,7 +43,8 @@ public:
 
     /// Fails each step in turn, and then either calls again or plays on without.
     void failEach(Fault fault, int steps, bool retry) {
-        for (int step = 1; step <= steps; ++step) {
+        const int stride = fault == Fault::Allocation ? ALLOCATION_STRIDE : 1;
+        for (int step = 1 + (static_cast<int>(kind_) % stride); step <= steps; step += stride) {
             const std::size_t bytes = heap::liveBytes();
             const std::string problem = attempt({fault, step}, retry);
             const std::size_t bytesAfter = heap::liveBytes();

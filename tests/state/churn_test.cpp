@@ -1,5 +1,6 @@
 #include "fixture.hpp"
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <set>
@@ -23,6 +24,8 @@ public:
 private:
     std::uint64_t state_;
 };
+
+int births = 0; // in all Worlds
 
 struct Member {
     EntityId id;
@@ -55,12 +58,12 @@ public:
         const EntityId id = shape < 5   ? world.spawn(with(POS, pos), with(HEALTH, value))
                             : shape < 7 ? definitions.instantiate(world, "rock")
                             : shape < 8 ? world.spawn(with(NAME, std::to_string(value)), with(HEALTH, value))
-                            : shape < 9 ? world.spawn(with(HEALTH, value), with(SPRITE, births_))
+                            : shape < 9 ? world.spawn(with(HEALTH, value), with(SPRITE, births))
                                         : world.idOf(world.createEntity());
         if (shape == 8) {
-            sprites_.insert(births_);
+            sprites_.insert(births);
         }
-        members_.push_back({id, births_++});
+        members_.push_back({id, births++});
     }
 
     void play(std::uint64_t seed, int steps) {
@@ -89,7 +92,12 @@ public:
         forgetDead();
     }
 
-    Checkpoint checkpoint() { return {capture(), members_, state(), checksum()}; }
+    /// Captures over an older snapshot, as a game's ring does.
+    Checkpoint checkpoint() {
+        Snapshot& reused = ring_[captures_++ % ring_.size()];
+        schema.capture(world, reused);
+        return {reused, members_, state(), checksum()};
+    }
 
     void goTo(const Checkpoint& target) {
         std::set<int> wanted;
@@ -220,8 +228,9 @@ private:
         CHECK(wrongCalls_ == 0);
     }
 
-    static inline int births_ = 0; // shared by all Worlds
     bool observed_;
+    std::array<Snapshot, 3> ring_;
+    std::size_t captures_ = 0;
     std::vector<Member> members_;
     std::set<int> sprites_; // the births that should have one
     std::set<EntityId> heard_;

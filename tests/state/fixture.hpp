@@ -55,7 +55,7 @@ inline std::string text(EntityId id) {
 /// Checks that `call` throws `Expected`, with each of `words` in its message.
 template <class Expected>
 void throws(std::initializer_list<std::string> words, const std::function<void()>& call) {
-    const std::string message = messageOf<Expected>(call);
+    const std::string message = messageOf<Expected>([&] { call(); });
     CHECK(!message.empty());
     for (const std::string& word : words) {
         CHECK_THAT(message, ContainsSubstring(word));

@@ -6,6 +6,8 @@
 #include "snapshot_data.hpp"
 
 #include <cstdint>
+#include <memory>
+#include <utility>
 
 namespace gamekit::detail {
 
@@ -92,11 +94,11 @@ inline void capture(const SchemaData& schema, WorldCore& world, SnapshotData& ou
     schema.requireMatch(site.operation, members.stores);
 
     const StructuralGuard::ReadLock lock{members.guard, StructuralGuard::Reason::Query};
-    if (out.source != world.identity()) { // versions mean nothing in another World
+    const std::shared_ptr<const void> formerSource = std::exchange(out.source, nullptr);
+    if (formerSource != world.identity()) { // versions mean nothing in another World
         out.records.clear();
         out.recordVersions.clear();
     }
-    out.source = nullptr;
     captureMembers(members, out);
     out.origins = world.origins.list();
     out.saveIds = world.saveIds;
