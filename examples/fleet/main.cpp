@@ -55,7 +55,8 @@ public:
         while (played < ticks) {
             clock_.advance(frame, [&] {
                 sinceLine += timedStep();
-                if (++played % ticksPerLine == 0 || played == ticks) {
+                ++played;
+                if (played % ticksPerLine == 0 || played == ticks) {
                     printProgress(world_, fmt::format("{:.2f}", sinceLine.count() / (played - printed)));
                     total += std::exchange(sinceLine, {});
                     printed = played;
