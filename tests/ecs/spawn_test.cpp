@@ -31,7 +31,8 @@ TEST_CASE("with owns a copy of its value") {
     std::string name = "before";
     KeyedValue<std::string> pair = with(NAME, name);
     name = "after";
-    CHECK(scene.world.getRequired(scene.world.spawn(std::move(pair)), NAME) == "before");
+    const EntityId id = scene.world.spawn(std::move(pair));
+    CHECK(scene.world.getRequired(id, NAME) == "before");
 }
 
 TEST_CASE("a repeated key or an unregistered store throws before an id is taken") {

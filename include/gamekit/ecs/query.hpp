@@ -83,11 +83,12 @@ public:
     template <class Executor, class Visitor>
     void eachParallel(Executor&& executor, const Visitor& visitor) const {
         static_assert(!Run::READ_ONLY, "call eachParallel on a World that is not const");
-        static_assert(Run::template firstArgumentOf<const Visitor>() == Run::template firstArgumentOf<Visitor>(),
+        constexpr detail::FirstArgument first = Run::template firstArgumentOf<const Visitor>();
+        static_assert(first == Run::template firstArgumentOf<Visitor>(),
                       "threads share the visitor of eachParallel: remove `mutable`, or make its operator() const");
         const Run run{"Query::eachParallel", core_->members, keys_, filter_};
         core_->members.guard.requireSerial({"Query::eachParallel"});
-        if constexpr (Run::template firstArgumentOf<const Visitor>() == detail::FirstArgument::Object) {
+        if constexpr (first == detail::FirstArgument::Object) {
             run.selection().eachIndex([&](std::uint32_t index) { core_->members.object(index); });
         }
         std::array<detail::Cursor, detail::ParallelRun::MAX_PARTS> parts;

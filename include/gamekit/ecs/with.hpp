@@ -15,6 +15,7 @@ struct KeyedValue {
 
 /// Pairs a value with its key. The key alone gives the type, so `with(POS, {1, 2})` works.
 template <detail::NamedComponentKey Key>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): only a type with no move constructor is copied
 [[nodiscard]] KeyedValue<detail::ValueOf<Key>> with(Key&& key, detail::ValueOf<Key> value) {
     return {&key, std::move(value)};
 }

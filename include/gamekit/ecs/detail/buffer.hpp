@@ -10,7 +10,7 @@ namespace gamekit::detail {
 
 template <class T>
 [[nodiscard]] GAMEKIT_DETAIL_INLINE T* valuesAt(std::byte* memory) noexcept {
-    return static_cast<T*>(static_cast<void*>(memory));
+    return reinterpret_cast<T*>(memory);
 }
 
 /// Owns uninitialised memory of a given alignment.

@@ -34,7 +34,7 @@ public:
         for (Cursor cursor = selection.all(); going_ && selection.nextBlock(cursor, at);) {
             while (at.words != 0) {
                 const Piece piece = selection.nextPiece(at);
-                const auto first = static_cast<std::uint32_t>((at.block * BLOCK_SIZE) + piece.slot);
+                const auto first = (at.block * BLOCK_SIZE) + static_cast<std::uint32_t>(piece.slot);
                 if (piece.end != 0) {
                     visitRun(first, static_cast<std::uint32_t>(piece.end - piece.slot));
                 }

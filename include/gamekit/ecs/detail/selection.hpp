@@ -305,7 +305,7 @@ private:
             next += bits != 0 ? 1 : 0;
             bits &= bits - 1;
         };
-        do {
+        do { // NOLINT(bugprone-infinite-loop): step changes `bits`
             step();
             step();
         } while (bits != 0);

@@ -153,7 +153,7 @@ template <class T, class... Outer>
 constexpr bool isDescribable() noexcept {
     if constexpr ((std::same_as<T, Outer> || ...)) {
         return true;
-    } else if constexpr (std::is_reference_v<T> || std::is_const_v<T> || std::is_volatile_v<T>) {
+    } else if constexpr (std::is_reference_v<T> || std::is_const_v<T> || std::is_volatile_v<T>) { // NOLINT(*-clone)
         return false;
     } else if constexpr (kindOf<T>() == ValueKind::Unknown) {
         return false;
