@@ -1,0 +1,51 @@
+# Each ```cpp block of the manual is a whole program. It must build and succeed, and if a ```text block comes next
+# after the word "prints:", it must print exactly that.
+
+# Sets `inside` to the text between the first `opening` and the end of its block, and `rest` to what follows.
+function(gamekit_take_block text opening inside rest)
+    string(FIND "${text}" "${opening}" start)
+    string(LENGTH "${opening}" length)
+    math(EXPR start "${start} + ${length}")
+    string(SUBSTRING "${text}" ${start} -1 text)
+    string(FIND "${text}" "```" end)
+    string(SUBSTRING "${text}" 0 ${end} block)
+    math(EXPR end "${end} + 3")
+    string(SUBSTRING "${text}" ${end} -1 text)
+    set(${inside} "${block}" PARENT_SCOPE)
+    set(${rest} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Leaves an unchanged file alone, so that editing prose rebuilds nothing.
+function(gamekit_write_if_changed path content)
+    file(WRITE "${path}.new" "${content}")
+    file(COPY_FILE "${path}.new" "${path}" ONLY_IF_DIFFERENT)
+endfunction()
+
+file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+
+foreach(page IN LISTS pages)
+    cmake_path(GET page STEM stem)
+    file(READ "${page}" text)
+    string(REPLACE "\r\n" "\n" text "${text}")
+    set(number 0)
+    while(text MATCHES "```cpp\n")
+        math(EXPR number "${number} + 1")
+        set(name docs_${stem}_${number})
+        set(stem_path "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+        gamekit_take_block("${text}" "```cpp\n" program text)
+        gamekit_write_if_changed("${stem_path}.cpp" "${program}")
+        add_executable(${name} "${stem_path}.cpp")
+        gamekit_link_with_extras(${name} PRIVATE)
+        gamekit_enable_warnings(${name})
+
+        if(text MATCHES "^[^`]*prints:\n+```text\n")
+            gamekit_take_block("${text}" "```text\n" expected text)
+            gamekit_write_if_changed("${stem_path}.expected" "${expected}")
+            add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${name}>"
+                "-DEXPECTED=${stem_path}.expected" -P "${PROJECT_SOURCE_DIR}/cmake/compare_output.cmake")
+        else()
+            add_test(NAME ${name} COMMAND ${name})
+        endif()
+    endwhile()
+endforeach()
