@@ -243,7 +243,11 @@ TEST_CASE("loaded members are dressed by their definitions, and take values and 
 }
 
 TEST_CASE("a chain 100,000 deep saves and loads") {
+#if defined(__SANITIZE_ADDRESS__)
+    constexpr std::size_t depth = 20'000; // the full depth takes ten seconds here, and other builds run it
+#else
     constexpr std::size_t depth = 100'000;
+#endif
     const Schema schema;
     const SaveFormat format{schema, 1};
     World world;

@@ -58,10 +58,11 @@ public:
             detail::fail<InvalidOperation>(site, {"version ", detail::toText(from), " is not older than the format's ",
                                                   detail::toText(version_), "; pass the version to migrate from"});
         }
-        if (!migrations_.try_emplace(from, std::move(migration)).second) {
+        if (migrations_.contains(from)) {
             detail::fail<DuplicateRegistration>(
                 site, {"version ", detail::toText(from), " already has a migration; do both jobs in one"});
         }
+        migrations_[from] = std::move(migration);
         return *this;
     }
 
