@@ -207,6 +207,29 @@ TEST_CASE("a destructor that asks for its spawned entity's object gets one that 
     CHECK(scene.state() == "0/0");
 }
 
+TEST_CASE("an observer finds a dying member the same, whether it was spawned or created") {
+    const bool spawned = GENERATE(false, true);
+    const bool closing = GENERATE(false, true);
+    Scene scene{ANY_STORE_KIND};
+    World& world = scene.world;
+    const EntityId id = spawned ? world.spawn() : world.idOf(world.createEntity());
+    world.put(id, HEALTH, 1);
+    EntityPtr object;
+    world.onRemoved(HEALTH, [&](EntityId, int) {
+        CHECK(world.query(HEALTH).activeOnly().count() == 0);
+        object = world.resolve(id)->share();
+        CHECK(object->state() == (closing ? EntityState::Disposed : EntityState::Detached));
+        CHECK(object->events().isClosed() == closing);
+        CHECK_THROWS_AS(object->addComponent(HEALTH, 2), InvalidOperation);
+        CHECK_THROWS_AS(makeEntity()->attach(object), InvalidOperation);
+        object->dispose();
+    });
+    closing ? world.dispose() : world.disposeEntity(id);
+    REQUIRE(object);
+    CHECK(object->state() == EntityState::Disposed);
+    CHECK(world.memberCount() == 0);
+}
+
 TEST_CASE("destructors may read and defer while the World is destroyed, and their commands are dropped") {
     static constexpr ContextKey<OnDestroy> CONTEXT{"context"};
     static constexpr ComponentKey<Counted> COUNTED{"counted"};

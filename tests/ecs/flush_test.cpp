@@ -168,6 +168,35 @@ TEST_CASE("isPendingDispose knows the targets of deferDisposeEntity and the memb
     CHECK(!world.isPendingDispose(world.spawn(with(HEALTH, 3))));
 }
 
+TEST_CASE("isPendingDispose follows an object that is adopted after the command") {
+    World world;
+    const EntityPtr entity = world.createEntity();
+    world.deferDisposeEntity(entity);
+    CHECK(world.isPendingDispose(entity));
+    world.adoptEntity(world.removeEntity(entity));
+    CHECK(world.isPendingDispose(entity));
+    world.flush();
+    CHECK(entity->state() == EntityState::Disposed);
+}
+
+TEST_CASE("isPendingDispose agrees with the flush about ids that a restore issues again") {
+    World world;
+    const Schema schema;
+    Snapshot empty;
+    schema.capture(world, empty);
+    const EntityPtr abandoned = world.createEntity();
+    const EntityId id = world.idOf(abandoned);
+    schema.restore(world, empty);
+
+    const bool byId = GENERATE(false, true);
+    world.deferDisposeEntity(byId ? MemberRef{id} : MemberRef{abandoned});
+    CHECK(!world.isPendingDispose(id));
+    REQUIRE(world.spawn() == id);
+    CHECK(world.isPendingDispose(id) == byId);
+    world.flush();
+    CHECK(world.isAlive(id) != byId);
+}
+
 TEST_CASE("a batch of thousands of commands applies whole") {
     Scene scene{ANY_STORE_KIND};
     World& world = scene.world;

@@ -270,12 +270,28 @@ private:
 
     // Disposals are indexed only when someone asks, so that recording one costs nothing extra.
     void indexDisposals() {
+        if (std::exchange(namesUnissuedId_, false) || indexedAdoptions_ != members_->adoptions) {
+            indexedAdoptions_ = members_->adoptions;
+            forgetDisposals(); // a target may have become a member since
+        }
         for (; indexedCommands_ < pending_->commands.size(); ++indexedCommands_) {
-            const Command& command = pending_->commands[indexedCommands_];
-            if (command.op == Op::Dispose && isCurrent(command.id)) {
-                disposals_.growTo(std::size_t{command.id.index()} + 1);
-                disposals_[command.id.index()] = command.id;
+            if (Command& command = pending_->commands[indexedCommands_]; command.op == Op::Dispose) {
+                indexDisposal(command);
             }
+        }
+    }
+
+    void indexDisposal(Command& command) {
+        if (command.object != 0) {
+            command.id = members_->idOf(pending_->objects[command.object - 1].entity);
+        }
+        const IdPool& ids = members_->ids();
+        const std::uint32_t index = command.id.index();
+        if (isCurrent(command.id)) {
+            disposals_.growTo(std::size_t{index} + 1);
+            disposals_[index] = command.id;
+        } else if (ids.bearsOurTag(command.id) && (index >= ids.indexCount() || ids.upcomingIdAt(index) < command.id)) {
+            namesUnissuedId_ = true; // it is from a future that a restore abandoned
         }
     }
 
@@ -318,7 +334,9 @@ private:
     Owned<Preflight> preflight_;
     Vector<EntityId> disposals_; // by index
     std::size_t indexedCommands_ = 0;
+    std::uint64_t indexedAdoptions_ = 0;
     unsigned recordings_ = 0;
+    bool namesUnissuedId_ = false;
     bool dropping_ = false;
 };
 

@@ -52,7 +52,7 @@ public:
     }
     void setObject(std::uint32_t index, Entity* entity) noexcept { slot(index) = entity; }
 
-    /// Members that have no object are active.
+    /// Members that have no object are active, until their disposal.
     [[nodiscard]] const Vector<Word>& inactive() const noexcept { return inactive_; }
     void setInactive(std::uint32_t index, bool isInactive) noexcept {
         Word& word = inactive_[index / WORD_SIZE];

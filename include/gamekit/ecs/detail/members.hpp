@@ -133,6 +133,7 @@ public:
     /// Pairs an adoptable object with a new id, and activates it if it is a root.
     void welcome(const EntityPtr& entity, EntityId id, FirstError& errors) {
         bind(entity, id);
+        ++adoptions;
         if (entity->parent() == nullptr) {
             Lifecycle::activate(*entity, errors);
         }
@@ -277,13 +278,20 @@ public:
     void onTransition(bool begins) noexcept { transitions_ += begins ? 1 : -1; }
 
     std::uint64_t nextOrder = 0;
+    std::uint64_t adoptions = 0;
     std::uint32_t epoch = 0;
 
 private:
     GAMEKIT_DETAIL_NOINLINE Entity& buildObject(std::uint32_t index) {
         table.prepareObjects(index / BLOCK_SIZE);
         const EntityPtr entity = makeEntity();
-        nodeOf(*entity).state = EntityState::Active;
+        EntityNode& node = nodeOf(*entity);
+        node.state = EntityState::Active;
+        if (isLeaving(ids().idAt(index))) { // as it would be by now, had it been built earlier
+            node.state = leavingState_;
+            node.eventsClosed = leavingState_ == EntityState::Disposed;
+            node.disposing = node.frozen = node.destroyingValues = true;
+        }
         bind(entity, ids().idAt(index));
         return *entity;
     }
@@ -344,11 +352,16 @@ private:
 
     GAMEKIT_DETAIL_NOINLINE void disposeIndirect(EntityId id, FirstError& errors, bool releaseFirst) {
         if (table.object(id.index()) == nullptr) {
+            leavingState_ = releaseFirst ? EntityState::Detached : EntityState::Disposed;
+            table.setInactive(id.index(), true);
             dropValues(id, errors);
-            if (table.object(id.index()) == nullptr) { // unless an observer or a destructor asked for it
+            Entity* const built = table.object(id.index()); // if an observer or a destructor asked for it
+            if (built == nullptr) {
+                table.setInactive(id.index(), false);
                 ids().release(id);
                 return;
             }
+            nodeOf(*built).frozen = false;
         }
         disposeObject_(*table.object(id.index()), errors, releaseFirst);
     }
@@ -365,6 +378,7 @@ private:
     std::size_t limit_; // the capacity, or 0 once closed
     std::size_t nestedCount_ = 0;
     int transitions_ = 0;
+    EntityState leavingState_ = EntityState::Detached; // of a member that is being disposed with no object
     bool closed_ = false;
 };
 
