@@ -254,4 +254,19 @@ TEST_CASE("a hook or observer that throws doesn't stop a restore") {
     CHECK(s.world.isAlive(s.spawn(4)));
 }
 
+TEST_CASE("a hook can't capture into the snapshot that is being restored") {
+    Scene s{StoreKind::Paged};
+    Scene other{StoreKind::Paged};
+    other.spawn(7);
+    const std::uint64_t checksum = s.checksum();
+    Snapshot snapshot = s.capture();
+    s.record(s.spawn(2), "a");
+    s.log.when("a:dispose", [&] { other.schema.capture(other.world, snapshot); });
+    CHECK_THROWS_AS(s.restore(snapshot), InvalidOperation);
+    CHECK(s.checksum() == checksum);
+    CHECK(snapshot.memberCount() == 0);
+    other.schema.capture(other.world, snapshot);
+    CHECK(snapshot.memberCount() == 1);
+}
+
 } // namespace restore_members_test

@@ -58,7 +58,7 @@ public:
 
     /// Returns a World to the captured state, and drops its pending commands. The World may be another one with the
     /// same keys. If a check, a copy or an allocation fails, nothing has changed. If a hook, an observer, a move or a
-    /// custom store throws, the rest is restored and the first exception is rethrown.
+    /// custom store throws, the rest is restored and the first exception is rethrown. They must not change `snapshot`.
     void restore(World& world, const Snapshot& snapshot) const {
         detail::restore(data_, detail::WorldAccess::core(world), detail::StateAccess::data(snapshot));
     }

@@ -91,6 +91,9 @@ inline void capture(const SchemaData& schema, WorldCore& world, SnapshotData& ou
     if (!world.commands.isEmpty()) {
         fail<InvalidOperation>(site, "commands are pending, and a snapshot can't hold them; call flush first");
     }
+    if (out.readers.any()) {
+        fail<InvalidOperation>(site, "the snapshot is being restored; capture into another one, or afterwards");
+    }
     schema.requireMatch(site.operation, members.stores);
 
     const StructuralGuard::ReadLock lock{members.guard, StructuralGuard::Reason::Query};

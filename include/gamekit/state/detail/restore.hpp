@@ -43,6 +43,7 @@ inline void requireRestorable(const SchemaData& schema, const Members& members, 
 
 inline void restore(const SchemaData& schema, WorldCore& world, const SnapshotData& snapshot) {
     requireRestorable(schema, world.members, snapshot);
+    const auto reading = snapshot.readers.enter();
     if (!world.restoreScratch) {
         world.restoreScratch = makeShared<RestoreScratch>();
     }

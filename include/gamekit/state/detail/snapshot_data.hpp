@@ -8,6 +8,7 @@
 #include "../../ecs/detail/origins.hpp"
 #include "../../ecs/detail/save_ids.hpp"
 #include "schema_data.hpp"
+#include "snapshot_readers.hpp"
 #include "value_array.hpp"
 
 #include <cstdint>
@@ -127,6 +128,7 @@ struct SnapshotData {
         }
     }
 
+    SnapshotReaders readers;
     std::shared_ptr<const void> source; // the World's identity; null while the snapshot is empty
     IdState ids;
     Vector<const ComponentKeyBase*> shapeKeys; // each shape's keys, then a null
