@@ -1,0 +1,153 @@
+#include "player.hpp"
+#include "support/map_store.hpp"
+
+#include <gamekit/gamekit.hpp>
+
+#include <span>
+
+template <>
+inline constexpr auto gamekit::fields<model::Token> = std::tuple{field("value", &model::Token::value)};
+
+namespace model {
+namespace {
+
+class LibrarySide {
+public:
+    using Entity = gamekit::Entity;
+    using Error = gamekit::Error;
+    using Id = gamekit::EntityId;
+    using MemberRef = gamekit::MemberRef;
+    using Queue = gamekit::EntityTeardownQueue;
+    using Snapshot = gamekit::Snapshot;
+    using Subscription = gamekit::Subscription;
+    using World = gamekit::World;
+
+    explicit LibrarySide(const std::array<unsigned, STORES>& storeKinds) : storeKinds_{storeKinds} {
+        for (unsigned number = 0; number < STORES; ++number) {
+            withKey(number,
+                    [&](const auto& key) { number < FIRST_IGNORED_KEY ? schema_.add(key) : schema_.ignore(key); });
+        }
+        schema_.add(THEME);
+        // NOLINTNEXTLINE(performance-unnecessary-value-param): the handler's signature
+        gamekit::setDestructorErrorHandler([](std::exception_ptr) { ++destructorErrors; });
+    }
+
+    /// The second World registers its stores in reverse.
+    std::unique_ptr<World> makeWorld(unsigned number) {
+        auto world = std::make_unique<World>(factory_);
+        for (unsigned position = 0; position < STORES; ++position) {
+            if (const unsigned key = number == 0 ? position : STORES - 1 - position; key != LATE_KEY) {
+                registerStore(*world, key);
+            }
+        }
+        return world;
+    }
+
+    void registerStore(World& world, unsigned number) {
+        withKey(number, [&](const auto& key) { support::registerAs(kindOf(number), world, factory_, key); });
+    }
+
+    [[nodiscard]] bool isDense(unsigned key) const { return kindOf(key) != support::StoreKind::Custom; }
+
+    void capture(const World& world, Snapshot& snapshot) const { schema_.capture(world, snapshot); }
+    void restore(World& world, const Snapshot& snapshot) const { schema_.restore(world, snapshot); }
+    [[nodiscard]] std::uint64_t checksum(const World& world) const { return schema_.checksum(world); }
+
+    template <class Object>
+    static gamekit::EntityPtr make(Witness<Entity>& witness, int value) {
+        return gamekit::makeEntity<Object>(witness, value);
+    }
+
+    template <class T>
+    static auto with(const gamekit::ComponentKey<T>& key, T value) {
+        return gamekit::with(key, std::move(value));
+    }
+
+    static unsigned bitsOf(const Error& error) {
+        using namespace gamekit;
+        return bit<DuplicateRegistration>(error, Duplicate) | bit<MissingRegistration>(error, Missing) |
+               bit<StaleHandle>(error, Stale) | bit<InvalidOperation>(error, Invalid) |
+               bit<BatchConflict>(error, Conflict) | bit<CapacityExceeded>(error, Full);
+    }
+
+    static std::vector<Id> idsIn(World& world, unsigned key) {
+        std::vector<Id> ids;
+        eachIn(world, key, [&](Id id, const auto& /*value*/) { ids.push_back(id); });
+        return ids;
+    }
+
+    static std::uint64_t digest(World& world, unsigned key) {
+        std::uint64_t hash = 0;
+        eachIn(world, key, [&](Id id, const auto& value) {
+            fold(hash, id.index());
+            fold(hash, id.generation());
+            fold(hash, static_cast<std::uint64_t>(numberOf(value)));
+        });
+        return hash;
+    }
+
+    using Visitor = std::function<void(Id, int, const Token*)>;
+
+    /// Visits the matches, then counts them.
+    static std::size_t query(World& world, const QueryForm& form, const Visitor& visit) {
+        return form.tokenOptional ? walk(world, world.query(form.plain).optional(form.token), form, visit)
+                                  : walk(world, world.query2(form.plain, form.token), form, visit);
+    }
+
+private:
+    [[nodiscard]] support::StoreKind kindOf(unsigned key) const {
+        return static_cast<support::StoreKind>(storeKinds_[key]);
+    }
+
+    template <class Type>
+    static unsigned bit(const Error& error, ErrorBit value) {
+        return dynamic_cast<const Type*>(&error) != nullptr ? unsigned{value} : 0U;
+    }
+
+    template <class Work>
+    static void eachIn(World& world, unsigned number, const Work& work) {
+        withKey(number, [&](const auto& key) {
+            if (world.store(key) != nullptr) {
+                std::as_const(world).query(key).each(work);
+            }
+        });
+    }
+
+    static const Token* pointerTo(const Token& token) { return &token; }
+    static const Token* pointerTo(const Token* token) { return token; }
+
+    template <class Query>
+    static std::size_t walk(World& world, Query query, const QueryForm& form, const Visitor& visit) {
+        query = form.without != nullptr ? query.without(*form.without) : query;
+        query = form.activeOnly ? query.activeOnly() : query;
+        if (form.walk == QueryForm::Walk::Each) {
+            query.each([&](Id id, int& plain, auto&& token) { visit(id, plain, pointerTo(token)); });
+        } else if (form.walk == QueryForm::Walk::Objects) {
+            query.each(
+                [&](Entity& entity, int& plain, auto&& token) { visit(world.idOf(entity), plain, pointerTo(token)); });
+        } else if (form.walk == QueryForm::Walk::Loop) {
+            for (auto [id, plain, token] : query) {
+                visit(id, plain, pointerTo(token));
+            }
+        } else {
+            query.eachChunk([&](std::span<const Id> ids, std::span<int> plain, std::span<Token> tokens) {
+                for (std::size_t position = 0; position < ids.size(); ++position) {
+                    visit(ids[position], plain[position], tokens.empty() ? nullptr : &tokens[position]);
+                }
+            });
+        }
+        return query.count();
+    }
+
+    std::array<unsigned, STORES> storeKinds_;
+    support::MapStoreFactory factory_;
+    gamekit::Schema schema_;
+};
+
+} // namespace
+
+std::unique_ptr<Contender> makeLibrary(const Sequence& sequence) {
+    return Player<LibrarySide>::make(sequence);
+}
+
+} // namespace model

@@ -1,0 +1,95 @@
+#include "naive/snapshot.hpp"
+#include "naive/teardown_queue.hpp"
+#include "naive/world.hpp"
+#include "player.hpp"
+
+namespace model {
+namespace {
+
+class ModelSide {
+public:
+    using Entity = naive::Entity;
+    using Error = naive::Refusal;
+    using Id = naive::Id;
+    using MemberRef = naive::MemberRef;
+    using Queue = naive::TeardownQueue;
+    using Snapshot = naive::Snapshot;
+    using Subscription = naive::Subscription;
+    using World = naive::World;
+
+    explicit ModelSide(const std::array<unsigned, STORES>& storeKinds) : storeKinds_{storeKinds} {}
+
+    std::unique_ptr<World> makeWorld(unsigned number) {
+        auto world = std::make_unique<World>(++worldsMade_);
+        for (unsigned position = 0; position < STORES; ++position) {
+            if (const unsigned key = number == 0 ? position : STORES - 1 - position; key != LATE_KEY) {
+                registerStore(*world, key);
+            }
+        }
+        return world;
+    }
+
+    static void registerStore(World& world, unsigned key) { world.registerStore(naive::Key{key}); }
+    [[nodiscard]] bool isDense(unsigned key) const { return storeKinds_[key] != 2; }
+
+    static void capture(World& world, Snapshot& snapshot) { snapshot.capture(world); }
+    static void restore(World& world, const Snapshot& snapshot) { snapshot.restore(world); }
+    static std::uint64_t checksum(World& world) { return Snapshot::checksum(world); }
+
+    template <class Object>
+    static naive::EntityPtr make(Witness<Entity>& witness, int value) {
+        return naive::makeEntity<Object>(witness, value);
+    }
+
+    static naive::KeyedValue with(naive::Key key, Token value) { return {key, std::move(value)}; }
+    static unsigned bitsOf(const Error& error) { return error.bits; }
+
+    static std::vector<Id> idsIn(World& world, unsigned key) {
+        std::vector<Id> ids;
+        for (const auto& entry : world.values[key]) {
+            ids.push_back(entry.first);
+        }
+        return ids;
+    }
+
+    static std::uint64_t digest(World& world, unsigned key) {
+        std::uint64_t hash = 0;
+        for (const auto& [id, token] : world.values[key]) {
+            fold(hash, id.index());
+            fold(hash, id.generation());
+            fold(hash, static_cast<std::uint64_t>(token.value));
+        }
+        return hash;
+    }
+
+    static std::size_t query(World& world, const QueryForm& form,
+                             const std::function<void(Id, int, const Token*)>& visit) {
+        naive::refuse(naive::unless(world.hasStore(form.plain), Missing));
+        std::vector<Id> matches;
+        for (const auto& [id, member] : world.members) {
+            if (world.get(id, form.plain) != nullptr && (form.tokenOptional || world.get(id, form.token) != nullptr) &&
+                (form.without == nullptr || world.get(id, *form.without) == nullptr) &&
+                (!form.activeOnly || member->state() == naive::State::Active)) {
+                matches.push_back(id);
+            }
+        }
+        world.runPhase([&] {
+            for (const Id id : matches) {
+                visit(id, world.get(id, form.plain)->value, world.get(id, form.token));
+            }
+        });
+        return matches.size();
+    }
+
+private:
+    std::array<unsigned, STORES> storeKinds_;
+    unsigned worldsMade_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Contender> makeModel(const Sequence& sequence) {
+    return Player<ModelSide>::make(sequence);
+}
+
+} // namespace model

@@ -1,0 +1,156 @@
+#pragma once
+
+#include "members.hpp"
+
+#include <list>
+
+namespace model::naive {
+
+struct Command {
+    /// An id, or an object that the command keeps alive and the tag of its last World.
+    struct Target {
+        EntityPtr object;
+        Id id;
+    };
+
+    Kind kind = Kind::DeferCreate;
+    Target target; ///< Preflight sets the id that it will have by then, or a null one to skip the command.
+    Target parent;
+    std::list<KeyedValue> values;
+    Entity* plannedParent = nullptr; ///< Where an entity should stand when it is adopted.
+};
+
+using Batch = std::list<Command>;
+
+/// Plays a batch on a sketch of the World.
+class Preflight {
+public:
+    explicit Preflight(Members& world) : world_{world}, count_{world.members.size()} {}
+
+    bool accepts(Batch& batch) {
+        return std::all_of(batch.begin(), batch.end(), [&](Command& command) { return play(command); });
+    }
+
+    std::map<Id, EntityPtr> spawned;
+    std::vector<EntityPtr> moved; ///< Spawned objects that the batch moves or removes. They last until it is applied.
+
+private:
+    struct Sketch {
+        Entity* parent = nullptr;
+        Id id; ///< Null unless it is a member.
+        bool hasLeft = false;
+        bool disposed = false;
+        std::bitset<STORES> keys;
+    };
+
+    Sketch& of(Entity& entity) {
+        const Id id = world_.owns(&entity) ? entity.id : Id{};
+        const Sketch now{entity.parent(), id, false, entity.isDying(), world_.signatureOf(&entity)};
+        return sketches_.try_emplace(&entity, now).first->second;
+    }
+
+    bool isWithin(Entity* entity, const Entity& top) {
+        return entity != nullptr && (entity == &top || isWithin(of(*entity).parent, top));
+    }
+
+    bool isForeign(const Command::Target& target) {
+        const bool known = target.object && (of(*target.object).hasLeft || target.object->id.tag == world_.ids.tag);
+        return !known && target.id.tag != world_.ids.tag;
+    }
+
+    Entity* find(const Command::Target& target) {
+        if (target.object) {
+            return of(*target.object).id != Id{} ? target.object.get() : nullptr;
+        }
+        Entity* entity = spawned.contains(target.id) ? spawned[target.id].get() : world_.resolve(target.id);
+        return entity != nullptr && of(*entity).id == target.id ? entity : nullptr;
+    }
+
+    bool adopt(Command& command, Entity& entity) {
+        Sketch& sketch = of(entity);
+        const bool owned = sketch.id != Id{} || (entity.owner != nullptr && entity.owner != &world_);
+        const bool placed = sketch.parent != nullptr ? of(*sketch.parent).id != Id{}
+                                                     : sketch.hasLeft || entity.state() == State::Detached;
+        command.target.id = sketch.id = world_.ids.take(0);
+        command.plannedParent = sketch.parent;
+        return !owned && placed && !sketch.disposed && !entity.frozen() && ++count_ <= world_.capacity;
+    }
+
+    void keepIfSpawned(Entity& entity) {
+        if (spawned.contains(of(entity).id) && std::count(moved.begin(), moved.end(), entity.share()) == 0) {
+            moved.push_back(entity.share());
+        }
+    }
+
+    void expel(Entity& top, bool disposed) {
+        std::vector<Entity*> known;
+        for (const auto& entry : std::map<Entity*, Sketch>{sketches_}) {
+            for (Entity* entity : entry.first->inward()) {
+                known.push_back(entity);
+            }
+        }
+        for (Entity* entity : known) {
+            if (Sketch& sketch = of(*entity); isWithin(entity, top)) {
+                const bool member = sketch.id != Id{};
+                count_ -= member ? 1 : 0;
+                sketch = {entity == &top ? nullptr : sketch.parent, {}, sketch.hasLeft || member, disposed, {}};
+            }
+        }
+    }
+
+    bool play(Command& command) {
+        for (const KeyedValue& value : command.values) {
+            if (!world_.hasStore(value.key)) {
+                return false;
+            }
+        }
+        if (command.kind == Kind::DeferCreate || command.kind == Kind::DeferAdopt) {
+            return adopt(command, *command.target.object);
+        }
+        if (command.kind == Kind::DeferSpawn) {
+            Sketch& sketch = of(*(spawned[command.target.id] = makeEntity()));
+            sketch.id = command.target.id;
+            for (const KeyedValue& value : command.values) {
+                sketch.keys[value.key.number] = true;
+            }
+            return ++count_ <= world_.capacity;
+        }
+        Entity* subject = find(command.target);
+        if (subject == nullptr) {
+            const bool skipped = command.kind != Kind::DeferPut && !isForeign(command.target);
+            command.target.id = {};
+            return skipped;
+        }
+        command.target.id = of(*subject).id;
+        return change(command, *subject);
+    }
+
+    bool change(Command& command, Entity& subject) {
+        if (command.kind == Kind::DeferDispose || command.kind == Kind::DeferRemoveEntity) {
+            keepIfSpawned(subject);
+            expel(subject, command.kind == Kind::DeferDispose);
+            return true;
+        }
+        if (command.kind == Kind::DeferReparent) {
+            Entity* parent = find(command.parent);
+            if (parent == nullptr || isWithin(parent, subject)) {
+                return false;
+            }
+            keepIfSpawned(subject);
+            keepIfSpawned(*parent);
+            of(subject).parent = parent;
+            command.parent.id = of(*parent).id;
+            return true;
+        }
+        const unsigned key = command.values.front().key.number;
+        const bool present = of(subject).keys[key];
+        of(subject).keys[key] = command.kind != Kind::DeferRemove;
+        return command.kind != Kind::DeferPut || !present;
+    }
+
+    Members& world_;
+    std::size_t count_;
+    std::map<Entity*, Sketch> sketches_;
+};
+
+} // namespace model::naive

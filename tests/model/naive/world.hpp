@@ -1,0 +1,210 @@
+#pragma once
+
+#include "preflight.hpp"
+
+namespace model::naive {
+
+/// Members, and the command buffer.
+struct World final : Members {
+    explicit World(unsigned worldNumber) : number{worldNumber} { ids.tag = worldNumber; }
+
+    ~World() override {
+        Errors errors;
+        errors.run([&] { dispose(); });
+        destructorErrors += errors.first ? 1 : 0;
+    }
+
+    void dispose() {
+        if (closed) {
+            return;
+        }
+        refuse(whyNotIdle());
+        closed = true;
+        ++dropping;
+        const Raised closes{closing};
+        Errors errors;
+        while (!members.empty()) {
+            for (auto next = members.begin(); next != members.end();) {
+                const auto [id, entity] = *next;
+                if (entity->parent() == nullptr) {
+                    entity->destroy(false, errors);
+                }
+                next = members.upper_bound(id);
+            }
+        }
+        discardCommands();
+        scope.close();
+        for (unsigned key = 0; key < STORES; ++key) {
+            added[key].cancelAll();
+            removed[key].cancelAll();
+        }
+        theme.reset();
+        errors.rethrow();
+    }
+
+    EntityPtr deferCreateEntity() {
+        EntityPtr entity = makeEntity();
+        defer(Kind::DeferCreate, entity.get());
+        return entity;
+    }
+
+    template <class... Values>
+    Id deferSpawn(Values... given) {
+        if (dropping != 0) {
+            return {};
+        }
+        unsigned faults = 0;
+        const unsigned keys = shapeOf({&given...}, faults);
+        refuse(faults);
+        const Id id = ids.take(keys);
+        defer(Kind::DeferSpawn, id);
+        (pending.back().values.push_back(std::move(given)), ...);
+        return id;
+    }
+
+    void deferAdoptEntity(Entity* entity) {
+        refuse(when(entity == nullptr || !entity->share(), Invalid | Stale));
+        defer(Kind::DeferAdopt, entity);
+    }
+
+    EntityPtr deferRemoveEntity(MemberRef member) {
+        Entity* entity = member.object != nullptr ? member.object : find(member);
+        defer(Kind::DeferRemoveEntity, member);
+        return entity != nullptr ? entity->share() : nullptr;
+    }
+
+    void deferDisposeEntity(MemberRef member) { defer(Kind::DeferDispose, member); }
+    void deferReparent(MemberRef member, MemberRef parent) { defer(Kind::DeferReparent, member, parent); }
+    void deferPutComponent(MemberRef member, Key key, Token value) { deferValue(Kind::DeferPut, member, key, value); }
+    void deferSetComponent(MemberRef member, Key key, Token value) { deferValue(Kind::DeferSet, member, key, value); }
+
+    void deferRemoveComponent(MemberRef member, Key key) {
+        Token none;
+        deferValue(Kind::DeferRemove, member, key, none);
+    }
+
+    bool isPendingDispose(MemberRef member) {
+        return std::any_of(pending.begin(), pending.end(), [&](const Command& command) {
+            if (command.kind != Kind::DeferDispose) {
+                return false;
+            }
+            const Entity* top = command.target.object ? command.target.object.get() : resolve(command.target.id);
+            return top != nullptr && find(member)->isWithin(*top);
+        });
+    }
+
+    void flush() { refuse(unless(tryFlush(), Conflict)); }
+
+    bool tryFlush() {
+        refuse(whyNotIdle());
+        const Raised guarded{guard};
+        const Raised flushes{flushing};
+        Batch batch = std::exchange(pending, {});
+        const Ids idsBefore = ids;
+        Preflight preflight{*this};
+        if (!preflight.accepts(batch)) {
+            ids = idsBefore;
+            drop(std::move(batch));
+            return false;
+        }
+        Errors errors;
+        for (Command& command : batch) {
+            errors.run([&] { apply(command, preflight, errors); });
+        }
+        while (!preflight.moved.empty()) {
+            preflight.moved.pop_back();
+        }
+        destroy(batch);
+        errors.rethrow();
+        return true;
+    }
+
+    void discardCommands() { drop(std::exchange(pending, {})); }
+
+    void drop(Batch batch) {
+        for (const Command& command : batch) {
+            if (command.kind == Kind::DeferSpawn) {
+                ids.release(command.target.id);
+            }
+        }
+        destroy(batch);
+    }
+
+    unsigned number;
+    Batch pending;
+    int dropping = 0; ///< While the World closes or is restored, deferring does nothing.
+
+private:
+    static Command::Target targetOf(MemberRef member) {
+        if (member.object == nullptr) {
+            return {nullptr, member.id};
+        }
+        return {member.object->share(), {0, 0, member.object->id.tag}};
+    }
+
+    void defer(Kind kind, MemberRef member, MemberRef parent = Id{}) {
+        if (dropping == 0) {
+            pending.push_back({kind, targetOf(member), targetOf(parent), {}, nullptr});
+        }
+    }
+
+    void deferValue(Kind kind, MemberRef member, Key key, Token& value) {
+        if (dropping == 0) {
+            defer(kind, member);
+            pending.back().values.push_back({key, std::move(value)});
+        }
+    }
+
+    void destroy(Batch& batch) {
+        const Raised guarded{guard};
+        for (Command& command : batch) {
+            while (!command.values.empty()) {
+                command.values.pop_front();
+            }
+        }
+        for (; !batch.empty(); batch.pop_back()) {
+            batch.back().parent.object = nullptr;
+            batch.back().target.object = nullptr;
+        }
+    }
+
+    void apply(Command& command, Preflight& preflight, Errors& errors) {
+        if (command.kind == Kind::DeferSpawn) {
+            std::vector<KeyedValue*> given;
+            for (KeyedValue& value : command.values) {
+                given.push_back(&value);
+            }
+            admit(std::exchange(preflight.spawned[command.target.id], nullptr), command.target.id, errors);
+            fill(command.target.id, given, errors);
+        } else if (command.kind == Kind::DeferCreate || command.kind == Kind::DeferAdopt) {
+            // A hook may have disposed or moved the entity since the preflight.
+            Entity& entity = *command.target.object;
+            if (whyNotAdoptable(entity) != 0 || entity.parent() != command.plannedParent) {
+                ids.release(command.target.id);
+                refuse(Invalid);
+            }
+            admit(command.target.object, command.target.id, errors);
+        } else if (Entity* subject = resolve(command.target.id)) {
+            change(command, subject->share(), errors);
+        }
+    }
+
+    void change(Command& command, const EntityPtr& subject, Errors& errors) {
+        if (command.kind == Kind::DeferDispose) {
+            subject->destroy(true, errors);
+        } else if (command.kind == Kind::DeferRemoveEntity) {
+            subject->remove(errors);
+        } else if (command.kind == Kind::DeferReparent) {
+            if (Entity* parent = resolve(command.parent.id)) {
+                refuse(when(parent->isWithin(*subject), Invalid));
+                subject->moveUnder(*parent, errors);
+            }
+        } else if (KeyedValue& value = command.values.front(); command.kind != Kind::DeferRemove) {
+            place(subject->id, value.key, value.value, errors);
+        } else if (get(subject->id, value.key) != nullptr) {
+            take(subject->id, value.key, errors);
+        }
+    }
+};
+
+} // namespace model::naive

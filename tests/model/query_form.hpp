@@ -1,0 +1,33 @@
+#pragma once
+
+#include "props.hpp"
+#include "sequence.hpp"
+
+#include <cstdint>
+
+namespace model {
+
+/// A query for one plain key and one Token key, which may be optional.
+struct QueryForm {
+    enum class Walk { Each, Objects, Loop, Chunks };
+
+    explicit QueryForm(const Operation& operation)
+        : plain{PLAIN[operation.key / 2]}, token{TOKENS[operation.other % 3]},
+          without{(operation.value & 3U) == 0 ? &TOKENS[operation.target % 3] : nullptr},
+          activeOnly{(operation.value & 4U) != 0}, tokenOptional{(operation.value & 8U) != 0},
+          walk{static_cast<Walk>(operation.value >> 6)} {}
+
+    const gamekit::ComponentKey<int>& plain;
+    const gamekit::ComponentKey<Token>& token;
+    const gamekit::ComponentKey<Token>* without;
+    bool activeOnly;
+    bool tokenOptional;
+    Walk walk;
+};
+
+/// Folds a number into a hash that depends on the order.
+inline void fold(std::uint64_t& hash, std::uint64_t number) {
+    hash = (hash ^ (hash >> 29) ^ (number + 1)) * 0x9E3779B97F4A7C15U;
+}
+
+} // namespace model
