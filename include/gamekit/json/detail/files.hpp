@@ -16,6 +16,7 @@
 #include <sys/stat.h>
 #if defined(_WIN32)
 #include <io.h>
+#include <share.h>
 #else
 #include <unistd.h>
 #endif
@@ -24,12 +25,15 @@ namespace gamekit::detail {
 
 #if defined(_WIN32)
 
+// Not _wfopen and _wopen: MSVC deprecates them, which is an error under /sdl.
 inline std::FILE* openToRead(const std::filesystem::path& path) noexcept {
-    return ::_wfopen(path.c_str(), L"rb");
+    return ::_wfsopen(path.c_str(), L"rb", _SH_DENYNO);
 }
 
 inline std::FILE* createNew(const std::filesystem::path& path) noexcept {
-    const int file = ::_wopen(path.c_str(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _S_IREAD | _S_IWRITE);
+    int file = -1;
+    errno =
+        ::_wsopen_s(&file, path.c_str(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _SH_DENYNO, _S_IREAD | _S_IWRITE);
     return file >= 0 ? ::_fdopen(file, "wb") : nullptr;
 }
 
