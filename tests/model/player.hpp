@@ -29,7 +29,7 @@ private:
         } else if (op.kind <= Kind::Checksum) {
             onWorld(world, op);
         } else if (op.kind <= Kind::DeferRemove) {
-            withKey(op.key, [&](const auto& key) { onValues(world, op, key); });
+            withKey(op.key, [&](const auto& key) { this->onValues(world, op, key); });
         } else if (op.kind <= Kind::Discard) {
             onCommands(world, op);
         } else {
@@ -64,7 +64,7 @@ private:
 
     void onEntity(World& world, const Operation& op, Entity& entity) {
         const auto& key = PROBES<Entity>[op.key % 2];
-        const auto noteFormer = [&](const auto& former) { note("former", former ? former->token.value : -1); };
+        const auto noteFormer = [&](const auto& former) { this->note("former", former ? former->token.value : -1); };
         const auto listener = [this, value = number(op)](int event) { this->heard("listener", value + event); };
         const auto events = [&]() -> auto& { return op.key < 3 ? entity.events() : world.events(); };
         // clang-format off
@@ -109,7 +109,7 @@ private:
         case Kind::Roots: return listRoots(world);
         case Kind::Close: return op.value < 64 ? world.dispose() : void();
         case Kind::Register: return side.registerStore(world, op.value < 192 ? LATE_KEY : op.key);
-        case Kind::Observe: return withKey(op.key, [&](const auto& key) { observe(world, op, key); });
+        case Kind::Observe: return withKey(op.key, [&](const auto& key) { this->observe(world, op, key); });
         case Kind::Phase: return world.runPhase([&] { this->heard("phase", 0); this->heard("phase", 1); });
         case Kind::SetWorldContext: return world.setContext(THEME, number(op));
         case Kind::RemoveWorldContext: return noteValue("former", world.removeContext(THEME));
@@ -124,7 +124,7 @@ private:
 
     template <class Spawn>
     Id withValues(const Operation& op, const Spawn& spawn) {
-        const auto with = [&](const auto& key) { return Side::with(key, valueFor(key, op)); };
+        const auto with = [&](const auto& key) { return Side::with(key, this->valueFor(key, op)); };
         const auto& plain = PLAIN[op.key / 2];
         const auto& token = TOKENS[op.target % 3];
         // clang-format off
@@ -183,8 +183,8 @@ private:
 
     /// Brings back a member that no slot may hold any more.
     void pick(World& world, const Operation& op) {
-        if (const std::vector<Id> ids = Side::idsIn(world, op.key); !ids.empty()) {
-            hold(op.other, ids[op.value * ids.size() / 256]);
+        if (const std::vector<Id> holders = Side::idsIn(world, op.key); !holders.empty()) {
+            hold(op.other, holders[op.value * holders.size() / 256]);
         }
     }
 
@@ -239,9 +239,9 @@ private:
                 hold(op.other, op.value % 4 == 0 ? world.deferSpawn(value()) : world.spawn(value()));
             }
         } else if (op.kind == Kind::Cull) {
-            const std::vector<Id> ids = Side::idsIn(world, 2 * (op.key % 2));
-            for (std::size_t position = op.value; position < ids.size(); position += 1 + (op.other % 3)) {
-                world.disposeEntity(ids[position]);
+            const std::vector<Id> holders = Side::idsIn(world, 2 * (op.key % 2));
+            for (std::size_t position = op.value; position < holders.size(); position += 1 + (op.other % 3)) {
+                world.disposeEntity(holders[position]);
             }
         } else {
             this->audit();

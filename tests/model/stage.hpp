@@ -225,7 +225,7 @@ private:
             note("pendingDispose", world.isPendingDispose(held));
             note("signature", world.signatureOf(held).count());
             for (unsigned number = 0; number < STORES; ++number) {
-                withKey(number, [&](const auto& key) { noteValue("get", world.get(held, key)); });
+                withKey(number, [&](const auto& key) { this->noteValue("get", world.get(held, key)); });
             }
         }
     }
