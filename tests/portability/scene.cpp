@@ -31,6 +31,7 @@ struct Body {
 struct Hive {
     char mark = '\xE9';
     double honey = 0;
+    std::uint8_t rota[3] = {1, 2, 3};
     std::string name;
     std::unordered_map<std::string, std::int64_t> catches;
     std::vector<EntityId> brood;
@@ -63,8 +64,8 @@ inline constexpr auto gamekit::fields<Body> =
     std::tuple{field("x", &Body::x), field("y", &Body::y), field("vx", &Body::vx), field("vy", &Body::vy)};
 template <>
 inline constexpr auto gamekit::fields<Hive> =
-    std::tuple{field("mark", &Hive::mark), field("honey", &Hive::honey), field("name", &Hive::name),
-               field("catches", &Hive::catches), field("brood", &Hive::brood)};
+    std::tuple{field("mark", &Hive::mark), field("honey", &Hive::honey),     field("rota", &Hive::rota),
+               field("name", &Hive::name), field("catches", &Hive::catches), field("brood", &Hive::brood)};
 template <>
 inline constexpr auto gamekit::fields<Drone> =
     std::tuple{field("hive", &Drone::hive), field("prey", &Drone::prey), field("life", &Drone::life)};

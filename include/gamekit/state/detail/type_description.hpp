@@ -213,17 +213,27 @@ struct ContainerAccess {
 template <class T>
 concept Fillable = std::is_default_constructible_v<T> && std::is_move_constructible_v<T>;
 
+// Concepts, because older compilers report a bad parameter of a bare requires-expression as an error.
+template <class T>
+concept Hashed = requires { typename T::hasher; };
+
+template <class T>
+concept HasUniqueKeys = requires(T& items, typename T::value_type item) { items.insert(std::move(item)).second; };
+
+template <class T>
+concept HasFillableKeys = !MapLike<T> || Fillable<typename T::key_type>;
+
 template <class T, class Element>
 constexpr void describeContainer(TypeDescription& type, TypeList<Element> /*parts*/) noexcept {
     using Access = ContainerAccess<T, Element>;
-    type.unordered = requires { typename T::hasher; };
-    type.uniqueKeys = requires(T& items, typename T::value_type item) { items.insert(std::move(item)).second; };
+    type.unordered = Hashed<T>;
+    type.uniqueKeys = HasUniqueKeys<T>;
     type.element = &Described<Element>::TYPE;
     type.count = &Access::count;
     type.visit = &Access::visit;
     if constexpr (Access::KIND != ValueKind::Array) {
         type.clear = &Access::clear;
-        if constexpr (Fillable<Element> && (!MapLike<T> || requires { requires Fillable<typename T::key_type>; })) {
+        if constexpr (Fillable<Element> && HasFillableKeys<T>) {
             type.add = &Access::add;
         }
     }
