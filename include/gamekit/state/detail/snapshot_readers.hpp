@@ -15,6 +15,7 @@ public:
     SnapshotReaders() = default;
     SnapshotReaders(const SnapshotReaders& /*other*/) noexcept {}
     SnapshotReaders(SnapshotReaders&& other) noexcept { other.requireNone(); }
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): moving into the parameter checks the source
     SnapshotReaders& operator=(SnapshotReaders /*other*/) noexcept {
         requireNone();
         return *this;
