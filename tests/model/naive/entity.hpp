@@ -183,7 +183,10 @@ public:
     }
 
     std::optional<int> removeContext(const ThemeKey& /*key*/) {
-        refuse(when(state_ == State::Disposed && !losingValues_, Invalid));
+        if (losingValues_) {
+            return std::nullopt;
+        }
+        refuse(when(state_ == State::Disposed, Invalid));
         const std::optional<int> former = std::exchange(theme_, std::nullopt);
         if (former) {
             completing([&](Errors& errors) { announceContext(errors); });
