@@ -269,4 +269,20 @@ TEST_CASE("a hook can't capture into the snapshot that is being restored") {
     CHECK(snapshot.memberCount() == 1);
 }
 
+TEST_CASE("a hook can't take away the capacity that a restore has counted on") {
+    Scene s{StoreKind::Paged};
+    REQUIRE(s.world.resize(2));
+    const EntityId first = s.spawn(1);
+    const EntityId second = s.spawn(2);
+    const Snapshot snapshot = s.capture();
+    s.world.disposeEntity(first);
+    s.world.disposeEntity(second);
+    s.record(s.spawn(3), "a");
+    s.log.when("a:dispose", [&] { s.world.resize(1); });
+    CHECK_THROWS_AS(s.restore(snapshot), InvalidOperation);
+    CHECK(s.world.memberCount() == 2);
+    CHECK(s.world.capacity() == 2);
+    CHECK(!s.world.trySpawn());
+}
+
 } // namespace restore_members_test

@@ -254,4 +254,15 @@ TEST_CASE("snapshots need only a copyable type, and destroy each copy") {
     CHECK(alive == 0);
 }
 
+TEST_CASE("an observer sees a restore remove values key by key, in any kind of store") {
+    Scene s{ANY_STORE_KIND};
+    const EntityId id = s.world.spawn();
+    const Snapshot snapshot = s.capture();
+    s.world.put(id, HEALTH, 1);
+    s.world.put(id, ARMOUR, 2);
+    s.world.onRemoved(ARMOUR, [&](EntityId, int) { s.log.add(s.world.get(id, HEALTH) != nullptr ? "there" : "gone"); });
+    s.restore(snapshot);
+    CHECK(s.log.take() == "gone");
+}
+
 } // namespace restore_values_test

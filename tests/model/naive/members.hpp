@@ -107,7 +107,7 @@ struct Members : Owner {
     }
 
     bool resize(std::size_t newCapacity) {
-        refuse(when(flushing != 0, Invalid));
+        refuse(when(flushing != 0 || (newCapacity < capacity && guard > phases), Invalid));
         capacity = members.size() <= newCapacity ? newCapacity : capacity;
         return members.size() <= newCapacity;
     }
@@ -120,6 +120,7 @@ struct Members : Owner {
     template <class Work>
     void runPhase(const Work& work) {
         const Raised guarded{guard};
+        const Raised phase{phases};
         work();
     }
 
@@ -328,6 +329,7 @@ struct Members : Owner {
     EventScope scope;
     std::size_t capacity = ~std::size_t{0};
     unsigned serials = 0;
+    int phases = 0; ///< The share of `guard` that is phases and queries.
     int flushing = 0;
     int closing = 0;
     bool closed = false;

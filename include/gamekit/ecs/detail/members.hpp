@@ -46,6 +46,9 @@ public:
         if (guard.isFlushing()) { // the preflight has counted on the capacity
             fail<InvalidOperation>({"World::resize"}, "the capacity can't change during a flush; call it afterwards");
         }
+        if (capacity < capacity_ && guard.isCallingBack()) { // a restore or an instance may have members still to come
+            guard.requireFree({"World::resize"}, "the capacity can't be lowered", "call it afterwards");
+        }
         if (capacity < ids().liveCount()) {
             return false;
         }

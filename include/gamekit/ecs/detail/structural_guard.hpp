@@ -86,6 +86,7 @@ public:
     [[nodiscard]] bool isHeld() const noexcept { return (locks_ | readers_.load(std::memory_order_relaxed)) != 0; }
 
     [[nodiscard]] bool isFlushing() const noexcept { return holds(Reason::Flush); }
+    [[nodiscard]] bool isCallingBack() const noexcept { return holds(Reason::Callback); }
 
     void requireFree(const Site& site, const char* subject, const char* remedy) const {
         if (isHeld()) [[unlikely]] {

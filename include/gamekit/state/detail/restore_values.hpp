@@ -36,16 +36,27 @@ public:
 
     /// Removes what surviving members have gained since the capture.
     void removeExtras(FirstError& errors) {
-        if (record_ == nullptr || (copiesPages() && record_->onRemoved.empty())) {
+        if (record_ == nullptr) {
             return;
         }
-        errors.run([&] {
-            eachHolder(world_->members.ids(), *record_, [&](EntityId id) {
-                if (!testBit(captured_->bits, id.index())) {
-                    world_->members.removeUnguarded(*record_, id, nullptr, errors);
-                }
+        Members& members = world_->members;
+        if (record_->custom) {
+            errors.run([&] {
+                eachHolder(members.ids(), *record_, [&](EntityId id) {
+                    if (!testBit(captured_->bits, id.index())) {
+                        members.removeUnguarded(*record_, id, nullptr, errors);
+                    }
+                });
             });
-        });
+            return;
+        }
+        // Even those that `write` would drop anyway: the next key's observers and destructors may look.
+        const Vector<Word>& held = record_->column.bits();
+        for (std::size_t word = 0; word < held.size(); ++word) {
+            eachBitOf(held[word] & ~wordAt(captured_->bits, word), word, [&](std::uint32_t index) {
+                members.removeUnguarded(*record_, members.ids().idAt(index), nullptr, errors);
+            });
+        }
     }
 
     /// Writes the values, once the World has the snapshot's ids.
