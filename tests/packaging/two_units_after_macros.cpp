@@ -1,4 +1,5 @@
-// Compiles every header after the macros of <windows.h> and Qt. Other libraries come first: they aren't under test.
+// Compiles every header after the macros of <windows.h>, Qt and Xlib. Other libraries come first: they aren't under
+// test.
 
 #include "outside_headers.hpp"
 
@@ -11,6 +12,7 @@
 #pragma GCC poison near far small hyper interface pascal cdecl
 #pragma GCC poison IN OUT OPTIONAL CONST VOID ERROR DELETE IGNORE INFINITE ABSOLUTE RELATIVE OPAQUE TRANSPARENT
 #pragma GCC poison emit signals slots foreach forever
+#pragma GCC poison None Bool Status Success Always Above Below
 #endif
 // NOLINTEND
 

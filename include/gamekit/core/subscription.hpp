@@ -8,15 +8,15 @@ namespace gamekit {
 
 class EventScope;
 
+namespace detail {
+class WorldCore;
+}
+
 /// A handle to a listener or an observer. Dropping the handle does not cancel it.
 class Subscription {
 public:
     /// A handle to nothing.
     Subscription() = default;
-
-    /// \cond
-    explicit Subscription(const std::shared_ptr<detail::Listener>& listener) noexcept : listener_{listener} {}
-    /// \endcond
 
     /// Ends the subscription. Safe at any time, also twice or from inside the listener.
     void cancel() const noexcept {
@@ -33,6 +33,9 @@ public:
 
 private:
     friend EventScope;
+    friend detail::WorldCore;
+
+    explicit Subscription(const std::shared_ptr<detail::Listener>& listener) noexcept : listener_{listener} {}
 
     void mute() const noexcept {
         if (const auto listener = listener_.lock()) {

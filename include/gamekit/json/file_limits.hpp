@@ -14,7 +14,10 @@ inline constexpr std::size_t MAX_FILE_BYTES = std::size_t{1} << 30;
 /// How deeply a file's objects and arrays may nest. The depth of a hierarchy of entities doesn't count.
 inline constexpr std::size_t MAX_FILE_NESTING = 256;
 
+namespace detail {
+
 /// How many different definitions a save may name when its SaveFormat has no Definitions to check them against.
 inline constexpr std::size_t MAX_UNCHECKED_DEFINITIONS = 16384;
 
+} // namespace detail
 } // namespace gamekit

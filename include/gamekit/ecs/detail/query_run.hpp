@@ -13,7 +13,7 @@
 
 namespace gamekit::detail {
 
-enum class FirstArgument : std::uint8_t { Id, None, Object, Unknown };
+enum class FirstArgument : std::uint8_t { Id, Value, Object, Unknown };
 
 template <class Positions, class... Terms>
 class BasicQueryRun;
@@ -37,7 +37,7 @@ public:
         if constexpr (std::is_invocable_v<Visitor&, EntityId, Argument<Terms>...>) {
             return FirstArgument::Id;
         } else if constexpr (std::is_invocable_v<Visitor&, Argument<Terms>...>) {
-            return FirstArgument::None;
+            return FirstArgument::Value;
         } else if constexpr (!READ_ONLY && std::is_invocable_v<Visitor&, Entity&, Argument<Terms>...>) {
             return FirstArgument::Object;
         } else {
@@ -86,7 +86,7 @@ private:
         constexpr FirstArgument first = firstArgumentOf<Visitor>();
         if constexpr (first == FirstArgument::Id) {
             return callVisitor<!Parallel>(visitor, members_->ids().idAt(index), values...);
-        } else if constexpr (first == FirstArgument::None) {
+        } else if constexpr (first == FirstArgument::Value) {
             return callVisitor<!Parallel>(visitor, values...);
         } else if constexpr (first == FirstArgument::Object) {
             return callVisitor<!Parallel>(visitor, Parallel ? *members_->table.object(index) : members_->object(index),

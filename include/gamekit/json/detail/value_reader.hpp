@@ -32,7 +32,7 @@ public:
             return document_->refuse({"values nest deeper than the limit of ", toText(MAX_FILE_NESTING)});
         }
         switch (type.kind) {
-        case ValueKind::Bool:
+        case ValueKind::Boolean:
             writeAs(value, node.is_boolean() && node.get<bool>());
             return document_->expect(node.is_boolean(), node, "true or false");
         case ValueKind::Signed:

@@ -34,7 +34,7 @@ public:
     /// `depth` is how many objects and arrays are open around the value.
     void write(const TypeDescription& type, const void* value, std::size_t depth) {
         switch (type.kind) {
-        case ValueKind::Bool:
+        case ValueKind::Boolean:
         case ValueKind::Signed:
         case ValueKind::Unsigned:
             return appendInteger(out_, type, value);

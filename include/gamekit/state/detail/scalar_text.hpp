@@ -98,7 +98,7 @@ inline void appendReal(std::string& out, const TypeDescription& type, const void
 /// Writes a bool or an integer.
 inline void appendInteger(std::string& out, const TypeDescription& type, const void* value) {
     const std::uint64_t bits = readInteger(type, value);
-    if (type.kind == ValueKind::Bool) {
+    if (type.kind == ValueKind::Boolean) {
         out += bits != 0 ? "true" : "false";
     } else {
         out += type.kind == ValueKind::Signed ? std::to_string(static_cast<std::int64_t>(bits)) : std::to_string(bits);

@@ -16,7 +16,7 @@ namespace gamekit::detail {
 /// The shapes that a value can have. Enums count as their underlying integer.
 enum class ValueKind : std::uint8_t {
     Unknown,
-    Bool,
+    Boolean,
     Signed,
     Unsigned,
     Float,
@@ -87,7 +87,7 @@ constexpr ValueKind kindOf() noexcept {
     if constexpr (std::is_enum_v<T>) {
         return kindOf<std::underlying_type_t<T>>();
     } else if constexpr (std::same_as<T, bool>) {
-        return Bool;
+        return Boolean;
     } else if constexpr (std::same_as<T, char> || std::same_as<T, wchar_t>) {
         return Unsigned; // Their sign differs between platforms; their bits don't.
     } else if constexpr (std::is_integral_v<T> && sizeof(T) <= sizeof(std::uint64_t)) {
