@@ -236,4 +236,19 @@ TEST_CASE("shrinkToFit lets go of the values of definitions that are gone") {
     CHECK(heap::liveBytes() - before < SIZE);
 }
 
+TEST_CASE("a flush has all the memory for its spawns before it makes the first") {
+    World world;
+    world.registerStore(POS, GENERATE(StoreLayout::Paged, StoreLayout::Pooled));
+    std::array<std::size_t, 3000> allocationsSoFar{};
+    world.onAdded(POS, [&](EntityId, int& number) {
+        allocationsSoFar.at(static_cast<std::size_t>(number)) = heap::allocationCount();
+    });
+    for (int number = 0; number < 3000; ++number) {
+        world.deferSpawn(with(POS, number));
+    }
+    world.flush();
+    CHECK(world.memberCount() == 3000);
+    CHECK(allocationsSoFar.front() == allocationsSoFar.back());
+}
+
 } // namespace steady_state_test

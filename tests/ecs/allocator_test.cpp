@@ -67,4 +67,17 @@ TEST_CASE("a slot whose generations run out is retired, also across shrinkToFit"
     }
 }
 
+TEST_CASE("free indices are reused before new ones, however far apart they lie") {
+    EntityAllocator allocator;
+    Ids ids(70'000);
+    for (EntityId& id : ids) {
+        id = allocator.allocate();
+    }
+    allocator.release(ids.front());
+    allocator.release(ids.back());
+    CHECK(allocator.allocate().index() == 0);
+    CHECK(allocator.allocate().index() == 69'999);
+    CHECK(allocator.allocate().index() == 70'000);
+}
+
 } // namespace allocator_test

@@ -216,4 +216,12 @@ TEST_CASE("a value that throws on its way in leaves the World as it was") {
     CHECK(failures > 0);
 }
 
+TEST_CASE("a const World gives a required value, or names the one that is missing") {
+    Scene scene{ANY_STORE_KIND};
+    const EntityId id = scene.world.spawn(with(HEALTH, 5));
+    const World& view = scene.world;
+    CHECK(&view.getRequired(id, HEALTH) == scene.world.get(id, HEALTH));
+    throws<MissingRegistration>({"getRequired", "armour", text(id)}, [&] { return view.getRequired(id, ARMOUR); });
+}
+
 } // namespace components_test

@@ -1,6 +1,7 @@
 #include "fixture.hpp"
 
 #include <array>
+#include <utility>
 
 namespace dense_store_test {
 
@@ -131,6 +132,23 @@ TEST_CASE("the size of the type picks the layout, unless registerStore is given 
     CHECK(chunksOf(PAGED) == 1);
     CHECK(chunksOf(HEALTH) == 1);
     CHECK(chunksOf(ARMOUR) == 3);
+}
+
+TEST_CASE("a value's destructor can read its lone store but not change it") {
+    EntityAllocator allocator;
+    const EntityId stale = allocator.allocate();
+    const EntityId other = allocator.allocate();
+    std::string message;
+    DenseStore<OnDestroy> store{allocator};
+    const OnDestroy* const kept = &store.add(other, OnDestroy{nullptr});
+    store.add(stale, OnDestroy{[&] {
+                  CHECK(std::as_const(store).get(other) == kept);
+                  message = messageOf<InvalidOperation>([&] { store.remove(other); });
+              }});
+    allocator.release(stale);
+    store.add(allocator.allocate(), OnDestroy{nullptr}); // evicts the stale value
+    checkMentions(message, {"DenseStore::remove", "its own store"});
+    CHECK(store.size() == 2);
 }
 
 } // namespace dense_store_test

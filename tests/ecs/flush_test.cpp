@@ -1,5 +1,8 @@
 #include "fixture.hpp"
 
+#include <algorithm>
+#include <array>
+
 namespace flush_test {
 
 using namespace ecs_fixture;
@@ -249,6 +252,41 @@ TEST_CASE("a hook can't change the capacity that its batch was checked against")
     throws<InvalidOperation>({"World::resize", "flush"}, [&] { scene.world.flush(); });
     CHECK(scene.world.capacity() == 2);
     CHECK(scene.world.memberCount() == 2);
+}
+
+TEST_CASE("a payload larger than the memory that earlier batches left arrives whole") {
+    using Map = std::array<int, 2000>;
+    static constexpr ComponentKey<Map> MAP{"map"};
+    World world;
+    world.registerStore(HEALTH);
+    world.registerStore(MAP);
+    const EntityId id = world.spawn(with(HEALTH, 0));
+    Map map{};
+    for (int frame = 1; frame <= 5; ++frame) {
+        map.fill(frame);
+        if (frame <= 2) {
+            world.deferSetComponent(id, HEALTH, frame);
+        } else {
+            world.deferSetComponent(id, MAP, map);
+        }
+        world.flush();
+    }
+    CHECK(world.getRequired(id, HEALTH) == 2);
+    CHECK(std::count(world.get(id, MAP)->begin(), world.get(id, MAP)->end(), 5) == 2000);
+}
+
+TEST_CASE("one batch can spawn more values than a store has ever held") {
+    Scene scene{ANY_STORE_KIND};
+    Ids ids(3000);
+    int next = 0;
+    for (EntityId& id : ids) {
+        id = scene.world.deferSpawn(with(HEALTH, next++));
+    }
+    scene.world.flush();
+    Ids byHealth(ids.size());
+    scene.world.query(HEALTH).each(
+        [&](EntityId id, int& health) { byHealth.at(static_cast<std::size_t>(health)) = id; });
+    CHECK(byHealth == ids);
 }
 
 } // namespace flush_test

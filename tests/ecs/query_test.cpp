@@ -1,6 +1,7 @@
 #include "fixture.hpp"
 
 #include <type_traits>
+#include <utility>
 
 namespace query_test {
 
@@ -142,6 +143,26 @@ TEST_CASE("the smaller of two custom stores gives a query its candidates") {
     CHECK(idsOf(world.query2(ARMOUR, HEALTH)) == Ids{both});
     CHECK(dynamic_cast<MapStore<int>&>(world.storeRequired(HEALTH)).snapshotCount() == 0);
     CHECK(dynamic_cast<MapStore<int>&>(world.storeRequired(ARMOUR)).snapshotCount() == 2);
+}
+
+TEST_CASE("a moved query iterator takes its place and the guard along") {
+    Scene scene{ANY_STORE_KIND};
+    const Ids ids{scene.world.spawn(with(HEALTH, 1)), scene.world.spawn(with(HEALTH, 2))};
+    const auto walk = [&](const auto& query) {
+        auto held = query.begin();
+        {
+            auto first = query.begin();
+            first++;
+            auto moved = std::move(first);
+            held = std::move(moved);
+        }
+        CHECK(std::get<0>(*held) == ids[1]);
+        throws<InvalidOperation>({"query"}, [&] { return scene.world.spawn(with(ARMOUR, 0)); });
+        CHECK(++held == query.end());
+        CHECK(scene.world.isAlive(scene.world.spawn(with(ARMOUR, 0))));
+    };
+    walk(scene.world.query(HEALTH));
+    walk(std::as_const(scene.world).query(HEALTH));
 }
 
 } // namespace query_test

@@ -166,4 +166,29 @@ TEST_CASE("a World holds more than 16 million members", "[.large]") {
     CHECK(world.getRequired(last, HEALTH) == COUNT - 1);
 }
 
+TEST_CASE("a large World can shrink twice and grow again") {
+    Scene scene;
+    World& world = scene.world;
+    const auto fillTo = [&](int count) {
+        for (auto health = static_cast<int>(world.memberCount()); health < count; ++health) {
+            world.spawn(with(HEALTH, health));
+        }
+    };
+    // The ninth and tenth blocks share one allocation, of which only a half is given back.
+    fillTo(10 * 1024);
+    world.query(HEALTH).each([&](EntityId id, int& health) {
+        if (health >= 9 * 1024) {
+            world.deferDisposeEntity(id);
+        }
+    });
+    world.flush();
+    world.shrinkToFit();
+    world.shrinkToFit();
+    fillTo(11 * 1024);
+    int intact = 0;
+    world.query(HEALTH).each(
+        [&](EntityId id, int& health) { intact += health == static_cast<int>(id.index()) ? 1 : 0; });
+    CHECK(intact == 11 * 1024);
+}
+
 } // namespace spawn_test

@@ -205,4 +205,36 @@ TEST_CASE("ids stay stale, and pending commands stay good, across shrinkToFit") 
     CHECK(world.query(HEALTH).count() == 2100);
 }
 
+/// Lists every id that it was ever given, as often as it was given.
+struct UntidyStore final : IComponentStore<int> {
+    explicit UntidyStore(const EntityAllocator& allocator) : values{allocator} {}
+
+    int& add(EntityId id, int value) override {
+        given.push_back(id);
+        return values.add(id, value);
+    }
+    int* get(EntityId id) override { return values.get(id); }
+    std::optional<int> remove(EntityId id) override { return values.remove(id); }
+    [[nodiscard]] bool has(EntityId id) const override { return values.has(id); }
+    [[nodiscard]] Ids snapshotIds() const override { return given; }
+    [[nodiscard]] std::size_t size() const override { return values.size(); }
+
+    MapStore<int> values;
+    Ids given;
+};
+
+TEST_CASE("a query visits a member once, though a custom store lists it twice or lists a stale id") {
+    ScriptedFactory factory;
+    factory.script = [](const EntityAllocator& allocator) {
+        return KeyedStore{HEALTH, std::make_unique<UntidyStore>(allocator)};
+    };
+    World world{factory};
+    world.registerStore(HEALTH);
+    world.disposeEntity(world.spawn(with(HEALTH, 0)));
+    const Ids ids{world.spawn(with(HEALTH, 1)), world.spawn(with(HEALTH, 2))};
+    world.removeComponent(ids[1], HEALTH);
+    world.put(ids[1], HEALTH, 3);
+    CHECK(idsOf(world.query(HEALTH)) == ids);
+}
+
 } // namespace stores_test

@@ -77,4 +77,11 @@ TEST_CASE_METHOD(Row, "a loop over children that loses its place says so") {
     }
 }
 
+TEST_CASE_METHOD(Row, "a child iterator has the arrow and the postfix step") {
+    const auto children = parent->children();
+    auto child = children.begin();
+    CHECK(&*child++ == kids[0]);
+    CHECK(child->share().get() == kids[1]);
+}
+
 } // namespace children_test

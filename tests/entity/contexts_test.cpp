@@ -87,4 +87,19 @@ TEST_CASE("the destructor of an overwritten context may remove that context") {
     CHECK(entity.getContext(key) == nullptr);
 }
 
+struct Gauge {
+    int level = 0;
+    void onContextChanged(Entity& owner, const ContextKeyBase& key) {
+        level = &key == &LEVEL ? *owner.getContext(LEVEL) : -1;
+    }
+};
+
+constexpr ComponentKey<Gauge> GAUGE{"gauge"};
+
+TEST_CASE_METHOD(Family, "a component's context hook may take its owner first") {
+    const Gauge& gauge = a1->addComponent(GAUGE, 1);
+    a->setContext(LEVEL, 7);
+    CHECK(gauge.level == 7);
+}
+
 } // namespace contexts_test

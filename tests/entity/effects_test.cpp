@@ -121,4 +121,14 @@ TEST_CASE_METHOD(Family, "an effect that another's destructor ends is destroyed 
     CHECK(alive == 0);
 }
 
+TEST_CASE_METHOD(Family, "effects deactivate and detach newest first, and come back oldest first") {
+    b->addEffect(Recorder{log, "x"});
+    b->addEffect(Recorder{log, "y"});
+    log.take();
+    b->detach();
+    CHECK(log.take() == "b:deactivate y:deactivate x:deactivate b:detach y:detach x:detach");
+    b->attach(root);
+    CHECK(log.take() == "b:attach x:attach y:attach b:activate x:activate y:activate");
+}
+
 } // namespace effects_test

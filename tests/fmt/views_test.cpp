@@ -193,4 +193,24 @@ TEST_CASE("the schedule's graph has phases, systems, flushes and dependencies") 
 )dot");
 }
 
+TEST_CASE("a store's bytes cover its values, and are gone once it is emptied and shrunk") {
+    World world;
+    world.registerStore(MASS, GENERATE(StoreLayout::Paged, StoreLayout::Pooled));
+    const auto bytesUsed = [&] {
+        const std::string table = formatStores(world);
+        std::size_t count = 0;
+        std::size_t bytes = 0;
+        std::istringstream{table.substr(table.find('\n'))} >> count >> bytes;
+        return bytes;
+    };
+    for (int mass = 0; mass < 3000; ++mass) {
+        world.spawn(with(MASS, mass));
+    }
+    CHECK(bytesUsed() >= 3000 * sizeof(int));
+    world.query(MASS).each([&](EntityId id, int&) { world.deferDisposeEntity(id); });
+    world.flush();
+    world.shrinkToFit();
+    CHECK(bytesUsed() == 0);
+}
+
 } // namespace views_test

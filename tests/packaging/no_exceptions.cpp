@@ -1,5 +1,5 @@
 // Built with -fno-exceptions -fno-rtti. It plays a little, then makes a mistake, and only the fatal handler can pass
-// it.
+// it. An argument names a type to destroy while it is in use, which is fatal in any build.
 
 #include "all_headers.hpp"
 
@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
+#include <string_view>
 
 #if defined(__cpp_exceptions) || defined(__cpp_rtti)
 #error "this program must be built without exceptions and RTTI"
@@ -55,9 +57,53 @@ void play(World& world) {
     std::_Exit(EXIT_SUCCESS);
 }
 
+const char* doomedType = "";
+
+[[noreturn]] void expectTheDestruction(const char* message) {
+    require(std::strstr(message, doomedType) != nullptr && std::strstr(message, "destroy") != nullptr, message);
+    std::_Exit(EXIT_SUCCESS);
+}
+
+struct Trap {
+    std::unique_ptr<Entity>* victim;
+    void onActivate(Entity& /*owner*/) const { victim->reset(); }
+};
+
+constexpr ComponentKey<Trap> TRAP{"trap"};
+
+void destroyWhileInUse(std::string_view type) {
+    auto world = std::make_unique<World>();
+    world->registerStore(FUEL);
+    if (type == "World") {
+        world->runPhase([&] { world.reset(); });
+    } else if (type == "Entity") {
+        auto root = std::make_unique<Entity>();
+        root->addComponent(TRAP, &root);
+        root->activate();
+    } else if (type == "PhaseSchedule") {
+        auto schedule = std::make_unique<PhaseSchedule>(createConventionalSchedule());
+        schedule->addSystem("input", [&](World&, float, std::uint64_t) { schedule.reset(); });
+        schedule->run(*world, 1, 0);
+    } else if (type == "Snapshot") {
+        Schema schema;
+        auto snapshot = std::make_unique<Snapshot>();
+        schema.add(FUEL).capture(*world, *snapshot);
+        world->spawn(with(FUEL, 1));
+        world->onRemoved(FUEL, [&](EntityId, int&) { snapshot.reset(); });
+        schema.restore(*world, *snapshot);
+    }
+}
+
 } // namespace
 
-int main() {
+int main(int argc, char** argv) {
+    if (argc == 2) {
+        doomedType = argv[1];
+        setFatalHandler(expectTheDestruction);
+        destroyWhileInUse(doomedType);
+        require(false, "destroying what is in use reaches the fatal handler");
+    }
+
     World world{WorldOptions{.capacity = 1}};
     world.registerStore(FUEL);
     play(world);

@@ -159,4 +159,31 @@ TEST_CASE("several passes in one phase keep their commands in order") {
     }
 }
 
+TEST_CASE("a job system may run waiting tasks inside a visitor") {
+    Crowd crowd;
+    const Task* waiting = nullptr;
+    const Executor helping = [&](std::size_t count, const Task& task) {
+        waiting = &task;
+        inOrder(count, task);
+    };
+    Ids visited;
+    crowd.world.query(HEALTH).eachParallel(helping, [&](EntityId id, int&) {
+        (*waiting)(1);
+        visited.push_back(id);
+    });
+    CHECK(visited == idsOf(crowd.world.query(HEALTH)));
+}
+
+TEST_CASE("a thread that runs no visit can't defer during eachParallel") {
+    Crowd crowd;
+    const Executor meddling = [&](std::size_t count, const Task& task) {
+        throws<InvalidOperation>({"eachParallel", "do it in the visitor"},
+                                 [&] { crowd.world.deferDisposeEntity(crowd.ids[0]); });
+        inOrder(count, task);
+    };
+    crowd.world.query(HEALTH).eachParallel(meddling, [](EntityId, int&) {});
+    crowd.world.flush();
+    CHECK(crowd.world.isAlive(crowd.ids[0]));
+}
+
 } // namespace each_parallel_test

@@ -156,4 +156,13 @@ TEST_CASE("a clock refuses bad settings and times, and stays as it was") {
     CHECK(clock.alpha() == 0.5F);
 }
 
+TEST_CASE("single steps and timed ticks share one cap") {
+    FixedStepClock clock{10, 3};
+    clock.singleStep();
+    clock.singleStep();
+    const ClockAdvance advance = clock.advance(200ms);
+    CHECK(advance.ticks == 3);
+    CHECK(advance.droppedTicks == 1);
+}
+
 } // namespace fixed_step_clock_test

@@ -73,4 +73,10 @@ TEST_CASE_METHOD(TracedScene, "a tracer can be halved or removed") {
     CHECK(log == Log{"+p", "+p/0", "work", "work"});
 }
 
+TEST_CASE_METHOD(TracedScene, "a moved schedule takes its tracer along") {
+    PhaseSchedule moved = std::move(schedule);
+    moved.run(world, 1, 0);
+    CHECK(log == Log{"+p", "+p/0", "work", "-p/0", "-p"});
+}
+
 } // namespace tracer_test

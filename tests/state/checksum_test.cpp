@@ -189,4 +189,12 @@ TEST_CASE("a diff needs two captured snapshots of the same keys") {
     throws<InvalidOperation>({"diff", "different keys"}, [&] { static_cast<void>(diff(more, fewer)); });
 }
 
+TEST_CASE("blocks that shrinkToFit gave back still count, since they decide the next ids") {
+    const Scene untouched;
+    Scene emptied;
+    emptied.world.disposeEntity(emptied.spawn(1));
+    emptied.world.shrinkToFit();
+    CHECK(compare(untouched, emptied) == "World, next generation of index 0: 1 vs 2");
+}
+
 } // namespace checksum_test

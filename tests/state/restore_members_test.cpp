@@ -285,4 +285,40 @@ TEST_CASE("a hook can't take away the capacity that a restore has counted on") {
     CHECK(!s.world.trySpawn());
 }
 
+TEST_CASE("an id that two futures issue names two members, wherever in a block it lies") {
+    const int elders = GENERATE(63, 64, 127, 1023, 1024);
+    CAPTURE(elders);
+    Scene scene;
+    EntityId elder;
+    for (int health = 0; health < elders; ++health) {
+        elder = scene.spawn(health);
+    }
+    const EntityPtr survivor = scene.record(elder, "elder");
+    const Snapshot fork = scene.capture();
+    const EntityId id = scene.spawn(-1);
+    const Snapshot firstFuture = scene.capture();
+    scene.restore(fork);
+    REQUIRE(scene.spawn(-2) == id);
+    const EntityPtr namesake = scene.record(id, "namesake");
+    scene.restore(firstFuture);
+    CHECK(namesake->state() == EntityState::Disposed);
+    CHECK(scene.world.resolve(elder) == survivor.get());
+}
+
+TEST_CASE("a member that came from another World doesn't survive a return to this World's past") {
+    Scene host;
+    const EntityId id = host.spawn(1);
+    const Snapshot start = host.capture();
+    Scene guest;
+    // One restore each, so that the two Worlds' counts of restores agree.
+    host.restore(start);
+    guest.restore(start);
+    const Snapshot past = guest.capture();
+    guest.restore(host.capture());
+    const EntityPtr newcomer = guest.record(id, "newcomer");
+    guest.restore(past);
+    CHECK(newcomer->state() == EntityState::Disposed);
+    CHECK(guest.world.isAlive(id));
+}
+
 } // namespace restore_members_test

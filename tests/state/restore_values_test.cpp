@@ -265,4 +265,30 @@ TEST_CASE("an observer sees a restore remove values key by key, in any kind of s
     CHECK(s.log.take() == "gone");
 }
 
+TEST_CASE("a context that a hook removes during a restore comes back") {
+    Scene scene;
+    scene.world.setContext(LEVEL, "cave");
+    const Snapshot snapshot = scene.capture();
+    scene.record(scene.spawn(1), "doomed");
+    scene.log.when("doomed:dispose", [&] { scene.log.add(scene.world.removeContext(LEVEL).value_or("none")); });
+    scene.restore(snapshot);
+    CHECK_THAT(scene.log.take(), ContainsSubstring("cave"));
+    REQUIRE(scene.world.getContext(LEVEL) != nullptr);
+    CHECK(*scene.world.getContext(LEVEL) == "cave");
+}
+
+TEST_CASE("an instance that a hook defers during a restore is dropped, and takes no id") {
+    Scene scene;
+    scene.definitions.define("debris").set(HEALTH, 9);
+    const Snapshot snapshot = scene.capture();
+    const std::uint64_t checksum = scene.checksum();
+    EntityId debris = scene.spawn(1);
+    scene.record(debris, "doomed");
+    scene.log.when("doomed:dispose", [&] { debris = scene.definitions.deferInstantiate(scene.world, "debris"); });
+    scene.restore(snapshot);
+    scene.world.flush();
+    CHECK(debris == EntityId{});
+    CHECK(scene.checksum() == checksum);
+}
+
 } // namespace restore_values_test

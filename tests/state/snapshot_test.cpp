@@ -189,4 +189,41 @@ TEST_CASE("another World's snapshot disposes every member, even one that looks t
     CHECK(adopted->state() == EntityState::Disposed);
 }
 
+TEST_CASE("a snapshot that is reused for another World keeps nothing of the first") {
+    // The histories are equally long, so only the World tells their records apart.
+    const auto play = [](Scene& scene, std::size_t victim) {
+        const Ids ids{scene.spawn(1), scene.spawn(2)};
+        scene.world.disposeEntity(ids[victim]);
+        scene.spawn(3);
+    };
+    Scene first;
+    Scene second;
+    play(first, 1);
+    play(second, 0);
+    Snapshot snapshot = first.capture();
+    second.schema.capture(second.world, snapshot);
+    Scene third;
+    third.restore(snapshot);
+    CHECK(third.trees() == "2 3");
+    CHECK(third.checksum() == second.checksum());
+}
+
+TEST_CASE("a snapshot that is reused for a Schema with more keys holds them all") {
+    World small;
+    small.registerStore(NAME);
+    small.spawn(with(NAME, "Ada"));
+    Schema names;
+    names.add(NAME);
+    Snapshot snapshot;
+    names.capture(small, snapshot);
+
+    Scene scene;
+    scene.world.put(scene.spawn(1), NAME, "Grace");
+    const std::string captured = scene.values();
+    scene.schema.capture(scene.world, snapshot);
+    scene.spawn(2);
+    scene.restore(snapshot);
+    CHECK(scene.values() == captured);
+}
+
 } // namespace snapshot_test
