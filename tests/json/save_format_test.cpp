@@ -69,6 +69,16 @@ TEST_CASE("a migration that throws, spoils the save or reaches for the World cha
     CHECK(game.world.isAlive(id));
 }
 
+TEST_CASE("no migration runs on a save whose outline an earlier one has spoilt") {
+    Game game;
+    SaveFormat format{game.schema, 3};
+    bool secondRan = false;
+    format.addMigration(1, [](json& save) { save["entities"] = 7; });
+    format.addMigration(2, [&](json&) { secondRan = true; });
+    CHECK_THAT(format.tryLoad(game.world, saveOfVersion(1)).message(), ContainsSubstring("entities"));
+    CHECK(!secondRan);
+}
+
 TEST_CASE("a migration must be a function, from an older version, and the only one from it") {
     const Schema schema;
     SaveFormat format{schema, 2};

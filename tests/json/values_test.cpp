@@ -10,6 +10,17 @@
 
 namespace values_test {
 
+struct Hold {
+    std::vector<int> crates{1, 2};
+};
+
+} // namespace values_test
+
+template <>
+inline constexpr auto gamekit::fields<values_test::Hold> = std::tuple{field("crates", &values_test::Hold::crates)};
+
+namespace values_test {
+
 using namespace json_game;
 using support::EveryKind;
 
@@ -185,6 +196,10 @@ TEST_CASE("dead ids among a container's keys become null, and a map keeps the fi
     const Threats expected{{{loaded, 1}, {{}, 2}}, {{loaded, EntityId{}}, {{}, std::nullopt}, {{}, loaded}}};
     CHECK((*world.getContext(THREATS) == expected));
     CHECK(game.save() == text);
+}
+
+TEST_CASE("a loaded container replaces the one that its field starts with") {
+    CHECK(reloaded(Hold{{3}}).crates == std::vector{3});
 }
 
 TEST_CASE("a missing field takes its default, and not the value that the World had") {

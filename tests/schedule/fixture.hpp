@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/catch.hpp"
+#include "support/refusal.hpp"
 
 #include <gamekit/schedule/phase_schedule.hpp>
 
@@ -52,15 +53,6 @@ struct Mishap {
     int code = 0;
 };
 
-/// The message of the `E` that the call throws, or nothing if it returns.
-template <class E, class Call>
-std::string messageOf(const Call& call) {
-    try {
-        call();
-    } catch (const E& error) {
-        return error.what();
-    }
-    return {};
-}
+using support::messageOf;
 
 } // namespace schedule_fixture
