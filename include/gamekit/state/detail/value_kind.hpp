@@ -39,15 +39,34 @@ using FieldsOf = std::remove_cvref_t<decltype(fields<T>)>;
 template <class T>
 concept HasFields = !std::same_as<FieldsOf<T>, NoFields>;
 
-// Containers are known by their members, so that their headers stay out of users' builds. Only a template's own
-// instance counts: a struct derived from a container may add members, which would be skipped in silence.
+/// Whether `T` itself is declared in namespace std, going by the name that the compiler gives it.
 template <class T>
-inline constexpr bool IS_TEMPLATE_INSTANCE = false;
+constexpr bool isInStd() noexcept {
+#if defined(_MSC_VER) && !defined(__clang__)
+    const char* name = __FUNCSIG__; // isInStd<class std::vector<
+    constexpr char opener = '<';
+#else
+    const char* name = __PRETTY_FUNCTION__; // T = std::vector<
+    constexpr char opener = '=';
+#endif
+    while (*name != opener) {
+        ++name;
+    }
+    while (*name != ' ') {
+        ++name;
+    }
+    return name[1] == 's' && name[2] == 't' && name[3] == 'd' && name[4] == ':';
+}
+
+// Containers are known by their members, so that their headers stay out of users' builds. Only the standard ones count:
+// a type that derives from one or imitates one may have more members, which would be skipped in silence.
+template <class T>
+inline constexpr bool IS_STANDARD_TEMPLATE = false;
 template <template <class...> class Template, class... Arguments>
-inline constexpr bool IS_TEMPLATE_INSTANCE<Template<Arguments...>> = true;
+inline constexpr bool IS_STANDARD_TEMPLATE<Template<Arguments...>> = isInStd<Template<Arguments...>>();
 
 template <class T>
-concept Container = IS_TEMPLATE_INSTANCE<T> && requires(T& items, const T& view) {
+concept Container = IS_STANDARD_TEMPLATE<T> && requires(T& items, const T& view) {
     typename T::value_type;
     view.begin() != view.end();
     view.size();
@@ -71,7 +90,7 @@ template <class T>
 concept ArrayLike = TupleLike<T> && requires(T& items, const typename T::value_type& item) { items.fill(item); };
 
 template <class T>
-concept OptionalLike = IS_TEMPLATE_INSTANCE<T> && requires(T& optional) {
+concept OptionalLike = IS_STANDARD_TEMPLATE<T> && requires(T& optional) {
     typename T::value_type;
     optional.has_value();
     optional.reset();
@@ -79,7 +98,7 @@ concept OptionalLike = IS_TEMPLATE_INSTANCE<T> && requires(T& optional) {
 };
 
 template <class T>
-concept VariantLike = IS_TEMPLATE_INSTANCE<T> && requires(const T& variant) { variant.valueless_by_exception(); };
+concept VariantLike = IS_STANDARD_TEMPLATE<T> && requires(const T& variant) { variant.valueless_by_exception(); };
 
 template <class T>
 constexpr ValueKind kindOf() noexcept {
@@ -104,7 +123,7 @@ constexpr ValueKind kindOf() noexcept {
         return Record;
     } else if constexpr (std::is_bounded_array_v<T> || ArrayLike<T>) {
         return Array;
-    } else if constexpr (TupleLike<T> && IS_TEMPLATE_INSTANCE<T>) {
+    } else if constexpr (TupleLike<T> && IS_STANDARD_TEMPLATE<T>) {
         return Tuple;
     } else if constexpr (VariantLike<T>) {
         return Variant;
