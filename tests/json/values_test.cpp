@@ -1,12 +1,16 @@
 #include "game.hpp"
 #include "support/catch.hpp"
+#include "support/refusal.hpp"
 
 #include <bit>
 #include <clocale>
 #include <cmath>
 #include <limits>
 #include <locale>
+#include <map>
+#include <optional>
 #include <random>
+#include <set>
 
 namespace values_test {
 
@@ -14,10 +18,40 @@ struct Hold {
     std::vector<int> crates{1, 2};
 };
 
+struct Threat {
+    gamekit::EntityId who;
+    int amount = 0;
+    bool operator<(const Threat& other) const { return who < other.who; }
+};
+
+struct Grudges {
+    std::set<Threat> set;
+    std::map<Threat, int> map;
+    std::multiset<Threat> multiset;
+    std::multimap<Threat, int> multimap;
+};
+
+template <class T>
+struct Bag : std::vector<T> {
+    int gold = 0;
+};
+
+template <class T>
+struct Maybe : std::optional<T> {
+    bool stale = false;
+};
+
 } // namespace values_test
 
 template <>
 inline constexpr auto gamekit::fields<values_test::Hold> = std::tuple{field("crates", &values_test::Hold::crates)};
+template <>
+inline constexpr auto gamekit::fields<values_test::Threat> =
+    std::tuple{field("amount", &values_test::Threat::amount), field("who", &values_test::Threat::who)};
+template <>
+inline constexpr auto gamekit::fields<values_test::Grudges> =
+    std::tuple{field("set", &values_test::Grudges::set), field("map", &values_test::Grudges::map),
+               field("multiset", &values_test::Grudges::multiset), field("multimap", &values_test::Grudges::multimap)};
 
 namespace values_test {
 
@@ -196,6 +230,51 @@ TEST_CASE("dead ids among a container's keys become null, and a map keeps the fi
     const Threats expected{{{loaded, 1}, {{}, 2}}, {{loaded, EntityId{}}, {{}, std::nullopt}, {{}, loaded}}};
     CHECK((*world.getContext(THREATS) == expected));
     CHECK(game.save() == text);
+}
+
+constexpr ContextKey<Grudges> GRUDGES{"grudges"};
+
+TEST_CASE("a container's own comparison decides which keys are equal, and equivalent entries keep their order") {
+    Game game;
+    game.schema.add(GRUDGES);
+    World& world = game.world;
+    const EntityId alive = world.spawn(with(POS, {}));
+    const EntityId dead = world.spawn(with(POS, {}));
+    const EntityId gone = world.spawn(with(POS, {}));
+    world.setContext(GRUDGES, {{{alive, 7}, {dead, 9}, {gone, 1}},
+                               {{{dead, 9}, 1}, {{gone, 1}, 2}},
+                               {{alive, 9}, {alive, 1}},
+                               {{{alive, 9}, 1}, {{alive, 1}, 2}}});
+    world.disposeEntity(dead);
+    world.disposeEntity(gone);
+
+    game.load(game.save());
+    const Grudges& loaded = *world.getContext(GRUDGES);
+    REQUIRE(loaded.set.size() == 2);
+    CHECK(loaded.set.find({})->amount == 9);
+    REQUIRE(loaded.map.size() == 1);
+    CHECK(loaded.map.begin()->second == 1);
+    REQUIRE(loaded.multiset.size() == 2);
+    CHECK(loaded.multiset.begin()->amount == 9);
+    REQUIRE(loaded.multimap.size() == 2);
+    CHECK(loaded.multimap.begin()->second == 1);
+
+    // Only a null in a key excuses a repeat, and it excuses no other mistake.
+    const auto refusal = [&](const std::string& set) {
+        const std::string text = R"({"gamekit": 1, "version": 1, "entities": [{"ref": 1}], "contexts": {"grudges": )";
+        return game.format.tryLoad(world, text + R"({"set": )" + set + "}}}").message();
+    };
+    CHECK_THAT(refusal(R"([{"who": 1}, {"who": 1, "amount": 2}])"), ContainsSubstring("an earlier entry has this key"));
+    CHECK_THAT(refusal(R"([{"who": null}, {"who": null, "amount": true}])"), ContainsSubstring("a whole number"));
+}
+
+TEST_CASE("a template derived from a standard container needs fields, so that its own members are not lost") {
+    static constexpr ContextKey<Bag<int>> bag{"bag"};
+    Game game;
+    game.schema.add(bag);
+    CHECK_THAT(support::messageOf<MissingRegistration>([&] { static_cast<void>(game.save()); }),
+               ContainsSubstring("specialise gamekit::fields"));
+    CHECK(detail::describe<Maybe<int>>() == nullptr);
 }
 
 TEST_CASE("a loaded container replaces the one that its field starts with") {

@@ -18,7 +18,7 @@
 
 namespace gamekit::detail {
 
-/// Reads JSON over default-constructed values of loadable types. What the file leaves out stays as it is.
+/// Reads JSON over values of loadable types. What the file leaves out stays as it is.
 class ValueReader {
 public:
     /// Finds the entity that a reference other than null stands for, or refuses it.
@@ -45,6 +45,7 @@ public:
             return readString(node, *static_cast<std::string*>(value));
         case ValueKind::Id:
             *static_cast<EntityId*>(value) = {};
+            nullIds_ += node.is_null() ? 1U : 0U;
             return node.is_null() || resolve_(node, *static_cast<EntityId*>(value));
         case ValueKind::Record:
             return readRecord(node, type, value);
@@ -79,6 +80,8 @@ public:
     }
 
 private:
+    enum class Added { Yes, KeyTaken, Refused };
+
     bool readInteger(const Json& node, const TypeDescription& type, void* value) {
         const bool isSigned = type.kind == ValueKind::Signed;
         const std::uint64_t highest = UINT64_MAX >> (64 - (8 * type.size) + (isSigned ? 1U : 0U));
@@ -162,8 +165,22 @@ private:
     }
 
     bool readEntries(const Json& node, const TypeDescription& type, void* value) {
+        // Dead ids are saved as null, which can make keys equal. Of those, the first stays.
+        bool keysMayRepeat = false;
+        const auto readKey = [&](const Json& key, const TypeDescription& keyType, void* place) {
+            const std::size_t before = nullIds_;
+            const bool good = read(key, keyType, place);
+            keysMayRepeat = keysMayRepeat || nullIds_ != before;
+            return good;
+        };
+        const auto add = [&](auto fill) {
+            const Added added = addEntry(type, value, fill);
+            return added == Added::KeyTaken
+                       ? keysMayRepeat || document_->refuse({"an earlier entry has this key; remove one"})
+                       : added == Added::Yes;
+        };
         const auto addElement = [&](const Json& element) {
-            return add(type, value, [&](void*, void* place) { return read(element, *type.element, place); });
+            return add([&](void*, void* place) { return readKey(element, *type.element, place); });
         };
         if (type.kind == ValueKind::Optional && (node.is_null() || !needsBrackets(type))) {
             return node.is_null() || addElement(node);
@@ -176,32 +193,40 @@ private:
         }
         if (type.key->kind == ValueKind::String && !node.is_array()) {
             return document_->eachMember(node, [&](const std::string& name, const Json& member) {
-                return add(type, value, [&](void* key, void* place) {
+                return add([&](void* key, void* place) {
                     *static_cast<std::string*>(key) = name;
                     return read(member, *type.element, place);
                 });
             });
         }
         return document_->eachElement(node, [&](std::size_t, const Json& pair) {
-            return expectLength(pair, 2) && add(type, value, [&](void* key, void* place) {
+            return expectLength(pair, 2) && add([&](void* key, void* place) {
                        return document_->eachElement(pair, [&](std::size_t side, const Json& half) {
-                           return side == 0 ? read(half, *type.key, key) : read(half, *type.element, place);
+                           return side == 0 ? readKey(half, *type.key, key) : read(half, *type.element, place);
                        });
                    });
         });
     }
 
     template <class Fill>
-    bool add(const TypeDescription& type, void* container, Fill fill) {
-        const FillEntry call = [](void* context, void* key, void* value) {
-            return (*static_cast<Fill*>(context))(key, value);
+    static Added addEntry(const TypeDescription& type, void* container, Fill fill) {
+        bool filled = false;
+        auto attempt = [&](void* key, void* value) {
+            filled = fill(key, value);
+            return filled;
         };
-        // If `fill` refused, its reason came first and is the one that is kept.
-        return type.add(container, call, &fill) || document_->refuse({"an earlier entry has this key; remove one"});
+        const FillEntry call = [](void* context, void* key, void* value) {
+            return (*static_cast<decltype(attempt)*>(context))(key, value);
+        };
+        if (type.add(container, call, &attempt)) {
+            return Added::Yes;
+        }
+        return filled ? Added::KeyTaken : Added::Refused;
     }
 
     DocumentReader* document_;
     Resolver resolve_;
+    std::size_t nullIds_ = 0;
 };
 
 } // namespace gamekit::detail

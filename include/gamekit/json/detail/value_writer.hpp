@@ -173,7 +173,9 @@ private:
                 written.push_back({start, keyEnd, out_.size()});
             }
         }
-        if (references_ != referencesBefore && !written.empty()) {
+        // Text can't tell which composite keys an ordered container holds equivalent, so those keep their order.
+        const bool sortable = type.unordered || (type.key != nullptr ? type.key : type.element)->kind == ValueKind::Id;
+        if (sortable && references_ != referencesBefore && !written.empty()) {
             reorderByText(type, written);
         }
     }
