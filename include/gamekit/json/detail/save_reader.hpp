@@ -155,13 +155,33 @@ private:
             if (definition == nullptr) {
                 return document_.refuseUnknown("definition", origin.name, keysOf(library_->definitions));
             }
-            origin = library_->flatten(operation_, *definition).origin;
+            origin.dressers = dressersOf(*definition);
         } else if (number > MAX_UNCHECKED_DEFINITIONS) {
             return document_.refuse({"the file names more than ", toText(MAX_UNCHECKED_DEFINITIONS),
                                      " definitions; give the SaveFormat its Definitions to lift this limit"});
         }
         out_.origins.push_back(std::make_shared<Origin>(std::move(origin)));
         return true;
+    }
+
+    /// Its bases' and then its own. Each result is kept, so that a chain of bases is walked once.
+    Vector<Dresser> dressersOf(const DefinitionData& definition) {
+        Vector<const DefinitionData*> chain;
+        chain.push_back(&definition);
+        while (!dressers_.contains(chain.back()) && library_->appendBase(operation_, chain)) {
+        }
+        Vector<Dresser> dressers;
+        if (const auto known = dressers_.find(chain.back()); known != dressers_.end()) {
+            dressers = known->second;
+            chain.pop_back();
+        }
+        for (; !chain.empty(); chain.pop_back()) {
+            for (const Dresser& dresser : chain.back()->origin.dressers) {
+                dressers.push_back(dresser);
+            }
+            dressers_.emplace(chain.back(), dressers);
+        }
+        return dressers;
     }
 
     bool readContexts(const Json& save) {
@@ -205,6 +225,7 @@ private:
     std::vector<std::uint32_t> keySetOfMember_;
     Placement placement_;
     std::map<std::string, std::size_t> originNumbers_;
+    std::map<const DefinitionData*, Vector<Dresser>> dressers_;
 };
 
 } // namespace gamekit::detail

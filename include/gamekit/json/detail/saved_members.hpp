@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 namespace gamekit::detail {
@@ -33,7 +33,6 @@ public:
 
     bool read(const Json& entities) {
         members_.resize(entities.size());
-        refs_.reserve(entities.size());
         const auto each = [&](bool (SavedMembers::*step)(const Json&, std::uint32_t)) {
             return document_.eachElement(entities, [&](std::size_t position, const Json& entity) {
                 return (this->*step)(entity, static_cast<std::uint32_t>(position));
@@ -98,8 +97,8 @@ private:
             if (!document_.readWhole(node, 0, UINT32_MAX, ref)) {
                 return false;
             }
-            const auto [entry, added] = refs_.emplace(ref, position);
-            return added || refuseRepeat("ref", toText(ref), entry->second);
+            const auto entry = refs_.try_emplace(refs_.end(), ref, position); // a save's refs rise
+            return entry->second == position || refuseRepeat("ref", toText(ref), entry->second);
         };
         const auto readSaveId = [&](const Json& node) {
             std::string saveId;
@@ -172,8 +171,9 @@ private:
     ValueReader& values_;
     std::vector<Member> members_;
     std::uint32_t firstRoot_ = NO_INDEX;
-    std::unordered_map<std::uint64_t, std::uint32_t> refs_;
-    std::unordered_map<std::string, std::uint32_t> saveIds_;
+    // Ordered, because a file could choose keys that collide in a hash table.
+    std::map<std::uint64_t, std::uint32_t> refs_;
+    std::map<std::string, std::uint32_t> saveIds_;
 };
 
 } // namespace gamekit::detail

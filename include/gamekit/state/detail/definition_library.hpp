@@ -71,15 +71,23 @@ struct DefinitionLibrary {
         return *definition;
     }
 
+    /// Appends the base of the last definition of `chain`, if it has one.
+    bool appendBase(const char* operation, Vector<const DefinitionData*>& chain) const {
+        if (chain.back()->base.empty()) {
+            return false;
+        }
+        chain.push_back(&require(operation, chain.back()->base, chain.back()->origin.name));
+        if (chain.size() > definitions.size()) {
+            failCycle(operation, "bases", chain);
+        }
+        return true;
+    }
+
     /// A definition with its bases folded in: theirs first, and its own values on top.
     [[nodiscard]] DefinitionData flatten(const char* operation, const DefinitionData& definition) const {
         Vector<const DefinitionData*> chain;
         chain.push_back(&definition);
-        while (!chain.back()->base.empty()) {
-            chain.push_back(&require(operation, chain.back()->base, chain.back()->origin.name));
-            if (chain.size() > definitions.size()) {
-                failCycle(operation, "bases", chain);
-            }
+        while (appendBase(operation, chain)) {
         }
         DefinitionData flat;
         flat.origin.name = definition.origin.name;
