@@ -5,6 +5,7 @@
 #include "../../core/detail/vector.hpp"
 #include "../../ecs/detail/world_core.hpp"
 #include "definition_library.hpp"
+#include "member_counter.hpp"
 
 #include <array>
 #include <cstdint>
@@ -71,6 +72,7 @@ public:
 
 private:
     static constexpr std::size_t MAX_MEMBERS = std::size_t{1} << 20;
+    static constexpr std::size_t COUNT_AHEAD_AT = 1024; // few definitions get this far, and only those pay for a count
 
     struct Open {
         Vector<DefinedChild> children;
@@ -84,7 +86,9 @@ private:
         if (path_.size() > 1 && path_[std::bit_floor(path_.size() - 1) - 1] == &definition) {
             DefinitionLibrary::failCycle(operation_, "children", path_);
         }
-        if (prefab_->members.size() == MAX_MEMBERS) {
+        const std::size_t built = prefab_->members.size();
+        if (built == MAX_MEMBERS ||
+            (built == COUNT_AHEAD_AT && MemberCounter{*prefab_->library}.exceeds(prefab_->name, MAX_MEMBERS))) {
             fail<CapacityExceeded>({operation_}, {"the definition \"", prefab_->name,
                                                   "\" has over 1048576 members with its children; split it"});
         }
