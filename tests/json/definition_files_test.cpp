@@ -36,6 +36,65 @@ TEST_CASE("definitions from files and from C++ build on each other") {
     CHECK(dressed == 2);
 }
 
+TEST_CASE("a missing field takes the value of the base or of the child's definition, in any order") {
+    Studio studio;
+    World& world = studio.world;
+    studio.definitions.define("hulk").extends("z").set(HULL, {5, "hulk"});
+    studio.define(R"(
+        "a": {"extends": "b", "children": [{"definition": "b", "components": {"hull": {"name": "boat"}, "pos": {}}}],
+              "components": {"hull": {"hp": 6}, "pos": {"y": 2}, "cargo": {"plates": [{}], "sides": [{}, {"hp": 4}]}}},
+        "b": {"extends": "hulk"},
+        "z": {"components": {"pos": {"x": 1},
+              "cargo": {"title": "ore", "plates": [{"hp": 1}, {"hp": 2}], "sides": [{"hp": 3}, {"hp": 3}]}}})");
+
+    const EntityId id = studio.definitions.instantiate(world, "a");
+    CHECK(world.getRequired(id, HULL).hp == 6);
+    CHECK(world.getRequired(id, HULL).name == "hulk");
+    CHECK(world.getRequired(id, POS).x == 1);
+    CHECK(world.getRequired(id, POS).y == 2);
+    const support::EveryKind& cargo = world.getRequired(id, CARGO);
+    CHECK(cargo.title == "ore");
+    REQUIRE(cargo.plates.size() == 1);
+    CHECK(cargo.plates[0].hp == 10);
+    CHECK(cargo.sides[0].hp == 3);
+    CHECK(cargo.sides[1].hp == 4);
+
+    const EntityId boat = studio.childrenOf(id).at(0);
+    CHECK(world.getRequired(boat, HULL).hp == 5);
+    CHECK(world.getRequired(boat, HULL).name == "boat");
+    CHECK(world.getRequired(boat, POS).x == 1);
+    CHECK(world.getRequired(boat, POS).y == 0);
+}
+
+TEST_CASE("loaded members are dressed by their bases first, whichever definition the save names first") {
+    Studio studio;
+    std::string log;
+    studio.define(R"("a": {}, "b": {"extends": "a"}, "c": {"extends": "b"}, "d": {"extends": "b"})");
+    for (const char* name : {"a", "b", "c", "d"}) {
+        studio.definitions.edit(name).dress([&log, name](Entity&) { log += name; });
+    }
+    const SaveFormat format{studio.schema, 1, studio.definitions};
+    format.load(studio.world, saveOf(R"({"definition": "c"}, {"definition": "a"}, {"definition": "d"})"));
+    CHECK(log == "abcaabd");
+}
+
+TEST_CASE("a definition's members are counted exactly, without expanding them") {
+    std::string all = R"("w0": {}, "most": {"extends": "w19", "children": ["w0"]},
+                         "over": {"extends": "most", "children": ["w0"]})";
+    for (int level = 1; level <= 19; ++level) {
+        const std::string below = "\"w" + std::to_string(level - 1) + "\"";
+        all += R"(, "w)" + std::to_string(level) + R"(": {"children": [)";
+        all.append(below).append(", ").append(below).append("]}");
+    }
+    Studio studio;
+    studio.define(all);
+    CHECK_FALSE(detail::MemberCounter{*detail::StateAccess::data(studio.definitions)}.exceeds("most", 1048576));
+    CHECK_THAT(messageOf<CapacityExceeded>([&] { studio.definitions.instantiate(studio.world, "over"); }),
+               ContainsSubstring("over 1048576 members"));
+    studio.definitions.instantiate(studio.world, "w10");
+    CHECK(studio.world.memberCount() == 2047);
+}
+
 TEST_CASE("a definition file may have a byte order mark, CRLF, comments and any letters") {
     Studio studio;
     loadDefinitions(studio.definitions, studio.schema,
@@ -61,6 +120,8 @@ TEST_CASE("a bad definition file is refused with its place, and adds nothing") {
         {R"("x": {"components": {"hull": {"hp": -1}}})", "at definitions.x.components.hull.hp: -1 is out of range"},
         {R"("x": {"components": {"aim": {"target": 1}}})",
          "at definitions.x.components.aim.target: a definition can't refer to an entity"},
+        {R"("x": {"children": [{"definition": "ship", "components": {"pos": 1}}]})",
+         "at definitions.x.children[0].components.pos: expected an object"},
         {R"("x": {"extends": "x"})", R"(at definitions.x: the definitions form a cycle: "x" extends "x")"},
         {R"("x": {"extends": "y"}, "y": {"children": ["ship", "x"]})",
          R"(at definitions.x: the definitions form a cycle: "x" extends "y" has the child "x")"},

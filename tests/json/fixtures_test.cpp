@@ -123,7 +123,7 @@ TEST_CASE("the version 1 definition file opens with its values, bases and childr
 
     const EntityId flagship = definitions.instantiate(world, "flagship");
     CHECK(world.getRequired(flagship, HULL).hp == 500);
-    CHECK(world.getRequired(flagship, HULL).name == "unnamed");
+    CHECK(world.getRequired(flagship, HULL).name == "M\xC3\xB6we");
     CHECK(world.getRequired(flagship, POS).x == 0);
     CHECK(world.get(flagship, ELITE) != nullptr);
     const std::vector<EntityId> turrets = game.childrenOf(flagship);

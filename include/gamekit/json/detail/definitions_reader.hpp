@@ -12,6 +12,7 @@
 #include "value_reader.hpp"
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -43,11 +44,22 @@ private:
     enum class Visit { NotYet, Open, Done };
 
     bool readAll(const Json& all) {
-        return document_.eachMember(all, [&](const std::string& name, const Json&) {
-            return declare(name);
-        }) && document_.eachMember(all, [&](const std::string& name, const Json& node) {
-            return readOne(node, *out_.find(name));
-        }) && document_.eachMember(all, [&](const std::string& name, const Json&) { return refuseCycle(*find(name)); });
+        const auto declareOne = [&](const std::string& name, const Json&) { return declare(name); };
+        const auto linkOne = [&](const std::string& name, const Json& node) {
+            return readLinks(node, *out_.find(name));
+        };
+        const auto orderOne = [&](const std::string& name, const Json&) { return orderFrom(*find(name)); };
+        if (!document_.eachMember(all, declareOne) || !document_.eachMember(all, linkOne) ||
+            !document_.eachMember(all, orderOne)) {
+            return false;
+        }
+        for (DefinitionData* definition : ordered_) {
+            const auto fill = [&](const Json& node) { return readContents(node, *definition); };
+            if (!document_.required(all, definition->origin.name, fill)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     bool declare(const std::string& name) {
@@ -66,7 +78,7 @@ private:
         return definition != nullptr ? definition : known_.find(name);
     }
 
-    bool readOne(const Json& node, DefinitionData& definition) {
+    bool readLinks(const Json& node, DefinitionData& definition) {
         const auto readChildren = [&](const Json& children) {
             return document_.eachElement(children, [&](std::size_t, const Json& child) {
                 return readChild(child, definition.children.push_back({}));
@@ -75,7 +87,7 @@ private:
         return document_.expectObject(node, {"extends", "components", "children"}) &&
                document_.ifPresent(node, "extends",
                                    [&](const Json& base) { return readName(base, definition.base); }) &&
-               readValues(node, definition.values) && document_.ifPresent(node, "children", readChildren);
+               document_.ifPresent(node, "children", readChildren);
     }
 
     bool readChild(const Json& node, DefinedChild& child) {
@@ -83,8 +95,7 @@ private:
             return readName(node, child.name);
         }
         return document_.expectObject(node, {"definition", "components"}) &&
-               document_.required(node, "definition", [&](const Json& name) { return readName(name, child.name); }) &&
-               readValues(node, child.overrides);
+               document_.required(node, "definition", [&](const Json& name) { return readName(name, child.name); });
     }
 
     bool readName(const Json& node, std::string& name) {
@@ -101,17 +112,55 @@ private:
         return document_.refuseUnknown("definition", name, names);
     }
 
-    bool readValues(const Json& holder, Vector<DefinedValue>& values) {
+    bool readContents(const Json& node, DefinitionData& definition) {
+        const auto readOverrides = [&](const Json& children) {
+            return document_.eachElement(children, [&](std::size_t index, const Json& child) {
+                return readValues(child, find(definition.children[index].name), definition.children[index].overrides);
+            });
+        };
+        return readValues(node, find(definition.base), definition.values) &&
+               document_.ifPresent(node, "children", readOverrides);
+    }
+
+    /// Reads each value over a copy of the one that `source` has, or else over the default.
+    bool readValues(const Json& holder, const DefinitionData* source, Vector<DefinedValue>& values) {
         return document_.ifPresent(holder, "components", [&](const Json& object) {
             return components_.eachValue(document_, object, [&](std::size_t key, const Json& node) {
                 const SchemaEntry& entry = components_[key];
                 const auto storage = std::make_shared<ValueArray>();
                 storage->reset(*entry.type, 1);
-                void* const value = storage->emplace(entry.description->construct);
+                const bool replacedWhole = entry.description->clear != nullptr;
+                if (const void* inherited = replacedWhole ? nullptr : valueIn(source, key)) {
+                    storage->append(inherited);
+                } else {
+                    storage->emplace(entry.description->construct);
+                }
+                void* const value = storage->at(0);
                 values.push_back({static_cast<const ComponentKeyBase*>(entry.key), entry.type, {storage, value}});
                 return values_.read(node, *entry.description, value);
             });
         });
+    }
+
+    /// The value that a definition has or inherits, or null. Answers are kept, so a chain is walked once for a key.
+    const void* valueIn(const DefinitionData* definition, std::size_t key) {
+        std::vector<const void**> unanswered;
+        const void* found = nullptr;
+        for (; definition != nullptr && found == nullptr; definition = find(definition->base)) {
+            const auto [answer, added] = answers_[definition].try_emplace(key, nullptr);
+            if (!added) {
+                found = answer->second;
+                break;
+            }
+            unanswered.push_back(&answer->second);
+            for (const DefinedValue& own : definition->values) {
+                found = own.key == components_[key].key ? own.value.get() : found;
+            }
+        }
+        for (const void** answer : unanswered) {
+            *answer = found;
+        }
+        return found;
     }
 
     struct Open {
@@ -119,8 +168,12 @@ private:
         std::size_t nextLink; // its children, then its base
     };
 
-    /// Searches depth first, without recursion. Bases and children count alike, because children are inherited.
-    bool refuseCycle(const DefinitionData& start) {
+    /// Extends `ordered_` depth first, without recursion, or refuses a cycle. Bases and children count alike, because
+    /// children are inherited.
+    bool orderFrom(const DefinitionData& start) {
+        if (visits_[&start] == Visit::Done) {
+            return true;
+        }
         std::vector<Open> path{{&start, 0}};
         visits_[&start] = Visit::Open;
         while (!path.empty()) {
@@ -128,6 +181,9 @@ private:
             const std::size_t link = path.back().nextLink++;
             if (link > current.children.size()) {
                 visits_[&current] = Visit::Done;
+                if (DefinitionData* own = out_.find(current.origin.name)) {
+                    ordered_.push_back(own);
+                }
                 path.pop_back();
             } else if (const DefinitionData* next =
                            find(link < current.children.size() ? current.children[link].name : current.base)) {
@@ -162,6 +218,8 @@ private:
     DefinitionLibrary& out_;
     ValueReader values_;
     std::unordered_map<const DefinitionData*, Visit> visits_;
+    std::vector<DefinitionData*> ordered_; // the file's, each after its base and its children
+    std::unordered_map<const DefinitionData*, std::map<std::size_t, const void*>> answers_;
 };
 
 } // namespace gamekit::detail
