@@ -51,6 +51,20 @@ void play(World& world) {
     require(!world.trySpawn(with(FUEL, 1)), "a full World is reported without an error");
 }
 
+void loadSaves() {
+    World world;
+    world.registerStore(FUEL);
+    Schema schema;
+    schema.add(FUEL);
+    const SaveFormat format{schema, 1};
+    require(!format.tryLoad(world, R"({"gamekit": 1,)"), "text that is not JSON is reported");
+    require(!format.tryLoad(world, R"({"gamekit": 1, "version": 1, "entities": [{"components": {"fuel": "x"}}]})"),
+            "a value of the wrong type is reported");
+    const FileResult loaded = format.tryLoad(
+        world, R"({"gamekit": 1, "version": 1, "entities": [{"saveId": "can", "components": {"fuel": 3}}]})");
+    require(loaded && world.getRequired(world.findBySaveId("can"), FUEL) == 3, "a good save loads");
+}
+
 [[noreturn]] void expectTheMistake(const char* message) {
     require(std::strstr(message, "World::put(\"fuel\")") != nullptr, message);
     require(std::strstr(message, "deferPutComponent") != nullptr, message);
@@ -107,6 +121,7 @@ int main(int argc, char** argv) {
     World world{WorldOptions{.capacity = 1}};
     world.registerStore(FUEL);
     play(world);
+    loadSaves();
 
     setFatalHandler(expectTheMistake);
     world.query(FUEL).each([&](EntityId id, int&) { world.put(id, FUEL, 1); });
