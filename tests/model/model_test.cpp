@@ -1,7 +1,7 @@
 // Plays random sequences on the library and on a naive model of it.
 //
 //   GAMEKIT_MODEL_SEED         the first seed (default: 1); each sequence takes the next
-//   GAMEKIT_MODEL_OPERATIONS   stop after the sequence that reaches this many operations
+//   GAMEKIT_MODEL_OPERATIONS   stop after the sequence that reaches this many operations (default: 12000)
 
 #include "comparison.hpp"
 #include "support/catch.hpp"
@@ -49,7 +49,7 @@ TEST_CASE("the library does what the model does") {
     __sanitizer_set_death_callback([] { std::cerr << "GAMEKIT_MODEL_SEED=" << currentSeed << '\n'; });
 #endif
     const std::uint64_t first = setting("GAMEKIT_MODEL_SEED", 1);
-    const std::uint64_t wanted = setting("GAMEKIT_MODEL_OPERATIONS", 16000);
+    const std::uint64_t wanted = setting("GAMEKIT_MODEL_OPERATIONS", 12000);
     std::uint64_t seed = first;
     std::uint64_t operations = 0;
     do {

@@ -60,6 +60,7 @@ public:
 
     [[nodiscard]] std::vector<std::reference_wrapper<Entity>> children() const {
         std::vector<std::reference_wrapper<Entity>> list;
+        list.reserve(children_.size());
         for (const EntityPtr& child : children_) {
             list.emplace_back(*child);
         }
