@@ -28,6 +28,7 @@ gamekit_refuses(hooks HOOK_WITHOUT_OWNER "declare the hook as a public `void onA
 gamekit_refuses(hooks PRIVATE_HOOK "declare the hook as a public `void onDispose(gamekit::Entity& owner)`")
 gamekit_refuses(hooks CONTEXT_HOOK_WITHOUT_KEY "`void onContextChanged(const gamekit::ContextKeyBase& key)`")
 gamekit_refuses(hooks TICK_WITHOUT_OWNER "`void onTick(gamekit::Entity& owner, float delta)`")
+gamekit_refuses(hooks DURATION_IN_SECONDS "in whole ticks, not in seconds")
 
 gamekit_refuses(visitors VALUES_OUT_OF_ORDER "a reference for each key in order")
 gamekit_refuses(visitors OBJECT_FROM_CONST_WORLD "A const World gives const values, and no Entity&")

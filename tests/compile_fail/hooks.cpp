@@ -33,5 +33,9 @@ inline constexpr ComponentKey<Lamp> LAMP{"lamp"};
 
 void useHooks(Entity& entity) {
     entity.addComponent(LAMP);
-    entity.addEffect(Flicker{});
+#ifdef DURATION_IN_SECONDS
+    entity.addEffect(Flicker{}, 2.5F);
+#else
+    entity.addEffect(Flicker{}, 150);
+#endif
 }

@@ -7,6 +7,16 @@ namespace query_test {
 
 using namespace ecs_fixture;
 
+TEST_CASE("a query's constructor deduces its types from the World and the keys") {
+    Scene scene;
+    scene.world.spawn(with(HEALTH, 1), with(NAME, "a"));
+    const Query query{scene.world, HEALTH, NAME};
+    const Query reading{std::as_const(scene.world), HEALTH};
+    static_assert(std::is_same_v<decltype(query), const Query2<int, std::string>>);
+    static_assert(std::is_same_v<decltype(reading), const Query<const int>>);
+    CHECK(query.count() + reading.count() == 2);
+}
+
 TEST_CASE("a visitor takes the values alone, or after the id or the object") {
     Scene scene{ANY_STORE_KIND};
     World& world = scene.world;

@@ -12,6 +12,11 @@ struct Health {
 };
 constexpr ComponentKey<Health> HEALTH{"health"};
 
+TEST_CASE("a local component can be given in braces") {
+    Entity hero;
+    CHECK(hero.addComponent(HEALTH, {.current = 7}).current == 7);
+}
+
 TEST_CASE("a local component is visible at once, and is handed back when replaced or removed") {
     Entity hero;
     CHECK(hero.getComponent(HEALTH) == nullptr);

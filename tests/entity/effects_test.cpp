@@ -50,6 +50,8 @@ TEST_CASE_METHOD(Family, "effects are listed oldest first and removed through th
 }
 
 TEST_CASE_METHOD(Family, "an effect of no ticks is refused") {
+    CHECK_THAT(refusal([&] { a->addEffect(Recorder{log, "e"}, -1); }), ContainsSubstring("at least one tick"));
+    CHECK_THAT(refusal([&] { a->addEffect(Recorder{log, "e"}, (1LL << 32) + 1); }), ContainsSubstring("32 bits"));
     CHECK_THAT(refusal([&] { a->addEffect(Recorder{log, "e"}, 0); }), ContainsSubstring("at least one tick"));
     CHECK(a->effects().size() == 0);
     checkUntouched();

@@ -76,7 +76,7 @@ TEST_CASE("a tree shows each entity's state and labels, and stops at its root") 
                                            "  entity Attached\n",
                                            ODD_TEXT));
     lamp->dispose();
-    CHECK(formatTree(*desk) == "entity Attached\n");
+    CHECK(formatTree(desk) == "entity Attached\n");
     CHECK(formatTree(*lamp) == "entity Disposed\n");
 }
 

@@ -136,6 +136,16 @@ TEST_CASE("each kind of change to the state changes the checksum and is named by
                ContainsSubstring("entity 0v1, adoption order"));
 }
 
+TEST_CASE("Worlds whose next spawns would make them differ already differ") {
+    Squad left;
+    Squad right;
+    for (Squad* squad : {&left, &right}) {
+        squad->object(squad->ids[0]).reparent(squad->object(squad->ids[1]));
+    }
+    right.object(right.ids[0]).detach()->reparent(right.object(right.ids[1]));
+    CHECK_THAT(compare(left, right), ContainsSubstring("next adoption order"));
+}
+
 TEST_CASE("a member's definition, and the keys that it was spawned with, are state") {
     Squad left;
     Squad right;

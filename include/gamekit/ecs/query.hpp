@@ -127,6 +127,11 @@ private:
     detail::QueryFilter filter_;
 };
 
+/// Deduces the types in `Query query{world, POS}`.
+template <class Owner, detail::NamedComponentKey... Keys>
+Query(Owner&, Keys&&...)
+    -> Query<std::conditional_t<std::is_const_v<Owner>, const detail::ValueOf<Keys>, detail::ValueOf<Keys>>...>;
+
 /// A query of two components.
 template <class A, class B>
 using Query2 = Query<A, B>;

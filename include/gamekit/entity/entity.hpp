@@ -53,14 +53,13 @@ public:
     /// Builds a local component in place and runs the hooks it missed. Throws DuplicateRegistration if present.
     template <detail::NamedComponentKey Key, class... Args>
     detail::ValueOf<Key>& addComponent(Key&& key, Args&&... args) {
-        const EntityPtr alive = share();
-        const detail::Site site = detail::siteOf("Entity::addComponent", *this, &key);
-        detail::LocalParts::requireAbsent(site, *this);
-        auto part = detail::makeOwned<detail::HookedPart<detail::ValueOf<Key>>>(&key, std::forward<Args>(args)...);
-        detail::LocalParts::requireAbsent(site, *this); // the constructor may have changed this entity
-        auto& value = part->value;
-        detail::LocalParts::exchangeComponent(site, *this, std::move(part), {});
-        return value;
+        return buildComponent(key, std::forward<Args>(args)...);
+    }
+
+    /// Adds a local component from a braced list, as in `addComponent(HEALTH, {.hp = 1})`.
+    template <detail::NamedComponentKey Key, std::same_as<detail::ValueOf<Key>> Value = detail::ValueOf<Key>>
+    Value& addComponent(Key&& key, Value&& value) {
+        return buildComponent(key, std::forward<Value>(value));
     }
 
     /// Puts `value` in the old component's place, or adds it. Returns the old one, which gets no `onDispose`.
@@ -212,6 +211,15 @@ public:
         return EffectHandle{entry};
     }
 
+    /// As above. Throws InvalidOperation unless `ticks` is from 1 to 4,294,967,295.
+    template <std::move_constructible Effect, class Ticks>
+        requires std::is_arithmetic_v<Ticks>
+    EffectHandle addEffect(Effect effect, Ticks ticks) {
+        static_assert(std::is_integral_v<Ticks>, "give an effect's duration in whole ticks, not in seconds");
+        const bool fits = ticks > 0 && static_cast<std::uint64_t>(ticks) <= UINT32_MAX;
+        return addEffect(std::move(effect), std::optional{fits ? static_cast<std::uint32_t>(ticks) : std::uint32_t{0}});
+    }
+
     /// Lists, removes and ticks this entity's effects.
     [[nodiscard]] Effects effects() noexcept { return Effects{*this}; }
 
@@ -231,6 +239,18 @@ protected:
 
 private:
     friend detail::EntityAccess;
+
+    template <class T, class... Args>
+    T& buildComponent(const ComponentKey<T>& key, Args&&... args) {
+        const EntityPtr alive = share();
+        const detail::Site site = detail::siteOf("Entity::addComponent", *this, &key);
+        detail::LocalParts::requireAbsent(site, *this);
+        auto part = detail::makeOwned<detail::HookedPart<T>>(&key, std::forward<Args>(args)...);
+        detail::LocalParts::requireAbsent(site, *this); // the constructor may have changed this entity
+        auto& value = part->value;
+        detail::LocalParts::exchangeComponent(site, *this, std::move(part), {});
+        return value;
+    }
 
     template <class T>
     std::optional<T> exchangeComponent(const char* operation, const ComponentKey<T>& key,

@@ -15,6 +15,11 @@ namespace gamekit {
     return text;
 }
 
+/// As above, from a pointer. Throws StaleHandle if it is null.
+[[nodiscard]] inline std::string formatTree(const EntityPtr& root) {
+    return formatTree(EntityRef{root}.require("formatTree"));
+}
+
 /// The tree of each root member, in adoption order. It builds no objects.
 [[nodiscard]] inline std::string formatTree(const World& world) {
     const detail::Members& members = detail::WorldAccess::core(world).members;

@@ -26,7 +26,7 @@ public:
     Definitions(Definitions&&) noexcept = default;
     /// Drops its own definitions and takes over the other's.
     Definitions& operator=(Definitions&& other) noexcept {
-        data_.swap(other.data_);
+        Definitions{std::move(other)}.data_.swap(data_);
         return *this;
     }
     ~Definitions() {

@@ -41,6 +41,7 @@ public:
                 fold(hash, (count * Ids::BLOCK_SIZE) + offset);
             }
         }
+        fold(hash, now.nextOrder_);
         fold(hash, static_cast<unsigned>(now.theme_.value_or(-1)));
         return hash;
     }

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 
 namespace gamekit::detail {
 
@@ -36,19 +37,34 @@ public:
     }
 
     std::uint32_t numberOf(const std::shared_ptr<const Origin>& origin) {
-        std::uint32_t number = 0;
-        for (const std::shared_ptr<const Origin>& known : list_) {
-            ++number;
-            if (known->name == origin->name && known->dressers == origin->dressers) {
-                return number;
+        if (2 * list_.size() >= byName_.size()) {
+            Vector<std::uint32_t> larger(16 + (4 * list_.size()));
+            byName_.swap(larger);
+            for (std::uint32_t number = 1; number <= list_.size(); ++number) {
+                placeOf(*find(number)) = number;
             }
         }
-        list_.push_back(origin);
-        return number + 1;
+        std::uint32_t& number = placeOf(*origin);
+        if (number == 0) {
+            list_.push_back(origin);
+            number = static_cast<std::uint32_t>(list_.size());
+        }
+        return number;
     }
 
 private:
+    /// The place that has the number of an equal origin, or else the empty one where it belongs.
+    std::uint32_t& placeOf(const Origin& origin) noexcept {
+        for (std::size_t hash = std::hash<std::string_view>{}(origin.name);; ++hash) {
+            std::uint32_t& number = byName_[hash % byName_.size()];
+            if (number == 0 || (find(number)->name == origin.name && find(number)->dressers == origin.dressers)) {
+                return number;
+            }
+        }
+    }
+
     List list_;
+    Vector<std::uint32_t> byName_; // open addressing
 };
 
 } // namespace gamekit::detail

@@ -90,7 +90,8 @@ public:
         const Site site = siteOf("Entity::addEffect", entity);
         Freeze::requireUndisposed(site, entity);
         if (effect->remainingTicks == 0U) {
-            fail<InvalidOperation>(site, "a duration must be at least one tick; leave it out for a lasting effect");
+            fail<InvalidOperation>(
+                site, "a duration must be at least one tick, and fit 32 bits; leave it out for a lasting effect");
         }
         nodeOf(entity).ensureExtras().effects.add(effect);
         effect->host = &entity;

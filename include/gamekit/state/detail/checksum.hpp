@@ -52,6 +52,7 @@ inline void hashMembers(Hasher& hasher, const WorldCore& world) {
             }
         }
     }
+    hasher.add(members.nextOrder);
     eachLink(members, [&](Link link) { hasher.add((std::uint64_t{link.child} << 32) | link.parent); });
     std::uint64_t saveIds = 0;
     world.saveIds.each(members.ids(), [&](EntityId id, std::string_view name) {

@@ -236,6 +236,9 @@ private:
                             shapeText(*left_, index / BLOCK_SIZE), shapeText(*right_, index / BLOCK_SIZE));
             }
         }
+        if (!found_) {
+            compareText(NO_INDEX, "next adoption order", toText(left_->nextOrder), toText(right_->nextOrder));
+        }
     }
 
     const SnapshotData* left_;
