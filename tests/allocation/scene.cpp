@@ -126,8 +126,9 @@ std::string Scene::playOn() {
     log.clear();
     for (World* each : {&world, &empty}) {
         each->dispose();
-        note("left", static_cast<long long>(each->storeRequired(MASS).size() + each->storeRequired(CARGO).size() +
-                                            each->storeRequired(RANK).size() + each->storeRequired(SPARE).size()));
+        const std::size_t left = each->storeRequired(MASS).size() + each->storeRequired(CARGO).size() +
+                                 each->storeRequired(RANK).size() + each->storeRequired(SPARE).size();
+        note("left", static_cast<long long>(left));
     }
     return text + "\ndisposal" + log;
 }

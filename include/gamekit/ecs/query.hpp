@@ -24,7 +24,10 @@ namespace gamekit {
 template <class... Terms>
 class Query {
     using Run = detail::QueryRun<Terms...>;
-    using WorldType = std::conditional_t<Run::READ_ONLY, const World, World>;
+    // Not taken from Run, which deducing the constructor's types must not instantiate.
+    using WorldType =
+        std::conditional_t<(std::is_const_v<typename detail::Term<Terms>::Value> && ...), const World, World>;
+    using KeyArray = std::array<const ComponentKeyBase*, sizeof...(Terms)>;
 
     template <class Key>
     using OptionalTerm = Optional<std::conditional_t<Run::READ_ONLY, const detail::ValueOf<Key>, detail::ValueOf<Key>>>;
@@ -119,11 +122,11 @@ private:
     template <class... Others>
     friend class Query;
 
-    Query(detail::WorldCore* core, const typename Run::Keys& keys, const detail::QueryFilter& filter) noexcept
+    Query(detail::WorldCore* core, const KeyArray& keys, const detail::QueryFilter& filter) noexcept
         : core_{core}, keys_{keys}, filter_{filter} {}
 
     detail::WorldCore* core_;
-    typename Run::Keys keys_;
+    KeyArray keys_;
     detail::QueryFilter filter_;
 };
 

@@ -17,7 +17,10 @@ namespace gamekit {
 
 /// As above, from a pointer. Throws StaleHandle if it is null.
 [[nodiscard]] inline std::string formatTree(const EntityPtr& root) {
-    return formatTree(EntityRef{root}.require("formatTree"));
+    if (!root) {
+        detail::fail<StaleHandle>({"formatTree"}, "the entity is null; check the pointer first");
+    }
+    return formatTree(*root);
 }
 
 /// The tree of each root member, in adoption order. It builds no objects.
