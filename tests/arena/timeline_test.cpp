@@ -3,13 +3,13 @@
 #include "../../examples/arena/game/autopilot.hpp"
 #include "../../examples/arena/game/game.hpp"
 #include "support/catch.hpp"
+#include "support/contents_of.hpp"
 
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <random>
-#include <sstream>
 #include <string>
 #include <system_error>
 #include <vector>
@@ -47,9 +47,7 @@ struct TemporaryFile {
 std::string savedText(const Game& game) {
     const TemporaryFile file;
     REQUIRE(game.save(file.path).message().empty());
-    std::ostringstream text;
-    text << std::ifstream{file.path}.rdbuf();
-    return text.str();
+    return support::contentsOf(file.path);
 }
 
 TEST_CASE("rewinding passes back through the states that were played, and they play the same again") {

@@ -2,6 +2,7 @@
 
 // The small game whose files these tests read and write.
 
+#include "support/contents_of.hpp"
 #include "support/every_kind.hpp"
 
 #include <gamekit/json.hpp>
@@ -9,13 +10,13 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
-#include <iterator>
 #include <string>
 #include <vector>
 
 namespace json_game {
 
 using namespace gamekit;
+using support::contentsOf;
 
 struct Pos {
     float x = 0;
@@ -90,12 +91,6 @@ struct Game {
 };
 
 inline constexpr const char* SAVE_V1 = GAMEKIT_TEST_DIR "/json/fixtures/save_v1.json";
-
-/// In text mode, since git may have changed a fixture's line ends.
-inline std::string contentsOf(const std::filesystem::path& path) {
-    std::ifstream file{path};
-    return {std::istreambuf_iterator<char>{file}, {}};
-}
 
 inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
     for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
