@@ -4,14 +4,13 @@
 #include "../../examples/arena/game/game.hpp"
 #include "support/catch.hpp"
 #include "support/contents_of.hpp"
+#include "support/temporary_folder.hpp"
 
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
-#include <random>
 #include <string>
-#include <system_error>
 #include <vector>
 
 namespace timeline_test {
@@ -35,13 +34,8 @@ struct AutoplayedGame : Game {
     }
 };
 
-struct TemporaryFile {
-    ~TemporaryFile() {
-        std::error_code ignored;
-        fs::remove(path, ignored);
-    }
-
-    std::string path = (fs::temp_directory_path() / ("gamekit-" + std::to_string(std::random_device{}()))).string();
+struct TemporaryFile : support::TemporaryFolder {
+    std::string path = (folder / "quick-save.json").string();
 };
 
 std::string savedText(const Game& game) {

@@ -1,9 +1,9 @@
 #include "game.hpp"
 #include "support/catch.hpp"
 #include "support/refusal.hpp"
+#include "support/temporary_folder.hpp"
 
 #include <csignal>
-#include <random>
 
 #if defined(__linux__)
 #include <sys/resource.h>
@@ -18,9 +18,8 @@ using support::messageOf;
 namespace fs = std::filesystem;
 
 /// A game with a folder of its own, which has saved once and played on.
-struct SavedGame : Game {
+struct SavedGame : Game, support::TemporaryFolder {
     SavedGame() {
-        fs::create_directory(folder);
         world.spawn(with(POS, {1, 2}));
         format.saveFile(world, slot);
         oldText = save();
@@ -29,14 +28,8 @@ struct SavedGame : Game {
         }
     }
 
-    ~SavedGame() {
-        std::error_code ignored;
-        fs::remove_all(folder, ignored);
-    }
-
     [[nodiscard]] std::ptrdiff_t fileCount() const { return std::distance(fs::directory_iterator{folder}, {}); }
 
-    fs::path folder = fs::temp_directory_path() / ("gamekit-" + std::to_string(std::random_device{}()));
     fs::path slot = folder / "slot.json";
     std::string oldText;
 };
