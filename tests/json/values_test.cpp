@@ -129,7 +129,8 @@ std::vector<Real> awkwardNumbers() {
     std::vector<Real> numbers{
         0, -Real{0}, Limits::infinity(), -Limits::infinity(), Limits::lowest(), Limits::quiet_NaN()};
     numbers.push_back(static_cast<Real>(7.038531e-26F)); // its shortest text, read as a double, rounds to another float
-    for (Real power = Limits::denorm_min(); std::isfinite(power); power *= 2) {
+    for (int exponent = Limits::min_exponent - Limits::digits; exponent < Limits::max_exponent; ++exponent) {
+        const Real power = std::ldexp(Real{1}, exponent);
         numbers.insert(numbers.end(),
                        {power, std::nextafter(power, Real{0}), -std::nextafter(power, Limits::infinity())});
     }
