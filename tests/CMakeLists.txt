@@ -18,7 +18,7 @@ function(gamekit_add_test name)
     add_executable(test_${name} ${ARGN})
     target_link_libraries(test_${name} PRIVATE gamekit_test_support)
     gamekit_enable_warnings(test_${name})
-    set_target_properties(test_${name} PROPERTIES UNITY_BUILD ${GAMEKIT_UNITY_TESTS} UNITY_BUILD_BATCH_SIZE 8)
+    set_target_properties(test_${name} PROPERTIES UNITY_BUILD ${GAMEKIT_UNITY_TESTS} UNITY_BUILD_BATCH_SIZE 16)
 
     # Only test files promise a namespace of their own.
     set(other_sources ${ARGN})

@@ -36,11 +36,14 @@ if(NOT MSVC)
 
     gamekit_warning_flags(warnings)
     set(extras_includes "$<TARGET_PROPERTY:test_two_units,INCLUDE_DIRECTORIES>")
-    add_test(NAME headers_alone COMMAND "${CMAKE_COMMAND}" "-DINCLUDE_DIR=${PROJECT_SOURCE_DIR}/include"
-        "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DWARNINGS=${warnings}" "-DEXTRAS_INCLUDES=${extras_includes}"
-        -P "${CMAKE_CURRENT_SOURCE_DIR}/headers_alone.cmake")
-    # The cost makes CTest start this, the longest test, first.
-    set_tests_properties(headers_alone PROPERTIES LABELS standalone COST 100)
+    # The longest test, so it comes in parts that run side by side, and the cost makes CTest start them first.
+    set(parts 4)
+    foreach(part RANGE 1 ${parts})
+        add_test(NAME headers_alone_${part} COMMAND "${CMAKE_COMMAND}" -DPART=${part} -DPARTS=${parts}
+            "-DINCLUDE_DIR=${PROJECT_SOURCE_DIR}/include" "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DWARNINGS=${warnings}"
+            "-DEXTRAS_INCLUDES=${extras_includes}" -P "${CMAKE_CURRENT_SOURCE_DIR}/headers_alone.cmake")
+        set_tests_properties(headers_alone_${part} PROPERTIES LABELS standalone COST 100)
+    endforeach()
 endif()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -1,4 +1,5 @@
 # Compiles each header under INCLUDE_DIR with nothing before it, and checks that gamekit.hpp needs no other library.
+# The headers are dealt out to PARTS runs, of which this is number PART, counting from 1.
 cmake_minimum_required(VERSION 3.21)
 file(GLOB_RECURSE headers "${INCLUDE_DIR}/*.hpp")
 if(NOT headers)
@@ -10,8 +11,11 @@ list(REMOVE_ITEM EXTRAS_INCLUDES "${INCLUDE_DIR}")
 list(TRANSFORM EXTRAS_INCLUDES PREPEND -idirafter)
 set(compile "${COMPILER}" -std=c++20 ${WARNINGS} ${EXTRAS_INCLUDES})
 
-set(source "${CMAKE_CURRENT_BINARY_DIR}/header_alone.cpp")
-foreach(header IN LISTS headers)
+set(source "${CMAKE_CURRENT_BINARY_DIR}/header_alone_${PART}.cpp")
+list(LENGTH headers count)
+foreach(number RANGE ${PART} ${count} ${PARTS})
+    math(EXPR index "${number} - 1")
+    list(GET headers ${index} header)
     # Twice, to catch a missing include guard.
     file(WRITE "${source}" "#include \"${header}\"\n#include \"${header}\"\n")
     execute_process(COMMAND ${compile} -fsyntax-only "${source}" RESULT_VARIABLE status)
