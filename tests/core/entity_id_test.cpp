@@ -9,7 +9,7 @@ namespace entity_id_test {
 using namespace gamekit;
 
 constexpr EntityId idOf(std::uint32_t index, std::uint32_t generation, std::uint32_t tag = 1) {
-    return detail::IdBits::make(index, (generation << detail::TAG_BITS) | tag);
+    return detail::IdBits::make(index, (generation << detail::kTagBits) | tag);
 }
 
 TEST_CASE("an EntityId is eight bytes and null by default") {

@@ -13,7 +13,7 @@ constexpr ComponentKey<int> HEALTH{"health"};
 
 TEMPLATE_TEST_CASE("every error is an Error that names operation, key, entity and cause", "", DuplicateRegistration,
                    MissingRegistration, StaleHandle, InvalidOperation, BatchConflict, CapacityExceeded, LoadError) {
-    const EntityId id = detail::IdBits::make(12, (3U << detail::TAG_BITS) | 1U);
+    const EntityId id = detail::IdBits::make(12, (3U << detail::kTagBits) | 1U);
     const auto call = [&] { detail::fail<TestType>({"World::put", &HEALTH, id}, "cause; remedy"); };
     CHECK(support::messageOf<TestType>(call) == "World::put(\"health\") on entity 12v3: cause; remedy");
     CHECK_THROWS_AS(call(), Error);

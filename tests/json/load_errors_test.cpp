@@ -209,7 +209,7 @@ TEST_CASE("size and nesting past their limits are refused before the rest is rea
 
 TEST_CASE("a save may name only so many definitions that nothing checks") {
     std::string entities = "{}";
-    for (std::size_t number = 0; number <= detail::MAX_UNCHECKED_DEFINITIONS; ++number) {
+    for (std::size_t number = 0; number <= detail::kMaxUncheckedDefinitions; ++number) {
         entities += R"(, {"definition": ")" + std::to_string(number) + "\"}";
     }
     Game game;

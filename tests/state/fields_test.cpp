@@ -1,9 +1,9 @@
 #include "support/catch.hpp"
 #include "support/every_kind.hpp"
 
-#include <gamekit/state/detail/value_diff.hpp>
-#include <gamekit/state/detail/value_hash.hpp>
-#include <gamekit/state/detail/value_text.hpp>
+#include <gamekit/reflect/detail/value_diff.hpp>
+#include <gamekit/reflect/detail/value_hash.hpp>
+#include <gamekit/reflect/detail/value_text.hpp>
 
 #include <cstring>
 #include <limits>

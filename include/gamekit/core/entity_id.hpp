@@ -11,9 +11,9 @@ namespace detail {
 
 /// The low half of an id, its stamp, is a generation above a World tag. Tag 0 is never issued, so it marks a slot
 /// with no live id, and one comparison checks liveness, generation and World together.
-inline constexpr std::uint32_t TAG_BITS = 12;
-inline constexpr std::uint32_t TAG_MASK = (1U << TAG_BITS) - 1;
-inline constexpr std::uint32_t RETIRED_GENERATION = ~std::uint32_t{0} >> TAG_BITS;
+inline constexpr std::uint32_t kTagBits = 12;
+inline constexpr std::uint32_t kTagMask = (1U << kTagBits) - 1;
+inline constexpr std::uint32_t kRetiredGeneration = ~std::uint32_t{0} >> kTagBits;
 
 struct IdBits;
 
@@ -30,7 +30,7 @@ public:
 
     /// Which occupant of the slot this is, from 1.
     [[nodiscard]] constexpr std::uint32_t generation() const noexcept {
-        return static_cast<std::uint32_t>(bits_) >> detail::TAG_BITS;
+        return static_cast<std::uint32_t>(bits_) >> detail::kTagBits;
     }
 
     /// False for the null id. To ask whether an id is alive, use World::isAlive.
@@ -53,8 +53,8 @@ struct IdBits {
         return EntityId{(std::uint64_t{index} << 32) | stamp};
     }
     static constexpr std::uint32_t stamp(EntityId id) noexcept { return static_cast<std::uint32_t>(id.bits_); }
-    static constexpr std::uint32_t tag(EntityId id) noexcept { return stamp(id) & TAG_MASK; }
-    static constexpr std::uint64_t untagged(EntityId id) noexcept { return id.bits_ >> TAG_BITS; }
+    static constexpr std::uint32_t tag(EntityId id) noexcept { return stamp(id) & kTagMask; }
+    static constexpr std::uint64_t untagged(EntityId id) noexcept { return id.bits_ >> kTagBits; }
 };
 
 } // namespace detail

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "component_store.hpp"
-#include "detail/dense_values.hpp"
+#include "detail/storage/dense_values.hpp"
 #include "entity_allocator.hpp"
 #include "store_layout.hpp"
 
@@ -19,7 +19,7 @@ class DenseStore final : public IComponentStore<T> {
 public:
     /// A store for the ids of `allocator`, which must outlive it.
     explicit DenseStore(const EntityAllocator& allocator, StoreLayout layout = StoreLayout::Automatic) noexcept
-        : values_{allocator, detail::VALUE_TYPE<T>, layout} {}
+        : values_{allocator, detail::kValueType<T>, layout} {}
 
     /// A temporary allocator would dangle.
     explicit DenseStore(const EntityAllocator&&, StoreLayout = {}) = delete;

@@ -2,7 +2,7 @@
 
 #include "../core/detail/fail.hpp"
 #include "../core/entity_id.hpp"
-#include "detail/id_pool.hpp"
+#include "detail/storage/id_pool.hpp"
 
 #include <cstddef>
 

@@ -2,10 +2,10 @@
 
 #include "../core/keys.hpp"
 #include "../fwd.hpp"
-#include "detail/parallel_run.hpp"
-#include "detail/query_chunks.hpp"
-#include "detail/query_iterator.hpp"
-#include "detail/query_run.hpp"
+#include "detail/query/parallel_run.hpp"
+#include "detail/query/query_chunks.hpp"
+#include "detail/query/query_iterator.hpp"
+#include "detail/query/query_run.hpp"
 #include "detail/world_core.hpp"
 #include "visit.hpp"
 
@@ -30,7 +30,7 @@ class Query {
     using KeyArray = std::array<const ComponentKeyBase*, sizeof...(Terms)>;
 
     template <class Key>
-    using OptionalTerm = Optional<std::conditional_t<Run::READ_ONLY, const detail::ValueOf<Key>, detail::ValueOf<Key>>>;
+    using OptionalTerm = Optional<std::conditional_t<Run::kReadOnly, const detail::ValueOf<Key>, detail::ValueOf<Key>>>;
 
 public:
     /// The same as `world.query(keys...)`.
@@ -85,7 +85,7 @@ public:
     /// their ids and the exception that reaches the caller are those of `each`.
     template <class Executor, class Visitor>
     void eachParallel(Executor&& executor, const Visitor& visitor) const {
-        static_assert(!Run::READ_ONLY, "call eachParallel on a World that is not const");
+        static_assert(!Run::kReadOnly, "call eachParallel on a World that is not const");
         constexpr detail::FirstArgument first = Run::template firstArgumentOf<const Visitor>();
         static_assert(first == Run::template firstArgumentOf<Visitor>(),
                       "threads share the visitor of eachParallel: remove `mutable`, or make its operator() const");
@@ -94,7 +94,7 @@ public:
         if constexpr (first == detail::FirstArgument::Object) {
             run.selection().eachIndex([&](std::uint32_t index) { core_->members.object(index); });
         }
-        std::array<detail::Cursor, detail::ParallelRun::MAX_PARTS> parts;
+        std::array<detail::Cursor, detail::ParallelRun::kMaxParts> parts;
         if (const std::size_t count = run.selection().split(parts); count != 0) {
             const auto work = [&](std::size_t part) { run.template visit<true>(parts[part], visitor); };
             detail::ParallelRun parallel{core_->members, core_->commands, count};

@@ -3,7 +3,7 @@
 #include "../core/detail/vector.hpp"
 #include "../core/keys.hpp"
 #include "../fwd.hpp"
-#include "detail/components.hpp"
+#include "detail/storage/components.hpp"
 
 #include <cstddef>
 

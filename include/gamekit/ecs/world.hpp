@@ -155,7 +155,7 @@ public:
         static_assert(std::is_move_constructible_v<T> && !std::is_const_v<T>,
                       "an indexed component must be move-constructible; hold it by std::unique_ptr");
         return static_cast<IComponentStore<T>&>(
-            core_.registerStore(key, detail::VALUE_TYPE<T>, {members().allocator, key, layout}));
+            core_.registerStore(key, detail::kValueType<T>, {members().allocator, key, layout}));
     }
 
     /// The key's store, or null.

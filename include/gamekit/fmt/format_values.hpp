@@ -2,7 +2,7 @@
 
 #include "../ecs/member_ref.hpp"
 #include "../ecs/world.hpp"
-#include "../state/detail/value_text.hpp"
+#include "../reflect/detail/value_text.hpp"
 #include "../state/schema.hpp"
 #include "formatters.hpp"
 

@@ -17,7 +17,7 @@ inline constexpr std::size_t MAX_FILE_NESTING = 256;
 namespace detail {
 
 /// How many different definitions a save may name when its SaveFormat has no Definitions to check them against.
-inline constexpr std::size_t MAX_UNCHECKED_DEFINITIONS = 16384;
+inline constexpr std::size_t kMaxUncheckedDefinitions = 16384;
 
 } // namespace detail
 } // namespace gamekit

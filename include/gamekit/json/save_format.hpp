@@ -3,7 +3,7 @@
 #include "../core/detail/fail.hpp"
 #include "../ecs/world.hpp"
 #include "../state/definitions.hpp"
-#include "../state/detail/restore.hpp"
+#include "../state/detail/snapshot/restore.hpp"
 #include "../state/schema.hpp"
 #include "detail/files.hpp"
 #include "detail/migrations.hpp"
@@ -102,7 +102,7 @@ public:
     /// Like `load`, but returns the failure.
     FileResult tryLoad(World& world, std::string_view text, std::string_view source = "save") const {
         detail::WorldCore& core = detail::WorldAccess::core(world);
-        requireUsable({LOAD}, core);
+        requireUsable({kLoad}, core);
         detail::SnapshotData snapshot;
         FileResult result = read(core, text, source, snapshot);
         if (result) {
@@ -124,7 +124,7 @@ public:
     }
 
 private:
-    static constexpr const char* LOAD = "SaveFormat::load";
+    static constexpr const char* kLoad = "SaveFormat::load";
 
     [[nodiscard]] const detail::SchemaData& schema() const noexcept { return detail::StateAccess::data(*schema_); }
 
@@ -155,7 +155,7 @@ private:
         }
         const auto lock = core.members.lockForCallbacks(); // migrations and constructors are the game's code
         detail::DocumentReader document{source};
-        detail::SaveReader reader{LOAD, schema(), library, document, snapshot};
+        detail::SaveReader reader{kLoad, schema(), library, document, snapshot};
         detail::ParsedFile save;
         if (FileResult parsed = detail::parseDocument(text, source, maxBytes_, save); !parsed) {
             return parsed;

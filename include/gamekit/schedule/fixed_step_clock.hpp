@@ -44,9 +44,9 @@ public:
             detail::fail<InvalidOperation>({"FixedStepClock::advance"},
                                            "the time is negative or not finite; measure it with a steady clock");
         }
-        constexpr double NANOSECONDS_PER_COUNT = double{BILLION} * Period::num / Period::den;
+        constexpr double kNanosecondsPerCount = double{kBillion} * Period::num / Period::den;
         const bool frozen = paused_ || timeScale_ == 0;
-        return takeTicks(frozen ? 0 : accumulate(count * NANOSECONDS_PER_COUNT * timeScale_));
+        return takeTicks(frozen ? 0 : accumulate(count * kNanosecondsPerCount * timeScale_));
     }
 
     /// As above, and calls `onTick()` for each tick. If that pauses the clock or throws, the other ticks are dropped.
@@ -63,9 +63,9 @@ public:
 
     /// How far time has got towards the next tick, from 0 up to but not including 1: the weight for interpolation.
     [[nodiscard]] float alpha() const noexcept {
-        constexpr float JUST_BELOW_ONE = 0x1.fffffep-1F;
-        const auto alpha = static_cast<float>(static_cast<double>(tickBillionths_) / double{BILLION});
-        return alpha < 1 ? alpha : JUST_BELOW_ONE;
+        constexpr float kJustBelowOne = 0x1.fffffep-1F;
+        const auto alpha = static_cast<float>(static_cast<double>(tickBillionths_) / double{kBillion});
+        return alpha < 1 ? alpha : kJustBelowOne;
     }
 
     /// The tick rate.
@@ -111,21 +111,21 @@ public:
     void singleStep() noexcept { ++requestedSteps_; }
 
 private:
-    static constexpr std::uint64_t BILLION = 1'000'000'000;
+    static constexpr std::uint64_t kBillion = 1'000'000'000;
 
     /// Returns the ticks that this much game time completes.
     std::uint64_t accumulate(double nanoseconds) noexcept {
-        constexpr double CENTURIES = 9e18; // more would overflow the integers below
-        const double owed = (nanoseconds < CENTURIES ? nanoseconds : CENTURIES) - nanosecondsAhead_;
+        constexpr double kCenturies = 9e18; // more would overflow the integers below
+        const double owed = (nanoseconds < kCenturies ? nanoseconds : kCenturies) - nanosecondsAhead_;
         // Rounding up, and paying it back next time, makes a frame of 1/60 s exactly one tick at 60 a second.
         auto whole = static_cast<std::uint64_t>(owed > 0 ? owed : 0);
         whole += static_cast<double>(whole) < owed ? 1U : 0U;
         nanosecondsAhead_ = static_cast<double>(whole) - owed;
 
         const auto rate = static_cast<std::uint64_t>(ticksPerSecond_);
-        const std::uint64_t billionths = tickBillionths_ + whole % BILLION * rate;
-        tickBillionths_ = billionths % BILLION;
-        return whole / BILLION * rate + billionths / BILLION;
+        const std::uint64_t billionths = tickBillionths_ + whole % kBillion * rate;
+        tickBillionths_ = billionths % kBillion;
+        return whole / kBillion * rate + billionths / kBillion;
     }
 
     ClockAdvance takeTicks(std::uint64_t due) noexcept {

@@ -67,13 +67,13 @@ public:
     /// earliest declared runs first. With `flushAfter`, the World is flushed once the phase's last system has returned.
     /// Throws DuplicateRegistration for a taken name, InvalidOperation for an empty one or during a run.
     void addPhase(std::string_view name, std::vector<std::string> after = {}, bool flushAfter = false) {
-        constexpr const char* OPERATION = "PhaseSchedule::addPhase";
-        requireIdle(OPERATION);
+        constexpr const char* kOperation = "PhaseSchedule::addPhase";
+        requireIdle(kOperation);
         if (name.empty()) {
-            detail::fail<InvalidOperation>({OPERATION}, "the name is empty; give the phase a name");
+            detail::fail<InvalidOperation>({kOperation}, "the name is empty; give the phase a name");
         }
         if (graph_.find(name) != nullptr) {
-            detail::fail<DuplicateRegistration>({OPERATION},
+            detail::fail<DuplicateRegistration>({kOperation},
                                                 {"phase \"", name, "\" is already declared; choose another name"});
         }
         graph_.add({std::string{name}, std::move(after), flushAfter, {}});
@@ -86,10 +86,10 @@ public:
     /// Appends a system with a name for runSystem and tracers. Throws DuplicateRegistration if any system has the name.
     void addSystem(std::string_view phaseName, std::string_view name, System work) {
         if (name.empty()) {
-            detail::fail<InvalidOperation>({ADD_SYSTEM}, "the system's name is empty; give it one or leave it out");
+            detail::fail<InvalidOperation>({kAddSystem}, "the system's name is empty; give it one or leave it out");
         }
         if (const Place taken = findSystem(name); taken.phase != nullptr) {
-            detail::fail<DuplicateRegistration>({ADD_SYSTEM}, {"system \"", name, "\" is already in phase \"",
+            detail::fail<DuplicateRegistration>({kAddSystem}, {"system \"", name, "\" is already in phase \"",
                                                                taken.phase->name, "\"; choose another name"});
         }
         append(phaseName, name, std::move(work));
@@ -103,7 +103,7 @@ public:
         const detail::ScopeExit endRun{[this] { running_ = false; }};
         for (const std::size_t index : graph_.order()) {
             const detail::Phase& phase = graph_.phases()[index];
-            traced({&phase, WHOLE_PHASE}, [&] {
+            traced({&phase, kWholePhase}, [&] {
                 world.runPhase([&] {
                     for (std::size_t system = 0; system < phase.systems.size(); ++system) {
                         call({&phase, system}, world, delta, tick);
@@ -119,13 +119,13 @@ public:
     /// Runs one named system under the guard, without flushing.
     /// Throws MissingRegistration for an unknown name, InvalidOperation as run does.
     void runSystem(std::string_view name, World& world, float delta, std::uint64_t tick) {
-        constexpr const char* OPERATION = "PhaseSchedule::runSystem";
-        beginRun(OPERATION, delta);
+        constexpr const char* kOperation = "PhaseSchedule::runSystem";
+        beginRun(kOperation, delta);
         const detail::ScopeExit endRun{[this] { running_ = false; }};
         const Place place = findSystem(name);
         if (place.phase == nullptr) {
             detail::fail<MissingRegistration>(
-                {OPERATION}, {"no system is named \"", name, "\"; name it with addSystem(phase, name, work)"});
+                {kOperation}, {"no system is named \"", name, "\"; name it with addSystem(phase, name, work)"});
         }
         world.runPhase([&] { call(place, world, delta, tick); });
     }
@@ -144,8 +144,8 @@ public:
 private:
     friend struct detail::ScheduleAccess;
 
-    static constexpr const char* ADD_SYSTEM = "PhaseSchedule::addSystem";
-    static constexpr std::size_t WHOLE_PHASE = ~std::size_t{0};
+    static constexpr const char* kAddSystem = "PhaseSchedule::addSystem";
+    static constexpr std::size_t kWholePhase = ~std::size_t{0};
 
     struct Place {
         const detail::Phase* phase;
@@ -167,15 +167,15 @@ private:
     }
 
     void append(std::string_view phaseName, std::string_view name, System work) {
-        requireIdle(ADD_SYSTEM);
+        requireIdle(kAddSystem);
         detail::Phase* const phase = graph_.find(phaseName);
         if (phase == nullptr) {
-            detail::fail<MissingRegistration>({ADD_SYSTEM},
+            detail::fail<MissingRegistration>({kAddSystem},
                                               {"phase \"", phaseName, "\" is not declared; call addPhase first"});
         }
         if (!work) {
             detail::fail<InvalidOperation>(
-                {ADD_SYSTEM}, {"the function for phase \"", phaseName, "\" is empty; pass one that can be called"});
+                {kAddSystem}, {"the function for phase \"", phaseName, "\" is empty; pass one that can be called"});
         }
         phase->systems.push_back({std::string{name}, std::move(work)});
     }
@@ -202,7 +202,7 @@ private:
             return;
         }
         ScheduleSpan span{place.phase->name};
-        if (place.system != WHOLE_PHASE) {
+        if (place.system != kWholePhase) {
             span = {place.phase->name, place.phase->systems[place.system].name, place.system, true};
         }
         if (begin_) {

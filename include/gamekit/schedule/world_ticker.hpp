@@ -99,12 +99,12 @@ public:
     /// Goes back so that `tick` runs next, after a restore. World::isReplaying is true in ticks that have run before.
     /// Throws InvalidOperation for a tick beyond tickCount, during a tick, or after disposal.
     void rewind(std::uint64_t tick) {
-        constexpr const char* OPERATION = "WorldTicker::rewind";
-        requireBetweenTicks(OPERATION);
+        constexpr const char* kOperation = "WorldTicker::rewind";
+        requireBetweenTicks(kOperation);
         if (tick > state_->nextTick) {
-            detail::fail<InvalidOperation>({OPERATION}, {"tick ", detail::toText(tick), " lies ahead of the count, ",
-                                                         detail::toText(state_->nextTick),
-                                                         "; use resetTickCount to start a new timeline there"});
+            detail::fail<InvalidOperation>({kOperation}, {"tick ", detail::toText(tick), " lies ahead of the count, ",
+                                                          detail::toText(state_->nextTick),
+                                                          "; use resetTickCount to start a new timeline there"});
         }
         state_->nextTick = tick;
     }

@@ -5,7 +5,7 @@
 #include "../core/keys.hpp"
 #include "../ecs/with.hpp"
 #include "../fwd.hpp"
-#include "detail/definition_library.hpp"
+#include "detail/definitions/definition_library.hpp"
 
 #include <memory>
 #include <string_view>

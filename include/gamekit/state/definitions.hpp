@@ -5,8 +5,8 @@
 #include "../ecs/with.hpp"
 #include "../ecs/world.hpp"
 #include "definition.hpp"
-#include "detail/definition_library.hpp"
-#include "detail/instantiate.hpp"
+#include "detail/definitions/definition_library.hpp"
+#include "detail/definitions/instantiate.hpp"
 #include "detail/schema_data.hpp"
 
 #include <memory>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "detail/snapshot_diff.hpp"
+#include "detail/snapshot/snapshot_diff.hpp"
 #include "difference.hpp"
 #include "snapshot.hpp"
 

@@ -3,11 +3,11 @@
 #include "../core/detail/vector.hpp"
 #include "../core/keys.hpp"
 #include "../ecs/world.hpp"
-#include "detail/capture.hpp"
-#include "detail/checksum.hpp"
-#include "detail/restore.hpp"
+#include "../reflect/fields.hpp"
 #include "detail/schema_data.hpp"
-#include "fields.hpp"
+#include "detail/snapshot/capture.hpp"
+#include "detail/snapshot/checksum.hpp"
+#include "detail/snapshot/restore.hpp"
 #include "snapshot.hpp"
 
 #include <cstdint>
@@ -87,7 +87,7 @@ private:
     Schema& addEntry(const KeyBase& key, decltype(detail::SchemaEntry::makeContext) makeContext) {
         static_assert(std::is_copy_constructible_v<T>, "simulation state must be copyable; otherwise use ignore(KEY)");
         data_.requireUnlisted({"Schema::add", &key});
-        data_.entries.push_back({&key, &detail::COPYABLE_TYPE<T>, detail::describe<T>(), makeContext});
+        data_.entries.push_back({&key, &detail::kCopyableType<T>, detail::describe<T>(), makeContext});
         return *this;
     }
 

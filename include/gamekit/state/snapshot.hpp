@@ -1,7 +1,7 @@
 #pragma once
 
 #include "detail/schema_data.hpp"
-#include "detail/snapshot_data.hpp"
+#include "detail/snapshot/snapshot_data.hpp"
 
 #include <cstddef>
 #include <utility>

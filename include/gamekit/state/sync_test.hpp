@@ -39,7 +39,7 @@ public:
     SyncTest(const Schema& schema, World& world, std::size_t depth, Step stepFunction, std::uint64_t firstTick = 0)
         : schema_{&schema}, world_{&world}, step_{std::move(stepFunction)}, firstTick_{firstTick},
           nextTick_{firstTick} {
-        if (depth == 0 || depth > MAX_DEPTH || !step_) {
+        if (depth == 0 || depth > kMaxDepth || !step_) {
             detail::fail<InvalidOperation>({"SyncTest"}, "pass a step function, and a depth from 1 to 65536");
         }
         history_.resize(depth + 1);
@@ -72,7 +72,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t MAX_DEPTH = 65536;
+    static constexpr std::size_t kMaxDepth = 65536;
 
     Snapshot& before(std::uint64_t tick) noexcept { return history_[static_cast<std::size_t>(tick % history_.size())]; }
 

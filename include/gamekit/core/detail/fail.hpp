@@ -80,7 +80,7 @@ template <std::derived_from<Error> E>
 }
 
 /// Ends the message of a failed lookup when a different key has the same label.
-inline constexpr const char* TWIN_KEY_HINT =
+inline constexpr const char* kTwinKeyHint =
     ". A different key has the same label: declare the key `inline` in its header, or share one exported "
     "`extern const` key across shared libraries";
 

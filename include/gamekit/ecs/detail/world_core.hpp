@@ -1,18 +1,19 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/lifetime.hpp"
 #include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../../core/detail/vector.hpp"
 #include "../../core/event_scope.hpp"
 #include "../../core/subscription.hpp"
 #include "../store_factory.hpp"
-#include "command_buffer.hpp"
-#include "members.hpp"
-#include "observer.hpp"
-#include "origins.hpp"
-#include "save_ids.hpp"
-#include "spawner.hpp"
+#include "commands/command_buffer.hpp"
+#include "objects/members.hpp"
+#include "objects/origins.hpp"
+#include "storage/observer.hpp"
+#include "storage/save_ids.hpp"
+#include "storage/spawner.hpp"
 
 #include <memory>
 #include <utility>
@@ -154,6 +155,7 @@ public:
         return identity_;
     }
 
+    Lifetime lifetime;
     Members members;
     Spawner spawner{members};
     CommandBuffer commands{members, spawner};
@@ -187,7 +189,7 @@ private:
             twin = twin || contexts[position].key->label() == key.label();
         }
         fail<MissingRegistration>({"World::getRequiredContext", &key},
-                                  {"the World has no such context; call setContext first", twin ? TWIN_KEY_HINT : ""});
+                                  {"the World has no such context; call setContext first", twin ? kTwinKeyHint : ""});
     }
 
     void requireUnregistered(const Site& site) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../../state/detail/value_text.hpp"
+#include "../../reflect/detail/value_text.hpp"
 
 #include <fmt/format.h>
 

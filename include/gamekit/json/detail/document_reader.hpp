@@ -24,13 +24,13 @@ public:
     /// One level of the path, for as long as it lives.
     class Step : Pinned {
     public:
-        Step(DocumentReader& reader, std::string_view name) noexcept : Step{reader, name, NAMED} {}
+        Step(DocumentReader& reader, std::string_view name) noexcept : Step{reader, name, kNamed} {}
         Step(DocumentReader& reader, std::size_t index) noexcept : Step{reader, {}, index} {}
         ~Step() { reader_->innermost_ = outer_; }
 
     private:
         friend DocumentReader;
-        static constexpr std::size_t NAMED = ~std::size_t{0};
+        static constexpr std::size_t kNamed = ~std::size_t{0};
 
         Step(DocumentReader& reader, std::string_view name, std::size_t index) noexcept
             : reader_{&reader}, outer_{reader.innermost_}, name_{name}, index_{index}, depth_{reader.depth() + 1} {
@@ -38,7 +38,7 @@ public:
         }
 
         [[nodiscard]] std::string text() const {
-            if (index_ != NAMED) {
+            if (index_ != kNamed) {
                 return join({"[", toText(index_), "]"});
             }
             const bool plain = !name_.empty() && name_.find_first_of(" .[]") == std::string_view::npos &&

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../../ecs/detail/blocks.hpp"
-#include "../../ecs/detail/id_pool.hpp"
+#include "../../ecs/detail/storage/blocks.hpp"
+#include "../../ecs/detail/storage/id_pool.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -23,10 +23,10 @@ inline IdState successorOf(const IdState& used) {
     next.tag = used.tag;
     next.firstGenerations = used.firstGenerations;
     for (std::size_t index = 0; index < used.stamps.size(); ++index) {
-        const bool isFree = (used.blocks[index / BLOCK_SIZE].free[index % BLOCK_SIZE / WORD_SIZE] & bitOf(index)) != 0;
-        const std::uint32_t unissued = (used.stamps[index] >> TAG_BITS) + (isFree ? 0U : 1U);
-        std::uint32_t& first = next.firstGenerations[index / BLOCK_SIZE];
-        first = (std::max)(first, (std::min)(unissued, RETIRED_GENERATION));
+        const bool isFree = (used.blocks[index / kBlockSize].free[index % kBlockSize / kWordSize] & bitOf(index)) != 0;
+        const std::uint32_t unissued = (used.stamps[index] >> kTagBits) + (isFree ? 0U : 1U);
+        std::uint32_t& first = next.firstGenerations[index / kBlockSize];
+        first = (std::max)(first, (std::min)(unissued, kRetiredGeneration));
     }
     return next;
 }
@@ -36,7 +36,7 @@ inline IdState successorOf(const IdState& used) {
 inline void placeMembers(Placement& out, const IdState& used, const std::vector<std::uint32_t>& keySetOfMember,
                          std::size_t keySetCount) {
     // These two bound the memory that part-filled blocks can waste.
-    constexpr std::size_t runWorthABlock = BLOCK_SIZE / 4;
+    constexpr std::size_t runWorthABlock = kBlockSize / 4;
     std::size_t blocksForShortRuns = 64;
 
     const IdState empty = successorOf(used);
@@ -48,10 +48,10 @@ inline void placeMembers(Placement& out, const IdState& used, const std::vector<
         return keySetOfMember.size() - member >= runWorthABlock &&
                std::all_of(first, first + runWorthABlock, [&](std::uint32_t keySet) { return keySet == *first; });
     };
-    std::size_t filled = BLOCK_SIZE;
+    std::size_t filled = kBlockSize;
     for (std::size_t member = 0; member < keySetOfMember.size(); ++member) {
         const std::uint32_t keySet = keySetOfMember[member];
-        bool opensBlock = filled == BLOCK_SIZE || (lastBlockOf[keySet] != out.keySets.size() && startsLongRun(member));
+        bool opensBlock = filled == kBlockSize || (lastBlockOf[keySet] != out.keySets.size() && startsLongRun(member));
         if (!opensBlock && lastBlockOf[keySet] == 0 && blocksForShortRuns != 0) {
             opensBlock = true;
             --blocksForShortRuns;

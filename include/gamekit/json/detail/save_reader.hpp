@@ -3,10 +3,10 @@
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../../core/detail/vector.hpp"
-#include "../../ecs/detail/members.hpp"
-#include "../../state/detail/definition_library.hpp"
+#include "../../ecs/detail/objects/members.hpp"
+#include "../../state/detail/definitions/definition_library.hpp"
 #include "../../state/detail/schema_data.hpp"
-#include "../../state/detail/snapshot_data.hpp"
+#include "../../state/detail/snapshot/snapshot_data.hpp"
 #include "../file_limits.hpp"
 #include "document_reader.hpp"
 #include "file_keys.hpp"
@@ -67,7 +67,7 @@ private:
         takePlacement();
         takeHierarchy();
         for (std::size_t key = 0; key < components_.size(); ++key) {
-            openColumn(out_.columns[key], components_[key], out_.indexCount() / WORD_SIZE);
+            openColumn(out_.columns[key], components_[key], out_.indexCount() / kWordSize);
         }
         return document_.eachElement(entities, [&](std::size_t position, const Json& entity) {
             return readEntity(entity, placement_.ids[position].index());
@@ -104,26 +104,26 @@ private:
             out_.shapeKeys.push_back(nullptr);
         }
         out_.records.resize(out_.indexCount());
-        out_.recordedBlocks.resize((out_.ids.blocks.size() / WORD_SIZE) + 1);
+        out_.recordedBlocks.resize((out_.ids.blocks.size() / kWordSize) + 1);
         for (const EntityId id : placement_.ids) {
-            setBit(out_.recordedBlocks, id.index() / BLOCK_SIZE);
+            setBit(out_.recordedBlocks, id.index() / kBlockSize);
         }
     }
 
     void takeHierarchy() {
         const auto indexAt = [&](std::uint32_t position) {
-            return position != NO_INDEX ? placement_.ids[position].index() : NO_INDEX;
+            return position != kNoIndex ? placement_.ids[position].index() : kNoIndex;
         };
-        out_.inactive.resize(out_.indexCount() / WORD_SIZE);
+        out_.inactive.resize(out_.indexCount() / kWordSize);
         members_.parentsFirst([&](std::uint32_t position, std::uint32_t previous) {
             const SavedMembers::Member& member = members_[position];
             const Link link{indexAt(position), indexAt(member.parent), indexAt(previous)};
-            if (link.parent == NO_INDEX) {
+            if (link.parent == kNoIndex) {
                 out_.records[link.child].order = out_.nextOrder++;
             } else {
                 out_.links.push_back(link);
             }
-            if (link.parent == NO_INDEX ? !member.active : testBit(out_.inactive, link.parent)) {
+            if (link.parent == kNoIndex ? !member.active : testBit(out_.inactive, link.parent)) {
                 setBit(out_.inactive, link.child);
             }
             if (member.saveId != nullptr) {
@@ -156,8 +156,8 @@ private:
                 return document_.refuseUnknown("definition", origin.name, keysOf(library_->definitions));
             }
             origin.dressers = dressersOf(*definition);
-        } else if (number > MAX_UNCHECKED_DEFINITIONS) {
-            return document_.refuse({"the file names more than ", toText(MAX_UNCHECKED_DEFINITIONS),
+        } else if (number > kMaxUncheckedDefinitions) {
+            return document_.refuse({"the file names more than ", toText(kMaxUncheckedDefinitions),
                                      " definitions; give the SaveFormat its Definitions to lift this limit"});
         }
         out_.origins.push_back(std::make_shared<Origin>(std::move(origin)));
@@ -210,7 +210,7 @@ private:
         return values_.read(node, type, column.values.emplace(type.construct));
     }
 
-    static void setBit(Vector<Word>& bits, std::size_t index) noexcept { bits[index / WORD_SIZE] |= bitOf(index); }
+    static void setBit(Vector<Word>& bits, std::size_t index) noexcept { bits[index / kWordSize] |= bitOf(index); }
 
     const char* operation_;
     const DefinitionLibrary* library_;

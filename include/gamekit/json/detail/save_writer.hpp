@@ -4,7 +4,7 @@
 #include "../../core/detail/unwind.hpp"
 #include "../../ecs/detail/world_core.hpp"
 #include "../../state/detail/schema_data.hpp"
-#include "../../state/detail/snapshot_data.hpp"
+#include "../../state/detail/snapshot/snapshot_data.hpp"
 #include "../file_limits.hpp"
 #include "../file_result.hpp"
 #include "file_keys.hpp"
@@ -52,12 +52,12 @@ public:
     }
 
 private:
-    static constexpr std::size_t CONTEXT_DEPTH = 2;
-    static constexpr std::size_t MEMBER_DEPTH = 3;
+    static constexpr std::size_t kContextDepth = 2;
+    static constexpr std::size_t kMemberDepth = 3;
 
     struct Place {
         std::uint32_t ref = 0; // 0 for an index with no member
-        std::uint32_t parent = NO_INDEX;
+        std::uint32_t parent = kNoIndex;
         std::uint32_t order = 0;       // among its siblings, from 1
         bool childrenShuffled = false; // their order is not their id order, so it must be written
     };
@@ -69,14 +69,14 @@ private:
         }
         const auto follow = [&](Link link) {
             places_[link.child].parent = link.parent;
-            places_[link.child].order = link.previous != NO_INDEX ? places_[link.previous].order + 1 : 1;
-            if (link.previous != NO_INDEX && link.previous > link.child) {
-                (link.parent != NO_INDEX ? places_[link.parent] : aboveRoots_).childrenShuffled = true;
+            places_[link.child].order = link.previous != kNoIndex ? places_[link.previous].order + 1 : 1;
+            if (link.previous != kNoIndex && link.previous > link.child) {
+                (link.parent != kNoIndex ? places_[link.parent] : aboveRoots_).childrenShuffled = true;
             }
         };
-        std::uint32_t previous = NO_INDEX;
+        std::uint32_t previous = kNoIndex;
         for (const EntityId root : members_.rootIds()) {
-            follow({root.index(), NO_INDEX, previous});
+            follow({root.index(), kNoIndex, previous});
             previous = root.index();
         }
         eachLink(members_, follow);
@@ -88,7 +88,7 @@ private:
         for (std::size_t key = 0; key < contexts_.size(); ++key) {
             if (const void* value = world_.contexts.addressOf(*contexts_[key].key)) {
                 out_ += any ? ",\n    " : "\n    ";
-                writeValue(contexts_[key], {}, value, CONTEXT_DEPTH);
+                writeValue(contexts_[key], {}, value, kContextDepth);
                 any = true;
             }
         }
@@ -97,7 +97,7 @@ private:
 
     void writeMember(EntityId id) {
         const Place& place = places_[id.index()];
-        const bool isRoot = place.parent == NO_INDEX;
+        const bool isRoot = place.parent == kNoIndex;
         out_.append("{\"ref\": ").append(std::to_string(place.ref));
         writeName("saveId", world_.saveIds.nameOf(members_.ids(), id));
         writeName("definition", world_.definitionOf(id));
@@ -115,7 +115,7 @@ private:
         for (std::size_t key = 0; key < components_.size(); ++key) {
             if (const void* value = stores_[key]->find(id)) {
                 out_ += separator;
-                writeValue(components_[key], id, value, MEMBER_DEPTH + 1);
+                writeValue(components_[key], id, value, kMemberDepth + 1);
                 separator = ", ";
             }
         }
@@ -126,7 +126,7 @@ private:
         if (!name.empty()) {
             out_ += ", ";
             values_.writeKey(key);
-            values_.writeString(name, MEMBER_DEPTH);
+            values_.writeString(name, kMemberDepth);
         }
     }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
-#include "../../state/detail/snapshot_data.hpp"
+#include "../../state/detail/snapshot/snapshot_data.hpp"
 #include "document_reader.hpp"
 #include "value_reader.hpp"
 
@@ -19,9 +19,9 @@ namespace gamekit::detail {
 class SavedMembers {
 public:
     struct Member {
-        std::uint32_t parent = NO_INDEX;
-        std::uint32_t firstChild = NO_INDEX;
-        std::uint32_t nextSibling = NO_INDEX;
+        std::uint32_t parent = kNoIndex;
+        std::uint32_t firstChild = kNoIndex;
+        std::uint32_t nextSibling = kNoIndex;
         std::uint64_t order = UINT64_MAX; // those that give none come last
         const std::string* saveId = nullptr;
         bool active = true;
@@ -50,8 +50,8 @@ public:
         if (reference.is_string()) {
             const auto& saveId = reference.get_ref<const std::string&>();
             const auto found = saveIds_.find(saveId);
-            position = found != saveIds_.end() ? found->second : NO_INDEX;
-            return position != NO_INDEX || refuseDangling("save id", inQuotes(saveId));
+            position = found != saveIds_.end() ? found->second : kNoIndex;
+            return position != kNoIndex || refuseDangling("save id", inQuotes(saveId));
         }
         std::uint64_t ref = 0;
         if (!document_.expect(reference.is_number(), reference, "an entity's ref, its save id or null") ||
@@ -59,22 +59,22 @@ public:
             return false;
         }
         const auto found = refs_.find(ref);
-        position = found != refs_.end() ? found->second : NO_INDEX;
-        return position != NO_INDEX || refuseDangling("ref", toText(ref));
+        position = found != refs_.end() ? found->second : kNoIndex;
+        return position != kNoIndex || refuseDangling("ref", toText(ref));
     }
 
-    /// Visits the trees in order, parents before children, as `visit(position, previous sibling or NO_INDEX)`.
+    /// Visits the trees in order, parents before children, as `visit(position, previous sibling or kNoIndex)`.
     template <class Visitor>
     void parentsFirst(Visitor visit) const {
-        std::uint32_t previous = NO_INDEX;
-        for (std::uint32_t at = firstRoot_; at != NO_INDEX;) {
+        std::uint32_t previous = kNoIndex;
+        for (std::uint32_t at = firstRoot_; at != kNoIndex;) {
             visit(at, previous);
-            if (members_[at].firstChild != NO_INDEX) {
-                previous = NO_INDEX;
+            if (members_[at].firstChild != kNoIndex) {
+                previous = kNoIndex;
                 at = members_[at].firstChild;
                 continue;
             }
-            while (members_[at].nextSibling == NO_INDEX && members_[at].parent != NO_INDEX) {
+            while (members_[at].nextSibling == kNoIndex && members_[at].parent != kNoIndex) {
                 at = members_[at].parent;
             }
             previous = at;
@@ -119,7 +119,7 @@ private:
         const auto readParent = [&](const Json& node) { return node.is_null() || find(node, member.parent); };
         const auto readOrder = [&](const Json& node) { return document_.readWhole(node, 0, UINT32_MAX, member.order); };
         const auto readActive = [&](const Json& node) {
-            return member.parent == NO_INDEX
+            return member.parent == kNoIndex
                        ? values_.read(node, *describe<bool>(), &member.active)
                        : document_.refuse({"a nested entity is active when its root is; move this to the root"});
         };
@@ -137,7 +137,7 @@ private:
         });
         for (; !sorted.empty(); sorted.pop_back()) {
             Member& member = members_[sorted.back()];
-            std::uint32_t& first = member.parent != NO_INDEX ? members_[member.parent].firstChild : firstRoot_;
+            std::uint32_t& first = member.parent != kNoIndex ? members_[member.parent].firstChild : firstRoot_;
             member.nextSibling = first;
             first = sorted.back();
         }
@@ -170,7 +170,7 @@ private:
     DocumentReader& document_;
     ValueReader& values_;
     std::vector<Member> members_;
-    std::uint32_t firstRoot_ = NO_INDEX;
+    std::uint32_t firstRoot_ = kNoIndex;
     // Ordered, because a file could choose keys that collide in a hash table.
     std::map<std::uint64_t, std::uint32_t> refs_;
     std::map<std::string, std::uint32_t> saveIds_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
-#include "../../state/detail/scalar_text.hpp"
+#include "../../reflect/detail/scalar_text.hpp"
 
 #include <algorithm>
 #include <cstddef>

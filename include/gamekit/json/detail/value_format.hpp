@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../../state/detail/type_description.hpp"
+#include "../../reflect/detail/type_description.hpp"
 
 #include <algorithm>
 #include <cstddef>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "../../core/entity_id.hpp"
-#include "../../state/detail/scalars.hpp"
-#include "../../state/detail/type_description.hpp"
+#include "../../reflect/detail/scalars.hpp"
+#include "../../reflect/detail/type_description.hpp"
 #include "document_reader.hpp"
 #include "value_format.hpp"
 

@@ -2,9 +2,9 @@
 
 #include "../../core/detail/fail.hpp"
 #include "../../core/entity_id.hpp"
-#include "../../state/detail/scalar_text.hpp"
-#include "../../state/detail/type_description.hpp"
-#include "../../state/detail/value_order.hpp"
+#include "../../reflect/detail/scalar_text.hpp"
+#include "../../reflect/detail/type_description.hpp"
+#include "../../reflect/detail/value_order.hpp"
 #include "../file_limits.hpp"
 #include "text.hpp"
 #include "value_format.hpp"

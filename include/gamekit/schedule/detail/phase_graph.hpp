@@ -52,7 +52,7 @@ public:
     }
 
 private:
-    static constexpr const char* OPERATION = "PhaseSchedule::run";
+    static constexpr const char* kOperation = "PhaseSchedule::run";
 
     /// For each phase, the indices of the phases that it runs after.
     using Dependencies = Vector<Vector<std::size_t>>;
@@ -71,8 +71,8 @@ private:
             for (const std::string& name : phases_[phase].after) {
                 const std::size_t dependency = indexOf(name);
                 if (dependency == phases_.size()) {
-                    fail<MissingRegistration>({OPERATION}, {"phase \"", phases_[phase].name, "\" runs after \"", name,
-                                                            "\", which is not declared; add it with addPhase"});
+                    fail<MissingRegistration>({kOperation}, {"phase \"", phases_[phase].name, "\" runs after \"", name,
+                                                             "\", which is not declared; add it with addPhase"});
                 }
                 dependencies[phase].push_back(dependency);
             }
@@ -125,8 +125,8 @@ private:
             phase = waitingFor[phase].back();
             path += join({" -> \"", phases_[phase].name, "\""});
         } while (phase != first);
-        fail<InvalidOperation>({OPERATION}, {"the phases form a cycle, each waiting for the next: ", path,
-                                             "; remove one of these dependencies"});
+        fail<InvalidOperation>({kOperation}, {"the phases form a cycle, each waiting for the next: ", path,
+                                              "; remove one of these dependencies"});
     }
 
     Vector<Phase> phases_;

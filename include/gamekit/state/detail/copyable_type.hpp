@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../../ecs/detail/value_type.hpp"
+#include "../../ecs/detail/storage/value_type.hpp"
 
 #include <new>
 
@@ -17,6 +17,6 @@ void copyConstructAt(void* place, const void* source) {
 }
 
 template <class T>
-inline constexpr CopyableType COPYABLE_TYPE{VALUE_TYPE<T>, &copyConstructAt<T>};
+inline constexpr CopyableType kCopyableType{kValueType<T>, &copyConstructAt<T>};
 
 } // namespace gamekit::detail

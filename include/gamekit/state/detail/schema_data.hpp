@@ -3,10 +3,10 @@
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/owned.hpp"
 #include "../../core/detail/vector.hpp"
-#include "../../ecs/detail/store_table.hpp"
+#include "../../ecs/detail/storage/store_table.hpp"
 #include "../../entity/detail/parts.hpp"
+#include "../../reflect/detail/type_description.hpp"
 #include "copyable_type.hpp"
-#include "type_description.hpp"
 
 #include <memory>
 #include <utility>
@@ -93,7 +93,7 @@ private:
         }
         fail<MissingRegistration>(site, {"the World has this store but the Schema doesn't list it; call add if it is "
                                          "simulation state, or else ignore",
-                                         twin ? TWIN_KEY_HINT : ""});
+                                         twin ? kTwinKeyHint : ""});
     }
 };
 

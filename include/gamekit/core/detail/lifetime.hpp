@@ -1,0 +1,84 @@
+#pragma once
+
+#include "compiler.hpp"
+
+#include <atomic>
+#include <cstddef>
+#include <utility>
+
+namespace gamekit::detail {
+
+/// A member that lets borrowers find out whether its owner still exists. It allocates only once it is watched, and
+/// several threads may watch it at once. A copy is a new life, and assignment keeps the old one.
+class Lifetime {
+    struct Record {
+        std::atomic<std::size_t> holders{1};
+        std::atomic<bool> ended{false};
+    };
+
+public:
+    /// Watches are equal for one owner only, past or future. A default one watches nothing.
+    class Watch {
+    public:
+        Watch() = default;
+        Watch(const Watch& other) noexcept : Watch{other.record_} {}
+        Watch(Watch&& other) noexcept : record_{std::exchange(other.record_, nullptr)} {}
+        Watch& operator=(Watch other) noexcept {
+            std::swap(record_, other.record_);
+            return *this;
+        }
+        ~Watch() { letGo(record_); }
+
+        explicit operator bool() const noexcept { return record_ != nullptr; }
+        bool operator==(const Watch&) const = default;
+
+        [[nodiscard]] bool hasEnded() const noexcept { return record_ != nullptr && record_->ended.load(); }
+
+    private:
+        friend Lifetime;
+
+        explicit Watch(Record* record) noexcept : record_{record} {
+            if (record != nullptr) {
+                ++record->holders;
+            }
+        }
+
+        Record* record_ = nullptr;
+    };
+
+    Lifetime() = default;
+    Lifetime(const Lifetime& /*other*/) noexcept {}
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it assigns nothing
+    Lifetime& operator=(const Lifetime& /*other*/) noexcept { return *this; }
+
+    ~Lifetime() {
+        if (Record* const record = record_.load()) {
+            record->ended = true;
+            letGo(record);
+        }
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Watch watch() const {
+        if (Record* none = record_.load(); none == nullptr) {
+            if (auto* const made = new Record; !record_.compare_exchange_strong(none, made)) {
+                delete made;
+            }
+        }
+        return Watch{record_.load()};
+    }
+
+    [[nodiscard]] bool isWatchedBy(const Watch& watch) const noexcept {
+        return watch && watch.record_ == record_.load();
+    }
+
+private:
+    GAMEKIT_DETAIL_NOINLINE static void letGo(Record* record) noexcept {
+        if (record != nullptr && --record->holders == 0) {
+            delete record;
+        }
+    }
+
+    mutable std::atomic<Record*> record_{nullptr};
+};
+
+} // namespace gamekit::detail

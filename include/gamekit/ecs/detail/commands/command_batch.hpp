@@ -1,0 +1,134 @@
+#pragma once
+
+#include "../../../core/detail/owned.hpp"
+#include "../../../core/detail/unwind.hpp"
+#include "../../../core/detail/vector.hpp"
+#include "../../../core/entity_id.hpp"
+#include "../../../core/keys.hpp"
+#include "../../../fwd.hpp"
+#include "arena.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+namespace gamekit::detail {
+
+struct SpawnPlan;
+
+enum class Op : std::uint8_t {
+    Put,
+    Set,
+    Remove,
+    Spawn, // payload: SpawnOrder
+    Dispose,
+    Release,
+    Reparent, // followed by Parent
+    Parent,
+    Create, // payload, as for Adopt: the parent that the preflight expects
+    Adopt,
+    Finish, // payload: Finisher
+};
+
+struct Command {
+    EntityId id; // for an object target, the preflight fills this in
+    const ComponentKeyBase* key;
+    void* payload;
+    std::uint32_t object; // 1 + the target's position among the batch's objects, or 0 for an id
+    Op op;
+    bool skipped;
+};
+
+/// A target that was given as an object. Its id may be a different one by the time its command applies.
+struct ObjectTarget {
+    EntityPtr entity;
+    EntityId idWhenIssued;
+};
+
+struct SpawnOrder {
+    SpawnPlan* plan;
+    void* const* values;
+    std::uint32_t origin;
+    bool assembled; // a Finisher follows: it needs the object, and tells the observers itself
+};
+
+/// Completes the members that the commands just before it spawned.
+struct Finisher {
+    void (*finish)(Finisher& self, FirstError& errors);
+};
+
+/// Commands in issue order, and all that they own.
+class CommandBatch : Pinned {
+public:
+    /// After this, `count` calls of `add` can't fail.
+    void reserveMore(std::size_t count) {
+        commands.reserveMore(count);
+        objects.reserveMore(count);
+    }
+
+    GAMEKIT_DETAIL_INLINE void add(Op op, EntityId id, const ComponentKeyBase* key = nullptr, void* payload = nullptr) {
+        if (commands.size() == commands.capacity()) [[unlikely]] {
+            growCommands();
+        }
+        Command& command = commands.push_back({});
+        command.id = id;
+        command.key = key;
+        command.payload = payload;
+        command.op = op;
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void add(Op op, ObjectTarget target, const ComponentKeyBase* key, void* payload) {
+        reserveMore(1);
+        add(op, target.idWhenIssued, key, payload);
+        objects.push_back(std::move(target));
+        commands.back().object = static_cast<std::uint32_t>(objects.size());
+    }
+
+    /// A batch for one part of a parallel query. Its payloads last as long as this batch's.
+    CommandBatch& lane(std::size_t number) {
+        while (lanes_.size() <= number) {
+            lanes_.push_back(makeOwned<CommandBatch>());
+        }
+        return *lanes_[number];
+    }
+
+    /// Moves the commands of a lane to the end of this batch.
+    void absorb(CommandBatch& lane) {
+        commands.reserveMore(lane.commands.size());
+        objects.reserveMore(lane.objects.size());
+        for (Command command : lane.commands) {
+            command.object += command.object != 0 ? static_cast<std::uint32_t>(objects.size()) : 0;
+            commands.push_back(command);
+        }
+        for (ObjectTarget& target : lane.objects) {
+            objects.push_back(std::move(target));
+        }
+        lane.dropCommands();
+    }
+
+    void dropCommands() noexcept {
+        commands.clear();
+        objects.clear();
+    }
+
+    /// Runs destructors, so nothing must be able to add to this batch meanwhile.
+    void clear() noexcept {
+        payloads.clear();
+        for (const Owned<CommandBatch>& each : lanes_) {
+            each->payloads.clear();
+        }
+        dropCommands();
+    }
+
+    Vector<Command> commands;
+    Vector<ObjectTarget> objects;
+    Arena payloads;
+    Owned<CommandBatch> nextSpare;
+
+private:
+    GAMEKIT_DETAIL_NOINLINE void growCommands() { commands.reserve(16 + (2 * commands.size())); }
+
+    Vector<Owned<CommandBatch>> lanes_;
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "../../../core/detail/compiler.hpp"
+#include "../../../core/detail/vector.hpp"
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace gamekit::detail {
+
+/// Indices come in blocks. A block belongs to one shape (a set of spawn keys), and is one page of each store.
+inline constexpr std::uint32_t kBlockSize = 1024;
+inline constexpr std::uint32_t kWordSize = 64;
+inline constexpr std::uint32_t kBlockWords = kBlockSize / kWordSize;
+inline constexpr std::uint32_t kNoBlock = ~std::uint32_t{0};
+
+using Word = std::uint64_t;
+inline constexpr Word kFullWord = ~Word{0};
+inline constexpr Word kWholeBlock = (Word{1} << kBlockWords) - 1; // a bit for each word of a block
+
+GAMEKIT_DETAIL_INLINE constexpr Word bitOf(std::size_t index) noexcept {
+    return Word{1} << (index % kWordSize);
+}
+
+/// The position of the lowest set bit, which must exist.
+GAMEKIT_DETAIL_INLINE std::uint32_t lowestBit(Word word) noexcept {
+#if defined(__GNUC__)
+    return static_cast<std::uint32_t>(__builtin_ctzll(word)); // std::countr_zero is three calls deep at -O0
+#else
+    return static_cast<std::uint32_t>(std::countr_zero(word));
+#endif
+}
+
+/// A word of a bitset that is taken to go on with zeros.
+inline Word wordAt(const Vector<Word>& bits, std::size_t word) noexcept {
+    return word < bits.size() ? bits[word] : 0;
+}
+
+inline bool testBit(const Vector<Word>& bits, std::size_t index) noexcept {
+    return ((wordAt(bits, index / kWordSize) >> (index % kWordSize)) & 1U) != 0;
+}
+
+template <class Visitor>
+void eachBitOf(Word word, std::size_t wordIndex, Visitor&& visit) {
+    for (; word != 0; word &= word - 1) {
+        visit((static_cast<std::uint32_t>(wordIndex) * kWordSize) + lowestBit(word));
+    }
+}
+
+template <class Visitor>
+void eachBit(const Vector<Word>& bits, Visitor visit) {
+    for (std::size_t word = 0; word < bits.size(); ++word) {
+        eachBitOf(bits[word], word, visit);
+    }
+}
+
+} // namespace gamekit::detail

@@ -1,0 +1,310 @@
+#pragma once
+
+#include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/unwind.hpp"
+#include "../../../core/detail/vector.hpp"
+#include "../../../core/entity_id.hpp"
+#include "blocks.hpp"
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+namespace gamekit::detail {
+
+/// Which slots of a block can be issued.
+struct IdBlock {
+    std::array<Word, kBlockWords> free{};
+    std::uint32_t freeWords = 0; // a bit for each word of `free` that is not zero
+    std::uint32_t shape = 0;
+};
+
+/// All that decides which ids are alive and which come next.
+struct IdState {
+    Vector<std::uint32_t> stamps; // by index; a slot with no live id holds its next generation and no tag
+    Vector<IdBlock> blocks;
+    Vector<std::uint32_t> firstGenerations; // by block, also for blocks that were given back
+    std::size_t liveCount = 0;
+    std::uint32_t tag = 0;
+};
+
+/// Issues ids: the lowest free index among the blocks of a shape. An id may be reserved first and made live later.
+class IdPool {
+public:
+    IdPool() noexcept { state_.tag = nextTag(); }
+
+    [[nodiscard]] const IdState& state() const noexcept { return state_; }
+    [[nodiscard]] std::size_t liveCount() const noexcept { return state_.liveCount; }
+    [[nodiscard]] std::size_t blockCount() const noexcept { return state_.blocks.size(); }
+    [[nodiscard]] std::uint32_t indexCount() const noexcept { return static_cast<std::uint32_t>(state_.stamps.size()); }
+    [[nodiscard]] std::uint32_t shapeAt(std::uint32_t index) const noexcept {
+        return state_.blocks[index / kBlockSize].shape;
+    }
+
+    [[nodiscard]] bool isAlive(EntityId id) const noexcept {
+        return id.index() < state_.stamps.size() && state_.stamps[id.index()] == IdBits::stamp(id);
+    }
+    [[nodiscard]] bool isOccupied(std::uint32_t index) const noexcept { return (state_.stamps[index] & kTagMask) != 0; }
+    [[nodiscard]] bool bearsOurTag(EntityId id) const noexcept { return IdBits::tag(id) == state_.tag; }
+
+    /// The live id of an occupied slot.
+    [[nodiscard]] EntityId idAt(std::uint32_t index) const noexcept {
+        return IdBits::make(index, state_.stamps[index]);
+    }
+
+    /// The id that a free or reserved slot stands for.
+    [[nodiscard]] EntityId upcomingIdAt(std::uint32_t index) const noexcept {
+        const std::uint32_t stamp =
+            index < state_.stamps.size() ? state_.stamps[index] : firstStamp(index / kBlockSize);
+        return IdBits::make(index, stamp | state_.tag);
+    }
+
+    /// The block that the shape's next id comes from, or kNoBlock if it needs a new one. The shape must be known.
+    [[nodiscard]] std::uint32_t openBlock(std::uint32_t shape) const noexcept { return shapes_[shape].lowestOpen; }
+
+    void knowShape(std::uint32_t shape) {
+        while (shapes_.size() <= shape) {
+            shapes_.push_back({});
+        }
+    }
+
+    /// Makes the lowest free slot of an open block live.
+    EntityId allocateIn(std::uint32_t block) noexcept {
+        const std::uint32_t index = take(block);
+        ++state_.liveCount;
+        return IdBits::make(index, state_.stamps[index] |= state_.tag);
+    }
+
+    /// Sets an id aside, to be committed, burnt or cancelled.
+    EntityId reserve(std::uint32_t shape) {
+        const ScopeExit publish{[this] { publishBlocks(); }};
+        return reserveUnpublished(shape);
+    }
+
+    /// Writes nothing that isAlive and idAt read, so other threads may be calling those. Follow with publishBlocks.
+    EntityId reserveUnpublished(std::uint32_t shape) {
+        knowShape(shape);
+        while (openBlock(shape) == kNoBlock) {
+            addBlock(shape);
+        }
+        return upcomingIdAt(take(openBlock(shape)));
+    }
+
+    void commit(EntityId reserved) noexcept {
+        state_.stamps[reserved.index()] = IdBits::stamp(reserved);
+        ++state_.liveCount;
+    }
+
+    /// Makes a live id stale for good.
+    void release(EntityId id) noexcept {
+        --state_.liveCount;
+        burn(id);
+    }
+
+    /// Makes a reserved id stale for good.
+    void burn(EntityId reserved) noexcept {
+        const std::uint32_t next = reserved.generation() + 1;
+        state_.stamps[reserved.index()] = next << kTagBits;
+        if (next != kRetiredGeneration) [[likely]] {
+            giveBack(reserved.index());
+        }
+    }
+
+    /// Undoes a reservation or an allocation that nobody has seen, with any blocks added since there were `blocks`.
+    void cancel(EntityId id, std::size_t blocks) noexcept {
+        if (isAlive(id)) {
+            state_.stamps[id.index()] &= ~kTagMask;
+            --state_.liveCount;
+        }
+        giveBack(id.index());
+        while (blockCount() > blocks && isUntouched(static_cast<std::uint32_t>(blockCount() - 1))) {
+            dropLastBlock();
+        }
+    }
+
+    [[nodiscard]] bool isEmpty(std::uint32_t block) const noexcept {
+        for (std::uint32_t index = block * kBlockSize; index < (block + 1) * kBlockSize; ++index) {
+            if (!isFree(index) && upcomingIdAt(index).generation() != kRetiredGeneration) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /// Gives back the empty blocks at the end. Each will start again above its highest generation.
+    void shrinkToFit() {
+        while (blockCount() > 0 && isEmpty(static_cast<std::uint32_t>(blockCount() - 1))) {
+            const std::size_t last = blockCount() - 1;
+            for (std::size_t index = last * kBlockSize; index < state_.stamps.size(); ++index) {
+                if (const std::uint32_t next = state_.stamps[index] >> kTagBits; next > state_.firstGenerations[last]) {
+                    state_.firstGenerations[last] = next;
+                }
+            }
+            dropLastBlock();
+        }
+        state_.stamps.shrinkToFit();
+        state_.blocks.shrinkToFit();
+        roomierStamps_ = {};
+    }
+
+    /// After this, adopt(other, ...) can't fail. `shapeCount` is one more than the highest shape it will meet.
+    void reserveFor(const IdState& other, std::uint32_t shapeCount) {
+        state_.stamps.reserve(other.stamps.size());
+        state_.blocks.reserve(other.blocks.size());
+        state_.firstGenerations.reserve(other.firstGenerations.size());
+        knowShape(shapeCount - 1);
+        for (Shape& shape : shapes_) {
+            shape.open.growTo((other.blocks.size() / kWordSize) + 1);
+        }
+    }
+
+    /// Becomes a copy of `other`, whose shape `n` is `shapeMap[n]` here.
+    void adopt(const IdState& other, const Vector<std::uint32_t>& shapeMap) noexcept {
+        state_ = other;
+        for (Shape& shape : shapes_) {
+            shape.open.assign(shape.open.size(), 0);
+            shape.lowestOpen = kNoBlock;
+        }
+        for (std::uint32_t block = 0; block < blockCount(); ++block) {
+            state_.blocks[block].shape = shapeMap[state_.blocks[block].shape];
+            if (state_.blocks[block].freeWords != 0) {
+                open(block);
+            }
+        }
+    }
+
+    /// Lets readers see the blocks that reservations have added.
+    void publishBlocks() noexcept {
+        if (state_.stamps.size() < blockCount() * kBlockSize) [[unlikely]] {
+            extendStamps();
+        }
+    }
+
+private:
+    struct Shape {
+        Vector<Word> open; // a bit for each of its blocks that has a free slot
+        std::uint32_t lowestOpen = kNoBlock;
+    };
+
+    static constexpr std::size_t kMaxBlocks = (std::size_t{1} << 29) / kBlockSize;
+
+    static std::uint32_t nextTag() noexcept {
+        // Each shared library may have a counter of its own, so its address picks where the tags start.
+        static std::atomic<std::uint32_t> counter{0};
+        const std::uint64_t start = (reinterpret_cast<std::uintptr_t>(&counter) * 0x9E3779B97F4A7C15U) >> 40;
+        return static_cast<std::uint32_t>((start + counter.fetch_add(1, std::memory_order_relaxed)) % kTagMask) + 1;
+    }
+
+    [[nodiscard]] std::uint32_t firstStamp(std::size_t block) const noexcept {
+        return state_.firstGenerations[block] << kTagBits;
+    }
+
+    [[nodiscard]] bool isFree(std::uint32_t index) const noexcept {
+        return (state_.blocks[index / kBlockSize].free[index % kBlockSize / kWordSize] & bitOf(index)) != 0;
+    }
+
+    [[nodiscard]] bool isUntouched(std::uint32_t block) const noexcept {
+        for (std::uint32_t index = block * kBlockSize; index < (block + 1) * kBlockSize; ++index) {
+            if (!isFree(index) || upcomingIdAt(index).generation() != state_.firstGenerations[block]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    std::uint32_t take(std::uint32_t block) noexcept {
+        IdBlock& from = state_.blocks[block];
+        const std::uint32_t word = lowestBit(from.freeWords);
+        const Word free = from.free[word];
+        from.free[word] = free & (free - 1);
+        if (from.free[word] == 0) [[unlikely]] {
+            from.freeWords &= from.freeWords - 1;
+            if (from.freeWords == 0) {
+                close(block);
+            }
+        }
+        return (block * kBlockSize) + (word * kWordSize) + lowestBit(free);
+    }
+
+    void giveBack(std::uint32_t index) noexcept {
+        IdBlock& to = state_.blocks[index / kBlockSize];
+        const std::uint32_t word = index % kBlockSize / kWordSize;
+        if (to.freeWords == 0) [[unlikely]] {
+            open(index / kBlockSize);
+        }
+        to.free[word] |= bitOf(index);
+        to.freeWords |= 1U << word;
+    }
+
+    void open(std::uint32_t block) noexcept {
+        Shape& shape = shapes_[state_.blocks[block].shape];
+        shape.open[block / kWordSize] |= bitOf(block);
+        shape.lowestOpen = block < shape.lowestOpen ? block : shape.lowestOpen;
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void close(std::uint32_t block) noexcept {
+        Shape& shape = shapes_[state_.blocks[block].shape];
+        shape.open[block / kWordSize] &= ~bitOf(block);
+        if (shape.lowestOpen != block) {
+            return;
+        }
+        shape.lowestOpen = kNoBlock;
+        for (std::uint32_t word = block / kWordSize; word < shape.open.size(); ++word) {
+            if (shape.open[word] != 0) {
+                shape.lowestOpen = (word * kWordSize) + lowestBit(shape.open[word]);
+                return;
+            }
+        }
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void addBlock(std::uint32_t shape) {
+        const auto block = static_cast<std::uint32_t>(blockCount());
+        if (block == kMaxBlocks) {
+            fail<CapacityExceeded>({"EntityAllocator::allocate"}, "all 536870912 indices are in use; dispose some");
+        }
+        const std::size_t indices = (std::size_t{block} + 1) * kBlockSize;
+        if (indices > state_.stamps.capacity() && indices > roomierStamps_.capacity()) {
+            roomierStamps_.reserve(2 * indices);
+        }
+        shapes_[shape].open.growTo((block / kWordSize) + 1);
+        state_.firstGenerations.reserve(std::size_t{block} + 1);
+        IdBlock& added = state_.blocks.push_back({});
+        if (state_.firstGenerations.size() == block) {
+            state_.firstGenerations.push_back(1);
+        }
+        added.shape = shape;
+        if (state_.firstGenerations[block] != kRetiredGeneration) {
+            added.free.fill(kFullWord);
+            added.freeWords = (1U << kBlockWords) - 1;
+            open(block);
+        }
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void extendStamps() noexcept {
+        if (roomierStamps_.capacity() > state_.stamps.capacity()) {
+            roomierStamps_ = state_.stamps;
+            state_.stamps.swap(roomierStamps_);
+        }
+        roomierStamps_ = {};
+        for (std::size_t block = state_.stamps.size() / kBlockSize; block < blockCount(); ++block) {
+            state_.stamps.growTo((block + 1) * kBlockSize);
+            const std::uint32_t first = firstStamp(block);
+            std::uint32_t* const stamps = &state_.stamps[block * kBlockSize];
+            for (std::size_t slot = 0; slot < kBlockSize; ++slot) {
+                stamps[slot] = first;
+            }
+        }
+    }
+
+    void dropLastBlock() noexcept {
+        close(static_cast<std::uint32_t>(blockCount() - 1));
+        state_.blocks.pop_back();
+        state_.stamps.truncate(blockCount() * kBlockSize);
+    }
+
+    IdState state_;
+    Vector<Shape> shapes_;
+    Vector<std::uint32_t> roomierStamps_; // capacity for publishBlocks, which must not fail
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,133 @@
+#pragma once
+
+#include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/unwind.hpp"
+
+#include <atomic>
+#include <cstdint>
+#include <utility>
+
+namespace gamekit::detail {
+
+class CommandBatch;
+
+/// The threads of a running eachParallel.
+class Workers : Pinned {
+public:
+    /// Where the calling worker's commands go.
+    virtual CommandBatch& batch() = 0;
+
+    /// Waits until everything before the caller's part is done. The caller may then act as a serial query would.
+    virtual void awaitTurn() = 0;
+
+protected:
+    Workers() = default;
+    ~Workers() = default;
+};
+
+/// Knows whether users' code is running somewhere that needs members and stores to stay as they are.
+class StructuralGuard {
+public:
+    /// Each reason counts in its own 16 bits of one word.
+    enum class Reason : std::uint64_t {
+        Query = 1,
+        Phase = std::uint64_t{1} << 16,
+        Flush = std::uint64_t{1} << 32,
+        Callback = std::uint64_t{1} << 48,
+    };
+
+    class Lock {
+    public:
+        // Workers leave the count alone: the query that started them holds the guard.
+        Lock(StructuralGuard& guard, Reason reason) noexcept
+            : guard_{&guard}, units_{guard.workers_ == nullptr ? static_cast<std::uint64_t>(reason) : 0} {
+            if (units_ != 0) {
+                guard.locks_ += units_;
+            }
+        }
+        Lock(Lock&& other) noexcept : guard_{other.guard_}, units_{std::exchange(other.units_, 0)} {}
+        Lock& operator=(Lock&& other) noexcept {
+            std::swap(guard_, other.guard_);
+            std::swap(units_, other.units_);
+            return *this;
+        }
+        ~Lock() {
+            if (units_ != 0) {
+                guard_->locks_ -= units_;
+            }
+        }
+
+    private:
+        StructuralGuard* guard_;
+        std::uint64_t units_;
+    };
+
+    /// For queries of a const World, which may run on several threads at once.
+    class ReadLock {
+    public:
+        ReadLock(StructuralGuard& guard, Reason /*reason*/) noexcept : readers_{&guard.readers_} {
+            readers_->fetch_add(1, std::memory_order_relaxed);
+        }
+        ReadLock(ReadLock&& other) noexcept : readers_{std::exchange(other.readers_, nullptr)} {}
+        ReadLock& operator=(ReadLock&& other) noexcept {
+            std::swap(readers_, other.readers_);
+            return *this;
+        }
+        ~ReadLock() {
+            if (readers_ != nullptr) {
+                readers_->fetch_sub(1, std::memory_order_relaxed);
+            }
+        }
+
+    private:
+        std::atomic<std::uint32_t>* readers_;
+    };
+
+    [[nodiscard]] bool isHeld() const noexcept { return (locks_ | readers_.load(std::memory_order_relaxed)) != 0; }
+
+    [[nodiscard]] bool isFlushing() const noexcept { return holds(Reason::Flush); }
+    [[nodiscard]] bool isCallingBack() const noexcept { return holds(Reason::Callback); }
+
+    void requireFree(const Site& site, const char* subject, const char* remedy) const {
+        if (isHeld()) [[unlikely]] {
+            fail<InvalidOperation>(site, {subject, " ", situation(), "; ", remedy});
+        }
+    }
+
+    [[nodiscard]] Workers* workers() const noexcept { return workers_; }
+    void setWorkers(Workers* workers) noexcept { workers_ = workers; }
+
+    void awaitTurn() const {
+        if (workers_ != nullptr) [[unlikely]] {
+            workers_->awaitTurn();
+        }
+    }
+
+    void requireSerial(const Site& site) const {
+        if (workers_ != nullptr) {
+            fail<InvalidOperation>(site, "other threads are reading the World during eachParallel; do this outside it");
+        }
+    }
+
+private:
+    [[nodiscard]] bool holds(Reason reason) const noexcept {
+        return (locks_ / static_cast<std::uint64_t>(reason) & 0xFFFFU) != 0;
+    }
+
+    [[nodiscard]] const char* situation() const noexcept {
+        if (holds(Reason::Query) || locks_ == 0) {
+            return "during a query";
+        }
+        if (holds(Reason::Flush)) {
+            return "during a flush";
+        }
+        return holds(Reason::Callback) ? "during an observer, a restore or a component's constructor or destructor"
+                                       : "during a phase";
+    }
+
+    std::uint64_t locks_ = 0;
+    std::atomic<std::uint32_t> readers_{0};
+    Workers* workers_ = nullptr;
+};
+
+} // namespace gamekit::detail
