@@ -6,6 +6,7 @@
 #include "../entity/entity.hpp"
 #include "../entity/entity_world_owner.hpp"
 #include "../entity/make_entity.hpp"
+#include "detail/commands/settle.hpp"
 #include "detail/world_core.hpp"
 #include "member_ref.hpp"
 #include "query.hpp"
@@ -345,6 +346,13 @@ public:
 
     /// Like `flush`, but returns false instead of throwing BatchConflict.
     [[nodiscard]] bool tryFlush() { return core_.commands.flush("World::tryFlush").empty(); }
+
+    /// Flushes until nothing is pending, which a snapshot and a save need. Throws as `flush` does, and CapacityExceeded
+    /// if hooks or observers are still deferring after 1,000 flushes; what they deferred last stays pending.
+    void settle() { detail::settle(core_.commands); }
+
+    /// True if a deferred command waits for a flush.
+    [[nodiscard]] bool hasPendingCommands() const { return !core_.commands.isEmpty(); }
 
     /// Drops the pending commands.
     void discardCommands() {

@@ -138,8 +138,9 @@ private:
         detail::WorldCore& core = detail::WorldAccess::core(world);
         requireUsable({operation}, core);
         if (!core.commands.isEmpty()) {
-            detail::fail<InvalidOperation>({operation},
-                                           "commands are pending, and a save can't hold them; call flush first");
+            detail::fail<InvalidOperation>(
+                {operation},
+                "commands are pending, and a save can't hold them; call flush first, or settle if hooks defer more");
         }
         const detail::StructuralGuard::ReadLock lock{core.members.guard, detail::StructuralGuard::Reason::Query};
         return detail::SaveWriter{operation, schema(), core, text}.write(version_, maxBytes_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/lifetime.hpp"
 #include "../core/detail/owned.hpp"
 #include "../ecs/with.hpp"
 #include "../ecs/world.hpp"
@@ -84,6 +85,7 @@ private:
     }
 
     std::shared_ptr<detail::DefinitionLibrary> data_; // null until the first definition
+    detail::Lifetime lifetime_;
 };
 
 } // namespace gamekit

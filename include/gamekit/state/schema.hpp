@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../core/detail/lifetime.hpp"
 #include "../core/detail/vector.hpp"
 #include "../core/keys.hpp"
 #include "../ecs/world.hpp"
@@ -93,6 +94,7 @@ private:
 
     detail::SchemaData data_;
     detail::Vector<Store> stores_;
+    detail::Lifetime lifetime_;
 };
 
 } // namespace gamekit

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <new>
 #include <utility>
 
 namespace gamekit::detail {
@@ -59,10 +60,16 @@ public:
     }
 
     [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Watch watch() const {
-        if (Record* none = record_.load(); none == nullptr) {
-            if (auto* const made = new Record; !record_.compare_exchange_strong(none, made)) {
-                delete made;
-            }
+        if (record_.load() == nullptr) {
+            offer(new Record);
+        }
+        return Watch{record_.load()};
+    }
+
+    /// For a caller that can't throw. Out of memory, the result watches nothing.
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Watch tryWatch() const noexcept {
+        if (record_.load() == nullptr) {
+            offer(new (std::nothrow) Record);
         }
         return Watch{record_.load()};
     }
@@ -72,6 +79,12 @@ public:
     }
 
 private:
+    void offer(Record* made) const noexcept {
+        if (Record* none = nullptr; !record_.compare_exchange_strong(none, made)) {
+            delete made;
+        }
+    }
+
     GAMEKIT_DETAIL_NOINLINE static void letGo(Record* record) noexcept {
         if (record != nullptr && --record->holders == 0) {
             delete record;

@@ -103,6 +103,11 @@ struct StateAccess {
     static auto& data(Holder& holder) noexcept {
         return holder.data_;
     }
+
+    template <class Holder>
+    static const auto& lifetime(const Holder& holder) noexcept {
+        return holder.lifetime_;
+    }
 };
 
 } // namespace gamekit::detail

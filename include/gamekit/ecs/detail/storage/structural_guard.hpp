@@ -90,7 +90,7 @@ public:
 
     void requireFree(const Site& site, const char* subject, const char* remedy) const {
         if (isHeld()) [[unlikely]] {
-            fail<InvalidOperation>(site, {subject, " ", situation(), "; ", remedy});
+            fail<InvalidOperation>(site, {subject, " ", situation(), "; ", remedy, otherRemedy()});
         }
     }
 
@@ -123,6 +123,11 @@ private:
         }
         return holds(Reason::Callback) ? "during an observer, a restore or a component's constructor or destructor"
                                        : "during a phase";
+    }
+
+    [[nodiscard]] const char* otherRemedy() const noexcept {
+        const bool onlyPhases = holds(Reason::Phase) && !holds(Reason::Query) && !isFlushing() && !isCallingBack();
+        return onlyPhases ? ", or make the system exclusive" : "";
     }
 
     std::uint64_t locks_ = 0;

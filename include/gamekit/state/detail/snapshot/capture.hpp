@@ -89,7 +89,9 @@ inline void capture(const SchemaData& schema, WorldCore& world, SnapshotData& ou
     members.requireIdle(site);
     members.requireOpen(site);
     if (!world.commands.isEmpty()) {
-        fail<InvalidOperation>(site, "commands are pending, and a snapshot can't hold them; call flush first");
+        fail<InvalidOperation>(
+            site,
+            "commands are pending, and a snapshot can't hold them; call flush first, or settle if hooks defer more");
     }
     if (out.readers.any()) {
         fail<InvalidOperation>(site, "the snapshot is being restored; capture into another one, or afterwards");
