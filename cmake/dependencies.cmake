@@ -41,3 +41,11 @@ function(gamekit_link_with_extras target scope)
     endif()
     target_link_libraries(${target} ${scope} gamekit::gamekit ${fmt} nlohmann_json::nlohmann_json Threads::Threads)
 endfunction()
+
+# Provides PkgConfig::ENET if ENet is installed. What needs it is left out otherwise.
+function(gamekit_find_enet)
+    find_package(PkgConfig QUIET)
+    if(PKG_CONFIG_FOUND AND NOT TARGET PkgConfig::ENET)
+        pkg_check_modules(ENET QUIET IMPORTED_TARGET GLOBAL libenet)
+    endif()
+endfunction()
