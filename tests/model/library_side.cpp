@@ -4,6 +4,7 @@
 #include <gamekit/gamekit.hpp>
 
 #include <span>
+#include <thread>
 
 template <>
 inline constexpr auto gamekit::fields<model::Token> = std::tuple{field("value", &model::Token::value)};
@@ -13,6 +14,8 @@ namespace {
 
 class LibrarySide {
 public:
+    using Definitions = gamekit::Definitions;
+    using EffectHandle = gamekit::EffectHandle;
     using Entity = gamekit::Entity;
     using Error = gamekit::Error;
     using Id = gamekit::EntityId;
@@ -92,6 +95,29 @@ public:
     static std::size_t query(World& world, const QueryForm& form, const Visitor& visit) {
         return form.tokenOptional ? walk(world, world.query(form.plain).optional(form.token), form, visit)
                                   : walk(world, world.query2(form.plain, form.token), form, visit);
+    }
+
+    /// Forms 0 and 1 run the tasks here, last first. Form 2 shares them with a second thread, and 3 takes objects too.
+    static void eachParallel(World& world, const gamekit::ComponentKey<int>& key, unsigned form,
+                             const std::function<void(Id, int&)>& visit) {
+        const auto executor = [form](std::size_t count, const auto& task) {
+            std::thread helper;
+            if (form >= 2 && count > 1) {
+                helper = std::thread{[&task, last = --count] { task(last); }};
+            }
+            while (count != 0) {
+                task(--count);
+            }
+            if (helper.joinable()) {
+                helper.join();
+            }
+        };
+        if (form == 3) {
+            world.query(key).eachParallel(executor,
+                                          [&](Entity& entity, int& plain) { visit(world.idOf(entity), plain); });
+        } else {
+            world.query(key).eachParallel(executor, [&](Id id, int& plain) { visit(id, plain); });
+        }
     }
 
 private:

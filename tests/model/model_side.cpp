@@ -1,3 +1,4 @@
+#include "naive/definitions.hpp"
 #include "naive/snapshot.hpp"
 #include "naive/teardown_queue.hpp"
 #include "naive/world.hpp"
@@ -8,6 +9,8 @@ namespace {
 
 class ModelSide {
 public:
+    using Definitions = naive::Definitions;
+    using EffectHandle = naive::EffectHandle<naive::Entity>;
     using Entity = naive::Entity;
     using Error = naive::Refusal;
     using Id = naive::Id;
@@ -79,6 +82,16 @@ public:
             }
         });
         return matches.size();
+    }
+
+    static void eachParallel(World& world, naive::Key key, unsigned /*form*/,
+                             const std::function<void(Id, int&)>& visit) {
+        naive::refuse(naive::unless(world.hasStore(key), Missing));
+        world.runPhase([&] {
+            for (auto& [id, token] : world.values[key.number]) {
+                visit(id, token.value);
+            }
+        });
     }
 
 private:

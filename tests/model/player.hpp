@@ -1,5 +1,7 @@
 #pragma once
 
+#include "definition_plays.hpp"
+#include "parallel_play.hpp"
 #include "query_form.hpp"
 #include "stage.hpp"
 
@@ -15,13 +17,15 @@ class Player final : Stage<Side> {
     using typename Base::Entity, typename Base::EntityPtr, typename Base::Id, typename Base::World;
 
 public:
-    using Base::Base;
+    explicit Player(const Sequence& sequence) : Base{sequence} { defineAll(stage()); }
 
     static std::unique_ptr<Contender> make(const Sequence& sequence) {
         return std::unique_ptr<Contender>{static_cast<Base*>(new Player{sequence})};
     }
 
 private:
+    Base& stage() { return *this; }
+
     void perform(const Operation& op) override {
         World& world = *this->worlds[op.world];
         if (op.kind <= Kind::Cancel) {
@@ -45,7 +49,8 @@ private:
     Probe<Entity> probe(const Operation& op) { return {this, valueFor(TOKENS[0], op)}; }
 
     static bool givesHooks(Kind kind) {
-        return kind == Kind::Attach || kind == Kind::Reparent || kind == Kind::AddLocal || kind == Kind::ReplaceLocal;
+        return kind == Kind::Attach || kind == Kind::Reparent || kind == Kind::AddLocal || kind == Kind::ReplaceLocal ||
+               kind == Kind::AddEffect;
     }
 
     void onObjects(World& world, const Operation& op) {
@@ -69,7 +74,7 @@ private:
         const auto events = [&]() -> auto& { return op.key < 3 ? entity.events() : world.events(); };
         // clang-format off
         switch (op.kind) {
-        case Kind::Hold: return hold(op.other, entity.share());
+        case Kind::Hold: return op.value < 32 ? this->listChildren(entity) : hold(op.other, entity.share());
         case Kind::Attach: return entity.attach(this->object(world, op.other));
         case Kind::Reparent: return entity.reparent(this->object(world, op.other));
         case Kind::Detach: return hold(op.other, entity.detach());
@@ -84,9 +89,17 @@ private:
         case Kind::RemoveContext: return noteValue("former", entity.removeContext(THEME));
         case Kind::Listen: return subscribe(op, op.value % 4 == 0 ? events().once(PING, listener)
                                                                   : events().on(PING, listener));
+        case Kind::AddEffect: return addEffect(op, entity);
+        case Kind::RemoveEffect: return note("removed", entity.effects().remove(this->effects[op.other % SLOTS]));
+        case Kind::TickEffects: return entity.effects().tick(1);
         default: return events().publish(PING, 1000 * number(op));
         }
         // clang-format on
+    }
+
+    void addEffect(const Operation& op, Entity& entity) {
+        const auto ticks = op.value < 64 ? std::nullopt : std::optional<std::uint32_t>{(op.value - 60) / 48};
+        this->effects[op.other % SLOTS] = entity.addEffect(Charm<Entity>{{this, 500 + number(op)}}, ticks);
     }
 
     void subscribe(const Operation& op, const typename Side::Subscription& subscription) {
@@ -115,6 +128,11 @@ private:
         case Kind::RemoveWorldContext: return noteValue("former", world.removeContext(THEME));
         case Kind::Query: return query(world, op);
         case Kind::Pick: return pick(world, op);
+        case Kind::Instantiate: case Kind::DeferInstantiate: return hold(op.other, instantiate(stage(), world, op));
+        case Kind::Redefine: return redefine(stage(), op);
+        case Kind::SetSaveId: return world.setSaveId(member(op.target), SAVE_IDS[op.value % SAVE_IDS.size()]);
+        case Kind::TickAllEffects: return tickEffects(world, 1);
+        case Kind::Parallel: return world.memberCount() < 1500 ? playParallel(stage(), world, op) : void();
         case Kind::Capture: return capture(world, op);
         case Kind::Restore: return restore(world, op);
         default: return compareChecksum(world, op);

@@ -75,6 +75,12 @@ struct Probe {
     Token token;
 };
 
+/// An effect with every hook.
+template <class Entity>
+struct Charm : Probe<Entity> {
+    void onTick(Entity& owner, float /*delta*/) { this->witness->hook("onTick", this->token.value, owner); }
+};
+
 /// A subclass with every hook.
 template <class Entity>
 class Actor final : public Entity {

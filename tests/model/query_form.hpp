@@ -4,6 +4,7 @@
 #include "sequence.hpp"
 
 #include <cstdint>
+#include <string_view>
 
 namespace model {
 
@@ -28,6 +29,14 @@ struct QueryForm {
 /// Folds a number into a hash that depends on the order.
 inline void fold(std::uint64_t& hash, std::uint64_t number) {
     hash = (hash ^ (hash >> 29) ^ (number + 1)) * 0x9E3779B97F4A7C15U;
+}
+
+inline std::uint64_t digestOf(std::string_view text) {
+    std::uint64_t hash = 0;
+    for (const char letter : text) {
+        fold(hash, static_cast<unsigned char>(letter));
+    }
+    return hash;
 }
 
 } // namespace model

@@ -45,14 +45,24 @@ constexpr Entry ENTRIES[] = {
     {Kind::Throw, "Throw", 0, 16},                    {Kind::Audit, "Audit", 0, 12},
     {Kind::Release, "Release", 12, 0},                {Kind::Renew, "Renew", 1, 0},
     {Kind::Crowd, "Crowd", 4, 0},                     {Kind::Cull, "Cull", 4, 0},
+    {Kind::AddEffect, "AddEffect", 12, 4},            {Kind::RemoveEffect, "RemoveEffect", 4, 4},
+    {Kind::TickEffects, "TickEffects", 4, 2},         {Kind::TickAllEffects, "TickAllEffects", 6, 2},
+    {Kind::Instantiate, "Instantiate", 14, 4},        {Kind::DeferInstantiate, "DeferInstantiate", 7, 3},
+    {Kind::Redefine, "Redefine", 3, 1},               {Kind::SetSaveId, "SetSaveId", 8, 3},
+    {Kind::Parallel, "Parallel", 4, 1},
 };
 // clang-format on
+
+bool buildsObjects(Kind kind) {
+    return kind <= Kind::TickEffects || kind == Kind::Roots || kind == Kind::Adopt || kind == Kind::DeferAdopt ||
+           kind == Kind::RemoveEntity || kind == Kind::DeferRemoveEntity;
+}
 
 /// Draws operations. Each sequence leaves some kinds out and favours others, which reaches states that an even mix
 /// would undo too soon.
 class Drawer {
 public:
-    Drawer(const Choose& choose, bool crowded) : choose_{choose}, bothWorlds_{choose(3) == 1} {
+    Drawer(const Choose& choose, bool crowded, bool shy) : choose_{choose}, shy_{shy}, bothWorlds_{choose(3) == 1} {
         for (const Entry& entry : ENTRIES) {
             constexpr unsigned FACTORS[] = {1, 1, 1, 1, 0, 0, 4, 1};
             unsigned factor = FACTORS[choose(8)];
@@ -68,8 +78,9 @@ public:
 
     Step step(bool building) {
         static const std::vector<Kind> builders{
-            Kind::Create,   Kind::Spawn,    Kind::Spawn,    Kind::Make, Kind::Adopt,   Kind::Hold,    Kind::AddLocal,
-            Kind::AddLocal, Kind::Reparent, Kind::Reparent, Kind::Put,  Kind::Observe, Kind::Capture, Kind::Listen};
+            Kind::Create,   Kind::Spawn,    Kind::Spawn,       Kind::Make,        Kind::Adopt, Kind::Hold,
+            Kind::AddLocal, Kind::AddLocal, Kind::Reparent,    Kind::Reparent,    Kind::Put,   Kind::Observe,
+            Kind::Capture,  Kind::Listen,   Kind::Instantiate, Kind::Instantiate, Kind::Pick,  Kind::AddEffect};
         Step drawn{operation(building ? builders : steps_, SELF), {}, choose_(4) == 0};
         const unsigned spread = 1U << choose_(4);
         for (unsigned count = choose_(6); count != 0; --count) {
@@ -85,15 +96,16 @@ private:
             const unsigned drawn = choose_(targets);
             return drawn > PARENT ? SELF : drawn;
         };
-        return {kinds[choose_(static_cast<unsigned>(kinds.size()))],
-                bothWorlds_ && choose_(4) == 1 ? 1U : 0U,
-                target(),
-                target(),
-                choose_(STORES),
-                choose_(256)};
+        const auto draw = [&] { return kinds[choose_(static_cast<unsigned>(kinds.size()))]; };
+        Kind kind = draw();
+        for (unsigned retries = shy_ ? 2 : 0; retries != 0 && buildsObjects(kind); --retries) {
+            kind = draw();
+        }
+        return {kind, bothWorlds_ && choose_(4) == 1 ? 1U : 0U, target(), target(), choose_(STORES), choose_(256)};
     }
 
     const Choose& choose_;
+    bool shy_;
     bool bothWorlds_;
     std::vector<Kind> steps_;
     std::vector<Kind> reactions_;
@@ -122,7 +134,8 @@ Sequence generate(const Choose& choose, std::size_t length, bool crowded, const 
     for (unsigned& kind : sequence.storeKinds) {
         kind = mix < 3 ? mix : choose(3);
     }
-    Drawer drawer{choose, crowded};
+    sequence.shy = choose(2) == 1;
+    Drawer drawer{choose, crowded, sequence.shy};
     while (sequence.steps.size() < length && !exhausted()) {
         const std::size_t position = sequence.steps.size();
         sequence.steps.push_back(drawer.step(position % 100 < 20));
@@ -146,7 +159,7 @@ std::string describe(const Sequence& sequence) {
     for (const unsigned kind : sequence.storeKinds) {
         out << ' ' << std::array{"paged", "pooled", "custom"}.at(kind);
     }
-    out << '\n';
+    out << (sequence.shy ? ", shy\n" : "\n");
     for (const Step& step : sequence.steps) {
         out << step.operation;
         for (const Reaction& reaction : step.reactions) {

@@ -14,9 +14,11 @@ namespace model {
 // clang-format off
 enum class Kind : std::uint8_t {
     Make, Hold, Attach, Reparent, Detach, Activate, Deactivate, Dispose, Enqueue, FlushQueue,
-    AddLocal, ReplaceLocal, RemoveLocal, SetContext, RemoveContext, Listen, Publish, Cancel,
+    AddLocal, ReplaceLocal, RemoveLocal, SetContext, RemoveContext, Listen, Publish,
+    AddEffect, RemoveEffect, TickEffects, Cancel,
     Create, Spawn, Adopt, RemoveEntity, DisposeEntity, Resize, Shrink, Roots, Close, Register, Observe, Phase,
-    SetWorldContext, RemoveWorldContext, Query, Pick, Capture, Restore, Checksum,
+    SetWorldContext, RemoveWorldContext, Query, Pick, Instantiate, DeferInstantiate, Redefine, SetSaveId,
+    TickAllEffects, Parallel, Capture, Restore, Checksum,
     Put, Set, Remove, Edit, StoreAdd, StoreRemove, DeferPut, DeferSet, DeferRemove,
     DeferCreate, DeferSpawn, DeferAdopt, DeferRemoveEntity, DeferDispose, DeferReparent, Flush, Discard,
     Throw, Audit, Release, Renew, Crowd, Cull,
@@ -55,6 +57,7 @@ struct Step {
 
 struct Sequence {
     std::array<unsigned, STORES> storeKinds{}; ///< Values of support::StoreKind.
+    bool shy = false;                          ///< Few operations build objects, and audits list no children.
     std::vector<Step> steps;
 };
 

@@ -2,6 +2,7 @@
 
 #include "contender.hpp"
 #include "props.hpp"
+#include "query_form.hpp"
 #include "sequence.hpp"
 
 #include <gamekit/entity/entity_state.hpp>
@@ -10,10 +11,13 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 namespace model {
+
+inline constexpr std::array<std::string_view, 4> SAVE_IDS{"", "hero", "door", "chest"};
 
 /// One contender's Worlds and slots. It notes what it sees, and runs a step's reactions from inside callbacks.
 /// `Side` names the library's types or the model's, which have the same methods.
@@ -31,7 +35,7 @@ public:
         Id id;
     };
 
-    explicit Stage(const Sequence& sequence) : side{sequence.storeKinds} {
+    explicit Stage(const Sequence& sequence) : side{sequence.storeKinds}, shy{sequence.shy} {
         for (unsigned number = 0; number < WORLDS; ++number) {
             worlds[number] = side.makeWorld(number).release();
         }
@@ -156,7 +160,13 @@ public:
         ids[slot % SLOTS] = id;
     }
 
-    /// Reads all that can be read without building an object.
+    void listChildren(Entity& entity) {
+        for (Entity& child : entity.children()) {
+            noteEntity("child", &child);
+        }
+    }
+
+    /// Reads the state. The only objects that this builds are the children of those in slots, unless it is shy.
     void audit() {
         for (World* world : worlds) {
             auditWorld(*world);
@@ -170,10 +180,14 @@ public:
         for (const auto& subscription : subscriptions) {
             note("subscribed", subscription.isActive());
         }
+        for (const auto& effect : effects) {
+            note("ticksLeft", effect.remainingTicks().value_or(1000));
+        }
         note("queued", queue.size());
     }
 
     Side side;
+    bool shy;
     std::array<World*, WORLDS> worlds{}; ///< Plain pointers, since callbacks use a World during its destructor.
     std::array<EntityPtr, SLOTS> objects;
     std::array<Id, SLOTS> ids;
@@ -181,6 +195,9 @@ public:
     std::array<typename Side::Subscription, SLOTS> subscriptions;
     std::array<typename Side::Snapshot, 2> snapshots;
     std::array<std::optional<std::uint64_t>, 2> checksums;
+    std::array<typename Side::EffectHandle, SLOTS> effects;
+    typename Side::Definitions definitions;
+    unsigned childrenAdded = 0; ///< To the definitions, which would otherwise grow without bound.
     typename Side::Queue queue;
     bool announcing = false; ///< Inside an onContextChanged.
 
@@ -216,6 +233,9 @@ private:
         for (unsigned key = 0; key < STORES; ++key) {
             note("storeDigest", Side::digest(world, key));
         }
+        for (const std::string_view name : SAVE_IDS) {
+            noteId("bySaveId", world.findBySaveId(name));
+        }
         for (unsigned target = 0; target < SELF; ++target) {
             const auto held = refer(inSlot(target));
             if (!world.isAlive(held)) {
@@ -223,6 +243,8 @@ private:
             }
             note("alive", target);
             note("pendingDispose", world.isPendingDispose(held));
+            note("definition", digestOf(world.definitionOf(held)));
+            note("saveId", digestOf(world.saveIdOf(held)));
             note("signature", world.signatureOf(held).count());
             for (unsigned number = 0; number < STORES; ++number) {
                 withKey(number, [&](const auto& key) { this->noteValue("get", world.get(held, key)); });
@@ -232,9 +254,10 @@ private:
 
     void auditEntity(Entity& entity) {
         noteEntity("parent", entity.parent());
-        for (Entity& child : entity.children()) {
-            noteEntity("child", &child);
+        if (!shy) {
+            listChildren(entity);
         }
+        note("effects", entity.effects().size());
         for (const auto& key : PROBES<Entity>) {
             const Probe<Entity>* probe = entity.getComponent(key);
             note("local", probe != nullptr ? probe->token.value : -1);

@@ -5,6 +5,8 @@
 #include "../contender.hpp"
 #include "../props.hpp"
 
+#include <gamekit/entity/entity_state.hpp>
+
 #include <exception>
 
 namespace model::naive {

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "basics.hpp"
+#include "effects.hpp"
 #include "ids.hpp"
 #include "listeners.hpp"
 
-#include <gamekit/entity/entity_state.hpp>
-
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace model::naive {
@@ -16,6 +16,14 @@ using State = gamekit::EntityState;
 
 class Entity;
 using EntityPtr = std::shared_ptr<Entity>;
+
+using Dresser = std::function<void(Entity&)>;
+
+/// What a member keeps of its definition.
+struct Origin {
+    std::string name;
+    std::vector<Dresser> dressers;
+};
 
 /// What an entity needs of its World.
 struct Owner {
@@ -195,6 +203,13 @@ public:
         return former;
     }
 
+    Effects<Entity>& effects() { return effects_; }
+
+    EffectHandle<Entity> addEffect(const Charm<Entity>& charm, std::optional<std::uint32_t> ticks) {
+        refuse(when(state_ == State::Disposed || ticks == 0U, Invalid));
+        return effects_.add(charm, ticks, parent_ != nullptr && state_ != State::Detached, state_ == State::Active);
+    }
+
     // These check nothing, and are in lifecycle.hpp.
     void announceContext(Errors& errors);
     void enter(bool active, Errors& errors);
@@ -208,6 +223,7 @@ public:
     Id id;               ///< Kept after it leaves, to tell a former member from a stranger.
     unsigned order = 0;  ///< Its place among the roots.
     unsigned serial = 0; ///< Tells it from members with the same id in other futures.
+    Origin origin;
     bool disposing = false;
 
 protected:
@@ -242,6 +258,7 @@ private:
     std::vector<std::pair<const LocalKey*, std::unique_ptr<Local>>> locals_;
     std::optional<int> theme_;
     EventScope events_;
+    Effects<Entity> effects_{*this};
     int freezes_ = 0;
     bool losingValues_ = false;
 };

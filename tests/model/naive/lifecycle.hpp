@@ -6,8 +6,14 @@ namespace model::naive {
 
 inline void Entity::run(void (Entity::*own)(), void (Local::*hook)(Entity&), bool reversed, Errors& errors) {
     errors.run([&] { (this->*own)(); });
+    if (reversed) {
+        effects_.run(hook, true, errors);
+    }
     for (std::size_t count = 0; count < locals_.size(); ++count) {
         errors.run([&] { (*locals_[reversed ? locals_.size() - 1 - count : count].second.*hook)(*this); });
+    }
+    if (!reversed) {
+        effects_.run(hook, false, errors);
     }
 }
 
@@ -19,6 +25,8 @@ inline void Entity::announceContext(Errors& errors) {
             for (auto& entry : entity->locals_) {
                 errors.run([&] { entry.second->onContextChanged(THEME); });
             }
+            entity->effects_.each(
+                false, [&](Effect<Entity>& effect) { errors.run([&] { effect.charm.onContextChanged(THEME); }); });
         }
     }
 }

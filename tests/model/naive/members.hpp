@@ -6,6 +6,8 @@
 #include <array>
 #include <bitset>
 #include <map>
+#include <string>
+#include <string_view>
 
 namespace model::naive {
 
@@ -115,6 +117,29 @@ struct Members : Owner {
     void shrinkToFit() {
         refuse(whyNotIdle());
         ids.shrink();
+    }
+
+    std::string_view definitionOf(MemberRef member) {
+        return isAlive(member) ? std::string_view{find(member)->origin.name} : "";
+    }
+
+    std::string_view saveIdOf(MemberRef member) {
+        return isAlive(member) && saveIds.contains(idOf(member)) ? std::string_view{saveIds[idOf(member)]} : "";
+    }
+
+    [[nodiscard]] Id findBySaveId(std::string_view name) const {
+        const auto named = [&](const auto& entry) { return entry.second == name; };
+        const auto place = std::find_if(saveIds.begin(), saveIds.end(), named);
+        return place != saveIds.end() ? place->first : Id{};
+    }
+
+    void setSaveId(MemberRef member, std::string_view name) {
+        refuse(unless(isAlive(member), Stale));
+        refuse(when(findBySaveId(name) != Id{} && findBySaveId(name) != idOf(member), Duplicate));
+        saveIds.erase(idOf(member));
+        if (!name.empty()) {
+            saveIds[idOf(member)] = name;
+        }
     }
 
     template <class Work>
@@ -315,6 +340,8 @@ struct Members : Owner {
         }
         releasing = nullptr;
         member.owner = nullptr;
+        member.origin = {};
+        saveIds.erase(member.id);
         ids.release(member.id);
         members.erase(Id{member.id});
     }
@@ -325,6 +352,7 @@ struct Members : Owner {
     std::array<std::map<Id, Token>, STORES> values;
     std::array<Listeners<Id, Token&>, STORES> added;
     std::array<Listeners<Id, Token&>, STORES> removed;
+    std::map<Id, std::string> saveIds;
     Entity* releasing = nullptr;
     EventScope scope;
     std::size_t capacity = ~std::size_t{0};
@@ -334,5 +362,34 @@ struct Members : Owner {
     int closing = 0;
     bool closed = false;
 };
+
+inline void gatherHosts(Entity& entity, std::vector<EntityPtr>& hosts) {
+    if (entity.effects().size() != 0) {
+        hosts.push_back(entity.share());
+    }
+    for (Entity& child : entity.children()) {
+        if (child.owner == nullptr) {
+            gatherHosts(child, hosts);
+        }
+    }
+}
+
+/// Members in id order, each followed by its unowned descendants.
+inline void tickEffects(Members& world, float delta) {
+    std::vector<EntityPtr> hosts;
+    for (const auto& entry : world.members) {
+        gatherHosts(*entry.second, hosts);
+    }
+    Errors errors;
+    world.runPhase([&] {
+        for (const EntityPtr& host : hosts) {
+            errors.run([&] { host->effects().tick(delta); });
+        }
+        while (!hosts.empty()) {
+            hosts.pop_back();
+        }
+    });
+    errors.rethrow();
+}
 
 } // namespace model::naive

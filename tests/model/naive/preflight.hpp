@@ -1,6 +1,6 @@
 #pragma once
 
-#include "members.hpp"
+#include "instance.hpp"
 
 #include <list>
 
@@ -18,6 +18,7 @@ struct Command {
     Target parent;
     std::list<KeyedValue> values;
     Entity* plannedParent = nullptr; ///< Where an entity should stand when it is adopted.
+    Instance instance{};
 };
 
 using Batch = std::list<Command>;
@@ -98,6 +99,16 @@ private:
         }
     }
 
+    Entity& spawn(Id id, const std::list<KeyedValue>& values) {
+        Entity& entity = *(spawned[id] = makeEntity());
+        of(entity).id = id;
+        for (const KeyedValue& value : values) {
+            of(entity).keys[value.key.number] = true;
+        }
+        ++count_;
+        return entity;
+    }
+
     bool play(Command& command) {
         for (const KeyedValue& value : command.values) {
             if (!world_.hasStore(value.key)) {
@@ -108,12 +119,20 @@ private:
             return adopt(command, *command.target.object);
         }
         if (command.kind == Kind::DeferSpawn) {
-            Sketch& sketch = of(*(spawned[command.target.id] = makeEntity()));
-            sketch.id = command.target.id;
-            for (const KeyedValue& value : command.values) {
-                sketch.keys[value.key.number] = true;
+            spawn(command.target.id, command.values);
+            return count_ <= world_.capacity;
+        }
+        if (command.kind == Kind::DeferInstantiate) {
+            for (const Newborn& member : command.instance) {
+                Entity& entity = spawn(member.id, member.values);
+                if (member.id != command.instance.front().id) {
+                    of(entity).parent = spawned[command.instance[member.parent].id].get();
+                }
+                if (!isPlain(command.instance)) {
+                    keepIfSpawned(entity);
+                }
             }
-            return ++count_ <= world_.capacity;
+            return count_ <= world_.capacity;
         }
         Entity* subject = find(command.target);
         if (subject == nullptr) {

@@ -21,6 +21,8 @@ public:
                  {id.slot, id.occupant, record.parent == Id{} ? record.order : ~0U, record.active ? 1U : 0U}) {
                 fold(hash, part);
             }
+            fold(hash, digestOf(record.origin.name));
+            fold(hash, digestOf(world.saveIdOf(id)));
             for (const auto& store : now.values_) {
                 fold(hash, store.contains(id) ? static_cast<unsigned>(store.at(id).value) : ~0U);
             }
@@ -56,6 +58,7 @@ public:
         Errors errors;
         removeAbandoned(world, errors);
         const bool themeCameOrWent = world.theme.has_value() != theme_.has_value();
+        const std::map<Id, EntityPtr> survivors = world.members;
         const std::vector<std::pair<Key, Id>> returned = bringBack(world);
         relink(world, errors);
         for (const auto& [key, id] : returned) {
@@ -63,6 +66,16 @@ public:
         }
         if (themeCameOrWent) {
             world.announceTheme(errors);
+        }
+        std::vector<Id> dressing;
+        for (const EntityPtr& root : world.rootsById()) {
+            dressing.push_back(root->id);
+        }
+        dressing.insert(dressing.end(), nested_.begin(), nested_.end());
+        for (const Id id : dressing) {
+            if (!survivors.contains(id)) {
+                dress(*world.resolve(id), errors);
+            }
         }
         for (const EntityPtr& root : world.rootsById()) {
             if (records_.at(root->id).active && root->state() != State::Active) {
@@ -80,6 +93,7 @@ private:
         unsigned serial = 0;
         bool active = false;
         bool inTree = false;
+        Origin origin;
     };
 
     static Id previousOf(const Entity& entity) {
@@ -99,6 +113,7 @@ private:
         ids_ = world.ids;
         nextOrder_ = world.nextOrder;
         theme_ = world.theme;
+        saveIds_ = world.saveIds;
         std::copy_n(world.values.begin(), values_.size(), values_.begin());
         for (const EntityPtr& root : world.rootsById()) {
             for (const Entity* entity : root->inward()) {
@@ -106,7 +121,8 @@ private:
                     continue;
                 }
                 Record& record = records_[entity->id];
-                record = {{}, {}, entity->order, entity->serial, entity->state() == State::Active, false};
+                record = {
+                    {}, {}, entity->order, entity->serial, entity->state() == State::Active, false, entity->origin};
                 if (entity != root.get()) {
                     record.parent = entity->parent()->id;
                     record.previous = previousOf(*entity);
@@ -151,12 +167,15 @@ private:
         world.ids = ids_;
         world.nextOrder = nextOrder_;
         world.theme = theme_;
+        world.saveIds = saveIds_;
         for (const auto& [id, record] : records_) {
             if (!world.isAlive(id)) {
                 const EntityPtr entity = makeEntity();
                 world.enrol(entity, id);
                 entity->serial = source_ == world.number ? record.serial : entity->serial;
-                if (Errors none; record.active && !record.inTree) { // a tree becomes active last of all
+                entity->origin = record.origin;
+                // Trees and dressed members become active last of all.
+                if (Errors none; record.active && !record.inTree && record.origin.dressers.empty()) {
                     entity->enter(true, none);
                 }
             }
@@ -195,6 +214,7 @@ private:
     std::map<Id, Record> records_;
     std::vector<Id> nested_; ///< Tree by tree, parents first.
     std::array<std::map<Id, Token>, FIRST_IGNORED_KEY> values_;
+    std::map<Id, std::string> saveIds_;
     std::optional<int> theme_;
     mutable int restores_ = 0;
 };

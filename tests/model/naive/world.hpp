@@ -126,6 +126,9 @@ struct World final : Members {
             if (command.kind == Kind::DeferSpawn) {
                 ids.release(command.target.id);
             }
+            for (const Newborn& member : command.instance) {
+                ids.release(member.id);
+            }
         }
         destroy(batch);
     }
@@ -161,6 +164,7 @@ private:
             while (!command.values.empty()) {
                 command.values.pop_front();
             }
+            command.instance.clear();
         }
         for (; !batch.empty(); batch.pop_back()) {
             batch.back().parent.object = nullptr;
@@ -170,12 +174,13 @@ private:
 
     void apply(Command& command, Preflight& preflight, Errors& errors) {
         if (command.kind == Kind::DeferSpawn) {
-            std::vector<KeyedValue*> given;
-            for (KeyedValue& value : command.values) {
-                given.push_back(&value);
-            }
             admit(std::exchange(preflight.spawned[command.target.id], nullptr), command.target.id, errors);
-            fill(command.target.id, given, errors);
+            fill(command.target.id, addressesOf(command.values), errors);
+        } else if (command.kind == Kind::DeferInstantiate) {
+            for (Newborn& member : command.instance) {
+                member.object = std::exchange(preflight.spawned[member.id], nullptr);
+            }
+            assemble(*this, command.instance, errors);
         } else if (command.kind == Kind::DeferCreate || command.kind == Kind::DeferAdopt) {
             // A hook may have disposed or moved the entity since the preflight.
             Entity& entity = *command.target.object;
