@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/hash_index.hpp"
 #include "../../../core/detail/owned.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "store_record.hpp"
@@ -10,10 +11,6 @@
 #include <string>
 
 namespace gamekit::detail {
-
-GAMEKIT_DETAIL_INLINE std::size_t hashOfAddress(const void* address) noexcept {
-    return static_cast<std::size_t>((reinterpret_cast<std::uintptr_t>(address) * 0x9E3779B97F4A7C15U) >> 40);
-}
 
 /// A World's stores, by key address and in registration order. Records never move.
 class StoreTable : Pinned {
