@@ -28,8 +28,10 @@ class FixedStepClock;
 class IComponentStoreFactory;
 class PhaseSchedule;
 class Schema;
+class ScopedSubscription;
 class Snapshot;
 class Subscription;
+class SystemHandle;
 class World;
 class WorldTicker;
 

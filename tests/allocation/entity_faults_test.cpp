@@ -72,6 +72,7 @@ void addSystem(Scene& s) {
 TEST_CASE("a schedule survives a failure at every step") {
     failEveryStep({
         {"addPhase", [](Scene& s) { s.schedule.addPhase(LONG_NAME, {"input"}); }},
+        {"insertPhase", [](Scene& s) { s.schedule.insertPhase(LONG_NAME, "input", "simulate"); }},
         {"addSystem", addSystem},
         {"run", [](Scene& s) { s.schedule.run(s.world, 1, 0); }, Unchanged, addSystem},
         {"runSystem", [](Scene& s) { s.schedule.runSystem(LONG_NAME, s.world, 1, 0); }, CannotFail, addSystem},

@@ -193,6 +193,19 @@ TEST_CASE("the schedule's graph has phases, systems, flushes and dependencies") 
 )dot");
 }
 
+TEST_CASE("a schedule's graph shows inserted phases and how systems run, and leaves out removed ones") {
+    const auto idle = [](World&, float, std::uint64_t) {};
+    PhaseSchedule schedule;
+    schedule.addPhase("a");
+    schedule.addPhase("b");
+    schedule.insertPhase("x", "a", "b");
+    schedule.addSystem("x", "gone", idle).remove();
+    schedule.addSystem("x", "build", idle).exclusive().runIf([](const World&) { return true; });
+    CHECK_THAT(formatGraphviz(schedule),
+               ContainsSubstring(R"(p2 [label="x\n1. build (exclusive) (conditional)\l"];)") &&
+                   ContainsSubstring("p0 -> p2;") && ContainsSubstring("p2 -> p1;"));
+}
+
 TEST_CASE("a store's bytes cover its values, and are gone once it is emptied and shrunk") {
     World world;
     world.registerStore(MASS, GENERATE(StoreLayout::Paged, StoreLayout::Pooled));

@@ -98,6 +98,10 @@ void destroyWhileInUse(std::string_view type) {
         auto schedule = std::make_unique<PhaseSchedule>(createConventionalSchedule());
         schedule->addSystem("input", [&](World&, float, std::uint64_t) { schedule.reset(); });
         schedule->run(*world, 1, 0);
+    } else if (type == "exclusive") {
+        PhaseSchedule schedule = createConventionalSchedule();
+        schedule.addSystem("input", [&](World&, float, std::uint64_t) { world.reset(); }).exclusive();
+        schedule.run(*world, 1, 0);
     } else if (type == "Snapshot") {
         Schema schema;
         auto snapshot = std::make_unique<Snapshot>();

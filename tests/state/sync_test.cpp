@@ -121,13 +121,14 @@ TEST_CASE("a step that throws while replayed leaves the World no longer replayin
     CHECK(!game.world.isReplaying());
 }
 
-TEST_CASE("a sync test needs a depth, and a step that flushes") {
+TEST_CASE("a sync test needs a depth and a step, which need not flush") {
     Scene s;
     const SyncTest::Step forgetsToFlush = [&](std::uint64_t) { s.world.deferSpawn(with(HEALTH, 1)); };
     throws<InvalidOperation>({"SyncTest", "depth"}, [&] { const SyncTest test{s.schema, s.world, 0, forgetsToFlush}; });
     throws<InvalidOperation>({"SyncTest", "step"}, [&] { const SyncTest test{s.schema, s.world, 1, nullptr}; });
     SyncTest test{s.schema, s.world, 1, forgetsToFlush};
-    throws<InvalidOperation>({"flush"}, [&] { static_cast<void>(test.step()); });
+    CHECK(!test.step());
+    CHECK(s.world.memberCount() == 1);
 }
 
 } // namespace sync_test

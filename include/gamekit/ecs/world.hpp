@@ -43,7 +43,8 @@ public:
     World(const World&) = delete;
     World& operator=(const World&) = delete;
 
-    /// Disposes the World.
+    /// Disposes the World, which fires `onRemoved` for every value. Whatever those observers write to must still exist:
+    /// declare it before the World, or hold the subscription in a ScopedSubscription.
     ~World() override { core_.closeForDestructor(); }
 
     /// Closes the World for good: disposes its members, drops its commands and contexts. Harmless if repeated.
@@ -228,6 +229,7 @@ public:
     }
 
     /// Calls `observer(EntityId, T&)` under the guard before each value goes; for a disposal, before any of them does.
+    /// The World's destructor calls it too.
     template <detail::NamedComponentKey Key, class Observer>
     Subscription onRemoved(Key&& key, Observer observer) {
         return core_.observe<detail::ValueOf<Key>>({"World::onRemoved", &key}, &detail::StoreRecord::onRemoved,

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "../core/detail/vector.hpp"
 #include "../schedule/phase_schedule.hpp"
 #include "detail/label_text.hpp"
 
@@ -9,6 +8,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 namespace gamekit {
 namespace detail {
@@ -30,11 +30,34 @@ inline std::string dotText(std::string_view label) {
 
 inline std::string dotNode(std::size_t number, const Phase& phase) {
     std::string label = dotText(phase.name) + "\\n";
-    for (std::size_t position = 0; position < phase.systems.size(); ++position) {
-        const std::string& name = phase.systems[position].name;
-        label += fmt::format("{}. {}\\l", position + 1, name.empty() ? "(unnamed)" : dotText(name));
+    std::size_t count = 0;
+    for (const Owned<ScheduledSystem>& system : phase.systems) {
+        if (!system->removed) {
+            label += fmt::format("{}. {}{}{}\\l", ++count, system->name.empty() ? "(unnamed)" : dotText(system->name),
+                                 system->exclusive ? " (exclusive)" : "", system->condition ? " (conditional)" : "");
+        }
     }
     return fmt::format("  p{} [label=\"{}{}\"];\n", number, label, phase.flushAfter ? "(then flush)\\l" : "");
+}
+
+inline std::string dotGraph(const PhaseGraph& graph) {
+    std::string text;
+    std::unordered_map<std::string_view, std::size_t> numbers;
+    for (const Owned<Phase>& phase : graph.phases()) {
+        text += dotNode(numbers.size(), *phase);
+        numbers.try_emplace(phase->name, numbers.size());
+    }
+    for (std::size_t phase = 0; phase < graph.phases().size(); ++phase) {
+        for (const std::string& name : graph.phases()[phase]->after) {
+            const auto [node, undeclared] = numbers.try_emplace(name, numbers.size());
+            if (undeclared) {
+                text +=
+                    fmt::format("  p{} [label=\"{}\\n(undeclared)\", style=dashed];\n", node->second, dotText(name));
+            }
+            text += fmt::format("  p{} -> p{};\n", node->second, phase);
+        }
+    }
+    return text;
 }
 
 } // namespace detail
@@ -42,28 +65,8 @@ inline std::string dotNode(std::size_t number, const Phase& phase) {
 /// The schedule in Graphviz's DOT language: a box for each phase that lists its systems, and an arrow to each phase
 /// that waits for it. A schedule that can't run is drawn too, with its undeclared dependencies dashed.
 [[nodiscard]] inline std::string formatGraphviz(const PhaseSchedule& schedule) {
-    const detail::Vector<detail::Phase>& phases = detail::ScheduleAccess::phases(schedule);
-    std::string text = "digraph schedule {\n  node [shape=box];\n";
-    detail::Vector<std::string_view> nodes;
-    for (const detail::Phase& phase : phases) {
-        text += detail::dotNode(nodes.size(), phase);
-        nodes.push_back(phase.name);
-    }
-    for (std::size_t phase = 0; phase < phases.size(); ++phase) {
-        for (const std::string& name : phases[phase].after) {
-            std::size_t node = 0;
-            while (node < nodes.size() && nodes[node] != name) {
-                ++node;
-            }
-            if (node == nodes.size()) {
-                nodes.push_back(name);
-                text +=
-                    fmt::format("  p{} [label=\"{}\\n(undeclared)\", style=dashed];\n", node, detail::dotText(name));
-            }
-            text += fmt::format("  p{} -> p{};\n", node, phase);
-        }
-    }
-    return text + "}\n";
+    const detail::PhaseGraph* const graph = detail::ScheduleAccess::graph(schedule);
+    return "digraph schedule {\n  node [shape=box];\n" + (graph != nullptr ? detail::dotGraph(*graph) : "") + "}\n";
 }
 
 } // namespace gamekit

@@ -38,15 +38,10 @@ public:
     /// Throws InvalidOperation if it is negative or not finite.
     template <detail::ChronoDuration Duration>
     [[nodiscard]] ClockAdvance advance(Duration elapsed) {
-        using Period = typename Duration::period;
-        const auto count = static_cast<double>(elapsed.count());
-        if (!detail::isFiniteAndNotNegative(count)) {
-            detail::fail<InvalidOperation>({"FixedStepClock::advance"},
-                                           "the time is negative or not finite; measure it with a steady clock");
-        }
-        constexpr double kNanosecondsPerCount = double{kBillion} * Period::num / Period::den;
+        const double nanoseconds = toNanoseconds(elapsed, "FixedStepClock::advance",
+                                                 "the time is negative or not finite; measure it with a steady clock");
         const bool frozen = paused_ || timeScale_ == 0;
-        return takeTicks(frozen ? 0 : accumulate(count * kNanosecondsPerCount * timeScale_));
+        return takeTicks(frozen ? 0 : absorbJitter(accumulate(nanoseconds * timeScale_)));
     }
 
     /// As above, and calls `onTick()` for each tick. If that pauses the clock or throws, the other ticks are dropped.
@@ -64,6 +59,9 @@ public:
     /// How far time has got towards the next tick, from 0 up to but not including 1: the weight for interpolation.
     [[nodiscard]] float alpha() const noexcept {
         constexpr float kJustBelowOne = 0x1.fffffep-1F;
+        if (ticksAhead_ != 0) {
+            return ticksAhead_ > 0 ? 0 : kJustBelowOne;
+        }
         const auto alpha = static_cast<float>(static_cast<double>(tickBillionths_) / double{kBillion});
         return alpha < 1 ? alpha : kJustBelowOne;
     }
@@ -98,6 +96,15 @@ public:
         timeScale_ = scale;
     }
 
+    /// Lets a tick come this much early or late, up to an eighth of a tick, so that timer noise doesn't turn frames of
+    /// one tick into frames of none and two. No time is gained or lost. 1 ms suits most games; the default is 0.
+    /// Throws InvalidOperation if it is negative or not finite.
+    template <detail::ChronoDuration Duration>
+    void setJitterTolerance(Duration tolerance) {
+        toleranceNanoseconds_ = toNanoseconds(tolerance, "FixedStepClock::setJitterTolerance",
+                                              "the tolerance is negative or not finite; pass 0 or more");
+    }
+
     /// Ignores elapsed time until resume. The alpha stays as it is.
     void pause() noexcept { paused_ = true; }
 
@@ -113,6 +120,17 @@ public:
 private:
     static constexpr std::uint64_t kBillion = 1'000'000'000;
 
+    template <class Duration>
+    static double toNanoseconds(Duration duration, const char* operation, const char* refusal) {
+        using Period = typename Duration::period;
+        const auto count = static_cast<double>(duration.count());
+        if (!detail::isFiniteAndNotNegative(count)) {
+            detail::fail<InvalidOperation>({operation}, refusal);
+        }
+        constexpr double kNanosecondsPerCount = double{kBillion} * Period::num / Period::den;
+        return count * kNanosecondsPerCount;
+    }
+
     /// Returns the ticks that this much game time completes.
     std::uint64_t accumulate(double nanoseconds) noexcept {
         constexpr double kCenturies = 9e18; // more would overflow the integers below
@@ -126,6 +144,28 @@ private:
         const std::uint64_t billionths = tickBillionths_ + whole % kBillion * rate;
         tickBillionths_ = billionths % kBillion;
         return whole / kBillion * rate + billionths / kBillion;
+    }
+
+    /// A frame that ends within the tolerance of a tick counts as ending on the side where frames last ended clearly.
+    /// The exact time is kept apart from that, so nothing drifts.
+    std::uint64_t absorbJitter(std::uint64_t due) noexcept {
+        constexpr double kEighth = double{kBillion} / 8;
+        const double wanted = toleranceNanoseconds_ * timeScale_ * ticksPerSecond_;
+        const auto tolerance = static_cast<std::uint64_t>(wanted < kEighth ? wanted : kEighth);
+        const bool justPast = tickBillionths_ < kBillion / 2;
+        const std::uint64_t distance = justPast ? tickBillionths_ : kBillion - tickBillionths_;
+        // Frames that end far from a tick, as every other one does on a fast display, say nothing about the side.
+        if (distance >= tolerance && distance < 2 * tolerance) {
+            framesEndPastTicks_ = justPast;
+        }
+        const int ahead = distance >= tolerance || justPast == framesEndPastTicks_ ? 0 : (justPast ? -1 : 1);
+        const auto ticks = static_cast<std::int64_t>(due) + ahead - ticksAhead_;
+        if (ticks < 0) { // the tolerance has changed, and a tick can't be taken back
+            ticksAhead_ -= static_cast<int>(due);
+            return 0;
+        }
+        ticksAhead_ = ahead;
+        return static_cast<std::uint64_t>(ticks);
     }
 
     ClockAdvance takeTicks(std::uint64_t due) noexcept {
@@ -146,6 +186,9 @@ private:
     double nanosecondsAhead_ = 0;
     std::uint64_t tickBillionths_ = 0;
     std::uint64_t requestedSteps_ = 0;
+    double toleranceNanoseconds_ = 0;
+    int ticksAhead_ = 0; // of the exact count: -1, 0 or 1
+    bool framesEndPastTicks_ = true;
     bool paused_ = false;
 };
 

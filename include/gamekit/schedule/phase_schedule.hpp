@@ -1,11 +1,14 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/lifetime.hpp"
+#include "../core/detail/owned.hpp"
 #include "../core/detail/shared_callback.hpp"
 #include "../core/detail/unwind.hpp"
 #include "../ecs/world.hpp"
 #include "detail/durations.hpp"
 #include "detail/phase_graph.hpp"
+#include "system_handle.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -24,7 +27,7 @@ struct ScheduleAccess;
 struct ScheduleSpan {
     std::string_view phase;       ///< The phase, or the one that the system belongs to.
     std::string_view system = ""; ///< The system's name; empty for a phase and for an unnamed system.
-    std::size_t systemIndex = 0;  ///< The system's place within its phase.
+    std::size_t systemIndex = 0;  ///< The system's place within its phase. Removing others doesn't change it.
     bool isSystem = false;        ///< False for a whole phase, which includes its flush.
 };
 
@@ -49,7 +52,9 @@ public:
     PhaseSchedule& operator=(PhaseSchedule&& other) {
         requireIdle("PhaseSchedule::operator=");
         other.requireIdle("PhaseSchedule::operator=");
-        graph_ = std::exchange(other.graph_, {});
+        other.movedAway_ = true;
+        movedAway_ = false;
+        graph_ = std::move(other.graph_);
         begin_ = std::exchange(other.begin_, nullptr);
         end_ = std::exchange(other.end_, nullptr);
         return *this;
@@ -58,7 +63,7 @@ public:
     // NOLINTEND(performance-noexcept-move-constructor)
 
     ~PhaseSchedule() {
-        if (running_) [[unlikely]] {
+        if (isRunning()) [[unlikely]] {
             detail::fatal("~PhaseSchedule: the schedule is running; destroy it after the tick");
         }
     }
@@ -67,67 +72,81 @@ public:
     /// earliest declared runs first. With `flushAfter`, the World is flushed once the phase's last system has returned.
     /// Throws DuplicateRegistration for a taken name, InvalidOperation for an empty one or during a run.
     void addPhase(std::string_view name, std::vector<std::string> after = {}, bool flushAfter = false) {
-        constexpr const char* kOperation = "PhaseSchedule::addPhase";
-        requireIdle(kOperation);
-        if (name.empty()) {
-            detail::fail<InvalidOperation>({kOperation}, "the name is empty; give the phase a name");
+        requireNewPhase("PhaseSchedule::addPhase", name);
+        if (!graph_) {
+            graph_ = detail::makeOwned<detail::PhaseGraph>();
         }
-        if (graph_.find(name) != nullptr) {
-            detail::fail<DuplicateRegistration>({kOperation},
-                                                {"phase \"", name, "\" is already declared; choose another name"});
+        graph_->addPhase(name, std::move(after), flushAfter, nullptr);
+        movedAway_ = false;
+    }
+
+    /// Declares a phase that runs after one declared phase and before another. It counts as declared just ahead of
+    /// `before`. Throws as addPhase does, and MissingRegistration for an unknown neighbour.
+    void insertPhase(std::string_view name, std::string_view after, std::string_view before, bool flushAfter = false) {
+        constexpr const char* kOperation = "PhaseSchedule::insertPhase";
+        requireNewPhase(kOperation, name);
+        const detail::Phase& leader = requirePhase(kOperation, after);
+        detail::Phase& follower = requirePhase(kOperation, before);
+        if (&leader == &follower) {
+            detail::fail<InvalidOperation>({kOperation},
+                                           {"nothing can run both after and before \"", after, "\"; name two phases"});
         }
-        graph_.add({std::string{name}, std::move(after), flushAfter, {}});
+        graph_->addPhase(name, {leader.name}, flushAfter, &follower);
     }
 
     /// Appends a system to a phase.
     /// Throws MissingRegistration for an unknown phase, InvalidOperation for an empty function or during a run.
-    void addSystem(std::string_view phaseName, System work) { append(phaseName, {}, std::move(work)); }
+    SystemHandle addSystem(std::string_view phaseName, System work) { return append(phaseName, {}, std::move(work)); }
 
     /// Appends a system with a name for runSystem and tracers. Throws DuplicateRegistration if any system has the name.
-    void addSystem(std::string_view phaseName, std::string_view name, System work) {
+    SystemHandle addSystem(std::string_view phaseName, std::string_view name, System work) {
         if (name.empty()) {
             detail::fail<InvalidOperation>({kAddSystem}, "the system's name is empty; give it one or leave it out");
         }
-        if (const Place taken = findSystem(name); taken.phase != nullptr) {
+        if (const detail::ScheduledSystem* const taken = findSystem(name)) {
             detail::fail<DuplicateRegistration>({kAddSystem}, {"system \"", name, "\" is already in phase \"",
-                                                               taken.phase->name, "\"; choose another name"});
+                                                               taken->phase->name, "\"; choose another name"});
         }
-        append(phaseName, name, std::move(work));
+        return append(phaseName, name, std::move(work));
     }
 
-    /// Runs every phase under the World's structural guard. A system's exception ends the run and passes through,
-    /// leaving deferred commands queued. Before any system runs, throws MissingRegistration for an unknown dependency
-    /// and InvalidOperation for a cycle, a run within a run, or a delta that is negative or not finite.
+    /// Runs every phase. Systems run under the World's structural guard unless they are exclusive. A system's exception
+    /// ends the run and passes through, leaving deferred commands queued. Before any system runs, throws
+    /// MissingRegistration for an unknown dependency and InvalidOperation for a cycle, a run within a run, or a delta
+    /// that is negative or not finite.
     void run(World& world, float delta, std::uint64_t tick) {
-        beginRun("PhaseSchedule::run", delta);
-        const detail::ScopeExit endRun{[this] { running_ = false; }};
-        for (const std::size_t index : graph_.order()) {
-            const detail::Phase& phase = graph_.phases()[index];
-            traced({&phase, kWholePhase}, [&] {
-                world.runPhase([&] {
-                    for (std::size_t system = 0; system < phase.systems.size(); ++system) {
-                        call({&phase, system}, world, delta, tick);
-                    }
-                });
-                if (phase.flushAfter) {
+        requireRunnable("PhaseSchedule::run", delta);
+        if (!graph_) {
+            return;
+        }
+        graph_->running = true;
+        const detail::ScopeExit endRun{[this] { graph_->running = false; }};
+        for (detail::Phase* const phase : graph_->order()) {
+            detail::PhaseGraph::closeGapsIfMany(*phase);
+            traced(*phase, nullptr, [&] {
+                for (const detail::Owned<detail::ScheduledSystem>& system : phase->systems) {
+                    takeTurn(*system, world, delta, tick);
+                }
+                if (phase->flushAfter) {
                     world.flush();
                 }
             });
         }
     }
 
-    /// Runs one named system under the guard, without flushing.
-    /// Throws MissingRegistration for an unknown name, InvalidOperation as run does.
+    /// Gives one named system its turn, as `run` would: if its condition holds, and after a flush only if it is
+    /// exclusive. Throws MissingRegistration for an unknown name, InvalidOperation as run does.
     void runSystem(std::string_view name, World& world, float delta, std::uint64_t tick) {
         constexpr const char* kOperation = "PhaseSchedule::runSystem";
-        beginRun(kOperation, delta);
-        const detail::ScopeExit endRun{[this] { running_ = false; }};
-        const Place place = findSystem(name);
-        if (place.phase == nullptr) {
+        requireRunnable(kOperation, delta);
+        detail::ScheduledSystem* const system = findSystem(name);
+        if (system == nullptr) {
             detail::fail<MissingRegistration>(
                 {kOperation}, {"no system is named \"", name, "\"; name it with addSystem(phase, name, work)"});
         }
-        world.runPhase([&] { call(place, world, delta, tick); });
+        graph_->running = true;
+        const detail::ScopeExit endRun{[this] { graph_->running = false; }};
+        takeTurn(*system, world, delta, tick);
     }
 
     /// Calls `begin` before and `end` after each phase and system, for a profiler. Every `begin` that returns gets its
@@ -139,71 +158,101 @@ public:
     }
 
     /// True inside run and runSystem.
-    [[nodiscard]] bool isRunning() const noexcept { return running_; }
+    [[nodiscard]] bool isRunning() const noexcept { return graph_ && graph_->running; }
 
 private:
     friend struct detail::ScheduleAccess;
 
     static constexpr const char* kAddSystem = "PhaseSchedule::addSystem";
-    static constexpr std::size_t kWholePhase = ~std::size_t{0};
-
-    struct Place {
-        const detail::Phase* phase;
-        std::size_t system;
-    };
 
     void requireIdle(const char* operation) const {
-        if (running_) [[unlikely]] {
-            detail::fail<InvalidOperation>({operation}, "the schedule is running; call this between runs");
+        if (graph_) {
+            graph_->requireIdle(operation);
         }
     }
 
-    void beginRun(const char* operation, float delta) {
+    void requireRunnable(const char* operation, float delta) const {
         requireIdle(operation);
         if (!detail::isFiniteAndNotNegative(delta)) [[unlikely]] {
             detail::fail<InvalidOperation>({operation}, "the delta is negative or not finite; pass a step in seconds");
         }
-        running_ = true;
     }
 
-    void append(std::string_view phaseName, std::string_view name, System work) {
-        requireIdle(kAddSystem);
-        detail::Phase* const phase = graph_.find(phaseName);
-        if (phase == nullptr) {
-            detail::fail<MissingRegistration>({kAddSystem},
-                                              {"phase \"", phaseName, "\" is not declared; call addPhase first"});
+    void requireNewPhase(const char* operation, std::string_view name) const {
+        requireIdle(operation);
+        if (name.empty()) {
+            detail::fail<InvalidOperation>({operation}, "the name is empty; give the phase a name");
         }
+        if (graph_ && graph_->findPhase(name) != nullptr) {
+            detail::fail<DuplicateRegistration>({operation},
+                                                {"phase \"", name, "\" is already declared; choose another name"});
+        }
+    }
+
+    [[nodiscard]] detail::Phase& requirePhase(const char* operation, std::string_view name) const {
+        detail::Phase* const phase = graph_ ? graph_->findPhase(name) : nullptr;
+        if (phase == nullptr) {
+            detail::fail<MissingRegistration>({operation},
+                                              {"phase \"", name, "\" is not declared; call addPhase first"});
+        }
+        return *phase;
+    }
+
+    SystemHandle append(std::string_view phaseName, std::string_view name, System work) {
+        requireIdle(kAddSystem);
+        detail::Phase& phase = requirePhase(kAddSystem, phaseName);
         if (!work) {
             detail::fail<InvalidOperation>(
                 {kAddSystem}, {"the function for phase \"", phaseName, "\" is empty; pass one that can be called"});
         }
-        phase->systems.push_back({std::string{name}, std::move(work)});
+        SystemHandle handle;
+        handle.graph_ = graph_.get();
+        handle.system_ = &graph_->addSystem(phase, name, std::move(work), handle.watch_);
+        return handle;
     }
 
-    [[nodiscard]] Place findSystem(std::string_view name) const noexcept {
-        for (const detail::Phase& phase : graph_.phases()) {
-            for (std::size_t system = 0; system < phase.systems.size(); ++system) {
-                if (!name.empty() && phase.systems[system].name == name) {
-                    return {&phase, system};
-                }
-            }
+    [[nodiscard]] detail::ScheduledSystem* findSystem(std::string_view name) const noexcept {
+        return graph_ ? graph_->findSystem(name) : nullptr;
+    }
+
+    void takeTurn(detail::ScheduledSystem& system, World& world, float delta, std::uint64_t tick) const {
+        if (system.removed) {
+            return;
         }
-        return {nullptr, 0};
+        if (!system.exclusive) {
+            world.runPhase([&] { callIfDue(system, world, delta, tick); });
+            return;
+        }
+        // Without the guard, the World itself can't tell that it is in use.
+        const detail::ScopeExit requireWorld{[watch = detail::WorldAccess::core(world).lifetime.watch()] {
+            if (watch.hasEnded()) {
+                detail::fatal("a World was destroyed inside its own exclusive system; destroy it afterwards");
+            }
+        }};
+        world.flush();
+        callIfDue(system, world, delta, tick);
     }
 
-    void call(Place place, World& world, float delta, std::uint64_t tick) const {
-        traced(place, [&] { place.phase->systems[place.system].work(world, delta, tick); });
+    void callIfDue(detail::ScheduledSystem& system, World& world, float delta, std::uint64_t tick) const {
+        const detail::PhaseGraph::Call call{*graph_, system};
+        bool due = true;
+        if (system.condition) {
+            system.condition(world, due);
+        }
+        if (due && !system.removed) {
+            traced(*system.phase, &system, [&] { system.work(world, delta, tick); });
+        }
     }
 
     template <class Work>
-    void traced(Place place, const Work& work) const {
+    void traced(const detail::Phase& phase, const detail::ScheduledSystem* system, const Work& work) const {
         if (!begin_ && !end_) [[likely]] {
             work();
             return;
         }
-        ScheduleSpan span{place.phase->name};
-        if (place.system != kWholePhase) {
-            span = {place.phase->name, place.phase->systems[place.system].name, place.system, true};
+        ScheduleSpan span{phase.name};
+        if (system != nullptr) {
+            span = {phase.name, system->name, system->number, true};
         }
         if (begin_) {
             begin_(span);
@@ -216,10 +265,11 @@ private:
         error.rethrow();
     }
 
-    detail::PhaseGraph graph_;
+    detail::Owned<detail::PhaseGraph> graph_; // null until the first phase
     Tracer begin_;
     Tracer end_;
-    bool running_ = false;
+    detail::Lifetime lifetime_;
+    bool movedAway_ = false; // and not filled again since
 };
 
 /// Makes the chain input, simulate, resolve, present, flush. Only the last phase flushes the World.
@@ -235,10 +285,11 @@ private:
 
 namespace detail {
 
-/// Lets the debug views read a schedule.
+/// Lets the ticker and the debug views read a schedule.
 struct ScheduleAccess {
-    /// In declaration order. Dependencies are as the user gave them: they may be missing or form a cycle.
-    static const Vector<Phase>& phases(const PhaseSchedule& schedule) noexcept { return schedule.graph_.phases(); }
+    static const PhaseGraph* graph(const PhaseSchedule& schedule) noexcept { return schedule.graph_.get(); }
+    static const Lifetime& lifetime(const PhaseSchedule& schedule) noexcept { return schedule.lifetime_; }
+    static bool isMovedAway(const PhaseSchedule& schedule) noexcept { return schedule.movedAway_; }
 };
 
 } // namespace detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/lifetime.hpp"
 #include "../core/detail/owned.hpp"
 #include "../core/detail/unwind.hpp"
 #include "../ecs/world.hpp"
@@ -20,6 +21,8 @@ namespace detail {
 struct TickerState {
     World* world = nullptr; // null once disposed
     PhaseSchedule* schedule = nullptr;
+    Lifetime::Watch worldWatch;
+    Lifetime::Watch scheduleWatch;
     std::shared_ptr<TickNode*> tickNode; // empty for a host's node
     float delta = 0;
     std::uint64_t nextTick = 0;
@@ -30,9 +33,7 @@ struct TickerState {
         if (world == nullptr || (tickNode && (*tickNode == nullptr || (*tickNode)->isPaused()))) {
             return;
         }
-        if (stepping || schedule->isRunning()) [[unlikely]] {
-            fail<InvalidOperation>({"WorldTicker::onTick"}, "the schedule is already running; tick between runs");
-        }
+        requireRunnable();
         stepping = true;
         const ScopeExit endStep{[this] { stepping = false; }};
         const std::uint64_t tick = nextTick++;
@@ -41,6 +42,21 @@ struct TickerState {
         } else {
             firstNewTick = nextTick;
             schedule->run(*world, delta, tick);
+        }
+    }
+
+    void requireRunnable() const {
+        const Site site{"WorldTicker::onTick"};
+        if (worldWatch.hasEnded()) [[unlikely]] {
+            fail<InvalidOperation>(site,
+                                   "the World has been destroyed; dispose the ticker with it, and make a new one");
+        }
+        if (scheduleWatch.hasEnded() || ScheduleAccess::isMovedAway(*schedule)) [[unlikely]] {
+            fail<InvalidOperation>(site, "the schedule has been destroyed or moved away; make the ticker once the "
+                                         "schedule is where it will stay");
+        }
+        if (stepping || schedule->isRunning()) [[unlikely]] {
+            fail<InvalidOperation>(site, "the schedule is already running; tick between runs");
         }
     }
 };
@@ -62,7 +78,8 @@ concept HasAnAssignableOnTick = requires(Node& node, TickerHook hook) { node.onT
 
 } // namespace detail
 
-/// Steps a World through a schedule on each call of a node's `onTick`. It borrows both, so they must outlive it.
+/// Steps a World through a schedule on each call of a node's `onTick`. It borrows both: once either is destroyed,
+/// or the schedule is moved away, a tick throws InvalidOperation and is not counted.
 class WorldTicker {
 public:
     /// Replaces `node.onTick`: a TickNode's, or a host's std::function that returns void and takes anything.
@@ -139,6 +156,8 @@ private:
         state_ = detail::makeShared<detail::TickerState>();
         state_->world = &world;
         state_->schedule = &schedule;
+        state_->worldWatch = detail::WorldAccess::core(world).lifetime.watch();
+        state_->scheduleWatch = detail::ScheduleAccess::lifetime(schedule).watch();
         state_->delta = tickDelta;
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/lifetime.hpp"
 #include "../core/detail/shared_callback.hpp"
 #include "../core/detail/vector.hpp"
 #include "../ecs/world.hpp"
@@ -31,14 +32,15 @@ struct Desync {
 /// Finds state that lives outside the Schema, by rolling back and replaying after every tick. It borrows both.
 class SyncTest {
 public:
-    /// Callable as `(std::uint64_t tick)`: runs one tick and flushes. Given the same tick and state, it must apply the
-    /// same inputs.
+    /// Callable as `(std::uint64_t tick)`: runs one tick, after which the World is settled. Given the same tick and
+    /// state, it must apply the same inputs.
     using Step = detail::SharedCallback<std::uint64_t>;
 
     /// Starts from the World's present state, which is that before `firstTick`. Each `step` replays `depth` ticks.
     SyncTest(const Schema& schema, World& world, std::size_t depth, Step stepFunction, std::uint64_t firstTick = 0)
-        : schema_{&schema}, world_{&world}, step_{std::move(stepFunction)}, firstTick_{firstTick},
-          nextTick_{firstTick} {
+        : schema_{&schema}, world_{&world}, schemaWatch_{detail::StateAccess::lifetime(schema).watch()},
+          worldWatch_{detail::WorldAccess::core(world).lifetime.watch()}, step_{std::move(stepFunction)},
+          firstTick_{firstTick}, nextTick_{firstTick} {
         if (depth == 0 || depth > kMaxDepth || !step_) {
             detail::fail<InvalidOperation>({"SyncTest"}, "pass a step function, and a depth from 1 to 65536");
         }
@@ -50,9 +52,10 @@ public:
     SyncTest(const Schema&&, World&, std::size_t, Step, std::uint64_t = 0) = delete;
 
     /// Runs the next tick, then rolls back and replays. Returns the first tick that ends differently, if any.
-    /// The World is left as the first run left it.
+    /// The World is left as the first run left it. Throws InvalidOperation if it or the Schema has been destroyed.
     [[nodiscard]] std::optional<Desync> step() {
-        step_(nextTick_);
+        requireBorrowed();
+        runTick(nextTick_);
         schema_->capture(*world_, before(nextTick_ + 1));
         ++nextTick_;
         const std::uint64_t depth = history_.size() - 1;
@@ -60,7 +63,7 @@ public:
         schema_->restore(*world_, before(tick));
         std::optional<Desync> desync;
         for (; tick < nextTick_; ++tick) { // to the end even after a desync, so that the game's tick count catches up
-            world_->runReplay([&] { step_(tick); });
+            world_->runReplay([&] { runTick(tick); });
             if (!desync) {
                 desync = compare(tick);
             }
@@ -76,6 +79,22 @@ private:
 
     Snapshot& before(std::uint64_t tick) noexcept { return history_[static_cast<std::size_t>(tick % history_.size())]; }
 
+    void requireBorrowed() const {
+        if (worldWatch_.hasEnded() || schemaWatch_.hasEnded()) {
+            detail::fail<InvalidOperation>({"SyncTest::step"}, {worldWatch_.hasEnded() ? "the World" : "the Schema",
+                                                                " has been destroyed; make a new SyncTest"});
+        }
+        if (history_.empty()) {
+            detail::fail<InvalidOperation>({"SyncTest::step"}, "this SyncTest has been moved away; use the new one");
+        }
+    }
+
+    void runTick(std::uint64_t tick) {
+        step_(tick);
+        requireBorrowed();
+        world_->settle();
+    }
+
     std::optional<Desync> compare(std::uint64_t tick) {
         schema_->capture(*world_, replayed_);
         std::optional<Difference> difference = diff(before(tick + 1), replayed_);
@@ -84,6 +103,8 @@ private:
 
     const Schema* schema_;
     World* world_;
+    detail::Lifetime::Watch schemaWatch_;
+    detail::Lifetime::Watch worldWatch_;
     Step step_;
     std::uint64_t firstTick_;
     std::uint64_t nextTick_;

@@ -1,136 +1,141 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
-#include "../../core/detail/shared_callback.hpp"
+#include "../../core/detail/owned.hpp"
+#include "../../core/detail/unwind.hpp"
 #include "../../core/detail/vector.hpp"
+#include "name_index.hpp"
+#include "phase.hpp"
+#include "phase_sorter.hpp"
 
-#include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-namespace gamekit {
-class World;
-}
-
 namespace gamekit::detail {
 
-using SystemCallback = SharedCallback<World&, float, std::uint64_t>;
-
-struct ScheduledSystem {
-    std::string name; // empty for an unnamed system
-    SystemCallback work;
-};
-
-struct Phase {
-    std::string name;
-    std::vector<std::string> after;
-    bool flushAfter = false;
-    Vector<ScheduledSystem> systems;
-};
-
-/// Phases in declaration order, and the order in which their dependencies make them run.
-class PhaseGraph {
+/// A schedule's phases and systems. It stays where it is when the schedule moves, so that handles keep working.
+/// A change that fails leaves it as it was.
+class PhaseGraph : Pinned {
 public:
-    [[nodiscard]] const Vector<Phase>& phases() const noexcept { return phases_; }
-
-    [[nodiscard]] Phase* find(std::string_view name) noexcept {
-        const std::size_t index = indexOf(name);
-        return index < phases_.size() ? &phases_[index] : nullptr;
+    PhaseGraph() = default;
+    ~PhaseGraph() {
+        // A system's closure may use the handle of another as it dies.
+        for (const Owned<Phase>& phase : phases_) {
+            for (const Owned<ScheduledSystem>& system : phase->systems) {
+                system->removed = true;
+            }
+        }
     }
 
-    void add(Phase phase) { phases_.push_back(std::move(phase)); }
+    /// In declaration order. Their dependencies are as the user gave them: they may be missing or form a cycle.
+    [[nodiscard]] const Vector<Owned<Phase>>& phases() const noexcept { return phases_; }
 
-    /// Indices into phases(). Phases are only ever added, so an order that covers them all is current.
-    const Vector<std::size_t>& order() {
+    [[nodiscard]] Phase* findPhase(std::string_view name) const noexcept {
+        return static_cast<Phase*>(phaseNames_.find(name));
+    }
+
+    [[nodiscard]] ScheduledSystem* findSystem(std::string_view name) const noexcept {
+        return static_cast<ScheduledSystem*>(systemNames_.find(name));
+    }
+
+    /// A `follower` waits for the new phase, which ranks just ahead of it so that no other two change places.
+    void addPhase(std::string_view name, std::vector<std::string> after, bool flushAfter, Phase* follower) {
+        auto phase = makeOwned<Phase>();
+        phase->name = name;
+        phase->after = std::move(after);
+        phase->flushAfter = flushAfter;
+        phases_.reserveMore();
+        phaseNames_.reserveMore();
+        if (follower != nullptr) {
+            follower->after.push_back(phase->name);
+        }
+        phaseNames_.add(*phase);
+        phase->rankedBefore = std::exchange(follower != nullptr ? follower->rankedBefore : lastRanked_, phase.get());
+        phases_.push_back(std::move(phase));
+    }
+
+    /// Sets `watch` to one on the new system.
+    ScheduledSystem& addSystem(Phase& phase, std::string_view name, SystemCallback work, Lifetime::Watch& watch) {
+        auto system = makeOwned<ScheduledSystem>();
+        system->name = name;
+        system->phase = &phase;
+        system->work = std::move(work);
+        watch = system->lifetime.watch();
+        closeGapsIfMany(phase);
+        phase.systems.reserveMore();
+        if (!name.empty()) {
+            systemNames_.add(*system);
+        }
+        system->number = phase.addedCount++;
+        return *phase.systems.push_back(std::move(system));
+    }
+
+    void removeSystem(ScheduledSystem& system) noexcept {
+        system.removed = true;
+        ++system.phase->removedCount;
+        if (!system.name.empty()) {
+            systemNames_.remove(system);
+        }
+        if (&system != calling_) {
+            dropClosures(system);
+        }
+    }
+
+    /// Keeps the system's closures for as long as it lasts, since a system may remove itself.
+    class Call : Pinned {
+    public:
+        Call(PhaseGraph& graph, ScheduledSystem& system) noexcept : graph_{&graph} { graph.calling_ = &system; }
+        ~Call() {
+            if (ScheduledSystem& system = *std::exchange(graph_->calling_, nullptr); system.removed) {
+                dropClosures(system);
+            }
+        }
+
+    private:
+        PhaseGraph* graph_;
+    };
+
+    /// Not while the phase's systems are being walked.
+    static void closeGapsIfMany(Phase& phase) noexcept {
+        if (2 * phase.removedCount > phase.systems.size()) {
+            phase.systems.keepIf([](const Owned<ScheduledSystem>& system) { return !system->removed; });
+            phase.removedCount = 0;
+        }
+    }
+
+    /// Dependencies change only as a phase is added, so an order that covers all phases is current.
+    const Vector<Phase*>& order() {
         if (order_.size() != phases_.size()) [[unlikely]] {
-            order_ = sorted();
+            sort();
         }
         return order_;
     }
 
+    void requireIdle(const char* operation) const {
+        if (running) [[unlikely]] {
+            fail<InvalidOperation>({operation}, "the schedule is running; call this between runs");
+        }
+    }
+
+    bool running = false;
+
 private:
-    static constexpr const char* kOperation = "PhaseSchedule::run";
+    GAMEKIT_DETAIL_NOINLINE void sort() { order_ = PhaseSorter{lastRanked_, phases_.size(), phaseNames_}.sorted(); }
 
-    /// For each phase, the indices of the phases that it runs after.
-    using Dependencies = Vector<Vector<std::size_t>>;
-
-    [[nodiscard]] std::size_t indexOf(std::string_view name) const noexcept {
-        std::size_t index = 0;
-        while (index < phases_.size() && phases_[index].name != name) {
-            ++index;
-        }
-        return index;
+    // They die after the last use of `system`, because their destructors may change the schedule.
+    GAMEKIT_DETAIL_NOINLINE static void dropClosures(ScheduledSystem& system) noexcept {
+        const SystemCallback work = std::move(system.work);
+        const ConditionCallback condition = std::move(system.condition);
     }
 
-    [[nodiscard]] Dependencies resolve() const {
-        Dependencies dependencies(phases_.size());
-        for (std::size_t phase = 0; phase < phases_.size(); ++phase) {
-            for (const std::string& name : phases_[phase].after) {
-                const std::size_t dependency = indexOf(name);
-                if (dependency == phases_.size()) {
-                    fail<MissingRegistration>({kOperation}, {"phase \"", phases_[phase].name, "\" runs after \"", name,
-                                                             "\", which is not declared; add it with addPhase"});
-                }
-                dependencies[phase].push_back(dependency);
-            }
-        }
-        return dependencies;
-    }
-
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Vector<std::size_t> sorted() const {
-        Dependencies waitingFor = resolve();
-        Vector<std::size_t> order;
-        Vector<bool> placed(phases_.size());
-        while (order.size() < phases_.size()) {
-            std::size_t next = 0;
-            while (next < phases_.size() && (placed[next] || !dropPlaced(waitingFor[next], placed))) {
-                ++next;
-            }
-            if (next == phases_.size()) {
-                failWithCycle(waitingFor);
-            }
-            placed[next] = true;
-            order.push_back(next);
-        }
-        return order;
-    }
-
-    /// Returns whether nothing is left to wait for. If something is, the last entry has not been placed.
-    static bool dropPlaced(Vector<std::size_t>& waitingFor, const Vector<bool>& placed) noexcept {
-        while (!waitingFor.empty() && placed[waitingFor.back()]) {
-            waitingFor.pop_back();
-        }
-        return waitingFor.empty();
-    }
-
-    [[noreturn]] void failWithCycle(const Dependencies& waitingFor) const {
-        std::size_t blocked = 0;
-        while (waitingFor[blocked].empty()) {
-            ++blocked;
-        }
-        // Every blocked phase waits for another, so a walk as long as the graph ends inside a cycle.
-        for (std::size_t step = 0; step < phases_.size(); ++step) {
-            blocked = waitingFor[blocked].back();
-        }
-        std::size_t first = blocked;
-        for (std::size_t phase = waitingFor[blocked].back(); phase != blocked; phase = waitingFor[phase].back()) {
-            first = phase < first ? phase : first;
-        }
-        std::string path = join({"\"", phases_[first].name, "\""});
-        std::size_t phase = first;
-        do {
-            phase = waitingFor[phase].back();
-            path += join({" -> \"", phases_[phase].name, "\""});
-        } while (phase != first);
-        fail<InvalidOperation>({kOperation}, {"the phases form a cycle, each waiting for the next: ", path,
-                                              "; remove one of these dependencies"});
-    }
-
-    Vector<Phase> phases_;
-    Vector<std::size_t> order_;
+    NameIndex phaseNames_;
+    NameIndex systemNames_;
+    Vector<Owned<Phase>> phases_;
+    Vector<Phase*> order_;
+    Phase* lastRanked_ = nullptr;
+    ScheduledSystem* calling_ = nullptr;
 };
 
 } // namespace gamekit::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "../../core/detail/lifetime.hpp"
+#include "../../core/detail/owned.hpp"
+#include "../../core/detail/shared_callback.hpp"
+#include "../../core/detail/vector.hpp"
+#include "name_index.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gamekit {
+class World;
+}
+
+namespace gamekit::detail {
+
+using SystemCallback = SharedCallback<World&, float, std::uint64_t>;
+using ConditionCallback = SharedCallback<const World&, bool&>;
+
+struct Phase;
+
+/// Its name is empty if it was given none.
+struct ScheduledSystem : Named {
+    Phase* phase = nullptr;
+    std::size_t number = 0; // how many were added to the phase before it
+    SystemCallback work;
+    ConditionCallback condition;
+    bool exclusive = false;
+    bool removed = false;
+    Lifetime lifetime;
+};
+
+struct Phase : Named {
+    std::vector<std::string> after;
+    bool flushAfter = false;
+    Vector<Owned<ScheduledSystem>> systems; // removed ones stay until they are the majority
+    std::size_t addedCount = 0;
+    std::size_t removedCount = 0;
+
+    // Of two phases that are ready, the one with the lower rank runs first.
+    Phase* rankedBefore = nullptr;
+    std::size_t rank = 0; // follows from the links when the phases are sorted
+};
+
+} // namespace gamekit::detail
