@@ -162,7 +162,7 @@ private:
             return parsed;
         }
         const bool good =
-            detail::upgrade(document, save.root, version_, migrations_) && reader.read(save.root, core.members);
+            detail::upgrade(document, save, version_, migrations_) && reader.read(save.root, core.members);
         return good ? FileResult{} : document.result();
     }
 

@@ -44,25 +44,26 @@ private:
     enum class Visit { NotYet, Open, Done };
 
     bool readAll(const Json& all) {
-        const auto declareOne = [&](const std::string& name, const Json&) { return declare(name); };
-        const auto linkOne = [&](const std::string& name, const Json& node) {
+        const auto declareOne = [&](std::string_view name, const Json&) { return declare(name); };
+        const auto linkOne = [&](std::string_view name, const Json& node) {
+            nodes_.emplace(out_.find(name), node);
             return readLinks(node, *out_.find(name));
         };
-        const auto orderOne = [&](const std::string& name, const Json&) { return orderFrom(*find(name)); };
+        const auto orderOne = [&](std::string_view name, const Json&) { return orderFrom(*find(name)); };
         if (!document_.eachMember(all, declareOne) || !document_.eachMember(all, linkOne) ||
             !document_.eachMember(all, orderOne)) {
             return false;
         }
         for (DefinitionData* definition : ordered_) {
-            const auto fill = [&](const Json& node) { return readContents(node, *definition); };
-            if (!document_.required(all, definition->origin.name, fill)) {
+            const DocumentReader::Step step{document_, definition->origin.name};
+            if (!readContents(nodes_.at(definition), *definition)) {
                 return false;
             }
         }
         return true;
     }
 
-    bool declare(const std::string& name) {
+    bool declare(std::string_view name) {
         if (name.empty()) {
             return document_.refuse({"the name is empty; give one"});
         }
@@ -91,7 +92,7 @@ private:
     }
 
     bool readChild(const Json& node, DefinedChild& child) {
-        if (!node.is_object()) {
+        if (!node.isObject()) {
             return readName(node, child.name);
         }
         return document_.expectObject(node, {"definition", "components"}) &&
@@ -218,6 +219,7 @@ private:
     DefinitionLibrary& out_;
     ValueReader values_;
     std::unordered_map<const DefinitionData*, Visit> visits_;
+    std::unordered_map<const DefinitionData*, Json> nodes_;
     std::vector<DefinitionData*> ordered_; // the file's, each after its base and its children
     std::unordered_map<const DefinitionData*, std::map<std::size_t, const void*>> answers_;
 };

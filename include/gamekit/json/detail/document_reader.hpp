@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -80,23 +81,25 @@ public:
 
     /// An object with no keys but these.
     bool expectObject(const Json& node, std::initializer_list<std::string_view> keys) {
-        if (!expect(node.is_object(), node, "an object")) {
+        if (!expect(node.isObject(), node, "an object")) {
             return false;
         }
-        for (const auto& member : node.get_ref<const Json::object_t&>()) {
-            if (std::find(keys.begin(), keys.end(), member.first) == keys.end()) {
-                return refuseUnknown("key", member.first, keys);
+        std::optional<std::string_view> unknown; // the first by name, so that the order of the keys doesn't matter
+        for (Json::Iterator member = node.begin(); member != node.end(); ++ ++member) {
+            const std::string_view name = (*member).text();
+            if (std::find(keys.begin(), keys.end(), name) == keys.end() && (!unknown || name < *unknown)) {
+                unknown = name;
             }
         }
-        return true;
+        return !unknown || refuseUnknown("key", *unknown, keys);
     }
 
-    /// Calls `read(value)` if the object has the key.
+    /// Calls `read(value)` if the object has the key. It searches from the start, so walk large ones with eachMember.
     template <class Read>
     bool ifPresent(const Json& object, std::string_view key, Read read) {
-        const auto found = object.find(key);
+        const std::optional<Json> found = object.find(key);
         const Step step{*this, key};
-        return found == object.end() || read(*found);
+        return !found || read(*found);
     }
 
     template <class Read>
@@ -107,11 +110,19 @@ public:
     /// Calls `read(name, value)` for each member of an object, in the order of their names.
     template <class Read>
     bool eachMember(const Json& node, Read read) {
-        if (!expect(node.is_object(), node, "an object")) {
+        if (!expect(node.isObject(), node, "an object")) {
             return false;
         }
-        for (const auto& member : node.get_ref<const Json::object_t&>()) {
-            if (const Step step{*this, member.first}; !read(member.first, member.second)) {
+        const std::size_t first = names_.size();
+        const ScopeExit forget{[&] { names_.resize(first); }};
+        names_.reserve(first + node.size());
+        for (Json::Iterator member = node.begin(); member != node.end(); ++ ++member) {
+            names_.push_back(member);
+        }
+        sortNames(first);
+        for (std::size_t position = first; position < names_.size(); ++position) {
+            const Json name = *names_[position];
+            if (const Step step{*this, name.text()}; !read(name.text(), name.named())) {
                 return false;
             }
         }
@@ -121,13 +132,15 @@ public:
     /// Calls `read(index, value)` for each element of an array.
     template <class Read>
     bool eachElement(const Json& node, Read read) {
-        if (!expect(node.is_array(), node, "an array")) {
+        if (!expect(node.isArray(), node, "an array")) {
             return false;
         }
-        for (std::size_t index = 0; index < node.size(); ++index) {
-            if (const Step step{*this, index}; !read(index, node[index])) {
+        std::size_t index = 0;
+        for (const Json element : node) {
+            if (const Step step{*this, index}; !read(index, element)) {
                 return false;
             }
+            ++index;
         }
         return true;
     }
@@ -135,14 +148,14 @@ public:
     /// A whole number from `lowest` to `highest`, as its two's complement. 1.0 counts as 1.
     bool readWhole(const Json& node, std::int64_t lowest, std::uint64_t highest, std::uint64_t& bits) {
         constexpr double firstInexact = 0x1p53;
-        const double real = node.is_number_float() ? node.get<double>() : 0;
-        if (!expect(node.is_number() && real == std::floor(real), node, "a whole number")) {
+        const bool isReal = node.kind() == Json::Kind::Real;
+        const double real = isReal ? node.real() : 0;
+        if (!expect(node.isNumber() && real == std::floor(real), node, "a whole number")) {
             return false;
         }
         if (std::fabs(real) < firstInexact) {
-            bits = node.is_number_unsigned() ? node.get<std::uint64_t>()
-                                             : static_cast<std::uint64_t>(node.get<std::int64_t>());
-            const bool negative = !node.is_number_unsigned() && static_cast<std::int64_t>(bits) < 0;
+            bits = isReal ? static_cast<std::uint64_t>(static_cast<std::int64_t>(real)) : node.integer();
+            const bool negative = node.kind() != Json::Kind::Natural && static_cast<std::int64_t>(bits) < 0;
             if (negative ? static_cast<std::int64_t>(bits) >= lowest : bits <= highest) {
                 return true;
             }
@@ -167,20 +180,33 @@ public:
                (version != 0 || refuse({"gamekit's format versions start at 1"}));
     }
 
-private:
+    /// A value as a message names it.
     static std::string summary(const Json& node) {
-        if (node.is_string()) {
-            return join({"the string ", inQuotes(node.get_ref<const std::string&>())});
+        if (node.isString()) {
+            return join({"the string ", inQuotes(node.text())});
         }
-        if (node.is_array()) {
+        if (node.isArray()) {
             return join({"an array of ", toText(node.size())});
         }
-        return node.is_object() ? "an object" : clipped(node.dump());
+        if (node.kind() == Json::Kind::Real) {
+            return nlohmann::json(node.real()).dump();
+        }
+        if (node.isNumber()) {
+            return node.kind() == Json::Kind::Natural ? toText(node.integer()) : "-" + toText(0 - node.integer());
+        }
+        return node.isObject() ? "an object" : node.isNull() ? "null" : node.isTrue() ? "true" : "false";
+    }
+
+private:
+    void sortNames(std::size_t first) {
+        std::sort(names_.begin() + static_cast<std::ptrdiff_t>(first), names_.end(),
+                  [](Json::Iterator a, Json::Iterator b) { return (*a).text() < (*b).text(); });
     }
 
     std::string_view source_;
     const Step* innermost_ = nullptr;
     std::string problem_;
+    std::vector<Json::Iterator> names_; // of each object that eachMember is in
 };
 
 } // namespace gamekit::detail

@@ -1,164 +1,172 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
-#include "../../core/detail/unwind.hpp"
 #include "../file_limits.hpp"
 #include "../file_result.hpp"
 #include "files.hpp"
+#include "packed_json.hpp"
+#include "parser_input.hpp"
 #include "syntax_hints.hpp"
 #include "text.hpp"
 
 #include <nlohmann/json.hpp>
 
-#include <clocale>
+#include <algorithm>
 #include <cstddef>
-#include <iterator>
+#include <cstdint>
+#include <deque>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace gamekit::detail {
 
-using Json = nlohmann::json;
-
-/// Puts this thread in the "C" locale. nlohmann/json copes with a decimal comma, but not with a separator of several
-/// bytes, which some POSIX locales have.
-class ClassicLocale : Pinned {
-#if defined(LC_ALL_MASK)
+/// The keys of the objects that are open, as offsets into a packed document. An object may have millions, and a file
+/// could choose keys that collide in a hash table. So they lie in sorted runs, one for each bit of their count.
+class OpenKeys {
 public:
-    ClassicLocale() = default;
-    ~ClassicLocale() {
-        if (classic_ != locale_t{}) {
-            ::uselocale(former_);
-            ::freelocale(classic_);
-        }
-    }
+    explicit OpenKeys(const JsonPacker& packer) noexcept : packer_{&packer} {}
 
-private:
-    locale_t classic_ = ::newlocale(LC_ALL_MASK, "C", locale_t{});
-    locale_t former_ = ::uselocale(classic_);
-#endif
-};
+    [[nodiscard]] std::size_t size() const noexcept { return keys_.size(); }
+    void truncate(std::size_t size) { keys_.resize(size); }
 
-/// Owns a document. nlohmann/json's own destructor allocates, which would end a program that has run out of memory.
-class ParsedFile : Pinned {
-public:
-    ParsedFile() = default;
-    ~ParsedFile() { dismantle(root, 0); }
-
-    Json root;
-
-private:
-    static void dismantle(Json& node, std::size_t depth) noexcept {
-        if (node.is_structured() && depth <= MAX_FILE_NESTING) { // only a migration can nest deeper
-            for (Json& child : node) {
-                dismantle(child, depth + 1);
+    /// Adds a key to the object whose keys start at `first`, unless it has that one.
+    bool add(std::size_t first, std::size_t key) {
+        const auto at = [&](std::size_t count) { return keys_.begin() + static_cast<std::ptrdiff_t>(first + count); };
+        const auto less = [&](std::size_t a, std::size_t b) { return packer_->at(a).text() < packer_->at(b).text(); };
+        const std::size_t count = keys_.size() - first;
+        const std::size_t sorted = count - (count % kShortestRun);
+        const std::string_view name = packer_->at(key).text();
+        for (std::size_t other = sorted; other < count; ++other) {
+            if (packer_->at(keys_[first + other]).text() == name) {
+                return false;
             }
-            node.clear();
         }
-    }
-};
-
-/// How far the parser has read, which it tells only for its own errors.
-struct ParseProgress {
-    std::string_view text;
-    std::size_t read = 0;
-    bool ranOut = false;
-};
-
-/// Feeds the parser. It is only ever compared with the end.
-struct WatchedIterator {
-    using iterator_category = std::input_iterator_tag;
-    using value_type = char;
-    using difference_type = std::ptrdiff_t;
-    using pointer = const char*;
-    using reference = const char&;
-
-    reference operator*() const noexcept { return progress->text[progress->read]; }
-    WatchedIterator& operator++() noexcept {
-        ++progress->read;
-        return *this;
-    }
-    bool operator==(const WatchedIterator& /*end*/) const noexcept {
-        progress->ranOut = progress->read == progress->text.size();
-        return progress->ranOut;
+        for (std::size_t end = sorted; end != 0; end &= end - 1) {
+            if (std::binary_search(at(end & (end - 1)), at(end), key, less)) {
+                return false;
+            }
+        }
+        keys_.push_back(key);
+        if ((count + 1) % kShortestRun == 0) {
+            std::sort(at(count & (count + 1)), keys_.end(), less);
+        }
+        return true;
     }
 
-    ParseProgress* progress;
+private:
+    static constexpr std::size_t kShortestRun = 32;
+
+    const JsonPacker* packer_;
+    std::deque<std::size_t> keys_; // which grows without a second copy
 };
 
-/// Builds a document from the parser's events, refusing what it would accept in silence: repeated keys and any depth.
-class DocumentBuilder {
+/// Packs the parser's events, refusing what it would accept in silence: repeated keys and any depth.
+class DocumentBuilder : Pinned {
 public:
-    DocumentBuilder(Json& document, const ParseProgress& progress) noexcept : next_{&document}, progress_{&progress} {}
+    DocumentBuilder(std::string& bytes, ParserInput& input) : packer_{bytes}, input_{&input} {}
 
-    bool null() { return add(nullptr); }
-    bool boolean(bool value) { return add(value); }
-    // Numbers with no sign come as unsigned, so a signed zero was written "-0".
-    bool number_integer(Json::number_integer_t value) { return value == 0 ? add(-0.0) : add(value); }
-    bool number_unsigned(Json::number_unsigned_t value) { return add(value); }
-    bool number_float(double value, const std::string& /*text*/) { return add(value); }
-    bool string(std::string& value) { return add(value); }
-    static bool binary(Json::binary_t& /*value*/) { return false; }
-    bool start_object(std::size_t /*size*/) { return open(Json::object()); }
-    bool start_array(std::size_t /*size*/) { return open(Json::array()); }
-    bool end_object() { return close(); }
-    bool end_array() { return close(); }
+    bool null() {
+        packer_.addNull();
+        return true;
+    }
+
+    bool boolean(bool value) {
+        packer_.addBoolean(value);
+        return true;
+    }
+
+    bool number_integer(std::int64_t value) {
+        // Numbers with no sign come as unsigned, so a signed zero was written "-0".
+        value == 0 ? packer_.addReal(-0.0, "-0") : packer_.addInteger(value);
+        return true;
+    }
+
+    bool number_unsigned(std::uint64_t value) {
+        packer_.addNatural(value);
+        return true;
+    }
+
+    bool number_float(double value, const std::string& /*text*/) {
+        const std::string_view spelling = input_->takeReal();
+        value = spelling.empty() ? value : toDouble(spelling);
+        packer_.addReal(value, spelling);
+        return (readAs<std::uint64_t>(&value) & kDoubleInfinity) != kDoubleInfinity ||
+               refuse({"this is not valid JSON: ", clipped(join({"number overflow parsing '", spelling, "'"}), 200)});
+    }
+
+    bool string(std::string& value) {
+        packer_.addString(value);
+        return true;
+    }
+
+    static bool binary(nlohmann::json::binary_t& /*value*/) { return false; }
+    bool start_object(std::size_t /*size*/) { return open(); }
+    bool start_array(std::size_t /*size*/) { return open(); }
+    bool end_object() { return close(Json::Kind::Object); }
+    bool end_array() { return close(Json::Kind::Array); }
 
     bool key(std::string& name) {
-        const auto [place, added] = open_.back()->get_ref<Json::object_t&>().emplace(name, nullptr);
-        next_ = &place->second;
-        return added || refuse({"the key ", inQuotes(name), " appears twice in one object; remove one"});
+        const std::size_t offset = packer_.offset();
+        packer_.addString(name);
+        return keys_.add(open_.back().firstKey, offset) ||
+               refuse({"the key ", inQuotes(name), " appears twice in one object; remove one"});
     }
 
-    bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) {
-        return refuse({explainSyntaxError(error.what(), progress_->ranOut)});
+    bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const nlohmann::json::exception& error) {
+        const std::string complaint = input_->withTrueSpelling(error.what());
+        const SyntaxError syntax{complaint, input_->text(), input_->bytesRead(), input_->ranOut()};
+        problem = syntax.explanation();
+        problemOffset = syntax.offset();
+        return false;
     }
 
     std::string problem;
+    std::size_t problemOffset = 0;
 
 private:
-    Json& place() { return !open_.empty() && open_.back()->is_array() ? open_.back()->emplace_back() : *next_; }
+    struct Open {
+        std::size_t contents;
+        std::size_t firstKey;
+    };
 
-    bool add(Json value) {
-        place() = std::move(value);
-        return true;
-    }
-
-    bool open(Json container) {
+    bool open() {
         if (open_.size() == MAX_FILE_NESTING) {
             return refuse({"objects and arrays nest deeper than the limit of ", toText(MAX_FILE_NESTING)});
         }
-        open_.push_back(&(place() = std::move(container)));
+        open_.push_back({packer_.open(), keys_.size()});
         return true;
     }
 
-    bool close() noexcept {
+    bool close(Json::Kind kind) {
+        packer_.close(kind, open_.back().contents);
+        keys_.truncate(open_.back().firstKey);
         open_.pop_back();
         return true;
     }
 
     bool refuse(Text cause) {
         problem = join(cause);
+        problemOffset = input_->bytesRead() - 1;
         return false;
     }
 
-    Json* next_;
-    const ParseProgress* progress_;
-    std::vector<Json*> open_;
+    JsonPacker packer_;
+    ParserInput* input_;
+    OpenKeys keys_{packer_};
+    std::vector<Open> open_;
 };
 
 /// The line of the byte at `offset`, from 1. LF, CRLF and CR each end a line.
 inline std::size_t lineAt(std::string_view text, std::size_t offset) noexcept {
     std::size_t line = 1;
     for (std::size_t at = 0; at < offset; ++at) {
-        line += text[at] == '\n' || (text[at] == '\r' && text.substr(at + 1, 1) != "\n") ? 1U : 0U;
+        line += text[at] == '\n' || (text[at] == '\r' && byteAt(text, at + 1) != '\n') ? 1U : 0U;
     }
     return line;
 }
 
-/// Reads UTF-8 JSON, which may have a byte order mark and comments.
+/// Reads UTF-8 JSON, which may have a byte order mark and comments. The result doesn't need the text.
 inline FileResult parseDocument(std::string_view text, std::string_view source, std::size_t maxBytes,
                                 ParsedFile& file) {
     const auto refuse = [&](std::size_t offset, std::string_view cause) {
@@ -174,14 +182,17 @@ inline FileResult parseDocument(std::string_view text, std::string_view source, 
     if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
         return refuse(0, "the file is empty");
     }
-    ParseProgress progress{text};
-    [[maybe_unused]] ClassicLocale locale;
-    DocumentBuilder builder{file.root, progress};
-    if (Json::sax_parse(WatchedIterator{&progress}, WatchedIterator{&progress}, &builder, Json::input_format_t::json,
-                        /*strict=*/true, /*ignore_comments=*/true)) {
-        return {};
+    // No text packs into more than this, so the bytes are never copied to grow.
+    file.bytes.clear();
+    file.bytes.reserve(text.size() + (text.size() / 8) + (2 * MAX_FILE_NESTING));
+    ParserInput input{text};
+    DocumentBuilder builder{file.bytes, input};
+    if (!nlohmann::json::sax_parse(ParserInput::Iterator{&input}, ParserInput::Iterator{&input}, &builder,
+                                   nlohmann::json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true)) {
+        return refuse(builder.problemOffset, builder.problem);
     }
-    return refuse(progress.read - 1, builder.problem);
+    file.root = Json{file.bytes.data()};
+    return {};
 }
 
 } // namespace gamekit::detail

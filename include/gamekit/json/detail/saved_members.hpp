@@ -14,6 +14,32 @@
 
 namespace gamekit::detail {
 
+/// The position in a file of the entity that has each `ref`.
+class RefTable {
+public:
+    /// kNoIndex if there is none.
+    [[nodiscard]] std::uint32_t find(std::uint32_t ref) const {
+        if (ref != 0 && ref <= counted_) {
+            return ref - 1;
+        }
+        const auto found = others_.find(ref);
+        return found != others_.end() ? found->second : kNoIndex;
+    }
+
+    /// Returns the position of the first entity with this `ref`.
+    std::uint32_t add(std::uint32_t ref, std::uint32_t position) {
+        if (position == counted_ && ref == position + 1) {
+            return counted_++;
+        }
+        const std::uint32_t holder = find(ref);
+        return holder != kNoIndex ? holder : others_.emplace(ref, position).first->second;
+    }
+
+private:
+    std::uint32_t counted_ = 0; // gamekit numbers a save's entities from 1, which needs no table
+    std::map<std::uint32_t, std::uint32_t> others_;
+};
+
 /// The entities of a save apart from their values: what they are called and how they nest. All go by their position
 /// in the file.
 class SavedMembers {
@@ -47,19 +73,18 @@ public:
 
     /// Finds the entity that a `ref` number or a save id stands for.
     bool find(const Json& reference, std::uint32_t& position) {
-        if (reference.is_string()) {
-            const auto& saveId = reference.get_ref<const std::string&>();
+        if (reference.isString()) {
+            const std::string_view saveId = reference.text();
             const auto found = saveIds_.find(saveId);
             position = found != saveIds_.end() ? found->second : kNoIndex;
             return position != kNoIndex || refuseDangling("save id", inQuotes(saveId));
         }
         std::uint64_t ref = 0;
-        if (!document_.expect(reference.is_number(), reference, "an entity's ref, its save id or null") ||
+        if (!document_.expect(reference.isNumber(), reference, "an entity's ref, its save id or null") ||
             !document_.readWhole(reference, 0, UINT32_MAX, ref)) {
             return false;
         }
-        const auto found = refs_.find(ref);
-        position = found != refs_.end() ? found->second : kNoIndex;
+        position = refs_.find(static_cast<std::uint32_t>(ref));
         return position != kNoIndex || refuseDangling("ref", toText(ref));
     }
 
@@ -97,8 +122,8 @@ private:
             if (!document_.readWhole(node, 0, UINT32_MAX, ref)) {
                 return false;
             }
-            const auto entry = refs_.try_emplace(refs_.end(), ref, position); // a save's refs rise
-            return entry->second == position || refuseRepeat("ref", toText(ref), entry->second);
+            const std::uint32_t holder = refs_.add(static_cast<std::uint32_t>(ref), position);
+            return holder == position || refuseRepeat("ref", toText(ref), holder);
         };
         const auto readSaveId = [&](const Json& node) {
             std::string saveId;
@@ -116,7 +141,7 @@ private:
 
     bool readPlace(const Json& entity, std::uint32_t position) {
         Member& member = members_[position];
-        const auto readParent = [&](const Json& node) { return node.is_null() || find(node, member.parent); };
+        const auto readParent = [&](const Json& node) { return node.isNull() || find(node, member.parent); };
         const auto readOrder = [&](const Json& node) { return document_.readWhole(node, 0, UINT32_MAX, member.order); };
         const auto readActive = [&](const Json& node) {
             return member.parent == kNoIndex
@@ -171,9 +196,9 @@ private:
     ValueReader& values_;
     std::vector<Member> members_;
     std::uint32_t firstRoot_ = kNoIndex;
+    RefTable refs_;
     // Ordered, because a file could choose keys that collide in a hash table.
-    std::map<std::uint64_t, std::uint32_t> refs_;
-    std::map<std::string, std::uint32_t> saveIds_;
+    std::map<std::string, std::uint32_t, std::less<>> saveIds_;
 };
 
 } // namespace gamekit::detail

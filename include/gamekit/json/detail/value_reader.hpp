@@ -33,8 +33,8 @@ public:
         }
         switch (type.kind) {
         case ValueKind::Boolean:
-            writeAs(value, node.is_boolean() && node.get<bool>());
-            return document_->expect(node.is_boolean(), node, "true or false");
+            writeAs(value, node.isTrue());
+            return document_->expect(node.isBoolean(), node, "true or false");
         case ValueKind::Signed:
         case ValueKind::Unsigned:
             return readInteger(node, type, value);
@@ -45,8 +45,8 @@ public:
             return readString(node, *static_cast<std::string*>(value));
         case ValueKind::Id:
             *static_cast<EntityId*>(value) = {};
-            nullIds_ += node.is_null() ? 1U : 0U;
-            return node.is_null() || resolve_(node, *static_cast<EntityId*>(value));
+            nullIds_ += node.isNull() ? 1U : 0U;
+            return node.isNull() || resolve_(node, *static_cast<EntityId*>(value));
         case ValueKind::Record:
             return readRecord(node, type, value);
         case ValueKind::Tuple:
@@ -66,17 +66,17 @@ public:
 
     /// A string, or the array of bytes that stands for one that is not UTF-8.
     bool readString(const Json& node, std::string& text) {
-        if (node.is_string()) {
-            text = node.get_ref<const std::string&>();
+        if (node.isString()) {
+            text = node.text();
             return true;
         }
         text.clear();
-        for (std::size_t index = 0; node.is_array() && index < node.size(); ++index) {
-            if (node[index].is_number_integer() && node[index].get<std::uint64_t>() <= UINT8_MAX) {
-                text += static_cast<char>(node[index].get<std::uint8_t>());
+        for (const Json byte : node) {
+            if (byte.kind() == Json::Kind::Natural && byte.integer() <= UINT8_MAX) {
+                text += static_cast<char>(byte.integer());
             }
         }
-        return document_->expect(text.size() == node.size() && !isUtf8(text), node, "a string");
+        return document_->expect(node.isArray() && text.size() == node.size() && !isUtf8(text), node, "a string");
     }
 
 private:
@@ -95,10 +95,10 @@ private:
 
     bool readReal(const Json& node, const TypeDescription& type, void* value) {
         constexpr double roundsToInfiniteFloat = 0x1.ffffffp127;
-        const std::string_view word = node.is_string() ? node.get_ref<const std::string&>() : std::string_view{};
+        const std::string_view word = node.isString() ? node.text() : std::string_view{};
         double number = 0;
-        if (node.is_number()) {
-            number = node.get<double>();
+        if (node.isNumber()) {
+            number = node.real();
         } else if (word == "NaN") {
             number = std::numeric_limits<double>::quiet_NaN();
         } else if (word == "Infinity" || word == "-Infinity") {
@@ -108,8 +108,9 @@ private:
         }
         if (type.kind == ValueKind::Double) {
             writeAs(value, number);
-        } else if (node.is_number() && std::isfinite(number) && std::fabs(number) >= roundsToInfiniteFloat) {
-            return document_->refuse({node.dump(), " is out of range; a float holds -3.4e38 to 3.4e38"});
+        } else if (node.isNumber() && std::isfinite(number) && std::fabs(number) >= roundsToInfiniteFloat) {
+            return document_->refuse(
+                {DocumentReader::summary(node), " is out of range; a float holds -3.4e38 to 3.4e38"});
         } else {
             writeAs(value, static_cast<float>(number));
         }
@@ -121,7 +122,7 @@ private:
     }
 
     bool readRecord(const Json& node, const TypeDescription& type, void* value) {
-        return document_->eachMember(node, [&](const std::string& name, const Json& member) {
+        return document_->eachMember(node, [&](std::string_view name, const Json& member) {
             for (std::size_t index = 0; index < type.partCount; ++index) {
                 if (type.parts[index].name == name) {
                     return readPart(member, type.parts[index], value);
@@ -150,16 +151,20 @@ private:
     }
 
     bool expectLength(const Json& node, std::size_t length) {
-        return (node.is_array() && node.size() == length) ||
+        return (node.isArray() && node.size() == length) ||
                document_->expect(false, node, join({"an array of ", toText(length)}));
     }
 
     bool readArray(const Json& node, const TypeDescription& type, void* value) {
         bool good = expectLength(node, type.count(value));
         std::size_t index = 0;
+        Json::Iterator element = node.begin();
         type.forEach(value, [&](Entry entry) {
-            const DocumentReader::Step step{*document_, index};
-            good = good && read(node[index++], *type.element, const_cast<void*>(entry.value));
+            if (good) {
+                const DocumentReader::Step step{*document_, index++};
+                good = read(*element, *type.element, const_cast<void*>(entry.value));
+                ++element;
+            }
         });
         return good;
     }
@@ -182,8 +187,8 @@ private:
         const auto addElement = [&](const Json& element) {
             return add([&](void*, void* place) { return readKey(element, *type.element, place); });
         };
-        if (type.kind == ValueKind::Optional && (node.is_null() || !needsBrackets(type))) {
-            return node.is_null() || addElement(node);
+        if (type.kind == ValueKind::Optional && (node.isNull() || !needsBrackets(type))) {
+            return node.isNull() || addElement(node);
         }
         if (type.kind == ValueKind::Optional && !expectLength(node, 1)) {
             return false;
@@ -191,8 +196,8 @@ private:
         if (type.kind != ValueKind::Map) {
             return document_->eachElement(node, [&](std::size_t, const Json& element) { return addElement(element); });
         }
-        if (type.key->kind == ValueKind::String && !node.is_array()) {
-            return document_->eachMember(node, [&](const std::string& name, const Json& member) {
+        if (type.key->kind == ValueKind::String && !node.isArray()) {
+            return document_->eachMember(node, [&](std::string_view name, const Json& member) {
                 return add([&](void* key, void* place) {
                     *static_cast<std::string*>(key) = name;
                     return read(member, *type.element, place);
