@@ -31,7 +31,7 @@ inline FileResult tryLoadDefinitions(Definitions& definitions, const Schema& sch
         return document.result();
     }
     library->definitions.merge(added.definitions);
-    ++library->revision;
+    ++*library->revision;
     held = library;
     return {};
 }

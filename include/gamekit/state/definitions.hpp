@@ -32,7 +32,7 @@ public:
     }
     ~Definitions() {
         if (data_) {
-            ++data_->revision; // lets Worlds drop what they have cached
+            ++*data_->revision; // lets Worlds drop what they have cached
         }
     }
 
@@ -45,14 +45,17 @@ public:
             detail::fail<DuplicateRegistration>({"Definitions::define"},
                                                 {"\"", name, "\" is already defined; use edit to change it"});
         }
-        auto definition = detail::makeOwned<detail::DefinitionData>();
+        auto definition = detail::makeShared<detail::DefinitionData>();
         definition->origin.name = name;
         data_ = library();
-        return {data_, *data_->definitions.emplace(name, std::move(definition)).first->second};
+        return {data_, data_->definitions.emplace(name, std::move(definition)).first->second};
     }
 
     /// Reopens a definition, for instance to dress one that came from a file.
-    Definition edit(std::string_view name) { return {data_, library()->require("Definitions::edit", name)}; }
+    Definition edit(std::string_view name) {
+        static_cast<void>(library()->require("Definitions::edit", name));
+        return {data_, data_->definitions.find(name)->second};
+    }
 
     /// True if the name is defined.
     [[nodiscard]] bool contains(std::string_view name) const { return data_ && data_->find(name) != nullptr; }

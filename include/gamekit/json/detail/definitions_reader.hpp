@@ -70,7 +70,7 @@ private:
         if (known_.find(name) != nullptr) {
             return document_.refuse({inQuotes(name), " is already defined; rename one of the two"});
         }
-        out_.definitions.emplace(name, makeOwned<DefinitionData>()).first->second->origin.name = name;
+        out_.definitions.emplace(name, makeShared<DefinitionData>()).first->second->origin.name = name;
         return true;
     }
 
@@ -82,7 +82,7 @@ private:
     bool readLinks(const Json& node, DefinitionData& definition) {
         const auto readChildren = [&](const Json& children) {
             return document_.eachElement(children, [&](std::size_t, const Json& child) {
-                return readChild(child, definition.children.push_back({}));
+                return readChild(child, definition.fromFile.children.append({}));
             });
         };
         return document_.expectObject(node, {"extends", "components", "children"}) &&
@@ -93,10 +93,11 @@ private:
 
     bool readChild(const Json& node, DefinedChild& child) {
         if (!node.isObject()) {
-            return readName(node, child.name);
+            return readName(node, child.definition);
         }
         return document_.expectObject(node, {"definition", "components"}) &&
-               document_.required(node, "definition", [&](const Json& name) { return readName(name, child.name); });
+               document_.required(node, "definition",
+                                  [&](const Json& name) { return readName(name, child.definition); });
     }
 
     bool readName(const Json& node, std::string& name) {
@@ -116,15 +117,16 @@ private:
     bool readContents(const Json& node, DefinitionData& definition) {
         const auto readOverrides = [&](const Json& children) {
             return document_.eachElement(children, [&](std::size_t index, const Json& child) {
-                return readValues(child, find(definition.children[index].name), definition.children[index].overrides);
+                return readValues(child, find(definition.fromFile.children[index].definition),
+                                  definition.fromFile.children[index].overrides);
             });
         };
-        return readValues(node, find(definition.base), definition.values) &&
+        return readValues(node, find(definition.base), definition.fromFile.values) &&
                document_.ifPresent(node, "children", readOverrides);
     }
 
     /// Reads each value over a copy of the one that `source` has, or else over the default.
-    bool readValues(const Json& holder, const DefinitionData* source, Vector<DefinedValue>& values) {
+    bool readValues(const Json& holder, const DefinitionData* source, ValueList& values) {
         return document_.ifPresent(holder, "components", [&](const Json& object) {
             return components_.eachValue(document_, object, [&](std::size_t key, const Json& node) {
                 const SchemaEntry& entry = components_[key];
@@ -137,7 +139,7 @@ private:
                     storage->emplace(entry.description->construct);
                 }
                 void* const value = storage->at(0);
-                values.push_back({static_cast<const ComponentKeyBase*>(entry.key), entry.type, {storage, value}});
+                values.append({entry.key, entry.type, {storage, value}, {}});
                 return values_.read(node, *entry.description, value);
             });
         });
@@ -154,8 +156,9 @@ private:
                 break;
             }
             unanswered.push_back(&answer->second);
-            for (const DefinedValue& own : definition->values) {
-                found = own.key == components_[key].key ? own.value.get() : found;
+            for (const Contents* contents : {&definition->fromFile, &definition->fromCode}) {
+                const DefinedValue* own = contents->values.find(components_[key].key);
+                found = own != nullptr ? own->value.get() : found;
             }
         }
         for (const void** answer : unanswered) {
@@ -180,14 +183,14 @@ private:
         while (!path.empty()) {
             const DefinitionData& current = *path.back().definition;
             const std::size_t link = path.back().nextLink++;
-            if (link > current.children.size()) {
+            if (link > current.childCount()) {
                 visits_[&current] = Visit::Done;
                 if (DefinitionData* own = out_.find(current.origin.name)) {
                     ordered_.push_back(own);
                 }
                 path.pop_back();
             } else if (const DefinitionData* next =
-                           find(link < current.children.size() ? current.children[link].name : current.base)) {
+                           find(link < current.childCount() ? current.child(link).definition : current.base)) {
                 Visit& visit = visits_[next];
                 if (visit == Visit::Open) {
                     return refusePath(path, *next);
@@ -205,7 +208,7 @@ private:
         std::string names;
         for (const Open& step : path) {
             if (!names.empty() || step.definition == &repeated) {
-                const bool byBase = step.nextLink > step.definition->children.size();
+                const bool byBase = step.nextLink > step.definition->childCount();
                 names += join({inQuotes(step.definition->origin.name), byBase ? " extends " : " has the child "});
             }
         }

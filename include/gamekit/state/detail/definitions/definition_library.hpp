@@ -3,72 +3,73 @@
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/owned.hpp"
 #include "../../../core/detail/vector.hpp"
-#include "../../../core/keys.hpp"
 #include "../../../ecs/detail/objects/origins.hpp"
-#include "../copyable_type.hpp"
+#include "contents.hpp"
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <string>
 #include <string_view>
-#include <type_traits>
-#include <utility>
 
 namespace gamekit::detail {
 
-struct DefinedValue {
-    const ComponentKeyBase* key;
-    const CopyableType* type;
-    std::shared_ptr<const void> value;
-};
-
-template <class T>
-DefinedValue defineValue(const ComponentKey<T>& key, T& value) {
-    static_assert(std::is_copy_constructible_v<T>, "a definition's values must be copyable; add this one in dress");
-    return {&key, &kCopyableType<T>, makeShared<T>(std::move(value))};
-}
-
-/// Replaces the value of the same key, or appends.
-inline void overlay(Vector<DefinedValue>& values, const DefinedValue& value) {
-    for (DefinedValue& existing : values) {
-        if (existing.key == value.key) {
-            existing = value;
-            return;
-        }
-    }
-    values.push_back(value);
-}
-
-struct DefinedChild {
-    std::string name;
-    Vector<DefinedValue> overrides;
-};
-
+/// One definition. What the code says lies over what its file says, and outlasts a reload.
 struct DefinitionData {
+    /// Its own children and changes to children: the file's, and then the code's.
+    [[nodiscard]] std::size_t childCount() const noexcept {
+        return fromFile.children.size() + fromCode.children.size();
+    }
+    [[nodiscard]] const DefinedChild& child(std::size_t number) const noexcept {
+        const std::size_t inFile = fromFile.children.size();
+        return number < inFile ? fromFile.children[number] : fromCode.children[number - inFile];
+    }
+
     std::string base; // empty for none
-    Vector<DefinedValue> values;
-    Vector<DefinedChild> children;
+    Contents fromFile;
+    Contents fromCode;
     Origin origin;
+    std::shared_ptr<const void> owner; // the DefinitionFiles that may reload it
+    bool baseFromCode = false;
+    bool edited = false;  // by code
+    bool dropped = false; // by a reload
 };
 
-/// The contents of a Definitions. Worlds cache what they work out from it, so each change bumps `revision`.
+/// Counts a library's changes. Worlds on other threads look at it to see what they may drop.
+using Revision = std::atomic<std::uint64_t>;
+
+/// The contents of a Definitions, or a draft of changes to them.
 struct DefinitionLibrary {
-    [[nodiscard]] DefinitionData* find(std::string_view name) const {
+    [[nodiscard]] DefinitionData* findOwn(std::string_view name) const {
         const auto found = definitions.find(name);
         return found != definitions.end() ? found->second.get() : nullptr;
     }
+
+    [[nodiscard]] DefinitionData* find(std::string_view name) const {
+        DefinitionData* const own = findOwn(name);
+        if (own != nullptr || beneath == nullptr) {
+            return own;
+        }
+        DefinitionData* const known = beneath->findOwn(name);
+        return known != nullptr && !replaces(*known) ? known : nullptr;
+    }
+
+    [[nodiscard]] bool replaces(const DefinitionData& known) const noexcept { return owner && known.owner == owner; }
 
     /// `user` is the definition that names it, if any.
     [[nodiscard]] DefinitionData& require(const char* operation, std::string_view name,
                                           std::string_view user = {}) const {
         DefinitionData* definition = find(name);
         if (definition == nullptr) {
-            fail<MissingRegistration>({operation},
-                                      {"there is no definition \"", name, user.empty() ? "" : "\", used by \"", user,
-                                       "\"; define it, or check the spelling"});
+            fail<MissingRegistration>({operation}, {whyUnknown(name, user)});
         }
         return *definition;
+    }
+
+    /// True if a chain of bases this long must have come back to a definition.
+    [[nodiscard]] bool isCycle(const Vector<const DefinitionData*>& chain) const noexcept {
+        return chain.size() > definitions.size() + (beneath != nullptr ? beneath->definitions.size() : 0);
     }
 
     /// Appends the base of the last definition of `chain`, if it has one.
@@ -77,37 +78,24 @@ struct DefinitionLibrary {
             return false;
         }
         chain.push_back(&require(operation, chain.back()->base, chain.back()->origin.name));
-        if (chain.size() > definitions.size()) {
-            failCycle(operation, "bases", chain);
+        if (isCycle(chain)) {
+            fail<InvalidOperation>({operation}, {whyCyclic("bases", chain)});
         }
         return true;
     }
 
-    /// A definition with its bases folded in: theirs first, and its own values on top.
-    [[nodiscard]] DefinitionData flatten(const char* operation, const DefinitionData& definition) const {
-        Vector<const DefinitionData*> chain;
-        chain.push_back(&definition);
-        while (appendBase(operation, chain)) {
-        }
-        DefinitionData flat;
-        flat.origin.name = definition.origin.name;
-        for (; !chain.empty(); chain.pop_back()) {
-            for (const DefinedValue& value : chain.back()->values) {
-                overlay(flat.values, value);
-            }
-            for (const DefinedChild& child : chain.back()->children) {
-                flat.children.push_back(child);
-            }
-            for (const Dresser& dresser : chain.back()->origin.dressers) {
-                flat.origin.dressers.push_back(dresser);
-            }
-        }
-        return flat;
+    GAMEKIT_DETAIL_COLD static std::string whyUnknown(std::string_view name, std::string_view user) {
+        return join({"there is no definition \"", name, user.empty() ? "" : "\", used by \"", user,
+                     "\"; define it, or check the spelling"});
+    }
+
+    GAMEKIT_DETAIL_COLD static std::string whyNoChild(std::string_view definition, std::string_view path) {
+        return join({"the definition \"", definition, "\" has no child named \"", path,
+                     "\"; give a child that name, or check the spelling"});
     }
 
     /// The last of `path` also stands earlier in it.
-    [[noreturn]] GAMEKIT_DETAIL_COLD static void failCycle(const char* operation, const char* links,
-                                                           const Vector<const DefinitionData*>& path) {
+    GAMEKIT_DETAIL_COLD static std::string whyCyclic(const char* links, const Vector<const DefinitionData*>& path) {
         std::size_t start = path.size() - 2;
         while (path[start] != path.back()) {
             --start;
@@ -116,12 +104,16 @@ struct DefinitionLibrary {
         for (std::size_t step = start; step < path.size(); ++step) {
             names += join({step == start ? "\"" : " -> \"", path[step]->origin.name, "\""});
         }
-        fail<InvalidOperation>({operation},
-                               {"these definitions' ", links, " form a cycle: ", names, "; break one link"});
+        return join({"these definitions' ", links, " form a cycle: ", names, "; break one link"});
     }
 
-    std::map<std::string, Owned<DefinitionData>, std::less<>> definitions;
-    std::uint64_t revision = 0;
+    std::map<std::string, std::shared_ptr<DefinitionData>, std::less<>> definitions;
+    // Worlds' caches hold this in place of the library, whose values can then go with the Definitions.
+    std::shared_ptr<Revision> revision = makeShared<Revision>(0U);
+
+    // A draft lies over a library, and hides those of its definitions that have the draft's owner.
+    const DefinitionLibrary* beneath = nullptr;
+    std::shared_ptr<const void> owner;
 };
 
 } // namespace gamekit::detail

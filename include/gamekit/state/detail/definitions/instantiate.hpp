@@ -4,7 +4,7 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../ecs/detail/commands/arena.hpp"
 #include "../../../ecs/detail/world_core.hpp"
-#include "prefab.hpp"
+#include "prefab_cache.hpp"
 
 #include <memory>
 #include <span>

@@ -2,6 +2,8 @@
 
 #include "../../../core/detail/vector.hpp"
 #include "definition_library.hpp"
+#include "flattener.hpp"
+#include "keyed_list.hpp"
 
 #include <cstddef>
 #include <string_view>
@@ -11,58 +13,52 @@ namespace gamekit::detail {
 /// Counts a definition's members without expanding them: each definition is visited once, however often it is used.
 class MemberCounter {
 public:
-    explicit MemberCounter(const DefinitionLibrary& library) {
-        for (const auto& entry : library.definitions) {
-            tallies_.push_back({entry.second.get()});
-        }
-    }
+    explicit MemberCounter(const DefinitionLibrary& library) noexcept : library_{&library}, flattener_{library} {}
 
     /// Call it once. Unknown names count for nothing and cycles are cut short, so the expansion must report those.
     [[nodiscard]] bool exceeds(std::string_view name, std::size_t limit) {
-        Vector<Tally*> path;
-        path.push_back(find(name));
-        path.back()->members = 1;
-        while (!path.empty() && path.back()->members <= limit) {
-            Tally& top = *path.back();
-            const Vector<DefinedChild>& children = top.definition->children;
-            if (top.nextLink > children.size()) {
-                path.pop_back();
-                continue;
-            }
-            const bool isBase = top.nextLink == children.size();
-            Tally* const linked = find(isBase ? top.definition->base : children[top.nextLink].name);
-            if (linked != nullptr && linked->members == 0) {
-                linked->members = 1;
-                path.push_back(linked);
-            } else {
-                top.members += linked != nullptr ? linked->members - (isBase ? 1U : 0U) : 0U;
-                ++top.nextLink;
+        visit(library_->find(name));
+        while (!path_.empty() && members_ <= limit) {
+            Open& top = path_.back();
+            if (top.nextChild == top.children.size()) {
+                tallies_[top.tally].members = members_ - top.membersBefore;
+                path_.pop_back();
+            } else if (const DefinedChild& child = top.children[top.nextChild++]; !child.removed) {
+                visit(library_->find(child.definition));
             }
         }
-        return !path.empty();
+        return members_ > limit;
     }
 
 private:
     struct Tally {
-        const DefinitionData* definition = nullptr;
-        std::size_t members = 0;  // 0 until it is visited
-        std::size_t nextLink = 0; // its children, then its base
+        [[nodiscard]] const DefinitionData* identity() const noexcept { return definition; }
+
+        const DefinitionData* definition;
+        std::size_t members; // 0 while it is open
     };
 
-    Tally* find(std::string_view name) {
-        for (std::size_t low = 0, high = tallies_.size(); low != high;) {
-            const std::size_t middle = low + ((high - low) / 2);
-            const int order = name.compare(tallies_[middle].definition->origin.name);
-            if (order == 0) {
-                return &tallies_[middle];
-            }
-            low = order > 0 ? middle + 1 : low;
-            high = order < 0 ? middle : high;
+    struct Open {
+        ChildList children;
+        std::size_t nextChild;
+        std::size_t tally;
+        std::size_t membersBefore;
+    };
+
+    void visit(const DefinitionData* definition) {
+        if (const Tally* known = tallies_.find(definition)) {
+            members_ += known->members;
+        } else if (definition != nullptr) {
+            path_.push_back({flattener_.flatten(*definition).children, 0, tallies_.size(), members_++});
+            tallies_.append({definition, 0});
         }
-        return nullptr;
     }
 
-    Vector<Tally> tallies_; // by name; a second kind of std::map would slow every user's build
+    const DefinitionLibrary* library_;
+    Flattener flattener_;
+    KeyedList<Tally, const DefinitionData*> tallies_;
+    Vector<Open> path_;
+    std::size_t members_ = 0;
 };
 
 } // namespace gamekit::detail

@@ -1,0 +1,143 @@
+#pragma once
+
+#include "../../../core/detail/owned.hpp"
+#include "../../../core/detail/shared_callback.hpp"
+#include "../../../core/detail/vector.hpp"
+#include "../../../core/entity_id.hpp"
+#include "../../../core/keys.hpp"
+#include "../copyable_type.hpp"
+#include "keyed_list.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+namespace gamekit::detail {
+
+/// The path that stands for a definition's own member. Any other is names of children, joined by slashes.
+inline constexpr std::string_view kRootPath = ".";
+
+/// Another member of the same instance, as seen from the member that refers to it.
+struct MemberPath {
+    std::string names;
+    bool fromParent = false; // it was written in the parent's definition, among this child's overrides
+};
+
+/// Takes the first name off a path. False if that was the last.
+inline bool takeName(std::string_view& path, std::string_view& name) noexcept {
+    name = path.substr(0, path.find('/'));
+    const bool more = name.size() != path.size();
+    path.remove_prefix(name.size() + (more ? 1U : 0U));
+    return more;
+}
+
+inline bool isChildName(std::string_view name) noexcept {
+    return !name.empty() && name != kRootPath && name.find('/') == std::string_view::npos;
+}
+
+/// References within a value: `write` takes a copy of the value, and an id for each target.
+struct Binding {
+    Vector<MemberPath> targets;
+    SharedCallback<void*, const EntityId*> write;
+};
+
+/// A component's value, or a relation.
+struct DefinedValue {
+    [[nodiscard]] const KeyBase* identity() const noexcept { return key; }
+    [[nodiscard]] bool isRelation() const noexcept { return type == nullptr; }
+
+    const KeyBase* key = nullptr;
+    const CopyableType* type = nullptr;
+    std::shared_ptr<const void> value;               // not fit for a World until its bindings are written
+    std::shared_ptr<const Vector<Binding>> bindings; // null for none. A relation has one target, or none to cancel it
+    bool amends = false;                             // it adds bindings to an earlier value, if there is one
+};
+
+template <class T>
+DefinedValue defineValue(const ComponentKey<T>& key, T& value) {
+    static_assert(std::is_copy_constructible_v<T>, "a definition's values must be copyable; add this one in dress");
+    return {&key, &kCopyableType<T>, makeShared<T>(std::move(value)), {}};
+}
+
+inline std::shared_ptr<const Vector<Binding>> onlyBinding(Binding binding) {
+    const auto bindings = makeShared<Vector<Binding>>();
+    bindings->push_back(std::move(binding));
+    return bindings;
+}
+
+/// Writes `idOf(target)` for each reference in `copy`, which is a copy of the defined value.
+template <class IdOf>
+void writeReferences(const DefinedValue& defined, void* copy, IdOf idOf) {
+    for (std::size_t number = 0; defined.bindings && number < defined.bindings->size(); ++number) {
+        const Binding& binding = (*defined.bindings)[number];
+        Vector<EntityId> ids;
+        for (const MemberPath& target : binding.targets) {
+            ids.push_back(idOf(target));
+        }
+        binding.write(copy, ids.data());
+    }
+}
+
+using ValueList = KeyedList<DefinedValue, const KeyBase*>;
+
+/// Replaces or amends the value of the same key, or appends.
+inline void overlay(ValueList& values, const DefinedValue& value) {
+    DefinedValue* const existing = values.find(value.key);
+    if (existing == nullptr) {
+        values.append(value);
+    } else if (!value.amends) {
+        *existing = value;
+    } else {
+        const auto all = makeShared<Vector<Binding>>(existing->bindings ? *existing->bindings : Vector<Binding>{});
+        for (const Binding& binding : *value.bindings) {
+            all->push_back(binding);
+        }
+        existing->bindings = all;
+    }
+}
+
+inline void overlay(ValueList& values, const ValueList& above) {
+    for (const DefinedValue& value : above) {
+        overlay(values, value);
+    }
+}
+
+/// A child, or a change to a named one.
+struct DefinedChild {
+    [[nodiscard]] std::string_view identity() const noexcept { return name; }
+
+    std::string name;       // empty for none
+    std::string definition; // empty for a change
+    ValueList overrides;
+    bool removed = false;  // it keeps its place, so that references to it are null and not mistakes
+    bool replaced = false; // likewise for references into the child that it took the place of
+};
+
+using ChildList = KeyedList<DefinedChild, std::string_view>;
+
+/// Replaces or changes the child of the same name, or appends.
+inline void overlay(ChildList& children, DefinedChild child) {
+    DefinedChild* const existing = children.find(child.name);
+    if (existing == nullptr) {
+        children.append(std::move(child));
+    } else if (!child.definition.empty()) {
+        child.replaced = true;
+        *existing = std::move(child);
+    } else {
+        ValueList overrides = existing->overrides;
+        overlay(overrides, child.overrides);
+        existing->overrides = std::move(overrides);
+        existing->removed = existing->removed || child.removed;
+    }
+}
+
+/// What a file or the code says of one definition.
+struct Contents {
+    ValueList values;
+    ChildList children;
+};
+
+} // namespace gamekit::detail
