@@ -70,6 +70,7 @@ TEST_CASE("a command that fails to be recorded at any step is not recorded at al
     failEveryStep({
         {"deferCreateEntity", [](Scene& s) { s.world.deferCreateEntity(); }},
         {"deferSpawn", [](Scene& s) { s.note(s.world.deferSpawn(with(RANK, 1), with(SPARE, Fragile{30}))); }},
+        {"deferSpawnNoId", [](Scene& s) { s.world.deferSpawnNoId(with(RANK, 1), with(SPARE, Fragile{30})); }},
         {"deferAdoptEntity", [](Scene& s) { s.world.deferAdoptEntity(s.crate); }},
         {"deferRemoveEntity", [](Scene& s) { s.world.deferRemoveEntity(s.rock); }},
         {"deferDisposeEntity", [](Scene& s) { s.world.deferDisposeEntity(s.ship); }},
@@ -79,6 +80,8 @@ TEST_CASE("a command that fails to be recorded at any step is not recorded at al
         {"deferRemoveComponent", [](Scene& s) { s.world.deferRemoveComponent(s.rock, CARGO); }},
         {"deferInstantiate",
          [](Scene& s) { s.note(s.definitions.deferInstantiate(s.world, "cruiser", with(SPARE, Fragile{30}))); }},
+        {"deferInstantiateNoId",
+         [](Scene& s) { s.definitions.deferInstantiateNoId(s.world, "cruiser", with(SPARE, Fragile{30})); }},
         {"isPendingDispose", [](Scene& s) { s.note("pending", s.world.isPendingDispose(s.turret) ? 1 : 0); }, Unchanged,
          [](Scene& s) { s.world.deferDisposeEntity(s.ship); }},
     });
@@ -115,6 +118,13 @@ TEST_CASE("a flush that runs out of memory changes nothing and keeps its batch")
              s.empty.deferAdoptEntity(s.crate);
              s.empty.deferReparent(s.empty.deferCreateEntity(), s.crate);
          }},
+        {"flush of spawns without ids", [](Scene& s) { s.world.flush(); }, UnchangedOrAsStated,
+         [](Scene& s) {
+             s.world.deferSpawnNoId(with(RANK, 1), with(MASS, 31));
+             s.definitions.deferInstantiateNoId(s.world, "cruiser");
+             deferEverything(s);
+         },
+         theRestApplied},
         {"discardCommands", [](Scene& s) { s.world.discardCommands(); }, CannotFail, deferEverything},
     });
 }

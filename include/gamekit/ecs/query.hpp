@@ -34,7 +34,8 @@ class Query {
 
 public:
     /// The same as `world.query(keys...)`.
-    template <detail::NamedComponentKey... Keys>
+    // NOLINTNEXTLINE(modernize-use-constraints): clang 14 ignores `requires` when it deduces the class
+    template <detail::NamedComponentKey... Keys, class = std::enable_if_t<sizeof...(Keys) == sizeof...(Terms)>>
         requires(std::same_as<detail::ValueOf<Keys>, std::remove_const_t<Terms>> && ...)
     explicit Query(WorldType& world, Keys&&... keys) noexcept
         : core_{&detail::WorldAccess::core(world)}, keys_{&keys...} {}
@@ -94,11 +95,11 @@ public:
         if constexpr (first == detail::FirstArgument::Object) {
             run.selection().eachIndex([&](std::uint32_t index) { core_->members.object(index); });
         }
-        std::array<detail::Cursor, detail::ParallelRun::kMaxParts> parts;
+        std::array<detail::Cursor, detail::kMaxParts> parts;
         if (const std::size_t count = run.selection().split(parts); count != 0) {
             const auto work = [&](std::size_t part) { run.template visit<true>(parts[part], visitor); };
-            detail::ParallelRun parallel{core_->members, core_->commands, count};
-            const auto task = [&](std::size_t /*number*/) noexcept { parallel.runParts(work); };
+            detail::ParallelRun parallel{*core_, count, work};
+            const auto task = [&](std::size_t /*number*/) noexcept { parallel.runTask(); };
             static_assert(std::is_invocable_v<Executor&, const std::size_t&, decltype(task)&>,
                           "write the executor as [](std::size_t count, const auto& task) {...}");
             executor(count, task);

@@ -301,6 +301,12 @@ public:
         return core_.commands.spawn(values...);
     }
 
+    /// Like `deferSpawn`, but the member gets its id at the flush, in command order. In eachParallel it never waits.
+    template <class... T>
+    void deferSpawnNoId(KeyedValue<T>... values) {
+        core_.commands.spawnNoId(values...);
+    }
+
     /// Defers adoptEntity. A conflict if the entity is disposed or owned by then.
     void deferAdoptEntity(EntityRef entity) {
         const char* const operation = "World::deferAdoptEntity";

@@ -102,6 +102,7 @@ public:
     /// Like `load`, but returns the failure.
     FileResult tryLoad(World& world, std::string_view text, std::string_view source = "save") const {
         detail::WorldCore& core = detail::WorldAccess::core(world);
+        core.members.requireIdle({kLoad});
         requireUsable({kLoad}, core);
         detail::SnapshotData snapshot;
         FileResult result = read(core, text, source, snapshot);
@@ -129,7 +130,7 @@ private:
     [[nodiscard]] const detail::SchemaData& schema() const noexcept { return detail::StateAccess::data(*schema_); }
 
     void requireUsable(const detail::Site& site, const detail::WorldCore& core) const {
-        core.members.requireIdle(site);
+        core.members.requireReadable(site);
         core.members.requireOpen(site);
         schema().requireMatch(site.operation, core.members.stores);
     }

@@ -6,6 +6,7 @@
 #include "../ecs/with.hpp"
 #include "../ecs/world.hpp"
 #include "definition.hpp"
+#include "detail/definitions/defer_instantiate.hpp"
 #include "detail/definitions/definition_library.hpp"
 #include "detail/definitions/instantiate.hpp"
 #include "detail/schema_data.hpp"
@@ -77,7 +78,13 @@ public:
     /// Like `instantiate`, at the next flush. The id is returned at once, as by World::deferSpawn.
     template <class... T>
     EntityId deferInstantiate(World& world, std::string_view name, KeyedValue<T>... overrides) const {
-        return detail::deferInstantiate(detail::WorldAccess::core(world), data_, name, overrides...);
+        return detail::deferInstantiate(detail::WorldAccess::core(world), data_, name, true, overrides...);
+    }
+
+    /// Like `deferInstantiate`, but the ids are given at the flush, as by World::deferSpawnNoId.
+    template <class... T>
+    void deferInstantiateNoId(World& world, std::string_view name, KeyedValue<T>... overrides) const {
+        detail::deferInstantiate(detail::WorldAccess::core(world), data_, name, false, overrides...);
     }
 
 private:

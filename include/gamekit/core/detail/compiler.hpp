@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 // Every compiler extension that gamekit uses, each with a plain fallback.
 
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
@@ -29,3 +31,17 @@
 #else
 #define GAMEKIT_DETAIL_VISIBLE
 #endif
+
+namespace gamekit::detail {
+
+/// About where the caller is on its stack, which grows downwards.
+GAMEKIT_DETAIL_INLINE std::uintptr_t stackPosition() noexcept {
+#if defined(__GNUC__)
+    return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)); // a sanitizer may put locals elsewhere
+#else
+    const char local = 0;
+    return reinterpret_cast<std::uintptr_t>(&local);
+#endif
+}
+
+} // namespace gamekit::detail

@@ -11,6 +11,7 @@
 #include "commands/command_buffer.hpp"
 #include "objects/members.hpp"
 #include "objects/origins.hpp"
+#include "query/visitor_habits.hpp"
 #include "storage/observer.hpp"
 #include "storage/save_ids.hpp"
 #include "storage/spawner.hpp"
@@ -159,6 +160,7 @@ public:
     Members members;
     Spawner spawner{members};
     CommandBuffer commands{members, spawner};
+    VisitorHabits visitorHabits;
     KeyedParts contexts;
     EventScope events;
     Origins origins;

@@ -43,6 +43,8 @@ private:
     GAMEKIT_DETAIL_NOINLINE void apply(const Command& command) {
         if (command.op == Op::Spawn) {
             spawn(command.id, *static_cast<const SpawnOrder*>(command.payload));
+        } else if (command.op == Op::SpawnNoId) {
+            spawn(command.id, static_cast<const SpawnOrderNoId*>(command.payload)->order);
         } else if (command.op == Op::Create || command.op == Op::Adopt) {
             adopt(command.id, batch_->objects[command.object - 1].entity, command.payload);
         } else if (command.op == Op::Finish) {

@@ -10,6 +10,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <utility>
 
 namespace gamekit::detail {
@@ -20,7 +21,8 @@ enum class Op : std::uint8_t {
     Put,
     Set,
     Remove,
-    Spawn, // payload: SpawnOrder
+    Spawn,     // payload: SpawnOrder
+    SpawnNoId, // payload: SpawnOrderNoId
     Dispose,
     Release,
     Reparent, // followed by Parent
@@ -50,6 +52,13 @@ struct SpawnOrder {
     void* const* values;
     std::uint32_t origin;
     bool assembled; // a Finisher follows: it needs the object, and tells the observers itself
+};
+
+/// A spawn whose id the preflight reserves. A worker can't make a plan without a lock, so that may be left open too.
+struct SpawnOrderNoId {
+    SpawnOrder order;
+    std::span<const ComponentKeyBase* const> keys; // if the order has no plan
+    EntityId* id;                                  // where a Finisher expects it, or null
 };
 
 /// Completes the members that the commands just before it spawned.

@@ -97,16 +97,23 @@ public:
         }
         members_->guard.awaitTurn();
         const std::array<const ComponentKeyBase*, sizeof...(T)> keys{values.key...};
-        SpawnPlan& plan = spawner_->planFor("World::deferSpawn", keys);
-        const Recording recording{*this};
-        Arena& arena = pending().payloads;
-        void** const payloads = arena.allocate<void*>(sizeof...(T));
-        std::size_t count = 0;
-        ScopeExit undo{[&] { arena.discard(payloads, count); }};
-        ((payloads[count] = arena.moveIn(values.value), ++count), ...);
-        const EntityId id = addSpawn({&plan, payloads, 0, false});
-        undo.dismiss();
+        SpawnPlan& plan = planFor(keys);
+        EntityId id;
+        record(
+            pending().payloads, [&](void* const* payloads) { id = addSpawn({&plan, payloads, 0, false}); }, values...);
         return id;
+    }
+
+    template <class... T>
+    void spawnNoId(KeyedValue<T>&... values) {
+        if (dropping_) [[unlikely]] {
+            return;
+        }
+        Arena& arena = current().payloads;
+        const KeyList keys = keepKeys(arena, std::array<const ComponentKeyBase*, sizeof...(T)>{values.key...});
+        record(
+            arena, [&](void* const* payloads) { addSpawnNoId({{nullptr, payloads, 0, false}, keys, nullptr}); },
+            values...);
     }
 
     /// Reserves an id and records its spawn. The calling worker, if any, must have its turn.
@@ -116,9 +123,15 @@ public:
         SpawnOrder* const payload = batch.payloads.moveIn(order);
         IdPool& ids = members_->ids();
         const std::uint32_t shape = order.plan->shape;
+        const Workers::TableLock lock{members_->guard.workers()};
         const EntityId id = members_->guard.workers() != nullptr ? ids.reserveUnpublished(shape) : ids.reserve(shape);
         batch.add(Op::Spawn, id, nullptr, payload);
         return id;
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void addSpawnNoId(SpawnOrderNoId order) {
+        CommandBatch& batch = current();
+        batch.add(Op::SpawnNoId, EntityId{}, nullptr, batch.payloads.moveIn(order));
     }
 
     /// Why the batch was rejected, or nothing if it was applied.
@@ -220,6 +233,33 @@ public:
     };
 
 private:
+    GAMEKIT_DETAIL_INLINE SpawnPlan& planFor(KeyList keys) {
+        const Workers::TableLock lock{members_->guard.workers()};
+        return spawner_->planFor("World::deferSpawn", keys);
+    }
+
+    /// Refuses what making a plan would, and only reads the World.
+    GAMEKIT_DETAIL_NOINLINE KeyList keepKeys(Arena& arena, KeyList keys) const {
+        const auto** const kept = arena.allocate<const ComponentKeyBase*>(keys.size());
+        for (std::size_t position = 0; position < keys.size(); ++position) {
+            spawner_->requireKey("World::deferSpawnNoId", keys, position);
+            kept[position] = keys[position];
+        }
+        return {kept, keys.size()};
+    }
+
+    /// Moves a spawn's values into the arena, and destroys them again unless `addCommand(addresses)` succeeds.
+    template <class AddCommand, class... T>
+    GAMEKIT_DETAIL_INLINE void record(Arena& arena, AddCommand addCommand, KeyedValue<T>&... values) {
+        const Recording recording{*this};
+        void** const payloads = arena.allocate<void*>(sizeof...(T));
+        std::size_t count = 0;
+        ScopeExit undo{[&] { arena.discard(payloads, count); }};
+        ((payloads[count] = arena.moveIn(values.value), ++count), ...);
+        addCommand(payloads);
+        undo.dismiss();
+    }
+
     GAMEKIT_DETAIL_INLINE static void add(CommandBatch& batch, Op op, MemberRef target, const ComponentKeyBase* key,
                                           void* payload) {
         if (target.object_ == nullptr) {

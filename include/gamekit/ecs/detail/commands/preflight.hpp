@@ -35,7 +35,7 @@ public:
             }
         }
         undo.dismiss();
-        adoptedIds_.clear();
+        reservedIds_.clear();
         return {};
     }
 
@@ -104,6 +104,9 @@ private:
         if (command.op == Op::Spawn) {
             return playSpawn(command.id, *static_cast<SpawnOrder*>(command.payload));
         }
+        if (command.op == Op::SpawnNoId) {
+            return playSpawnNoId(command, *static_cast<SpawnOrderNoId*>(command.payload));
+        }
         if (command.op == Op::Create || command.op == Op::Adopt) {
             return playAdopt(command);
         }
@@ -139,6 +142,25 @@ private:
         return nullptr;
     }
 
+    const char* playSpawnNoId(Command& command, SpawnOrderNoId& spawn) {
+        if (spawn.order.plan == nullptr) {
+            spawn.order.plan = &spawner_->planFor("World::deferSpawnNoId", spawn.keys);
+        }
+        const EntityId id = reserveId(spawn.order.plan->shape);
+        if (spawn.id != nullptr) {
+            *spawn.id = id;
+        }
+        const char* const cause = playSpawn(id, spawn.order);
+        command.id = cause == nullptr ? id : EntityId{};
+        return cause;
+    }
+
+    /// An id that is given back if the batch is not applied.
+    EntityId reserveId(std::uint32_t shape) {
+        reservedIds_.reserveMore();
+        return reservedIds_.push_back(members_->ids().reserve(shape));
+    }
+
     const char* playAdopt(Command& command) {
         Entity& entity = *batch_->objects[command.object - 1].entity;
         const PlannedTree::Entry planned = tree_.entry(entity);
@@ -157,9 +179,7 @@ private:
             return cause;
         }
         command.payload = planned.parent;
-        adoptedIds_.reserveMore();
-        command.id = members_->ids().reserve(0);
-        adoptedIds_.push_back(command.id);
+        command.id = reserveId(0);
         members_->table.prepareRecords(command.id.index() / kBlockSize);
         members_->table.prepareObjects(command.id.index() / kBlockSize);
         tree_.entry(entity).id = command.id;
@@ -258,9 +278,10 @@ private:
     }
 
     [[nodiscard]] GAMEKIT_DETAIL_COLD std::string describe(std::size_t position, const char* cause) const {
-        static constexpr std::array<const char*, 10> kCalls{
-            "deferPutComponent", "deferSetComponent", "deferRemoveComponent", "deferSpawn",        "deferDisposeEntity",
-            "deferRemoveEntity", "deferReparent",     "deferReparent",        "deferCreateEntity", "deferAdoptEntity"};
+        static constexpr std::array<const char*, 11> kCalls{
+            "deferPutComponent", "deferSetComponent",  "deferRemoveComponent", "deferSpawn",
+            "deferSpawnNoId",    "deferDisposeEntity", "deferRemoveEntity",    "deferReparent",
+            "deferReparent",     "deferCreateEntity",  "deferAdoptEntity"};
         const Command& command = batch_->commands[position];
         return join({"the batch is rejected and nothing has changed, because of ",
                      toText(Site{kCalls[static_cast<std::size_t>(command.op)], command.key, command.id}), ": ",
@@ -268,8 +289,8 @@ private:
     }
 
     GAMEKIT_DETAIL_COLD void giveBack(std::size_t blocks) noexcept {
-        for (; !adoptedIds_.empty(); adoptedIds_.pop_back()) {
-            members_->ids().cancel(adoptedIds_.back(), blocks);
+        for (; !reservedIds_.empty(); reservedIds_.pop_back()) {
+            members_->ids().cancel(reservedIds_.back(), blocks);
         }
         dropUnbornObjects();
     }
@@ -292,7 +313,7 @@ private:
     ScratchBits born_;
     ScratchBits gone_;
     PlannedTree tree_;
-    Vector<EntityId> adoptedIds_;
+    Vector<EntityId> reservedIds_;
     Vector<EntityPtr> unborn_;
 };
 

@@ -83,6 +83,13 @@ public:
         }
     }
 
+    /// For operations that read every member. Other threads may be reading too.
+    void requireReadable(const Site& site) const {
+        if (guard.isHeldByCaller() || transitions_ != 0) {
+            requireIdle(site);
+        }
+    }
+
     [[nodiscard]] bool isIdle() const noexcept { return !guard.isHeld() && transitions_ == 0; }
 
     [[nodiscard]] MemberRecord newRecord(std::uint32_t origin) noexcept { return {nextOrder++, epoch, origin}; }

@@ -2,31 +2,34 @@
 
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/unwind.hpp"
-#include "../commands/command_buffer.hpp"
-#include "../objects/members.hpp"
-#include "../storage/structural_guard.hpp"
+#include "../storage/workers.hpp"
+#include "../world_core.hpp"
+#include "runners.hpp"
+#include "visitor_habits.hpp"
 
 #include <array>
 #include <atomic>
 #include <cstddef>
-#include <thread>
+#include <thread> // with the clock and the durations that sleep_for needs, for much less than <chrono> costs
 
 namespace gamekit::detail {
 
 /// One eachParallel. The work is cut into parts, each with a command lane of its own, and the lanes are joined in
-/// order. Threads claim parts in ascending order, whichever task they were given: so all earlier parts are running or
-/// done, and a worker can wait for its turn on any job system without deadlock.
+/// order. Tasks claim parts in ascending order, whichever number they were given, so all the parts that a worker waits
+/// for are running or done.
+///
+/// That wait has one danger. A visitor may start jobs of its own, and the job system may start one of our tasks on top
+/// of such a job: the task's part would then wait for a part that waits for the task to return. Nothing tells a task
+/// what lies beneath it, but it is clear of a part once it has seen that part end. So for a visitor that waits, a task
+/// first watches the running parts end, and leaves the work to them if they don't. For other visitors it starts at
+/// once, and if it must wait after all, it does so for a limited time.
 class ParallelRun final : Workers {
 public:
-    static constexpr std::size_t kMaxParts = 64;
-
-    ParallelRun(Members& members, CommandBuffer& commands, std::size_t partCount)
-        : members_{&members}, pending_{&commands.pending()}, partCount_{partCount}, firstFailed_{partCount} {
-        for (std::size_t part = 0; part < partCount; ++part) {
-            parts_[part].lane = &pending_->lane(part);
-        }
-        members.guard.setWorkers(this);
-    }
+    /// `work(part)` visits a part. It must outlive this.
+    template <class Work>
+    ParallelRun(WorldCore& world, std::size_t partCount, const Work& work)
+        : ParallelRun{world, partCount, &work,
+                      [](const void* typed, std::size_t part) { (*static_cast<const Work*>(typed))(part); }} {}
 
     ~ParallelRun() {
         members_->guard.setWorkers(nullptr);
@@ -34,29 +37,33 @@ public:
         for (std::size_t part = joined_; part < partCount_; ++part) {
             parts_[part].lane->dropCommands();
         }
+        *knownHabit_ = habit_.load() == Habit::Waits ? Habit::Waits : Habit::NeverWaited;
     }
 
-    /// Runs `work(part)` for as many parts as this thread can claim.
-    template <class Work>
-    void runParts(Work& work) noexcept {
-        if (ownRunner() != nullptr) {
-            return; // the job system ran this task inside a visitor, which a later part would wait for
+    /// Visits as many parts as the calling task can claim.
+    GAMEKIT_DETAIL_NOINLINE void runTask() noexcept {
+        std::size_t doubtful = nextPart_.load();
+        if (doubtful >= partCount_ || runners_.hasCallersThread()) {
+            return;
         }
-        Runner* runner = nullptr;
+        if (habit_.load() != Habit::NeverWaited) {
+            if (watchPartsEnd(doubtful)) {
+                doubtful = 0;
+            } else if (habit_.load() == Habit::Waits || tasksDeclined_.fetch_add(1) < partCount_ / 4) {
+                return; // an unknown visitor may merely be slow, so most tasks are kept for it
+            }
+        }
+        Runners::Runner* runner = nullptr;
         for (std::size_t part = 0; (part = nextPart_.fetch_add(1)) < partCount_;) {
             if (runner == nullptr) {
-                runner = &runners_[runnerCount_.fetch_add(1)];
-                runner->thread.store(std::this_thread::get_id());
+                runner = &runners_.enlist(stackPosition());
             }
             runner->part = part;
-            if (part < firstFailed_.load()) {
-                parts_[part].error.run([&] { work(part); });
-                noteFailure(part);
-            }
-            parts_[part].done.store(true, std::memory_order_release);
+            parts_[part].doubtful = doubtful;
+            runPart(part);
         }
         if (runner != nullptr) {
-            runner->thread.store(std::thread::id{});
+            Runners::retire(*runner);
         }
     }
 
@@ -73,30 +80,62 @@ public:
     }
 
 private:
+    using Clock = std::chrono::steady_clock;
+
+    static constexpr std::chrono::milliseconds kWatchTime{10};
+    static constexpr std::chrono::seconds kDeadlockTime{4};
+
     struct Part {
         CommandBatch* lane = nullptr;
+        RecentPrefabs* recentPrefabs = nullptr;
         FirstError error;
+        std::size_t doubtful = 0; // the parts below this one may have a job beneath its task
         std::atomic<bool> done{false};
         bool hasTurn = false;
     };
 
-    struct Runner {
-        std::atomic<std::thread::id> thread{std::thread::id{}};
-        std::size_t part = 0;
-    };
+    GAMEKIT_DETAIL_NOINLINE ParallelRun(WorldCore& world, std::size_t partCount, const void* work, PartFunction visit)
+        : members_{&world.members}, pending_{&world.commands.pending()}, work_{work}, visit_{visit},
+          knownHabit_{&world.visitorHabits.of(visit)}, partCount_{partCount}, firstFailed_{partCount},
+          habit_{*knownHabit_} {
+        for (std::size_t part = 0; part < partCount; ++part) {
+            parts_[part].lane = &pending_->lane(part);
+        }
+        members_->guard.setWorkers(this);
+    }
+
+    void runPart(std::size_t part) noexcept {
+        if (part < firstFailed_.load()) {
+            parts_[part].error.run([&] { visit_(work_, part); });
+            std::size_t first = firstFailed_.load();
+            while (parts_[part].error.failed() && part < first && !firstFailed_.compare_exchange_weak(first, part)) {
+            }
+        }
+        parts_[part].done.store(true, std::memory_order_release);
+    }
 
     CommandBatch& batch() override {
-        const Part& part = parts_[ownPart()];
+        const Part& part = parts_[runners_.callersPart()];
         return part.hasTurn ? *pending_ : *part.lane;
     }
 
+    RecentPrefabs*& recentPrefabs() override { return parts_[runners_.callersPart()].recentPrefabs; }
+
     void awaitTurn() override {
-        const std::size_t own = ownPart();
+        const std::size_t own = runners_.callersPart();
         if (parts_[own].hasTurn) {
             return;
         }
+        habit_.store(Habit::Waits);
         for (std::size_t part = 0; part < own; ++part) {
-            awaitPart(part);
+            if (part >= parts_[own].doubtful) {
+                awaitPart(part);
+            } else if (!endsWithin(part, kDeadlockTime)) {
+                fail<InvalidOperation>(
+                    {"Query::eachParallel"},
+                    "a visit waited 4 seconds for an earlier one, whose own jobs it may be blocking; "
+                    "use deferSpawnNoId or deferInstantiateNoId, or isolate the visitor's jobs");
+            }
         }
         if (firstFailed_.load() < own) {
             fail<InvalidOperation>({"Query::eachParallel"}, "an earlier visit threw, so this one is abandoned");
@@ -105,10 +144,38 @@ private:
         parts_[own].hasTurn = true;
     }
 
+    [[nodiscard]] bool isDone(std::size_t part) const noexcept {
+        return parts_[part].done.load(std::memory_order_acquire);
+    }
+
     void awaitPart(std::size_t part) const noexcept {
-        while (!parts_[part].done.load(std::memory_order_acquire)) {
+        while (!isDone(part)) {
             std::this_thread::yield();
         }
+    }
+
+    /// A long gap counts as a short one, so that a debugger or a suspended process uses up no patience.
+    [[nodiscard]] bool endsWithin(std::size_t part, Clock::duration limit) const noexcept {
+        Clock::duration waited{};
+        for (Clock::time_point last = Clock::now(); !isDone(part) && waited < limit;) {
+            if (waited < kWatchTime) {
+                std::this_thread::yield();
+            } else {
+                std::this_thread::sleep_for(kWatchTime / 10);
+            }
+            const Clock::time_point now = Clock::now();
+            waited += now - last < kWatchTime ? now - last : Clock::duration{kWatchTime};
+            last = now;
+        }
+        return isDone(part);
+    }
+
+    [[nodiscard]] bool watchPartsEnd(std::size_t count) const noexcept {
+        std::size_t part = 0;
+        while (part < count && (isDone(part) || endsWithin(part, kWatchTime))) {
+            ++part;
+        }
+        return part == count;
     }
 
     void joinLanes(std::size_t end) {
@@ -117,40 +184,19 @@ private:
         }
     }
 
-    void noteFailure(std::size_t part) noexcept {
-        std::size_t first = firstFailed_.load();
-        while (parts_[part].error.failed() && part < first && !firstFailed_.compare_exchange_weak(first, part)) {
-        }
-    }
-
-    [[nodiscard]] const Runner* ownRunner() const noexcept {
-        const std::thread::id self = std::this_thread::get_id();
-        for (std::size_t runner = runnerCount_.load(); runner-- > 0;) {
-            if (runners_[runner].thread.load() == self) {
-                return &runners_[runner];
-            }
-        }
-        return nullptr;
-    }
-
-    [[nodiscard]] std::size_t ownPart() const {
-        const Runner* runner = ownRunner();
-        if (runner == nullptr) {
-            fail<InvalidOperation>({"Query::eachParallel"},
-                                   "only the thread that runs a visit may defer or resolve; do it in the visitor");
-        }
-        return runner->part;
-    }
-
     Members* members_;
     CommandBatch* pending_;
+    const void* work_;
+    PartFunction visit_;
+    Habit* knownHabit_;
     std::size_t partCount_;
     std::size_t joined_ = 0; // touched only by whoever has the turn
     std::atomic<std::size_t> nextPart_{0};
-    std::atomic<std::size_t> runnerCount_{0};
+    std::atomic<std::size_t> tasksDeclined_{0};
     std::atomic<std::size_t> firstFailed_;
+    std::atomic<Habit> habit_;
     std::array<Part, kMaxParts> parts_;
-    std::array<Runner, kMaxParts> runners_;
+    Runners runners_;
 };
 
 } // namespace gamekit::detail

@@ -25,11 +25,12 @@ public:
         settle();
     }
 
-    value_type operator*() const { return run_->row(candidates_.indices[position_]); }
+    value_type operator*() const { return requireRun().row(candidates_.indices[position_]); }
     bool operator==(QueryEnd /*end*/) const noexcept { return !run_.has_value(); }
 
     QueryIterator& operator++() {
-        if (++position_ == candidates_.count || run_->selection().needsCheck()) [[unlikely]] {
+        if (const bool checks = requireRun().selection().needsCheck(); ++position_ == candidates_.count || checks)
+            [[unlikely]] {
             settle();
         }
         return *this;
@@ -37,6 +38,14 @@ public:
     void operator++(int) { ++*this; }
 
 private:
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE const Run& requireRun() const {
+        if (!run_.has_value()) [[unlikely]] {
+            fail<InvalidOperation>({"Query::begin"},
+                                   "the iterator is at the end of its query; compare it with end() first");
+        }
+        return *run_;
+    }
+
     /// Moves to the first match from here on.
     GAMEKIT_DETAIL_NOINLINE void settle() {
         const auto& selection = run_->selection();

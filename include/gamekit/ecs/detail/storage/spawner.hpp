@@ -84,6 +84,16 @@ public:
         return plan != nullptr ? *plan : addPlan(operation, keys);
     }
 
+    /// The store of one of a spawn's keys. Throws if it has none, or if the key stands earlier too.
+    StoreRecord& requireKey(const char* operation, KeyList keys, std::size_t position) const {
+        for (const ComponentKeyBase* earlier : keys.first(position)) {
+            if (earlier == keys[position]) {
+                fail<DuplicateRegistration>({operation, earlier}, "the key is given twice; pass each key once");
+            }
+        }
+        return members_->stores.require(operation, *keys[position]);
+    }
+
     /// Spawns into a World that has room, moving from `values`.
     EntityId spawnUnguarded(SpawnPlan& plan, void* const* values, std::uint32_t origin) {
         const std::size_t blocks = members_->ids().blockCount();
@@ -223,14 +233,9 @@ private:
     GAMEKIT_DETAIL_NOINLINE SpawnPlan& addPlan(const char* operation, KeyList keys) {
         auto plan = makeOwned<SpawnPlan>();
         Vector<StoreRecord*> stores;
-        for (const ComponentKeyBase* key : keys) {
-            for (const SpawnPlan::Entry& earlier : plan->entries) {
-                if (earlier.key == key) {
-                    fail<DuplicateRegistration>({operation, key}, "the key is given twice; pass each key once");
-                }
-            }
-            stores.push_back(&members_->stores.require(operation, *key));
-            plan->entries.push_back({key, stores.back(), nullptr});
+        for (std::size_t position = 0; position < keys.size(); ++position) {
+            stores.push_back(&requireKey(operation, keys, position));
+            plan->entries.push_back({keys[position], stores.back(), nullptr});
         }
         plan->count = keys.size();
         plan->shape = members_->signatures.shapeOf(std::move(stores));

@@ -1,29 +1,13 @@
 #pragma once
 
 #include "../../../core/detail/fail.hpp"
-#include "../../../core/detail/unwind.hpp"
+#include "readers.hpp"
+#include "workers.hpp"
 
-#include <atomic>
 #include <cstdint>
 #include <utility>
 
 namespace gamekit::detail {
-
-class CommandBatch;
-
-/// The threads of a running eachParallel.
-class Workers : Pinned {
-public:
-    /// Where the calling worker's commands go.
-    virtual CommandBatch& batch() = 0;
-
-    /// Waits until everything before the caller's part is done. The caller may then act as a serial query would.
-    virtual void awaitTurn() = 0;
-
-protected:
-    Workers() = default;
-    ~Workers() = default;
-};
 
 /// Knows whether users' code is running somewhere that needs members and stores to stay as they are.
 class StructuralGuard {
@@ -65,25 +49,30 @@ public:
     /// For queries of a const World, which may run on several threads at once.
     class ReadLock {
     public:
-        ReadLock(StructuralGuard& guard, Reason /*reason*/) noexcept : readers_{&guard.readers_} {
-            readers_->fetch_add(1, std::memory_order_relaxed);
-        }
-        ReadLock(ReadLock&& other) noexcept : readers_{std::exchange(other.readers_, nullptr)} {}
+        ReadLock(StructuralGuard& guard, Reason /*reason*/) noexcept
+            : readers_{guard.workers_ == nullptr ? &guard.readers_ : nullptr},
+              seat_{readers_ != nullptr ? readers_->enter() : nullptr} {}
+        ReadLock(ReadLock&& other) noexcept : readers_{std::exchange(other.readers_, nullptr)}, seat_{other.seat_} {}
         ReadLock& operator=(ReadLock&& other) noexcept {
             std::swap(readers_, other.readers_);
+            std::swap(seat_, other.seat_);
             return *this;
         }
         ~ReadLock() {
             if (readers_ != nullptr) {
-                readers_->fetch_sub(1, std::memory_order_relaxed);
+                readers_->leave(seat_);
             }
         }
 
     private:
-        std::atomic<std::uint32_t>* readers_;
+        Readers* readers_;
+        Readers::Seat* seat_;
     };
 
-    [[nodiscard]] bool isHeld() const noexcept { return (locks_ | readers_.load(std::memory_order_relaxed)) != 0; }
+    [[nodiscard]] bool isHeld() const noexcept { return (locks_ | readers_.count()) != 0; }
+
+    /// Like isHeld, but blind to other threads' walks of a const World.
+    [[nodiscard]] bool isHeldByCaller() const noexcept { return locks_ != 0 || readers_.includeCaller(); }
 
     [[nodiscard]] bool isFlushing() const noexcept { return holds(Reason::Flush); }
     [[nodiscard]] bool isCallingBack() const noexcept { return holds(Reason::Callback); }
@@ -131,8 +120,8 @@ private:
     }
 
     std::uint64_t locks_ = 0;
-    std::atomic<std::uint32_t> readers_{0};
     Workers* workers_ = nullptr;
+    Readers readers_;
 };
 
 } // namespace gamekit::detail

@@ -72,6 +72,7 @@ public:
     EntityId spawnLater() {
         CommandBatch& batch = world_->commands.pending();
         batch.reserveMore(size() + 1);
+        const Workers::TableLock lock{world_->members.guard.workers()};
         // Other workers are reading the blocks, which must then stay.
         const bool parallel = world_->members.guard.workers() != nullptr;
         const std::size_t blocks = parallel ? ~std::size_t{0} : world_->members.ids().blockCount();
@@ -81,8 +82,7 @@ public:
             cancel(recorded, blocks);
         }};
         for (; recorded < size(); ++recorded) {
-            ids_[recorded] = world_->commands.addSpawn(
-                {&plan(recorded), values_[recorded], prefab_->members[recorded].origin, prefab_->needsObjects});
+            ids_[recorded] = world_->commands.addSpawn(order(recorded));
         }
         undo.dismiss();
         if (prefab_->needsObjects) {
@@ -91,9 +91,27 @@ public:
         return ids_[0];
     }
 
+    /// As spawnLater, but the flush fills in the ids.
+    void spawnLaterNoId() {
+        CommandBatch& batch = world_->commands.current();
+        batch.commands.reserveMore(size() + 1);
+        auto* const orders = batch.payloads.allocate<SpawnOrderNoId>(size());
+        for (std::size_t number = 0; number < size(); ++number) {
+            batch.add(Op::SpawnNoId, EntityId{}, nullptr,
+                      ::new (static_cast<void*>(orders + number)) SpawnOrderNoId{order(number), {}, ids_ + number});
+        }
+        if (prefab_->needsObjects) {
+            batch.add(Op::Finish, EntityId{}, nullptr, static_cast<Finisher*>(this));
+        }
+    }
+
 private:
     [[nodiscard]] std::size_t size() const noexcept { return prefab_->members.size(); }
     [[nodiscard]] SpawnPlan& plan(std::size_t number) const noexcept { return *prefab_->members[number].plan; }
+
+    [[nodiscard]] SpawnOrder order(std::size_t number) const noexcept {
+        return {&plan(number), values_[number], prefab_->members[number].origin, prefab_->needsObjects};
+    }
 
     void cancel(std::size_t count, std::size_t blocks) noexcept {
         while (count-- > 0) {
@@ -197,23 +215,6 @@ GAMEKIT_DETAIL_INLINE EntityId instantiate(WorldCore& world, const std::shared_p
         }
     }
     return instantiateGeneral<T...>(world, library, name, required, std::move(overrides)...);
-}
-
-template <class... T>
-EntityId deferInstantiate(WorldCore& world, const std::shared_ptr<DefinitionLibrary>& library, std::string_view name,
-                          KeyedValue<T>&... overrides) {
-    if (world.commands.isDropping()) {
-        return {};
-    }
-    world.members.guard.awaitTurn();
-    const std::array<const ComponentKeyBase*, sizeof...(T)> keys{overrides.key...};
-    Instance local{world, PrefabCache::obtain("Definitions::deferInstantiate", world, library, name, keys)};
-    const CommandBuffer::Recording recording{world.commands};
-    Arena& arena = world.commands.pending().payloads;
-    Instance& instance = *arena.moveIn(local);
-    const std::array<void*, sizeof...(T)> values{arena.moveIn(overrides.value)...};
-    instance.stage(arena, values);
-    return instance.spawnLater();
 }
 
 } // namespace gamekit::detail

@@ -86,7 +86,7 @@ inline void captureMembers(const Members& members, SnapshotData& out) {
 inline void capture(const SchemaData& schema, WorldCore& world, SnapshotData& out) {
     const Site site{"Schema::capture"};
     Members& members = world.members;
-    members.requireIdle(site);
+    members.requireReadable(site);
     members.requireOpen(site);
     if (!world.commands.isEmpty()) {
         fail<InvalidOperation>(
