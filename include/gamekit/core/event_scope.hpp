@@ -1,8 +1,8 @@
 #pragma once
 
+#include "detail/channels.hpp"
 #include "detail/fail.hpp"
 #include "detail/listener_list.hpp"
-#include "detail/owned.hpp"
 #include "detail/vector.hpp"
 #include "keys.hpp"
 #include "subscription.hpp"
@@ -59,9 +59,7 @@ public:
         for (const Subscription& subscription : outgoing) {
             subscription.mute();
         }
-        for (const std::shared_ptr<Channel>& channel : channels) {
-            channel->listeners.clear();
-        }
+        channels.clearListeners();
         for (const Subscription& subscription : outgoing) {
             subscription.cancel();
         }
@@ -71,11 +69,6 @@ public:
     [[nodiscard]] bool isClosed() const noexcept { return closed_; }
 
 private:
-    struct Channel {
-        const EventKeyBase* key = nullptr;
-        detail::ListenerList listeners;
-    };
-
     template <class T, class Listener>
     Subscription subscribe(const char* operation, const EventKey<T>& key, Listener listener, bool justOnce) {
         static_assert(std::is_invocable_v<Listener&, const T&>, "write the listener as [](const Event& event) {...}");
@@ -86,7 +79,7 @@ private:
             std::make_shared<detail::TypedListener<T, Listener>>(std::move(listener));
         entry->once = justOnce;
         requireOpen({operation, &key});
-        listenersOf(key).add(entry);
+        channels_.obtain(key).listeners.add(entry);
         return Subscription{entry};
     }
 
@@ -97,26 +90,11 @@ private:
         }
     }
 
-    detail::ListenerList& listenersOf(const EventKeyBase& key) {
-        for (const std::shared_ptr<Channel>& channel : channels_) {
-            if (channel->key == &key) {
-                return channel->listeners;
-            }
-        }
-        channels_.push_back(detail::makeShared<Channel>());
-        channels_.back()->key = &key;
-        return channels_.back()->listeners;
-    }
-
     void dispatch(const EventKeyBase& key, const void* event) {
-        for (const std::shared_ptr<Channel>& channel : channels_) {
-            if (channel->key == &key) {
-                const std::shared_ptr<Channel> held = channel; // a listener may destroy the scope
-                detail::FirstError errors;
-                held->listeners.dispatch(event, errors);
-                errors.rethrow();
-                return;
-            }
+        if (const std::shared_ptr<detail::Channel> held = channels_.find(key)) { // a listener may destroy the scope
+            detail::FirstError errors;
+            held->listeners.dispatch(event, errors);
+            errors.rethrow();
         }
     }
 
@@ -127,7 +105,7 @@ private:
         }
     }
 
-    detail::Vector<std::shared_ptr<Channel>> channels_;
+    detail::Channels channels_;
     detail::Vector<Subscription> outgoing_;
     bool closed_ = false;
 };

@@ -61,9 +61,8 @@ public:
 
     /// How many effects have not ended.
     [[nodiscard]] std::size_t size() const noexcept {
-        std::size_t count = 0;
-        each([&](const std::shared_ptr<detail::Effect>&) { ++count; });
-        return count;
+        const detail::EntityExtras* extras = detail::nodeOf(*owner_).extras.get();
+        return extras != nullptr ? extras->effects.liveCount() : 0;
     }
 
     /// Ends an effect now. False if it has ended already or is another entity's.

@@ -65,24 +65,42 @@ public:
     }
 
     void dispatch(const void* payload, FirstError& errors) {
-        ++dispatchDepth_;
-        const std::size_t count = listeners_.size();
-        for (std::size_t position = 0; position < count; ++position) {
-            if (const std::shared_ptr<Listener> listener = listeners_[position]; listener && !listener->muted) {
+        Pass pass{0, listeners_.size(), passes_};
+        passes_ = &pass;
+        while (pass.next < pass.end) {
+            if (const std::shared_ptr<Listener> listener = listeners_[pass.next++]; listener && !listener->muted) {
                 if (listener->once) {
                     remove(*listener);
                 }
                 errors.run([&] { listener->call(payload); });
             }
         }
-        --dispatchDepth_;
-        closeGapsIfMany(); // listeners that renew themselves only ever add during a dispatch
+        passes_ = pass.outer;
+        closeGapsIfMany();
     }
 
 private:
+    /// A dispatch that is under way.
+    struct Pass {
+        std::size_t next;
+        std::size_t end;
+        Pass* outer;
+    };
+
+    [[nodiscard]] std::size_t liveBefore(std::size_t end) const noexcept {
+        std::size_t count = 0;
+        for (std::size_t position = 0; position < end; ++position) {
+            count += listeners_[position] ? 1U : 0U;
+        }
+        return count;
+    }
+
     void closeGapsIfMany() noexcept {
-        if (dispatchDepth_ != 0 || listeners_.size() <= 2 * liveCount_) {
+        if (listeners_.size() <= 2 * liveCount_) {
             return;
+        }
+        for (Pass* pass = passes_; pass != nullptr; pass = pass->outer) {
+            *pass = {liveBefore(pass->next), liveBefore(pass->end), pass->outer};
         }
         std::size_t kept = 0;
         for (std::shared_ptr<Listener>& listener : listeners_) {
@@ -98,7 +116,7 @@ private:
 
     Vector<std::shared_ptr<Listener>> listeners_;
     std::size_t liveCount_ = 0;
-    unsigned dispatchDepth_ = 0;
+    Pass* passes_ = nullptr; // the innermost
 };
 
 } // namespace gamekit::detail

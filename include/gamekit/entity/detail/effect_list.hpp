@@ -5,9 +5,11 @@
 #include "hooks.hpp"
 #include "parts.hpp"
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
 
 namespace gamekit::detail {
 
@@ -25,15 +27,8 @@ struct Effect : Part {
         }
     }
 
-    void end(Entity& owner, FirstError& errors) {
-        if (!std::exchange(ended, true)) {
-            advance(Hook::Deactivate, owner, errors);
-            advance(Hook::Detach, owner, errors);
-            errors.run([&] { runHook(Hook::Dispose, owner); });
-        }
-    }
-
     const Entity* host = nullptr;
+    std::size_t position = 0; // in its list
     std::optional<std::uint32_t> remainingTicks;
     bool attached = false;
     bool active = false;
@@ -49,12 +44,21 @@ struct TypedEffect final : HookedPart<T, Effect> {
     }
 };
 
-/// One entity's effects, oldest first. Ended ones stay in place until nothing is walking the list.
+/// One entity's effects, oldest first. Ended ones are destroyed once nothing is walking the list, and the gaps that
+/// they leave are closed when there are many.
 class EffectList {
 public:
     [[nodiscard]] bool empty() const noexcept { return effects_.empty(); }
     [[nodiscard]] bool isWalking() const noexcept { return walkDepth_ != 0; }
-    void add(const std::shared_ptr<Effect>& effect) { effects_.push_back(effect); }
+
+    /// How many have not ended.
+    [[nodiscard]] std::size_t liveCount() const noexcept { return liveCount_; }
+
+    void add(const std::shared_ptr<Effect>& effect) {
+        effect->position = effects_.size();
+        effects_.push_back(effect);
+        ++liveCount_;
+    }
 
     /// Visits the effects that exist now and have not ended by their turn.
     template <class Visitor>
@@ -74,7 +78,7 @@ public:
         keepEnded_ = keepEnded_ || hook == Hook::Dispose;
         const auto step = [&](const std::shared_ptr<Effect>& effect) {
             if (hook == Hook::Dispose) {
-                effect->end(owner, errors);
+                end(*effect, owner, errors);
             } else {
                 effect->advance(hook, owner, errors);
             }
@@ -83,8 +87,16 @@ public:
     }
 
     void end(Effect& effect, Entity& owner, FirstError& errors) {
+        if (std::exchange(effect.ended, true)) {
+            return;
+        }
+        --liveCount_;
+        firstEnded_ = effect.position < firstEnded_ ? effect.position : firstEnded_;
+        pastEnded_ = effect.position < pastEnded_ ? pastEnded_ : effect.position + 1;
         ++walkDepth_;
-        effect.end(owner, errors);
+        effect.advance(Hook::Deactivate, owner, errors);
+        effect.advance(Hook::Detach, owner, errors);
+        errors.run([&] { effect.runHook(Hook::Dispose, owner); });
         leaveWalk();
     }
 
@@ -96,31 +108,42 @@ public:
     }
 
 private:
-    /// True if it destroyed any.
-    bool destroyEnded() noexcept {
-        bool destroyed = false;
-        // By position, because a destructor may add to the list.
-        for (std::size_t position = 0; position < effects_.size(); ++position) {
-            if (effects_[position] && effects_[position]->ended) {
-                const std::shared_ptr<Effect> finished = std::move(effects_[position]);
-                destroyed = true;
+    static constexpr std::size_t kNone = ~std::size_t{0};
+
+    /// Oldest first. A destructor may add effects, and end some.
+    void destroyEnded() noexcept {
+        while (firstEnded_ != kNone) {
+            for (std::size_t position = std::exchange(firstEnded_, kNone); position < pastEnded_; ++position) {
+                if (effects_[position] && effects_[position]->ended) {
+                    const std::shared_ptr<Effect> finished = std::move(effects_[position]);
+                }
             }
         }
-        return destroyed;
+        pastEnded_ = 0;
+    }
+
+    void closeGaps() noexcept {
+        effects_.keepIf([](const std::shared_ptr<Effect>& effect) { return effect != nullptr; });
+        for (std::size_t position = 0; position < effects_.size(); ++position) {
+            effects_[position]->position = position;
+        }
     }
 
     void leaveWalk() noexcept {
-        // The depth stays up while destructors run, since they may reach this list and end further effects.
-        bool again = walkDepth_ == 1 && !keepEnded_;
-        while (again) {
-            again = destroyEnded();
+        // The depth stays up while destructors run, since they may reach this list.
+        if (walkDepth_ == 1 && !keepEnded_) {
+            destroyEnded();
+            if (effects_.size() > 2 * liveCount_) {
+                closeGaps();
+            }
         }
-        if (--walkDepth_ == 0) {
-            effects_.keepIf([](const std::shared_ptr<Effect>& effect) { return effect != nullptr; });
-        }
+        --walkDepth_;
     }
 
     Vector<std::shared_ptr<Effect>> effects_;
+    std::size_t liveCount_ = 0;
+    std::size_t firstEnded_ = kNone; // those that wait to be destroyed lie between these two
+    std::size_t pastEnded_ = 0;
     unsigned walkDepth_ = 0;
     bool keepEnded_ = false;
 };
