@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/lifetime.hpp"
 #include "../ecs/world.hpp"
 #include "../state/definitions.hpp"
 #include "../state/detail/snapshot/restore.hpp"
@@ -8,6 +9,7 @@
 #include "detail/files.hpp"
 #include "detail/migrations.hpp"
 #include "detail/parse.hpp"
+#include "detail/replace_file.hpp"
 #include "detail/save_reader.hpp"
 #include "detail/save_writer.hpp"
 #include "file_limits.hpp"
@@ -25,7 +27,8 @@
 
 namespace gamekit {
 
-/// Saves and loads a Schema's state as JSON. It borrows the Schema and the Definitions, which must outlive it.
+/// Saves and loads a Schema's state as JSON. It borrows the Schema and the Definitions, and its calls throw
+/// InvalidOperation once either is gone.
 ///
 /// The `try` forms return what is wrong with a file or a disk. Misuse throws from both forms: a store that the Schema
 /// doesn't list, a type with no `fields` or no default value, a call under the guard.
@@ -33,12 +36,16 @@ class SaveFormat {
 public:
     /// Writes `version`, which is the game's own, and reads any up to it. Loaded members keep the names of their
     /// definitions, but are not dressed.
-    SaveFormat(const Schema& schema, std::uint32_t version) noexcept : schema_{&schema}, version_{version} {}
+    SaveFormat(const Schema& schema, std::uint32_t version) noexcept
+        : schema_{&schema}, schemaLife_{detail::StateAccess::lifetime(schema).tryWatch()}, version_{version} {}
 
     /// Also dresses each loaded member as its definition says, and refuses a save that names an unknown one. Values
     /// and children come from the save alone.
     SaveFormat(const Schema& schema, std::uint32_t version, const Definitions& definitions) noexcept
-        : schema_{&schema}, definitions_{&definitions}, version_{version} {}
+        : SaveFormat{schema, version} {
+        definitions_ = &definitions;
+        definitionsLife_ = detail::StateAccess::lifetime(definitions).tryWatch();
+    }
 
     /// A temporary would not outlive the format.
     SaveFormat(const Schema&&, std::uint32_t) = delete;
@@ -73,7 +80,7 @@ public:
     }
 
     /// The World's state as text, the same for the same state. Throws InvalidOperation while commands are pending,
-    /// and SaveError if the text would be past a limit.
+    /// and SaveError for a state that this format would not load.
     [[nodiscard]] std::string save(const World& world) const {
         std::string text;
         detail::raiseUnless<SaveError>(write("SaveFormat::save", world, text));
@@ -101,15 +108,7 @@ public:
 
     /// Like `load`, but returns the failure.
     FileResult tryLoad(World& world, std::string_view text, std::string_view source = "save") const {
-        detail::WorldCore& core = detail::WorldAccess::core(world);
-        core.members.requireIdle({kLoad});
-        requireUsable({kLoad}, core);
-        detail::SnapshotData snapshot;
-        FileResult result = read(core, text, source, snapshot);
-        if (result) {
-            detail::restore(schema(), core, snapshot);
-        }
-        return result;
+        return replaceState(detail::WorldAccess::core(world), {text, source});
     }
 
     /// Like `load`, from a file.
@@ -121,17 +120,40 @@ public:
     FileResult tryLoadFile(World& world, const std::filesystem::path& path) const {
         std::string text;
         const FileResult opened = detail::readFile(path, maxBytes_, text);
-        return opened ? tryLoad(world, text, detail::nameOf(path)) : opened;
+        return opened ? replaceState(detail::WorldAccess::core(world), {text, detail::nameOf(path), &text}) : opened;
     }
 
 private:
     static constexpr const char* kLoad = "SaveFormat::load";
 
+    struct Input {
+        std::string_view text;
+        std::string_view source;
+        std::string* ownText = nullptr; // to be freed once it is parsed
+    };
+
     [[nodiscard]] const detail::SchemaData& schema() const noexcept { return detail::StateAccess::data(*schema_); }
+
+    /// Null if the format has no Definitions.
+    [[nodiscard]] const detail::DefinitionLibrary* library(const detail::DefinitionLibrary& noneYet) const noexcept {
+        if (definitions_ == nullptr) {
+            return nullptr;
+        }
+        const auto& defined = detail::StateAccess::data(*definitions_);
+        return defined ? defined.get() : &noneYet;
+    }
+
+    void requireBorrowed(const detail::Site& site) const {
+        if (schemaLife_.hasEnded() || definitionsLife_.hasEnded()) {
+            detail::fail<InvalidOperation>(site, {"the format's ", schemaLife_.hasEnded() ? "Schema" : "Definitions",
+                                                  " has been destroyed; keep it for as long as the SaveFormat"});
+        }
+    }
 
     void requireUsable(const detail::Site& site, const detail::WorldCore& core) const {
         core.members.requireReadable(site);
         core.members.requireOpen(site);
+        requireBorrowed(site);
         schema().requireMatch(site.operation, core.members.stores);
     }
 
@@ -144,31 +166,46 @@ private:
                 "commands are pending, and a save can't hold them; call flush first, or settle if hooks defer more");
         }
         const detail::StructuralGuard::ReadLock lock{core.members.guard, detail::StructuralGuard::Reason::Query};
-        return detail::SaveWriter{operation, schema(), core, text}.write(version_, maxBytes_);
+        const detail::DefinitionLibrary noneYet;
+        return detail::SaveWriter{operation, schema(), library(noneYet), core, text}.write(version_, maxBytes_);
     }
 
-    FileResult read(detail::WorldCore& core, std::string_view text, std::string_view source,
-                    detail::SnapshotData& snapshot) const {
-        const detail::DefinitionLibrary noneYet;
-        const detail::DefinitionLibrary* library = nullptr;
-        if (definitions_ != nullptr) {
-            const auto& defined = detail::StateAccess::data(*definitions_);
-            library = defined ? defined.get() : &noneYet;
+    FileResult replaceState(detail::WorldCore& core, const Input& input) const {
+        core.members.requireIdle({kLoad});
+        requireUsable({kLoad}, core);
+        detail::SnapshotData snapshot;
+        FileResult result = read(core, input, snapshot);
+        if (result) {
+            detail::restore(schema(), core, snapshot);
         }
-        const auto lock = core.members.lockForCallbacks(); // migrations and constructors are the game's code
-        detail::DocumentReader document{source};
-        detail::SaveReader reader{kLoad, schema(), library, document, snapshot};
-        detail::ParsedFile save;
-        if (FileResult parsed = detail::parseDocument(text, source, maxBytes_, save); !parsed) {
+        return result;
+    }
+
+    /// Parses a save and brings it up to this version.
+    FileResult open(const Input& input, detail::DocumentReader& document, detail::ParsedFile& save) const {
+        if (FileResult parsed = detail::parseDocument(input.text, input.source, maxBytes_, save); !parsed) {
             return parsed;
         }
-        const bool good =
-            detail::upgrade(document, save, version_, migrations_) && reader.read(save.root, core.members);
-        return good ? FileResult{} : document.result();
+        if (input.ownText != nullptr) {
+            std::string{}.swap(*input.ownText);
+        }
+        return detail::upgrade(document, save, version_, migrations_) ? FileResult{} : document.result();
+    }
+
+    FileResult read(detail::WorldCore& core, const Input& input, detail::SnapshotData& snapshot) const {
+        const detail::DefinitionLibrary noneYet;
+        const auto lock = core.members.lockForCallbacks(); // migrations and constructors are the game's code
+        detail::DocumentReader document{input.source};
+        detail::SaveReader reader{kLoad, schema(), library(noneYet), document, snapshot};
+        detail::ParsedFile save;
+        FileResult opened = open(input, document, save);
+        return !opened || reader.read(save.root, core.members) ? opened : document.result();
     }
 
     const Schema* schema_;
+    detail::Lifetime::Watch schemaLife_;
     const Definitions* definitions_ = nullptr;
+    detail::Lifetime::Watch definitionsLife_;
     std::uint32_t version_;
     std::size_t maxBytes_ = MAX_FILE_BYTES;
     detail::Migrations migrations_;

@@ -7,11 +7,11 @@
 #include "../../state/detail/definitions/definition_library.hpp"
 #include "../../state/detail/schema_data.hpp"
 #include "../../state/detail/snapshot/snapshot_data.hpp"
-#include "../file_limits.hpp"
 #include "document_reader.hpp"
 #include "file_keys.hpp"
 #include "placement.hpp"
 #include "saved_members.hpp"
+#include "saved_origins.hpp"
 #include "value_reader.hpp"
 
 #include <cstddef>
@@ -30,7 +30,7 @@ public:
     /// Without a `library`, definition names are kept but not checked, and nothing is dressed.
     SaveReader(const char* operation, const SchemaData& schema, const DefinitionLibrary* library,
                DocumentReader& document, SnapshotData& out)
-        : operation_{operation}, library_{library}, components_{operation, schema, FileKeys::Kind::Components},
+        : origins_{operation, library}, components_{operation, schema, FileKeys::Kind::Components},
           contexts_{operation, schema, FileKeys::Kind::Contexts}, document_{document}, out_{out},
           values_{document, [this](const Json& reference, EntityId& id) { return resolve(reference, id); }},
           members_{document, values_} {}
@@ -141,47 +141,15 @@ private:
     }
 
     bool readOrigin(const Json& node, std::uint32_t& number) {
-        Origin origin;
-        if (!values_.readString(node, origin.name) || !document_.expect(!origin.name.empty(), node, "a name")) {
+        std::string name;
+        if (!values_.readString(node, name) || !document_.expect(!name.empty(), node, "a name")) {
             return false;
         }
-        const auto [entry, added] = originNumbers_.try_emplace(origin.name, out_.origins.size() + 1);
-        number = static_cast<std::uint32_t>(entry->second);
-        if (!added) {
-            return true;
+        number = origins_.numberOf(name);
+        if (number > out_.origins.size()) {
+            out_.origins.push_back(origins_.list().back());
         }
-        if (library_ != nullptr) {
-            const DefinitionData* definition = library_->find(origin.name);
-            if (definition == nullptr) {
-                return document_.refuseUnknown("definition", origin.name, keysOf(library_->definitions));
-            }
-            origin.dressers = dressersOf(*definition);
-        } else if (number > kMaxUncheckedDefinitions) {
-            return document_.refuse({"the file names more than ", toText(kMaxUncheckedDefinitions),
-                                     " definitions; give the SaveFormat its Definitions to lift this limit"});
-        }
-        out_.origins.push_back(std::make_shared<Origin>(std::move(origin)));
-        return true;
-    }
-
-    /// Its bases' and then its own. Each result is kept, so that a chain of bases is walked once.
-    Vector<Dresser> dressersOf(const DefinitionData& definition) {
-        Vector<const DefinitionData*> chain;
-        chain.push_back(&definition);
-        while (!dressers_.contains(chain.back()) && library_->appendBase(operation_, chain)) {
-        }
-        Vector<Dresser> dressers;
-        if (const auto known = dressers_.find(chain.back()); known != dressers_.end()) {
-            dressers = known->second;
-            chain.pop_back();
-        }
-        for (; !chain.empty(); chain.pop_back()) {
-            for (const Dresser& dresser : chain.back()->origin.dressers) {
-                dressers.push_back(dresser);
-            }
-            dressers_.emplace(chain.back(), dressers);
-        }
-        return dressers;
+        return number != 0 || document_.refuse({origins_.whyRefused(name)});
     }
 
     bool readContexts(const Json& save) {
@@ -212,8 +180,7 @@ private:
 
     static void setBit(Vector<Word>& bits, std::size_t index) noexcept { bits[index / kWordSize] |= bitOf(index); }
 
-    const char* operation_;
-    const DefinitionLibrary* library_;
+    SavedOrigins origins_;
     FileKeys components_;
     FileKeys contexts_;
     DocumentReader& document_;
@@ -224,8 +191,6 @@ private:
     std::vector<const KeySet*> keySets_;
     std::vector<std::uint32_t> keySetOfMember_;
     Placement placement_;
-    std::map<std::string, std::size_t> originNumbers_;
-    std::map<const DefinitionData*, Vector<Dresser>> dressers_;
 };
 
 } // namespace gamekit::detail

@@ -8,8 +8,11 @@
 #include "../file_limits.hpp"
 #include "../file_result.hpp"
 #include "file_keys.hpp"
+#include "saved_origins.hpp"
+#include "trial_load.hpp"
 #include "value_writer.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -21,13 +24,19 @@ namespace gamekit::detail {
 /// Writes a World as text: one line for each member, in id order.
 class SaveWriter : Pinned {
 public:
-    SaveWriter(const char* operation, const SchemaData& schema, const WorldCore& world, std::string& out)
+    SaveWriter(const char* operation, const SchemaData& schema, const DefinitionLibrary* library,
+               const WorldCore& world, std::string& out)
         : operation_{operation}, world_{world}, members_{world.members},
           components_{operation, schema, FileKeys::Kind::Components},
-          contexts_{operation, schema, FileKeys::Kind::Contexts}, out_{out},
+          contexts_{operation, schema, FileKeys::Kind::Contexts}, origins_{operation, library}, out_{out},
           values_{out, [this](EntityId id) { return members_.ids().isAlive(id) ? places_[id.index()].ref : 0; }} {
         for (std::size_t key = 0; key < components_.size(); ++key) {
             stores_.push_back(members_.stores.find(*components_[key].key));
+        }
+        for (const SchemaEntry& entry : schema.entries) {
+            if (mayRefuseOwnText(*entry.description)) {
+                doubtful_.push_back(&entry);
+            }
         }
     }
 
@@ -100,7 +109,7 @@ private:
         const bool isRoot = place.parent == kNoIndex;
         out_.append("{\"ref\": ").append(std::to_string(place.ref));
         writeName("saveId", world_.saveIds.nameOf(members_.ids(), id));
-        writeName("definition", world_.definitionOf(id));
+        writeDefinition(id);
         if (!isRoot) {
             out_.append(", \"parent\": ").append(std::to_string(places_[place.parent].ref));
         }
@@ -122,6 +131,14 @@ private:
         out_ += "}}";
     }
 
+    void writeDefinition(EntityId id) {
+        const std::string_view name = world_.definitionOf(id);
+        if (!name.empty() && origins_.numberOf(name) == 0) {
+            refuse({operation_, nullptr, id}, join({"it would not load: ", origins_.whyRefused(name)}));
+        }
+        writeName("definition", name);
+    }
+
     void writeName(std::string_view key, std::string_view name) {
         if (!name.empty()) {
             out_ += ", ";
@@ -132,9 +149,20 @@ private:
 
     void writeValue(const SchemaEntry& entry, EntityId holder, const void* value, std::size_t depth) {
         values_.writeKey(entry.key->label());
+        const std::size_t start = out_.size();
         values_.write(*entry.description, value, depth);
-        if (values_.problem() != nullptr && problem_.empty()) {
-            problem_ = join({toText(Site{operation_, entry.key, holder}), ": ", values_.problem()});
+        if (values_.problem() != nullptr) {
+            refuse({operation_, entry.key, holder}, values_.problem());
+        } else if (std::binary_search(doubtful_.begin(), doubtful_.end(), &entry)) {
+            if (const FileResult read = tryReadingBack(entry, std::string_view{out_}.substr(start)); !read) {
+                refuse({operation_, entry.key, holder}, read.message());
+            }
+        }
+    }
+
+    void refuse(const Site& site, std::string_view cause) {
+        if (problem_.empty()) {
+            problem_ = join({toText(site), ": ", cause});
         }
     }
 
@@ -143,8 +171,10 @@ private:
     const Members& members_;
     FileKeys components_;
     FileKeys contexts_;
-    std::vector<const StoreRecord*> stores_; // of `components_`
-    std::vector<Place> places_;              // by index
+    SavedOrigins origins_;
+    std::vector<const SchemaEntry*> doubtful_; // those whose values are read back
+    std::vector<const StoreRecord*> stores_;   // of `components_`
+    std::vector<Place> places_;                // by index
     Place aboveRoots_;
     std::string& out_;
     ValueWriter values_;

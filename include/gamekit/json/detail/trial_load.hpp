@@ -1,0 +1,64 @@
+#pragma once
+
+#include "../../core/entity_id.hpp"
+#include "../../state/detail/schema_data.hpp"
+#include "../../state/detail/snapshot/value_array.hpp"
+#include "document_reader.hpp"
+#include "parse.hpp"
+#include "value_reader.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gamekit::detail {
+
+/// Whether the game's own code has a say in reading the type: a container's comparison may find two keys equal.
+inline bool mayRefuseOwnText(const TypeDescription& whole) {
+    std::vector<const TypeDescription*> types{&whole};
+    const auto meet = [&](const TypeDescription* type) {
+        if (type != nullptr && std::find(types.begin(), types.end(), type) == types.end()) {
+            types.push_back(type);
+        }
+    };
+    for (std::size_t next = 0; next < types.size(); ++next) {
+        const TypeDescription& type = *types[next];
+        if (type.uniqueKeys && (type.kind == ValueKind::Set || type.kind == ValueKind::Map)) {
+            return true;
+        }
+        meet(type.key);
+        meet(type.element);
+        for (std::size_t index = 0; index < type.partCount; ++index) {
+            meet(type.parts[index].type);
+        }
+    }
+    return false;
+}
+
+/// Reads the text of one value as a load would, and throws the result away.
+inline FileResult tryReadingBack(const SchemaEntry& entry, std::string_view text) {
+    constexpr std::string_view source = "it would not load";
+    ParsedFile file;
+    if (FileResult parsed = parseDocument(text, source, text.size(), file); !parsed) {
+        return parsed;
+    }
+    // As in a load, the ids rise with the refs and are not alive.
+    const auto resolve = [](const Json& reference, EntityId& id) {
+        id = IdBits::make(static_cast<std::uint32_t>(reference.integer()), (kRetiredGeneration << kTagBits) | 1U);
+        return true;
+    };
+    DocumentReader document{source};
+    const DocumentReader::Step step{document, entry.key->label()};
+    ValueArray value;
+    value.reset(*entry.type, 1);
+    ValueReader{document, resolve}.read(file.root, *entry.description, value.emplace(entry.description->construct));
+    const std::string problem = document.result().message();
+    const bool lostKey = problem.find("an earlier entry has this key") != std::string::npos;
+    return FileResult{lostKey ? problem + ", or list in `fields` each member that the keys' comparison reads"
+                              : problem};
+}
+
+} // namespace gamekit::detail

@@ -1,0 +1,126 @@
+#include "game.hpp"
+#include "support/catch.hpp"
+
+#include <random>
+
+namespace syntax_test {
+
+using namespace json_game;
+
+std::string refusalOf(std::string_view text) {
+    Game game;
+    return game.format.tryLoad(game.world, text, "a.json").message();
+}
+
+/// What follows the parser's own complaint.
+std::string hintFor(std::string_view text) {
+    const std::string message = refusalOf(text);
+    const std::size_t hint = message.find(". ");
+    return hint != std::string::npos ? message.substr(hint + 2) : "";
+}
+
+TEST_CASE("a slip of the hand gets the hint that mends it") {
+    const std::pair<const char*, const char*> cases[] = {
+        {"{\"name\": \"scout,\n\"hp\": 1}", "A closing quote is missing on this line"},
+        {"{\"name\": \"scout,\r\n\"hp\": 1}", "A closing quote is missing on this line"},
+        {R"({"name": "scout, "hp": 1})", "A closing quote may be missing before this"},
+        {R"({"name: "scout"})", "A closing quote may be missing before this"},
+        {R"({"name": "the "big" one"})", "A closing quote may be missing before this"},
+        {R"({"speed": 0,5})", "Write a decimal point, not a comma"},
+        {R"({"speed": -12,75, "hp": 1})", "Write a decimal point, not a comma"},
+        {R"({"flies": True})", "Write true, false and null in lower case"},
+        {R"([FALSE])", "Write true, false and null in lower case"},
+        {R"({"aim": Null})", "Write true, false and null in lower case"},
+        {R"({"aim": None})", "Write null for no value"},
+        {"# units\n{}", "Start a comment with //"},
+        {"{\"hp\": 1 # weak\n}", "Start a comment with //"},
+        {"{\"hull\": # to do\n{}}", "Start a comment with //"},
+        {"{} # done", "Start a comment with //"},
+        {R"({"tint": #FF8800})", "Put text in straight double quotes"},
+        {R"({"hp" = 1})", "Write : between a key and its value"},
+        {R"({"hp"=1})", "Write : between a key and its value"},
+        {R"({"tint": 0xFF8800})", "Write numbers in decimal"},
+        {R"({"agent": 007})", "Remove the zeros at the start"},
+        {R"([-01.5])", "Remove the zeros at the start"},
+        {R"({"speed": 1.5f})", "Write the number alone"},
+        {"{\"hp\":\xC2\xA0 1}", "This is a no-break or other special space"},
+        {"{\"hp\": 1\xC2\xA0}", "This is a no-break or other special space"},
+        {"{\xE2\x80\x9Chp\xE2\x80\x9D: 1}", "Put keys, text"},
+        {R"({name: 1})", "Put keys, text"},
+        {R"({"kind": tank})", "Put keys, text"},
+        {R"({"kind": t, "a": 1})", "Put keys, text"},
+        {R"({"sprite": "art\units"})", R"(Write a backslash as \\)"},
+        {"{\"a\": 1, // last\n}", "Remove the comma after the last item"},
+        {R"({"a": 1 "b": 2})", "A comma or a bracket may be missing"},
+    };
+    for (const auto& [text, hint] : cases) {
+        INFO(text << " gives " << refusalOf(text));
+        CHECK(hintFor(text).starts_with(hint));
+    }
+}
+
+TEST_CASE("a slip whose cause is unclear gets no hint") {
+    for (const char* text : {R"({"a": 1; "b": 2})", R"({"a": 1, 5})", R"({"a": =})", R"({"a": 50%})", R"({"a": })",
+                             R"({"a": 1.2.3})", R"({"a": "\ud800"})", "{\"a\": \"\t\"}"}) {
+        INFO(text << " gives " << refusalOf(text));
+        CHECK_THAT(refusalOf(text), ContainsSubstring("this is not valid JSON"));
+        CHECK(hintFor(text).empty());
+    }
+}
+
+TEST_CASE("a comment that is never closed is reported where it opens") {
+    CHECK(refusalOf("{\"a\": \"/*\",\n/* one */\n/* two\n\"b\": 1\n}\n") ==
+          "a.json, line 3: the text ends too early, in a comment that opens on this line; close it with */");
+}
+
+TEST_CASE("a message quotes a number as the file spells it") {
+    CHECK_THAT(refusalOf("[0.5, -12.75e1 ?]"), ContainsSubstring("last read: '-12.75e1 ?'"));
+    CHECK_THAT(refusalOf("[2.5, 1.8e308]"), ContainsSubstring("number overflow parsing '1.8e308'"));
+}
+
+TEST_CASE("the parser's verdict on a text is nlohmann/json's, and so are the values") {
+    const char* const pieces[] = {"[",  "]",  "[",  "]",  ",",    ",",   "-",     "0",       "1",
+                                  "25", ".",  ".5", "e",  "E-3",  "+",   " ",     "\"",      "\\",
+                                  "/*", "*/", "//", "\n", "true", "1.5", "1e400", "\"2.5\"", "18446744073709551616"};
+    std::mt19937 random{3};
+    int accepted = 0;
+    for (int round = 0; round < 20'000; ++round) {
+        std::string text = "[";
+        for (auto count = random() % 7; count != 0; --count) {
+            text += pieces[random() % std::size(pieces)];
+        }
+        text += "]";
+        const auto expected = nlohmann::json::parse(text, nullptr, false, true);
+        detail::ParsedFile file;
+        detail::EditableJson parsed;
+        if (detail::parseDocument(text, "", text.size(), file)) {
+            parsed.takeFrom(file);
+            ++accepted;
+        }
+        if (expected.is_discarded() ? !parsed.root.is_null() : parsed.root != expected) {
+            FAIL(text);
+        }
+    }
+    CHECK(accepted > 3000);
+}
+
+TEST_CASE("a key that is repeated is found in an object of any size") {
+    std::vector<int> keys(200);
+    for (std::size_t position = 0; position < keys.size(); ++position) {
+        keys[position] = static_cast<int>(position * 77 % keys.size());
+    }
+    std::string text = "{";
+    for (std::size_t count = 0; count < keys.size(); ++count) {
+        text += "\"" + std::to_string(keys[count]) + "\": {\"a\": 0}, ";
+        const auto endedWith = [&](int key) {
+            detail::ParsedFile file;
+            return detail::parseDocument(text + "\"" + std::to_string(key) + "\": 0}", "", MAX_FILE_BYTES, file);
+        };
+        if (endedWith(keys[count * 13 % 29 * count / 29]) || !endedWith(-1)) {
+            FAIL("after " << count << " keys");
+        }
+    }
+    SUCCEED();
+}
+
+} // namespace syntax_test
