@@ -41,6 +41,12 @@ target_compile_options(bench_debug PRIVATE -O0)
 target_link_libraries(bench_parallel PRIVATE TBB::tbb)
 target_sources(bench_memory PRIVATE harness/live_bytes.cpp)
 
+file(GLOB growth_sources CONFIGURE_DEPENDS growth/*.cpp)
+add_executable(bench_growth ${growth_sources} harness/live_bytes.cpp)
+target_include_directories(bench_growth PRIVATE . ..)
+gamekit_link_with_extras(bench_growth PRIVATE)
+gamekit_enable_warnings(bench_growth)
+
 # What the scripts need to know about this build.
 file(GENERATE OUTPUT toolchain.json CONTENT "{
   \"compiler\": \"${CMAKE_CXX_COMPILER}\",

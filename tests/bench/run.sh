@@ -8,17 +8,17 @@ all_areas=()
 for source in "$here"/areas/*.cpp; do
     all_areas+=("$(basename "$source" .cpp)")
 done
-all_areas+=(compile)
+all_areas+=(compile growth)
 
 usage() {
     cat <<USAGE
 Usage: tests/bench/run.sh [OPTIONS] [AREA[/ROWS]...]
 
   AREA           ${all_areas[*]} (default: all)
-  ROWS           a regular expression for the start of a row's name, as in iteration/mixed
-  --sizes LIST   entity counts (default: 10000,100000,1000000)
+  ROWS           a regular expression for the start of a row's name, as in iteration/mixed or growth/chain
+  --sizes LIST   entity counts (default: 10000,100000,1000000); growth has sizes of its own
   --rounds N     how often each contender is measured (default: 5)
-  --quick        the same as --sizes 10000 --rounds 1
+  --quick        the same as --sizes 10000 --rounds 1, and a tenth of the sizes for growth
   --cxx NAME     the compiler (default: \$CXX, or c++)
   --opt LEVEL    the optimisation level (default: 3)
   --build-only   build, and measure nothing
@@ -28,7 +28,7 @@ A missed target is reported; contenders that disagree on a result fail the run.
 USAGE
 }
 
-sizes=10000,100000,1000000 rounds=5 opt=3 build_only=false chart='' selections=()
+sizes=10000,100000,1000000 rounds=5 divisor=1 opt=3 build_only=false chart='' selections=()
 export CXX=${CXX:-c++}
 while (($#)); do
     case $1 in
@@ -39,7 +39,7 @@ while (($#)); do
     --rounds) rounds=$2 && shift ;;
     --cxx) CXX=$2 && shift ;;
     --opt) opt=$2 && shift ;;
-    --quick) sizes=10000 rounds=1 ;;
+    --quick) sizes=10000 rounds=1 divisor=10 ;;
     --build-only) build_only=true ;;
     --docs) chart=$GAMEKIT_ROOT/docs/performance.svg ;;
     -h | --help) usage && exit ;;
@@ -95,9 +95,13 @@ configure_build "$here" "$build" --log-level=WARNING -DCMAKE_BUILD_TYPE= -DGAMEK
 
 rm -rf "$build/results"
 mkdir "$build/results"
-results=()
+results=() growth_scenes=()
 for selection in "${selections[@]}"; do
     area=${selection%%/*}
+    if [[ $area == growth ]]; then
+        [[ $selection == */* ]] && growth_scenes+=("${selection#*/}") || growth_scenes+=("")
+        continue
+    fi
     filter="^$area/"
     [[ $selection != */?* ]] || filter+="(${selection#*/})"
     result=$build/results/${#results[@]}-$area.json
@@ -113,5 +117,11 @@ for selection in "${selections[@]}"; do
 done
 
 chart=${chart:-$build/performance.svg}
-python3 -B "$here/report/report.py" "$build/toolchain.json" "${results[@]}" --chart "$chart" | tee "$build/report.md"
+{
+    ((${#results[@]} == 0)) || python3 -B "$here/report/report.py" "$build/toolchain.json" "${results[@]}" --chart "$chart"
+    for scenes in ${growth_scenes[@]+"${growth_scenes[@]}"}; do
+        echo
+        "$build/bench_growth" "$scenes" "$rounds" "$divisor"
+    done
+} | tee "$build/report.md"
 say "the report is also in $build/report.md"

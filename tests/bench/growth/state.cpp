@@ -1,0 +1,148 @@
+// Snapshots, save ids, definitions and files.
+
+#include "game.hpp"
+
+#include <gamekit/fmt.hpp>
+#include <gamekit/json.hpp>
+
+namespace growth {
+
+void stepsOnState(Game& game) {
+    Snapshot first;
+    Snapshot second;
+    step("capture", [&] { game.schema.capture(game.world, first); });
+    step("checksum", [&] { use(game.schema.checksum(game.world)); });
+    step("restore, unchanged", [&] { game.schema.restore(game.world, first); });
+    game.schema.capture(game.world, second);
+    step("diff", [&] { require(!diff(first, second), "the snapshots are equal"); });
+    step("formatStores", [&] { use(formatStores(game.world)); });
+    World other;
+    game.schema.registerStores(other);
+    step("restore into another World", [&] { game.schema.restore(other, first); });
+    SaveFormat format{game.schema, 1};
+    format.setMaxBytes(std::size_t{1} << 30);
+    std::string text;
+    step("save", [&] { text = format.save(game.world); });
+    step("load", [&] { format.load(other, text); });
+    require(other.memberCount() == game.world.memberCount(), "all members are loaded");
+}
+
+namespace {
+
+void snapshots(std::size_t n) {
+    Game game;
+    World& world = game.world;
+    const std::vector<EntityId> ids = shuffled(game.spawn(n));
+    for (std::size_t i = 0; i < n; ++i) {
+        world.put(ids[i], TARGET, ids[n - 1 - i]);
+        world.put(ids[i], NAME, nameOf(i));
+    }
+    stepsOnState(game);
+    step("formatTree", [&] { use(formatTree(world)); });
+    each("formatValues", n, [&](std::size_t i) { use(formatValues(world, ids[i], game.schema)); });
+    Snapshot snapshot;
+    game.schema.capture(world, snapshot);
+    world.onAdded(HP, [](EntityId, int&) {});
+    world.onRemoved(HP, [](EntityId, int&) {});
+    for (std::size_t i = 0; i < n / 2; ++i) {
+        world.disposeEntity(ids[i]);
+        use(world.resolve(game.spawn()));
+    }
+    step("restore, with half replaced and observed", [&] { game.schema.restore(world, snapshot); });
+    SyncTest test{game.schema, world, 2, [&](std::uint64_t) { game.spawn(); }};
+    each("SyncTest::step", 3, [&](std::size_t) { require(!test.step(), "there is no desync"); });
+}
+
+void rollbacks(std::size_t n) {
+    Game game;
+    Snapshot snapshot;
+    const SaveFormat format{game.schema, 1};
+    game.world.setSaveId(game.spawn(), "hero");
+    churn("capture, spawn, restore", n, [&](std::size_t i) {
+        game.schema.capture(game.world, snapshot);
+        game.world.setSaveId(game.world.createEntity(), nameOf(i));
+        game.schema.restore(game.world, snapshot);
+    });
+    churn("save, load", n, [&](std::size_t) { format.load(game.world, format.save(game.world)); });
+}
+
+void saveIds(std::size_t n) {
+    Game game;
+    World& world = game.world;
+    const std::vector<EntityId> ids = shuffled(game.spawn(n));
+    each("setSaveId", n, [&](std::size_t i) { world.setSaveId(ids[i], nameOf(i)); });
+    each("findBySaveId, saveIdOf", n, [&](std::size_t i) { use(world.saveIdOf(world.findBySaveId(nameOf(i)))); });
+    each("one name for one member after another", n, [&](std::size_t) {
+        const EntityId id = game.spawn();
+        world.setSaveId(id, "ball");
+        world.disposeEntity(id);
+    });
+    each("one name after another for one member", n, [&](std::size_t i) { world.setSaveId(ids[0], nameOf(n + i)); });
+    stepsOnState(game);
+}
+
+void definitions(std::size_t n) {
+    Game game;
+    World& world = game.world;
+    Definitions all;
+    each("define", n, [&](std::size_t i) { all.define(nameOf(i)).set(HP, 1).dress([](Entity&) {}); });
+    each("instantiate each", n, [&](std::size_t i) { all.instantiate(world, nameOf(i)); });
+    step("deferInstantiate each, and flush", [&] {
+        for (std::size_t i = 0; i < n; ++i) {
+            all.deferInstantiate(world, nameOf(i), with(MARK, 1));
+        }
+        world.flush();
+    });
+    each("edit, then instantiate", n, [&](std::size_t i) {
+        all.edit(nameOf(i)).set(HP, 2);
+        use(all.tryInstantiate(world, nameOf(i)));
+    });
+    Snapshot snapshot;
+    game.schema.capture(world, snapshot);
+    Game other;
+    step("restore and dress", [&] { game.schema.restore(other.world, snapshot); });
+    Game level;
+    churn("new definitions for each instance", n, [&](std::size_t) {
+        Definitions own;
+        own.define("orc").set(HP, 1).dress([](Entity&) {});
+        level.world.disposeEntity(own.instantiate(level.world, "orc"));
+    });
+}
+
+void nestedDefinitions(std::size_t n) {
+    Game game;
+    Definitions all;
+    all.define("wide");
+    std::string text = R"({"definitions": {"base0": {"components": {"hp": 1}}, "link0": {})";
+    for (std::size_t i = 1; i < n; ++i) {
+        const std::string own = std::to_string(i);
+        const std::string last = std::to_string(i - 1);
+        text +=
+            fmt::format(R"(, "base{0}": {{"extends": "base{1}"}}, "link{0}": {{"children": ["link{1}"]}})", own, last);
+        all.edit("wide").child("base0");
+    }
+    text += "}}";
+    step("loadDefinitions", [&] { loadDefinitions(all, game.schema, text); });
+    const std::string last = std::to_string(n - 1);
+    step("instantiate the end of a chain of bases", [&] { all.instantiate(game.world, "base" + last); });
+    step("instantiate a chain of children", [&] { all.instantiate(game.world, "link" + last); });
+    step("instantiate a parent of many", [&] { all.instantiate(game.world, "wide"); });
+    step("deferInstantiate both, and flush", [&] {
+        all.deferInstantiate(game.world, "link" + last);
+        all.deferInstantiate(game.world, "wide");
+        game.world.flush();
+    });
+    step("drop the definitions", [&] { all = {}; });
+}
+
+} // namespace
+
+std::vector<Scene> stateScenes() {
+    return {{"snapshots", 100'000, snapshots},
+            {"rollbacks", 10'000, rollbacks},
+            {"save ids", 50'000, saveIds},
+            {"definitions", 20'000, definitions},
+            {"nested definitions", 100'000, nestedDefinitions}};
+}
+
+} // namespace growth
