@@ -60,6 +60,10 @@ template <class Side>
 typename Side::Id instantiate(Stage<Side>& stage, typename Side::World& world, const Operation& op) {
     const std::string_view name = DEFINITIONS[stage.shy && op.value % 8 != 0 ? op.target % 4 : op.target % 9];
     const auto make = [&](auto... overrides) {
+        if (op.kind == Kind::DeferInstantiate && op.value % 3 == 0) {
+            stage.definitions.deferInstantiateNoId(world, name, std::move(overrides)...);
+            return stage.ids[op.other % SLOTS];
+        }
         if (op.kind == Kind::DeferInstantiate) {
             return stage.definitions.deferInstantiate(world, name, std::move(overrides)...);
         }

@@ -124,6 +124,7 @@ private:
         case Kind::Register: return side.registerStore(world, op.value < 192 ? LATE_KEY : op.key);
         case Kind::Observe: return withKey(op.key, [&](const auto& key) { this->observe(world, op, key); });
         case Kind::Phase: return world.runPhase([&] { this->heard("phase", 0); this->heard("phase", 1); });
+        case Kind::Replay: return world.runReplay([&] { this->heard("replay", 0); });
         case Kind::SetWorldContext: return world.setContext(THEME, number(op));
         case Kind::RemoveWorldContext: return noteValue("former", world.removeContext(THEME));
         case Kind::Query: return query(world, op);
@@ -227,7 +228,13 @@ private:
     }
 
     void onCommands(World& world, const Operation& op) {
-        const auto spawn = [&](auto... values) { return world.deferSpawn(std::move(values)...); };
+        const auto spawn = [&](auto... values) {
+            if (op.value % 3 != 0) {
+                return world.deferSpawn(std::move(values)...);
+            }
+            world.deferSpawnNoId(std::move(values)...);
+            return this->ids[op.other % SLOTS];
+        };
         // clang-format off
         switch (op.kind) {
         case Kind::DeferCreate: return hold(op.other, world.deferCreateEntity());
@@ -237,6 +244,7 @@ private:
         case Kind::DeferDispose: return world.deferDisposeEntity(member(op.target));
         case Kind::DeferReparent: return world.deferReparent(member(op.target), member(op.other));
         case Kind::Flush: return op.value % 2 == 0 ? world.flush() : note("flushed", world.tryFlush());
+        case Kind::Settle: return world.settle();
         default: return world.discardCommands();
         }
         // clang-format on

@@ -49,7 +49,8 @@ constexpr Entry ENTRIES[] = {
     {Kind::TickEffects, "TickEffects", 4, 2},         {Kind::TickAllEffects, "TickAllEffects", 6, 2},
     {Kind::Instantiate, "Instantiate", 14, 4},        {Kind::DeferInstantiate, "DeferInstantiate", 7, 3},
     {Kind::Redefine, "Redefine", 3, 1},               {Kind::SetSaveId, "SetSaveId", 8, 3},
-    {Kind::Parallel, "Parallel", 4, 1},
+    {Kind::Parallel, "Parallel", 4, 1},               {Kind::Replay, "Replay", 1, 1},
+    {Kind::Settle, "Settle", 4, 1},
 };
 // clang-format on
 

@@ -16,11 +16,11 @@ enum class Kind : std::uint8_t {
     Make, Hold, Attach, Reparent, Detach, Activate, Deactivate, Dispose, Enqueue, FlushQueue,
     AddLocal, ReplaceLocal, RemoveLocal, SetContext, RemoveContext, Listen, Publish,
     AddEffect, RemoveEffect, TickEffects, Cancel,
-    Create, Spawn, Adopt, RemoveEntity, DisposeEntity, Resize, Shrink, Roots, Close, Register, Observe, Phase,
+    Create, Spawn, Adopt, RemoveEntity, DisposeEntity, Resize, Shrink, Roots, Close, Register, Observe, Phase, Replay,
     SetWorldContext, RemoveWorldContext, Query, Pick, Instantiate, DeferInstantiate, Redefine, SetSaveId,
     TickAllEffects, Parallel, Capture, Restore, Checksum,
     Put, Set, Remove, Edit, StoreAdd, StoreRemove, DeferPut, DeferSet, DeferRemove,
-    DeferCreate, DeferSpawn, DeferAdopt, DeferRemoveEntity, DeferDispose, DeferReparent, Flush, Discard,
+    DeferCreate, DeferSpawn, DeferAdopt, DeferRemoveEntity, DeferDispose, DeferReparent, Flush, Settle, Discard,
     Throw, Audit, Release, Renew, Crowd, Cull,
 };
 // clang-format on

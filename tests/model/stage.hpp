@@ -80,6 +80,7 @@ public:
         }
         note(name, value);
         about.object != nullptr ? noteEntity("about", about.object) : noteId("about", about.id);
+        note("replaying", (worlds[0]->isReplaying() ? 1 : 0) + (worlds[1]->isReplaying() ? 2 : 0));
         const unsigned number = callbacks_++;
         for (const Reaction& reaction : step_->reactions) {
             if (reaction.callback == number && reaction.operation.kind == Kind::Throw) {
@@ -228,6 +229,7 @@ private:
     void auditWorld(World& world) {
         note("members", world.memberCount());
         note("roots", world.entityCount());
+        note("pending", world.hasPendingCommands());
         note("closed", world.isDisposed());
         noteValue("worldTheme", world.getContext(THEME));
         for (unsigned key = 0; key < STORES; ++key) {

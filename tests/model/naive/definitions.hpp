@@ -74,9 +74,19 @@ public:
             return {};
         }
         Instance instance = plan(world, name, {&overrides...});
-        issue(world, instance, {&overrides...});
+        putFirst(instance, {&overrides...});
+        issue(world, instance);
         world.pending.push_back({Kind::DeferInstantiate, {}, {}, {}, nullptr, std::move(instance)});
         return world.pending.back().instance.front().id;
+    }
+
+    template <class... Given>
+    void deferInstantiateNoId(World& world, std::string_view name, Given... overrides) const {
+        if (world.dropping == 0) {
+            Instance instance = plan(world, name, {&overrides...});
+            putFirst(instance, {&overrides...});
+            world.pending.push_back({Kind::DeferInstantiate, {}, {}, {}, nullptr, std::move(instance), false});
+        }
     }
 
 private:
@@ -121,16 +131,18 @@ private:
         return instance;
     }
 
-    /// Moves the overrides to the front of the root's values, and takes the ids.
-    static void issue(World& world, Instance& instance, const std::vector<KeyedValue*>& overrides) {
+    /// Moves the overrides to the front of the root's values.
+    static void putFirst(Instance& instance, const std::vector<KeyedValue*>& overrides) {
         std::list<KeyedValue>& values = instance.front().values;
         for (auto given = overrides.rbegin(); given != overrides.rend(); ++given) {
             values.remove_if([&](const KeyedValue& value) { return value.key.number == (*given)->key.number; });
             values.push_front(std::move(**given));
         }
+    }
+
+    static void issue(World& world, Instance& instance) {
         for (Newborn& member : instance) {
-            unsigned faults = 0;
-            member.id = world.ids.take(world.shapeOf(addressesOf(member.values), faults));
+            member.id = takeId(world, member.values);
         }
     }
 
@@ -141,7 +153,8 @@ private:
             refuse(when(required, Full));
             return {};
         }
-        issue(world, instance, overrides);
+        putFirst(instance, overrides);
+        issue(world, instance);
         for (Newborn& member : instance) {
             member.object = makeEntity();
         }

@@ -26,6 +26,11 @@ inline std::vector<KeyedValue*> addressesOf(std::list<KeyedValue>& values) {
     return addresses;
 }
 
+inline Id takeId(Members& world, std::list<KeyedValue>& values) {
+    unsigned faults = 0;
+    return world.ids.take(world.shapeOf(addressesOf(values), faults));
+}
+
 inline void dress(Entity& entity, Errors& errors) {
     for (const Dresser& dresser : entity.origin.dressers) {
         errors.run([&] { dresser(entity); });

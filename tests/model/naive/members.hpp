@@ -149,6 +149,14 @@ struct Members : Owner {
         work();
     }
 
+    template <class Work>
+    void runReplay(const Work& work) {
+        const Raised replay{replays};
+        work();
+    }
+
+    [[nodiscard]] bool isReplaying() const { return replays != 0; }
+
     [[nodiscard]] bool hasStore(Key key) const { return std::count(stores.begin(), stores.end(), key.number) != 0; }
 
     void registerStore(Key key) {
@@ -358,6 +366,7 @@ struct Members : Owner {
     std::size_t capacity = ~std::size_t{0};
     unsigned serials = 0;
     int phases = 0; ///< The share of `guard` that is phases and queries.
+    int replays = 0;
     int flushing = 0;
     int closing = 0;
     bool closed = false;

@@ -19,6 +19,7 @@ struct Command {
     std::list<KeyedValue> values;
     Entity* plannedParent = nullptr; ///< Where an entity should stand when it is adopted.
     Instance instance{};
+    bool hasIds = true; ///< False if what it spawns gets its ids from the preflight.
 };
 
 using Batch = std::list<Command>;
@@ -119,11 +120,17 @@ private:
             return adopt(command, *command.target.object);
         }
         if (command.kind == Kind::DeferSpawn) {
+            if (!command.hasIds) {
+                command.target.id = takeId(world_, command.values);
+            }
             spawn(command.target.id, command.values);
             return count_ <= world_.capacity;
         }
         if (command.kind == Kind::DeferInstantiate) {
-            for (const Newborn& member : command.instance) {
+            for (Newborn& member : command.instance) {
+                if (!command.hasIds) {
+                    member.id = takeId(world_, member.values);
+                }
                 Entity& entity = spawn(member.id, member.values);
                 if (member.id != command.instance.front().id) {
                     of(entity).parent = spawned[command.instance[member.parent].id].get();

@@ -62,6 +62,18 @@ struct World final : Members {
         return id;
     }
 
+    template <class... Values>
+    void deferSpawnNoId(Values... given) {
+        if (dropping == 0) {
+            unsigned faults = 0;
+            static_cast<void>(shapeOf({&given...}, faults));
+            refuse(faults);
+            defer(Kind::DeferSpawn, Id{});
+            pending.back().hasIds = false;
+            (pending.back().values.push_back(std::move(given)), ...);
+        }
+    }
+
     void deferAdoptEntity(Entity* entity) {
         refuse(when(entity == nullptr || !entity->share(), Invalid | Stale));
         defer(Kind::DeferAdopt, entity);
@@ -95,6 +107,14 @@ struct World final : Members {
 
     void flush() { refuse(unless(tryFlush(), Conflict)); }
 
+    [[nodiscard]] bool hasPendingCommands() const { return !pending.empty(); }
+
+    void settle() {
+        do {
+            flush();
+        } while (hasPendingCommands());
+    }
+
     bool tryFlush() {
         refuse(whyNotIdle());
         const Raised guarded{guard};
@@ -123,6 +143,9 @@ struct World final : Members {
 
     void drop(Batch batch) {
         for (const Command& command : batch) {
+            if (!command.hasIds) {
+                continue;
+            }
             if (command.kind == Kind::DeferSpawn) {
                 ids.release(command.target.id);
             }
