@@ -162,7 +162,7 @@ TEST_CASE("a value of the wrong type, out of range or dangling is refused with i
     checkRefusals(
         withComponents, "at entities[1].components.",
         {
-            {R"("pos": [1, 2])", "pos", "expected an object, but found an array of 2"},
+            {R"("pos": [1, 2, 3])", "pos", "expected an object or an array of 2, but found an array of 3"},
             {R"("pos": {"x": "1"})", "pos.x", R"(expected a number, but found the string "1")"},
             {R"("pos": {"x": null})", "pos.x", "expected a number, but found null"},
             {R"("pos": {"x": -3.5e38})", "pos.x", "out of range"},

@@ -1,6 +1,7 @@
 #include "support/catch.hpp"
 #include "support/every_kind.hpp"
 
+#include <gamekit/reflect/detail/describe.hpp>
 #include <gamekit/reflect/detail/value_diff.hpp>
 #include <gamekit/reflect/detail/value_hash.hpp>
 #include <gamekit/reflect/detail/value_text.hpp>
@@ -87,7 +88,7 @@ TEST_CASE("a change to any kind of field changes the hash and is named by the di
     CHECK(after([](EveryKind& v) { v.ratio = -0.0F; }) == "ratio | 0.0 | -0.0");
     CHECK(after([](EveryKind& v) { v.precise = 0.1; }) == "precise | 0.0 | 0.1");
     CHECK(after([](EveryKind& v) { v.stance = support::Stance::Flee; }) == "stance | 0 | -1");
-    CHECK(after([](EveryKind& v) { v.target = IdBits::make(7, (2U << TAG_BITS) | 1U); }) == "target | null | 7v2");
+    CHECK(after([](EveryKind& v) { v.target = IdBits::make(7, (2U << kTagBits) | 1U); }) == "target | null | 7v2");
     CHECK(after([](EveryKind& v) { v.grid[1][0] = -4; }) == "grid[1][0] | 0 | -4");
     CHECK(after([](EveryKind& v) { v.sides[1].hp = 1; }) == "sides[1].hp | 10 | 1");
     CHECK(after([](EveryKind& v) { v.pair.first = 2; }) == "pair[0] | 0 | 2");
@@ -130,7 +131,7 @@ TEST_CASE("padding, World tags, NaN payloads and integer widths don't reach the 
     clean.small = dirty.small = 'x';
     clean.large = dirty.large = 2;
     CHECK(diffOf(clean, dirty) == "same");
-    CHECK(diffOf(IdBits::make(3, (1U << TAG_BITS) | 1U), IdBits::make(3, (1U << TAG_BITS) | 2U)) == "same");
+    CHECK(diffOf(IdBits::make(3, (1U << kTagBits) | 1U), IdBits::make(3, (1U << kTagBits) | 2U)) == "same");
     CHECK(diffOf(std::numeric_limits<float>::quiet_NaN(), -std::numeric_limits<float>::signaling_NaN()) == "same");
     CHECK(diffOf(std::numeric_limits<double>::quiet_NaN(), -std::numeric_limits<double>::signaling_NaN()) == "same");
     CHECK(hashOf(std::int32_t{-5}) == hashOf(std::int64_t{-5}));

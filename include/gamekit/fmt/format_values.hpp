@@ -27,7 +27,8 @@ namespace gamekit {
         }
         const detail::SchemaEntry* const entry = detail::StateAccess::data(schema).find(*store.key);
         if (entry != nullptr && entry->description != nullptr) {
-            text += fmt::format("{}: {}\n", *store.key, detail::valueText(*entry->description, value));
+            const detail::ValueWalk walk{{"formatValues", store.key, id}, detail::IdBits::tag(id)};
+            text += fmt::format("{}: {}\n", *store.key, detail::valueText(*entry->description, value, walk));
         } else {
             text += fmt::format("{}: ({})\n", *store.key, entry != nullptr ? "no fields" : "not added to the schema");
         }

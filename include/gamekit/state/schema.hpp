@@ -5,6 +5,7 @@
 #include "../core/keys.hpp"
 #include "../ecs/world.hpp"
 #include "../reflect/fields.hpp"
+#include "detail/audit.hpp"
 #include "detail/schema_data.hpp"
 #include "detail/snapshot/capture.hpp"
 #include "detail/snapshot/checksum.hpp"
@@ -12,7 +13,9 @@
 #include "snapshot.hpp"
 
 #include <cstdint>
+#include <string>
 #include <type_traits>
+#include <vector>
 
 namespace gamekit {
 
@@ -41,6 +44,20 @@ public:
         data_.requireUnlisted({"Schema::ignore", &key});
         data_.ignored.push_back(&key);
         return *this;
+    }
+
+    /// Declares that a World context is not simulation state, so that `audit` passes over it.
+    template <detail::NamedContextKey Key>
+    Schema& ignore(Key&& key) {
+        data_.requireUnlisted({"Schema::ignore", &key});
+        data_.ignoredContexts.push_back(&key);
+        return *this;
+    }
+
+    /// Names what a checksum of the World would miss, one line each: a member that is neither a field nor transient,
+    /// where that can be told, a type with no description, and a store or a context that is neither added nor ignored.
+    [[nodiscard]] std::vector<std::string> audit(const World& world) const {
+        return detail::audit(data_, detail::WorldAccess::core(world));
     }
 
     /// Registers a store for each added component that has none yet, so that a game lists its keys only once.
@@ -88,7 +105,7 @@ private:
     Schema& addEntry(const KeyBase& key, decltype(detail::SchemaEntry::makeContext) makeContext) {
         static_assert(std::is_copy_constructible_v<T>, "simulation state must be copyable; otherwise use ignore(KEY)");
         data_.requireUnlisted({"Schema::add", &key});
-        data_.entries.push_back({&key, &detail::kCopyableType<T>, detail::describe<T>(), makeContext});
+        data_.entries.push_back(detail::makeSchemaEntry<T>(key, makeContext));
         return *this;
     }
 

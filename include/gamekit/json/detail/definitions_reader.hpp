@@ -28,9 +28,11 @@ public:
     DefinitionsReader(const char* operation, const SchemaData& schema, const DefinitionLibrary& known,
                       DocumentReader& document, DefinitionLibrary& out)
         : components_{operation, schema, FileKeys::Kind::Components}, known_{known}, document_{document}, out_{out},
-          values_{document, [&document](const Json&, EntityId&) {
+          values_{document,
+                  [&document](const Json&, EntityId&) {
                       return document.refuse({"a definition can't refer to an entity; write null"});
-                  }} {}
+                  },
+                  ValueReader::Unnamed::Refuse} {}
 
     bool read(const Json& file) {
         // The version comes first, since a newer file may have keys that this release doesn't know.

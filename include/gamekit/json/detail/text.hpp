@@ -90,10 +90,19 @@ std::vector<std::string_view> keysOf(const Map& map) {
     return keys;
 }
 
+/// Ends a message with the first few names that are known.
+inline std::string choices(const std::vector<std::string_view>& known) {
+    constexpr std::size_t mostListed = 12;
+    std::string list = known.empty() ? "; there are none to choose from" : "; choose from ";
+    for (std::size_t index = 0; index < known.size() && index < mostListed; ++index) {
+        list += join({index == 0 ? "" : ", ", inQuotes(known[index])});
+    }
+    return known.size() > mostListed ? list + ", ..." : list;
+}
+
 /// Ends a message about an unknown name with the near match, or else with the first few that are known.
 inline std::string suggestion(std::string_view name, const std::vector<std::string_view>& known) {
     constexpr std::size_t longestCompared = 200;
-    constexpr std::size_t mostListed = 12;
     const std::string_view* best = nullptr;
     std::size_t bestDistance = ((name.size() + 1) / 3) + 1;
     for (const std::string_view& candidate : known) {
@@ -107,11 +116,7 @@ inline std::string suggestion(std::string_view name, const std::vector<std::stri
     if (best != nullptr) {
         return join({"; did you mean ", inQuotes(*best), "?"});
     }
-    std::string list = known.empty() ? "; there are none to choose from" : "; choose from ";
-    for (std::size_t index = 0; index < known.size() && index < mostListed; ++index) {
-        list += join({index == 0 ? "" : ", ", inQuotes(known[index])});
-    }
-    return known.size() > mostListed ? list + ", ..." : list;
+    return choices(known);
 }
 
 } // namespace gamekit::detail

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "../../core/entity_id.hpp"
+#include "../../reflect/detail/encoded.hpp"
 #include "../../reflect/detail/scalars.hpp"
 #include "../../reflect/detail/type_description.hpp"
 #include "document_reader.hpp"
 #include "value_format.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -24,8 +26,11 @@ public:
     /// Finds the entity that a reference other than null stands for, or refuses it.
     using Resolver = std::function<bool(const Json& reference, EntityId& id)>;
 
-    ValueReader(DocumentReader& document, Resolver resolve) noexcept
-        : document_{&document}, resolve_{std::move(resolve)} {}
+    /// What becomes of a number that is none of its enum's named values. A game may hold one; a designer means none.
+    enum class Unnamed { Accept, Refuse };
+
+    ValueReader(DocumentReader& document, Resolver resolve, Unnamed unnamed = Unnamed::Accept) noexcept
+        : document_{&document}, resolve_{std::move(resolve)}, unnamed_{unnamed} {}
 
     bool read(const Json& node, const TypeDescription& type, void* value) {
         if (document_->depth() > MAX_FILE_NESTING) { // only a migration can get this far
@@ -33,27 +38,22 @@ public:
         }
         switch (type.kind) {
         case ValueKind::Boolean:
-            writeAs(value, node.isTrue());
-            return document_->expect(node.isBoolean(), node, "true or false");
         case ValueKind::Signed:
         case ValueKind::Unsigned:
-            return readInteger(node, type, value);
+            return type.names != nullptr ? readEnum(node, type, value) : readInteger(node, type, value);
         case ValueKind::Float:
         case ValueKind::Double:
             return readReal(node, type, value);
         case ValueKind::String:
             return readString(node, *static_cast<std::string*>(value));
         case ValueKind::Id:
-            *static_cast<EntityId*>(value) = {};
-            nullIds_ += node.isNull() ? 1U : 0U;
-            return node.isNull() || resolve_(node, *static_cast<EntityId*>(value));
+            return readId(node, value);
         case ValueKind::Record:
             return readRecord(node, type, value);
         case ValueKind::Tuple:
-            return expectLength(node, type.partCount) &&
-                   document_->eachElement(node, [&](std::size_t index, const Json& element) {
-                       return readPart(element, type.parts[index], value);
-                   });
+            return expectLength(node, type.partCount) && readPartsInOrder(node, type, value);
+        case ValueKind::Coded:
+            return readEncoded(node, type, value);
         case ValueKind::Variant:
             return readVariant(node, type, value);
         case ValueKind::Array:
@@ -82,7 +82,71 @@ public:
 private:
     enum class Added { Yes, KeyTaken, Refused };
 
+    bool readId(const Json& node, void* value) {
+        EntityId id;
+        nullIds_ += node.isNull() ? 1U : 0U;
+        const bool good = node.isNull() || resolve_(node, id);
+        writeAs(value, id);
+        return good;
+    }
+
+    GAMEKIT_DETAIL_NOINLINE bool readEncoded(const Json& node, const TypeDescription& type, void* value) {
+        Encoded encoded{type, value, Encoded::ToOverwrite{}};
+        std::string why;
+        return read(node, encoded.type(), encoded.get()) &&
+               (encoded.decodeInto(value, why) || document_->refuse({clipped(why, 400)}));
+    }
+
+    static std::vector<std::string_view> namesOf(const TypeDescription& type) {
+        std::vector<std::string_view> names(type.nameCount);
+        for (std::size_t index = 0; index < type.nameCount; ++index) {
+            names[index] = type.names[index].name;
+        }
+        return names;
+    }
+
+    static bool sameButForCase(std::string_view a, std::string_view b) noexcept {
+        const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
+        return std::equal(a.begin(), a.end(), b.begin(), b.end(), [&](char x, char y) { return lower(x) == lower(y); });
+    }
+
+    bool readEnumName(std::string_view name, const TypeDescription& type, void* value) {
+        const NamedNumber* match = nullptr;
+        const NamedNumber* rival = nullptr;
+        for (const NamedNumber* named = type.names; named != type.names + type.nameCount; ++named) {
+            if (named->name == name) {
+                writeInteger(type, value, named->bits);
+                return true;
+            }
+            if (sameButForCase(named->name, name)) {
+                (match == nullptr || match->bits == named->bits ? match : rival) = named;
+            }
+        }
+        if (match == nullptr) {
+            return document_->refuseUnknown("name", name, namesOf(type));
+        }
+        writeInteger(type, value, match->bits);
+        return rival == nullptr || document_->refuse({inQuotes(name), " could be ", inQuotes(match->name), " or ",
+                                                      inQuotes(rival->name), "; write it in the same letter case"});
+    }
+
+    bool readEnum(const Json& node, const TypeDescription& type, void* value) {
+        if (node.isString()) {
+            return readEnumName(node.text(), type, value);
+        }
+        if (!(type.kind == ValueKind::Boolean ? node.isBoolean() : node.isNumber())) {
+            return document_->expect(false, node, join({"a name such as ", inQuotes(type.names[0].name)}));
+        }
+        return readInteger(node, type, value) &&
+               (unnamed_ == Unnamed::Accept || nameOfNumber(type, value) != nullptr ||
+                document_->refuse({"no name has the value ", DocumentReader::summary(node), choices(namesOf(type))}));
+    }
+
     bool readInteger(const Json& node, const TypeDescription& type, void* value) {
+        if (type.kind == ValueKind::Boolean) {
+            writeAs(value, node.isTrue());
+            return document_->expect(node.isBoolean(), node, "true or false");
+        }
         const bool isSigned = type.kind == ValueKind::Signed;
         const std::uint64_t highest = UINT64_MAX >> (64 - (8 * type.size) + (isSigned ? 1U : 0U));
         std::uint64_t bits = 0;
@@ -121,7 +185,26 @@ private:
         return read(node, *part.type, part.open(whole));
     }
 
+    bool readPartsInOrder(const Json& node, const TypeDescription& type, void* value) {
+        return document_->eachElement(
+            node, [&](std::size_t index, const Json& element) { return readPart(element, type.parts[index], value); });
+    }
+
+    /// People may write all the fields as an array, and a tag as `true`.
+    bool readShortRecord(const Json& node, const TypeDescription& type, void* value) {
+        if (type.partCount == 0) {
+            return node.isTrue() || document_->refuse({"expected true or {}, but found ", DocumentReader::summary(node),
+                                                       node.isBoolean() ? "; a tag is there or is left out" : ""});
+        }
+        return node.isArray() && node.size() == type.partCount
+                   ? readPartsInOrder(node, type, value)
+                   : document_->expect(false, node, join({"an object or an array of ", toText(type.partCount)}));
+    }
+
     bool readRecord(const Json& node, const TypeDescription& type, void* value) {
+        if (!node.isObject()) {
+            return readShortRecord(node, type, value);
+        }
         return document_->eachMember(node, [&](std::string_view name, const Json& member) {
             for (std::size_t index = 0; index < type.partCount; ++index) {
                 if (type.parts[index].name == name) {
@@ -231,6 +314,7 @@ private:
 
     DocumentReader* document_;
     Resolver resolve_;
+    Unnamed unnamed_;
     std::size_t nullIds_ = 0;
 };
 

@@ -2,8 +2,10 @@
 
 #include "../../core/detail/fail.hpp"
 #include "../../core/entity_id.hpp"
+#include "../../reflect/detail/encoded.hpp"
 #include "../../reflect/detail/scalar_text.hpp"
 #include "../../reflect/detail/type_description.hpp"
+#include "../../reflect/detail/value_ids.hpp"
 #include "../../reflect/detail/value_order.hpp"
 #include "../file_limits.hpp"
 #include "text.hpp"
@@ -37,7 +39,7 @@ public:
         case ValueKind::Boolean:
         case ValueKind::Signed:
         case ValueKind::Unsigned:
-            return appendInteger(out_, type, value);
+            return writeInteger(type, value);
         case ValueKind::Float:
         case ValueKind::Double:
             out_ += isFinite(type, value) ? "" : "\"";
@@ -47,12 +49,14 @@ public:
         case ValueKind::String:
             return writeString(as<std::string>(value), depth);
         case ValueKind::Id:
-            return writeReference(as<EntityId>(value));
+            return writeReference(readAs<EntityId>(value));
         case ValueKind::Record:
         case ValueKind::Tuple:
             return writeParts(type, value, depth);
         case ValueKind::Variant:
             return writeVariant(type, value, depth);
+        case ValueKind::Coded:
+            return writeEncoded(type, value, depth);
         case ValueKind::Optional:
             if (type.count(value) == 0 || !needsBrackets(type)) {
                 out_ += type.count(value) == 0 ? "null" : "";
@@ -77,10 +81,7 @@ public:
     }
 
     void writeKey(std::string_view name) {
-        if (!isUtf8(name)) {
-            problem_ = "a label or a field's name is not UTF-8; rename it, or compile the source as UTF-8";
-        }
-        appendQuoted(out_, name);
+        writeName(name);
         out_ += ": ";
     }
 
@@ -105,6 +106,33 @@ private:
         }
         out_ += bracket;
         return true;
+    }
+
+    void writeName(std::string_view name) {
+        if (!isUtf8(name)) {
+            problem_ = "a label or a field's name is not UTF-8; rename it, or compile the source as UTF-8";
+        }
+        appendQuoted(out_, name);
+    }
+
+    void writeInteger(const TypeDescription& type, const void* value) {
+        const NamedNumber* const named = nameOfNumber(type, value);
+        named != nullptr ? writeName(named->name) : appendInteger(out_, type, value);
+    }
+
+    /// Also decodes what a load would, with null for dead ids, so that no save is written that the codec then refuses.
+    GAMEKIT_DETAIL_NOINLINE void writeEncoded(const TypeDescription& type, const void* value, std::size_t depth) {
+        const std::size_t referencesBefore = references_;
+        Encoded encoded{type, value};
+        write(encoded.type(), encoded.get(), depth);
+        const auto asLoaded = [&](EntityId id) { return numberOf_(id) != 0 ? id : EntityId{}; };
+        std::string why;
+        if (problem_ == nullptr &&
+            ((references_ != referencesBefore && !remapIds(encoded.type(), encoded.get(), asLoaded)) ||
+             !encoded.decodeInto(nullptr, why))) {
+            problem_ = "a codec's decode refuses what its encode gives for this value, so the file would not load; "
+                       "a dead id is saved as null";
+        }
     }
 
     void writeParts(const TypeDescription& type, const void* value, std::size_t depth) {
@@ -134,7 +162,7 @@ private:
     }
 
     void writeEntries(const TypeDescription& type, const void* value, std::size_t depth) {
-        const std::vector<TypedEntry> entries = entriesOf(type, value);
+        const Vector<Entry> entries = entriesOf(type, value);
         const bool named =
             type.key != nullptr && type.key->kind == ValueKind::String && type.uniqueKeys &&
             std::all_of(entries.begin(), entries.end(), [](Entry entry) { return isUtf8(as<std::string>(entry.key)); });
@@ -142,7 +170,7 @@ private:
             return;
         }
         if (named || (type.kind != ValueKind::Set && type.kind != ValueKind::Map)) {
-            for (const TypedEntry& entry : entries) {
+            for (const Entry& entry : entries) {
                 out_ += &entry == entries.data() ? "" : ", ";
                 if (named) {
                     writeKey(as<std::string>(entry.key));
@@ -155,10 +183,10 @@ private:
         out_ += named ? '}' : ']';
     }
 
-    void writeKeyed(const TypeDescription& type, const std::vector<TypedEntry>& entries, std::size_t depth) {
+    void writeKeyed(const TypeDescription& type, const Vector<Entry>& entries, std::size_t depth) {
         const std::size_t referencesBefore = references_;
         std::vector<Written> written;
-        for (const TypedEntry& entry : entries) {
+        for (const Entry& entry : entries) {
             out_ += written.empty() ? "" : ", ";
             const std::size_t start = out_.size();
             if (type.key == nullptr) {

@@ -2,17 +2,18 @@
 
 #include "../../core/entity_id.hpp"
 #include "type_description.hpp"
+#include "value_walk.hpp"
 
 #include <cstdint>
 #include <cstring>
 
 namespace gamekit::detail {
 
-/// Reads through memcpy, because the object may be an enum or another integer type of the same size.
+/// Reads through memcpy, because the object may be an enum or another integer type of the same size, or unaligned.
 template <class T>
 T readAs(const void* value) noexcept {
     T result;
-    std::memcpy(&result, value, sizeof(T));
+    std::memcpy(static_cast<void*>(&result), value, sizeof(T));
     return result;
 }
 
@@ -54,18 +55,34 @@ inline constexpr std::uint64_t kFloatInfinity = 0x7F800000U;
 inline constexpr std::uint64_t kDoubleSign = 0x8000000000000000U;
 inline constexpr std::uint64_t kDoubleInfinity = 0x7FF0000000000000U;
 
+/// An id without its World's tag, so that equal states in two Worlds look alike. The lowest bit marks a foreign id.
+constexpr std::uint64_t idBits(EntityId id, const ValueWalk& walk) noexcept {
+    return (IdBits::untagged(id) << 1) | (walk.isForeign(id) ? 1U : 0U);
+}
+
 /// A number, bool or id as a word that is equal exactly when two values of its type count as equal.
-inline std::uint64_t scalarBits(const TypeDescription& type, const void* value) noexcept {
-    switch (type.kind) {
+inline std::uint64_t scalarBits(const TypeDescription& type, const void* value, const ValueWalk& walk = {}) noexcept {
+    switch (walk.byBits ? ValueKind::Unsigned : type.kind) {
     case ValueKind::Float:
         return foldNans(readAs<std::uint32_t>(value), kFloatInfinity, kFloatSign);
     case ValueKind::Double:
         return foldNans(readAs<std::uint64_t>(value), kDoubleInfinity, kDoubleSign);
     case ValueKind::Id:
-        return IdBits::untagged(as<EntityId>(value));
+        return idBits(readAs<EntityId>(value), walk);
     default:
         return readInteger(type, value);
     }
+}
+
+/// The first name that `enumNames` gives this value, or null.
+inline const NamedNumber* nameOfNumber(const TypeDescription& type, const void* value) noexcept {
+    const std::uint64_t bits = readInteger(type, value);
+    for (std::size_t index = 0; index < type.nameCount; ++index) {
+        if (type.names[index].bits == bits) {
+            return &type.names[index];
+        }
+    }
+    return nullptr;
 }
 
 } // namespace gamekit::detail

@@ -1,14 +1,17 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/vector.hpp"
+#include "encoded.hpp"
 #include "type_description.hpp"
 #include "value_order.hpp"
 #include "value_text.hpp"
+#include "value_walk.hpp"
 
 #include <cstddef>
 #include <optional>
 #include <string>
-#include <vector>
+#include <string_view>
 
 namespace gamekit::detail {
 
@@ -22,62 +25,102 @@ struct ValueDifference {
 /// Stands for an element that only the other side has.
 inline constexpr const char* kAbsentText = "(absent)";
 
-inline void locateDifference(ValueDifference& found, const TypeDescription& type, const void* a, const void* b);
+/// Descends into two values that are known to differ. It goes no deeper than the comparison that found this out.
+class DifferenceFinder {
+public:
+    DifferenceFinder(ValueDifference& found, ValueOrder order) noexcept : found_{&found}, order_{order} {}
 
-inline void locateInEntries(ValueDifference& found, const TypeDescription& type, const void* a, const void* b) {
-    const std::vector<TypedEntry> lefts = entriesOf(type, a);
-    const std::vector<TypedEntry> rights = entriesOf(type, b);
-    std::size_t index = 0;
-    while (index < lefts.size() && index < rights.size() && compareEntries(type, lefts[index], rights[index]) == 0) {
-        ++index;
-    }
-    Entry left = index < lefts.size() ? Entry{lefts[index]} : Entry{};
-    Entry right = index < rights.size() ? Entry{rights[index]} : Entry{};
-    if (type.key != nullptr) {
-        if (left.key != nullptr && right.key != nullptr && compareValues(*type.key, left.key, right.key) != 0) {
-            bool leftKeyIsShared = false;
-            for (std::size_t later = index; later < rights.size(); ++later) {
-                leftKeyIsShared = leftKeyIsShared || compareValues(*type.key, left.key, rights[later].key) == 0;
+    /// One of the values may be null, for absent.
+    void locate(const TypeDescription& start, const void* a, const void* b) {
+        Place place{&start, a, b};
+        for (bool deeper = true; deeper && place.a != nullptr && place.b != nullptr;) {
+            if (place.type->kind == ValueKind::Coded) {
+                const Encoded first{*place.type, place.a};
+                const Encoded second{*place.type, place.b};
+                return locate(first.type(), first.get(), second.get());
             }
-            (leftKeyIsShared ? left : right) = {};
+            deeper = place.type->element != nullptr ? enterEntry(place) : enterPart(place);
         }
-        found.field += join({"[", valueText(*type.key, left.key != nullptr ? left.key : right.key), "]"});
-    } else if (type.kind != ValueKind::Optional) {
-        found.field += join({"[", toText(index), "]"});
+        report(place);
     }
-    locateDifference(found, *type.element, left.value, right.value);
-}
 
-/// Descends into two values that are known to differ. One of them may be null, for absent.
-inline void locateDifference(ValueDifference& found, const TypeDescription& type, const void* a, const void* b) {
-    if (a != nullptr && b != nullptr) {
-        if (type.kind == ValueKind::Record || type.kind == ValueKind::Tuple) {
-            for (std::size_t index = 0; index < type.partCount; ++index) {
-                const PartDescription& part = type.parts[index];
-                if (compareValues(*part.type, part.in(a), part.in(b)) != 0) {
-                    found.field += type.kind == ValueKind::Tuple ? join({"[", toText(index), "]"})
-                                                                 : join({found.field.empty() ? "" : ".", part.name});
-                    return locateDifference(found, *part.type, part.in(a), part.in(b));
+private:
+    struct Place {
+        const TypeDescription* type;
+        const void* a;
+        const void* b;
+    };
+
+    GAMEKIT_DETAIL_NOINLINE void report(const Place& place) {
+        found_->left = place.a != nullptr ? valueText(*place.type, place.a, *order_.left) : kAbsentText;
+        found_->right = place.b != nullptr ? valueText(*place.type, place.b, *order_.right) : kAbsentText;
+    }
+
+    void addSubscript(std::string_view text) { found_->field.append("[").append(text).append("]"); }
+
+    GAMEKIT_DETAIL_NOINLINE bool enterPart(Place& place) {
+        const TypeDescription& type = *place.type;
+        for (std::size_t index = 0; index < type.partCount; ++index) {
+            const PartDescription& part = type.parts[index];
+            if (type.kind == ValueKind::Variant
+                    ? type.alternative(place.a) == index && type.alternative(place.b) == index
+                    : order_.compare(*part.type, part.in(place.a), part.in(place.b)) != 0) {
+                if (type.kind == ValueKind::Tuple) {
+                    addSubscript(toText(index));
+                } else if (type.kind == ValueKind::Record) {
+                    found_->field.append(found_->field.empty() ? "" : ".").append(part.name);
                 }
+                place = {part.type, part.in(place.a), part.in(place.b)};
+                return true;
             }
-        } else if (type.kind == ValueKind::Variant && type.alternative(a) == type.alternative(b)) {
-            const PartDescription& part = type.parts[type.alternative(a)];
-            return locateDifference(found, *part.type, part.in(a), part.in(b));
-        } else if (type.element != nullptr && (type.kind != ValueKind::Optional || type.count(a) == type.count(b))) {
-            return locateInEntries(found, type, a, b);
         }
+        return false;
     }
-    found.left = a != nullptr ? valueText(type, a) : kAbsentText;
-    found.right = b != nullptr ? valueText(type, b) : kAbsentText;
-}
+
+    GAMEKIT_DETAIL_NOINLINE bool enterEntry(Place& place) {
+        const TypeDescription& type = *place.type;
+        if (type.kind == ValueKind::Optional && type.count(place.a) != type.count(place.b)) {
+            return false;
+        }
+        const Vector<Entry> lefts = entriesOf(type, place.a, *order_.left);
+        const Vector<Entry> rights = entriesOf(type, place.b, *order_.right);
+        std::size_t index = 0;
+        while (index < lefts.size() && index < rights.size() &&
+               order_.compareEntries(type, lefts[index], rights[index], 0) == 0) {
+            ++index;
+        }
+        Entry left = index < lefts.size() ? lefts[index] : Entry{};
+        Entry right = index < rights.size() ? rights[index] : Entry{};
+        if (type.key != nullptr) {
+            if (left.key != nullptr && right.key != nullptr && order_.compare(*type.key, left.key, right.key) != 0) {
+                bool leftKeyIsShared = false;
+                for (std::size_t later = index; later < rights.size(); ++later) {
+                    leftKeyIsShared = leftKeyIsShared || order_.compare(*type.key, left.key, rights[later].key) == 0;
+                }
+                (leftKeyIsShared ? left : right) = {};
+            }
+            addSubscript(left.key != nullptr ? valueText(*type.key, left.key, *order_.left)
+                                             : valueText(*type.key, right.key, *order_.right));
+        } else if (type.kind != ValueKind::Optional) {
+            addSubscript(toText(index));
+        }
+        place = {type.element, left.value, right.value};
+        return true;
+    }
+
+    ValueDifference* found_;
+    ValueOrder order_;
+};
 
 /// The first difference between two values, if they have any that hashValue sees.
-inline std::optional<ValueDifference> diffValues(const TypeDescription& type, const void* a, const void* b) {
-    if (compareValues(type, a, b) == 0) {
+inline std::optional<ValueDifference> diffValues(const TypeDescription& type, const void* a, const void* b,
+                                                 const ValueWalk& left = {}, const ValueWalk& right = {}) {
+    const ValueOrder order{&left, &right};
+    if (order.compare(type, a, b) == 0) {
         return std::nullopt;
     }
     ValueDifference found;
-    locateDifference(found, type, a, b);
+    DifferenceFinder{found, order}.locate(type, a, b);
     return found;
 }
 

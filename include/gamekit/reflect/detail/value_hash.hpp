@@ -1,8 +1,10 @@
 #pragma once
 
+#include "encoded.hpp"
 #include "hasher.hpp"
 #include "scalars.hpp"
 #include "type_description.hpp"
+#include "value_walk.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -10,17 +12,30 @@
 
 namespace gamekit::detail {
 
-/// Adds a value to a hash, without allocating. Padding, addresses, World tags and bucket order play no part.
-inline void hashValue(Hasher& hasher, const TypeDescription& type, const void* value) {
-    const auto hashEntry = [&type](Hasher& into, Entry entry) {
+/// Adds a value to a hash. Padding, addresses, the World's tag and bucket order play no part. Only a codec allocates.
+inline void hashValue(Hasher& hasher, const TypeDescription& type, const void* value, const ValueWalk& walk = {},
+                      std::size_t depth = 0);
+
+GAMEKIT_DETAIL_NOINLINE inline void hashEncoded(Hasher& hasher, const TypeDescription& type, const void* value,
+                                                const ValueWalk& walk, std::size_t depth) {
+    const Encoded encoded{type, value};
+    hashValue(hasher, encoded.type(), encoded.get(), walk, depth);
+}
+
+inline void hashValue(Hasher& hasher, const TypeDescription& type, const void* value, const ValueWalk& walk,
+                      std::size_t depth) {
+    walk.requireDepth(depth++);
+    const auto hashEntry = [&](Hasher& into, Entry entry) {
         if (type.key != nullptr) {
-            hashValue(into, *type.key, entry.key);
+            hashValue(into, *type.key, entry.key, walk, depth);
         }
-        hashValue(into, *type.element, entry.value);
+        hashValue(into, *type.element, entry.value, walk, depth);
     };
-    if (type.kind == ValueKind::Record || type.kind == ValueKind::Tuple) {
+    if (isScalar(type.kind)) {
+        hasher.add(scalarBits(type, value, walk));
+    } else if (type.kind == ValueKind::Record || type.kind == ValueKind::Tuple) {
         for (std::size_t index = 0; index < type.partCount; ++index) {
-            hashValue(hasher, *type.parts[index].type, type.parts[index].in(value));
+            hashValue(hasher, *type.parts[index].type, type.parts[index].in(value), walk, depth);
         }
     } else if (type.kind == ValueKind::String) {
         hasher.add(as<std::string>(value));
@@ -28,10 +43,10 @@ inline void hashValue(Hasher& hasher, const TypeDescription& type, const void* v
         const std::size_t index = type.alternative(value);
         hasher.add(index < type.partCount ? index : type.partCount);
         if (index < type.partCount) {
-            hashValue(hasher, *type.parts[index].type, type.parts[index].in(value));
+            hashValue(hasher, *type.parts[index].type, type.parts[index].in(value), walk, depth);
         }
-    } else if (type.element == nullptr) {
-        hasher.add(scalarBits(type, value));
+    } else if (type.kind == ValueKind::Coded) {
+        hashEncoded(hasher, type, value, walk, depth);
     } else if (type.unordered) {
         std::uint64_t sum = 0;
         type.forEach(value, [&](Entry entry) {

@@ -2,6 +2,7 @@
 
 #include "../../core/entity_id.hpp"
 #include "../fields.hpp"
+#include "../value_codec.hpp"
 
 #include <concepts>
 #include <cstddef>
@@ -13,7 +14,7 @@
 
 namespace gamekit::detail {
 
-/// The shapes that a value can have. Enums count as their underlying integer.
+/// The shapes that a value can have. Enums and durations count as the number that they hold.
 enum class ValueKind : std::uint8_t {
     Unknown,
     Boolean,
@@ -31,6 +32,7 @@ enum class ValueKind : std::uint8_t {
     Sequence,
     Set,
     Map,
+    Coded, ///< Seen through a value of another type: see Encoded.
 };
 
 template <class T>
@@ -101,10 +103,44 @@ template <class T>
 concept VariantLike = kIsStandardTemplate<T> && requires(const T& variant) { variant.valueless_by_exception(); };
 
 template <class T>
-constexpr ValueKind kindOf() noexcept {
+concept DurationLike = kIsStandardTemplate<T> && requires(const T& duration) {
+    typename T::period;
+    { duration.count() } -> std::same_as<typename T::rep>;
+    requires std::is_arithmetic_v<typename T::rep> && sizeof(T) == sizeof(typename T::rep);
+};
+
+template <class T>
+inline constexpr bool kIsStandardOfSize = false;
+template <template <std::size_t> class Template, std::size_t Size>
+inline constexpr bool kIsStandardOfSize<Template<Size>> = isInStd<Template<Size>>();
+
+template <class T>
+concept BitsetLike = kIsStandardOfSize<T> && requires(T& bits) { bits.flip(); };
+
+template <class T>
+concept HasCodec = !std::is_base_of_v<NoCodec, ValueCodec<T>>;
+
+/// Stands for a member of a packed struct, which may lie at an address where no `T` can be used.
+template <class T>
+struct Unaligned {
+    unsigned char bytes[sizeof(T)];
+};
+
+template <class T>
+inline constexpr bool kIsUnaligned = false;
+template <class T>
+inline constexpr bool kIsUnaligned<Unaligned<T>> = true;
+
+/// A number, a bool or an id. These are read and written by their bytes, so they may lie anywhere.
+constexpr bool isScalar(ValueKind kind) noexcept {
+    return (kind >= ValueKind::Boolean && kind <= ValueKind::Double) || kind == ValueKind::Id;
+}
+
+template <class T>
+constexpr ValueKind kindWithoutCodec() noexcept {
     using enum ValueKind;
     if constexpr (std::is_enum_v<T>) {
-        return kindOf<std::underlying_type_t<T>>();
+        return kindWithoutCodec<std::underlying_type_t<T>>();
     } else if constexpr (std::same_as<T, bool>) {
         return Boolean;
     } else if constexpr (std::same_as<T, char> || std::same_as<T, wchar_t>) {
@@ -121,6 +157,10 @@ constexpr ValueKind kindOf() noexcept {
         return Id;
     } else if constexpr (HasFields<T>) {
         return Record;
+    } else if constexpr (DurationLike<T>) {
+        return kindWithoutCodec<typename T::rep>();
+    } else if constexpr (BitsetLike<T> || kIsUnaligned<T>) {
+        return Coded;
     } else if constexpr (std::is_bounded_array_v<T> || ArrayLike<T>) {
         return Array;
     } else if constexpr (TupleLike<T> && kIsStandardTemplate<T>) {
@@ -138,53 +178,13 @@ constexpr ValueKind kindOf() noexcept {
     }
 }
 
-template <class... Types>
-struct TypeList {};
-
-template <template <class...> class Template, class... Arguments>
-TypeList<std::remove_cv_t<Arguments>...> argumentsOf(const Template<Arguments...>*);
-
-template <class... Fields>
-TypeList<typename Fields::Value...> membersOf(const std::tuple<Fields...>&);
-
-/// The types that `T` directly holds. A map gives its key first.
 template <class T>
-constexpr auto partsOf() noexcept {
-    using enum ValueKind;
-    constexpr ValueKind kind = kindOf<T>();
-    if constexpr (kind == Record && HasFields<T>) {
-        return decltype(membersOf(fields<T>)){};
-    } else if constexpr (kind == Tuple || kind == Variant) {
-        return decltype(argumentsOf(static_cast<const T*>(nullptr))){};
-    } else if constexpr (std::is_bounded_array_v<T>) {
-        return TypeList<std::remove_extent_t<T>>{};
-    } else if constexpr (kind == Map) {
-        return TypeList<typename T::key_type, typename T::mapped_type>{};
-    } else if constexpr (kind == Optional || kind == Array || kind == Sequence || kind == Set) {
-        return TypeList<typename T::value_type>{};
+constexpr ValueKind kindOf() noexcept {
+    if constexpr (HasCodec<T>) {
+        return ValueKind::Coded;
     } else {
-        return TypeList<>{};
+        return kindWithoutCodec<T>();
     }
 }
-
-/// `Outer` are the types being examined further up, which ends the descent into a type that holds itself.
-template <class T, class... Outer>
-constexpr bool isDescribable() noexcept {
-    if constexpr ((std::same_as<T, Outer> || ...)) {
-        return true;
-    } else if constexpr (std::is_reference_v<T> || std::is_const_v<T> || std::is_volatile_v<T>) { // NOLINT(*-clone)
-        return false;
-    } else if constexpr (kindOf<T>() == ValueKind::Unknown) {
-        return false;
-    } else {
-        return []<class... Parts>(TypeList<Parts...>) {
-            return (isDescribable<Parts, T, Outer...>() && ...);
-        }(partsOf<T>());
-    }
-}
-
-/// `T` and everything in it has `fields` or needs none.
-template <class T>
-concept Describable = isDescribable<T>();
 
 } // namespace gamekit::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "encoded.hpp"
 #include "scalar_text.hpp"
 #include "type_description.hpp"
 #include "value_order.hpp"
@@ -17,73 +18,106 @@ inline bool isPlainName(std::string_view name) noexcept {
     return !name.empty() && name.find_first_not_of(plain) == std::string_view::npos;
 }
 
-inline void appendValue(std::string& out, const TypeDescription& type, const void* value);
+/// Writes a value as text, for people.
+class ValuePrinter {
+public:
+    ValuePrinter(std::string& out, const ValueWalk& walk) noexcept : out_{&out}, walk_{&walk} {}
 
-inline void appendParts(std::string& out, const TypeDescription& type, const void* value) {
-    const bool named = type.kind == ValueKind::Record;
-    out += named ? '{' : '(';
-    for (std::size_t index = 0; index < type.partCount; ++index) {
-        const PartDescription& part = type.parts[index];
-        out += index == 0 ? "" : ", ";
-        if (named && !isPlainName(part.name)) {
-            appendQuoted(out, part.name);
+    void print(const TypeDescription& type, const void* value, std::size_t depth) {
+        walk_->requireDepth(depth++);
+        switch (type.kind) {
+        case ValueKind::Record:
+        case ValueKind::Tuple:
+            return printParts(type, value, depth);
+        case ValueKind::Variant:
+            return printAlternative(type, value, depth);
+        case ValueKind::Optional:
+            *out_ += type.count(value) == 0 ? "none" : "";
+            return type.forEach(value, [&](Entry entry) { print(*type.element, entry.value, depth); });
+        case ValueKind::Coded:
+            return printEncoded(type, value, depth);
+        default:
+            return type.element != nullptr ? printEntries(type, value, depth) : printLeaf(type, value);
+        }
+    }
+
+private:
+    void printName(std::string_view name) {
+        if (isPlainName(name)) {
+            *out_ += name;
         } else {
-            out += part.name;
+            appendQuoted(*out_, name);
         }
-        out += named ? ": " : "";
-        appendValue(out, *part.type, part.in(value));
     }
-    out += named ? '}' : ')';
-}
 
-inline void appendEntries(std::string& out, const TypeDescription& type, const void* value) {
-    const bool keyed = type.kind == ValueKind::Set || type.kind == ValueKind::Map;
-    const char* separator = "";
-    out += keyed ? '{' : '[';
-    for (const Entry& entry : entriesOf(type, value)) {
-        out += separator;
-        separator = ", ";
-        if (type.key != nullptr) {
-            appendValue(out, *type.key, entry.key);
-            out += ": ";
+    GAMEKIT_DETAIL_NOINLINE void printLeaf(const TypeDescription& type, const void* value) {
+        if (type.kind == ValueKind::String) {
+            appendQuoted(*out_, as<std::string>(value));
+        } else if (type.kind == ValueKind::Float || type.kind == ValueKind::Double) {
+            appendReal(*out_, type, value);
+        } else if (type.kind == ValueKind::Id) {
+            const auto id = readAs<EntityId>(value);
+            out_->append(toText(id)).append(walk_->isForeign(id) ? " of another World" : "");
+        } else if (const NamedNumber* named = nameOfNumber(type, value)) {
+            printName(named->name);
+        } else {
+            appendInteger(*out_, type, value);
         }
-        appendValue(out, *type.element, entry.value);
     }
-    out += keyed ? '}' : ']';
-}
 
-inline void appendValue(std::string& out, const TypeDescription& type, const void* value) {
-    switch (type.kind) {
-    case ValueKind::Float:
-    case ValueKind::Double:
-        return appendReal(out, type, value);
-    case ValueKind::String:
-        return appendQuoted(out, as<std::string>(value));
-    case ValueKind::Id:
-        out += toText(as<EntityId>(value));
-        return;
-    case ValueKind::Record:
-    case ValueKind::Tuple:
-        return appendParts(out, type, value);
-    case ValueKind::Variant:
+    GAMEKIT_DETAIL_NOINLINE void printEncoded(const TypeDescription& type, const void* value, std::size_t depth) {
+        const Encoded encoded{type, value};
+        print(encoded.type(), encoded.get(), depth);
+    }
+
+    void printAlternative(const TypeDescription& type, const void* value, std::size_t depth) {
         if (const std::size_t index = type.alternative(value); index < type.partCount) {
-            out.append("<").append(toText(index)).append("> ");
-            return appendValue(out, *type.parts[index].type, type.parts[index].in(value));
+            out_->append("<").append(toText(index)).append("> ");
+            print(*type.parts[index].type, type.parts[index].in(value), depth);
+        } else {
+            *out_ += "valueless";
         }
-        out += "valueless";
-        return;
-    case ValueKind::Optional:
-        out += type.count(value) == 0 ? "none" : "";
-        return type.forEach(value, [&](Entry entry) { appendValue(out, *type.element, entry.value); });
-    default:
-        return type.element != nullptr ? appendEntries(out, type, value) : appendInteger(out, type, value);
     }
-}
+
+    void printParts(const TypeDescription& type, const void* value, std::size_t depth) {
+        const bool named = type.kind == ValueKind::Record;
+        *out_ += named ? '{' : '(';
+        for (std::size_t index = 0; index < type.partCount; ++index) {
+            const PartDescription& part = type.parts[index];
+            *out_ += index == 0 ? "" : ", ";
+            if (named) {
+                printName(part.name);
+                *out_ += ": ";
+            }
+            print(*part.type, part.in(value), depth);
+        }
+        *out_ += named ? '}' : ')';
+    }
+
+    void printEntries(const TypeDescription& type, const void* value, std::size_t depth) {
+        const bool keyed = type.kind == ValueKind::Set || type.kind == ValueKind::Map;
+        const char* separator = "";
+        *out_ += keyed ? '{' : '[';
+        for (const Entry& entry : entriesOf(type, value, *walk_, depth)) {
+            *out_ += separator;
+            separator = ", ";
+            if (type.key != nullptr) {
+                print(*type.key, entry.key, depth);
+                *out_ += ": ";
+            }
+            print(*type.element, entry.value, depth);
+        }
+        *out_ += keyed ? '}' : ']';
+    }
+
+    std::string* out_;
+    const ValueWalk* walk_;
+};
 
 /// A value on one line, for people: `{hp: 3, name: "Ada", path: [0.5, 1.0], target: 12v3}`.
-inline std::string valueText(const TypeDescription& type, const void* value) {
+inline std::string valueText(const TypeDescription& type, const void* value, const ValueWalk& walk = {}) {
     std::string text;
-    appendValue(text, type, value);
+    ValuePrinter{text, walk}.print(type, value, 0);
     return text;
 }
 

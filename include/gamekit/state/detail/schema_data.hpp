@@ -5,10 +5,13 @@
 #include "../../core/detail/vector.hpp"
 #include "../../ecs/detail/storage/store_table.hpp"
 #include "../../entity/detail/parts.hpp"
-#include "../../reflect/detail/type_description.hpp"
+#include "../../reflect/detail/describe.hpp"
+#include "../../reflect/detail/flat_layout.hpp"
+#include "../../reflect/detail/value_ids.hpp"
 #include "copyable_type.hpp"
 
 #include <memory>
+#include <string>
 #include <utility>
 
 namespace gamekit::detail {
@@ -19,17 +22,44 @@ struct SchemaEntry {
 
     [[nodiscard]] const TypeDescription& requireDescription(const char* operation) const {
         if (description == nullptr) {
-            fail<MissingRegistration>({operation, key}, "the key's type, or a type inside it, has no description; "
-                                                        "specialise gamekit::fields for it before Schema::add");
+            fail<MissingRegistration>({operation, key}, {whyUndescribed()});
         }
         return *description;
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_COLD std::string whyUndescribed() const {
+        std::string path;
+        appendPathToOpaque(path);
+        return join({path.empty() ? "the key's type" : "the type of the field ",
+                     std::string_view{path}.substr(path.empty() ? 0 : 1),
+                     ", or a type inside it, has no description; specialise gamekit::fields or gamekit::ValueCodec for "
+                     "it before Schema::add",
+                     path.empty() ? "" : ", or list the member as transient"});
     }
 
     const KeyBase* key;
     const CopyableType* type;
     const TypeDescription* description;                          // null without `fields`
     Owned<Part> (*makeContext)(const KeyBase& key, void* value); // moves from `value`; null for a component
+    void (*appendPathToOpaque)(std::string& path) = nullptr;     // only without a description
+    std::shared_ptr<const FlatLayout> layout = nullptr;          // only with a description
+    bool holdsIds = false;
 };
+
+GAMEKIT_DETAIL_NOINLINE inline SchemaEntry withLayout(SchemaEntry entry) {
+    entry.layout = makeShared<FlatLayout>(*entry.description);
+    entry.holdsIds = holdsIds(*entry.description);
+    return entry;
+}
+
+template <class T>
+SchemaEntry makeSchemaEntry(const KeyBase& key, decltype(SchemaEntry::makeContext) makeContext) {
+    if constexpr (Describable<T>) {
+        return withLayout({&key, &kCopyableType<T>, describe<T>(), makeContext});
+    } else {
+        return {&key, &kCopyableType<T>, nullptr, makeContext, &appendPathToOpaque<T>};
+    }
+}
 
 template <class T>
 Owned<Part> makeContextPart(const KeyBase& key, void* value) {
@@ -49,6 +79,9 @@ struct SchemaData {
     [[nodiscard]] bool lists(const KeyBase& key) const noexcept {
         bool listed = find(key) != nullptr;
         for (const KeyBase* each : ignored) {
+            listed = listed || each == &key;
+        }
+        for (const KeyBase* each : ignoredContexts) {
             listed = listed || each == &key;
         }
         return listed;
@@ -81,6 +114,7 @@ struct SchemaData {
 
     Vector<SchemaEntry> entries;
     Vector<const KeyBase*> ignored;
+    Vector<const KeyBase*> ignoredContexts; // only an audit asks
 
 private:
     [[noreturn]] GAMEKIT_DETAIL_COLD void failUnlisted(const Site& site) const {

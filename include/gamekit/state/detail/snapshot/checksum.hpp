@@ -66,17 +66,19 @@ inline void hashMembers(Hasher& hasher, const WorldCore& world) {
 
 inline std::uint64_t digestOfKey(const char* operation, const SchemaEntry& entry, const WorldCore& world) {
     const TypeDescription& description = entry.requireDescription(operation);
+    ValueWalk walk{{operation, entry.key}, world.members.ids().state().tag};
     Hasher hasher;
     hasher.add(entry.key->label());
     if (!entry.isContext()) {
         const StoreRecord& record = *world.members.stores.find(*entry.key);
         eachHolder(world.members.ids(), record, [&](EntityId id) {
             hasher.add(std::uint64_t{id.index()});
-            hashValue(hasher, description, record.find(id));
+            walk.site.entity = id;
+            hashValue(hasher, description, record.find(id), walk);
         });
     } else if (const void* value = world.contexts.addressOf(*entry.key)) {
         hasher.add(std::uint64_t{kNoIndex});
-        hashValue(hasher, description, value);
+        hashValue(hasher, description, value, walk);
     }
     return hasher.digest();
 }

@@ -115,11 +115,15 @@ private:
 
     void compareValue(const SchemaEntry& entry, std::uint32_t index, const void* a, const void* b) {
         const TypeDescription& type = *entry.description;
+        const ValueWalk left{{"diff", entry.key, left_->idAt(index)}, left_->ids.tag};
+        const ValueWalk right{{"diff", entry.key, right_->idAt(index)}, right_->ids.tag};
         if (a == nullptr || b == nullptr) {
             report(index, entry.key->label(),
-                   {"", a != nullptr ? valueText(type, a) : kAbsent, b != nullptr ? valueText(type, b) : kAbsent});
-        } else if (!entry.type->plain || std::memcmp(a, b, entry.type->size) != 0) {
-            if (std::optional<ValueDifference> difference = diffValues(type, a, b)) {
+                   {"", a != nullptr ? valueText(type, a, left) : kAbsent,
+                    b != nullptr ? valueText(type, b, right) : kAbsent});
+        } else if (!entry.type->plain || (entry.holdsIds && left.tag != right.tag) ||
+                   std::memcmp(a, b, entry.type->size) != 0) {
+            if (std::optional<ValueDifference> difference = diffValues(type, a, b, left, right)) {
                 report(index, entry.key->label(), std::move(*difference));
             }
         }

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "../../core/detail/fail.hpp"
+#include "../../ecs/detail/world_core.hpp"
+#include "../../reflect/detail/value_audit.hpp"
+#include "schema_data.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gamekit::detail {
+
+inline std::vector<std::string> audit(const SchemaData& schema, const WorldCore& world) {
+    const auto quoted = [](const KeyBase& key) { return join({"\"", key.label(), "\""}); };
+    Vector<std::string> holes;
+    for (const SchemaEntry& entry : schema.entries) {
+        if (entry.description != nullptr) {
+            UnlistedMemberSearch{holes}.search(*entry.description, quoted(*entry.key));
+        } else {
+            holes.push_back(join({quoted(*entry.key), ": ", entry.whyUndescribed()}));
+        }
+    }
+    for (std::uint32_t ordinal = 0; ordinal < world.members.stores.size(); ++ordinal) {
+        if (const KeyBase& key = *world.members.stores[ordinal].key; !schema.lists(key)) {
+            holes.push_back(join({quoted(key), ": the World's store is neither added nor ignored"}));
+        }
+    }
+    for (std::size_t position = 0; position < world.contexts.size(); ++position) {
+        if (const KeyBase& key = *world.contexts[position].key; !schema.lists(key)) {
+            holes.push_back(join({quoted(key), ": the World's context is neither added nor ignored"}));
+        }
+    }
+    return {holes.begin(), holes.end()};
+}
+
+} // namespace gamekit::detail
