@@ -2,11 +2,21 @@
 #include "harness/iteration_row.hpp"
 
 namespace bench {
+namespace {
+
+Digest iterateDebugArrays(Meter& meter, std::size_t size) {
+    Gamekit source;
+    const std::size_t matches = Fresh::build(source, size);
+    Arrays arrays = Arrays::packedFrom(source);
+    return timeMoving(meter, arrays, matches);
+}
+
+} // namespace
 
 std::vector<Row> rows() {
     return {
         {"debug/iterate",
-         {{"gamekit", iterate<Fresh, Gamekit>}, {"arrays", iterateArrays<Fresh>}, {"entt-view", iterate<Fresh, Entt>}},
+         {{"gamekit", iterate<Fresh, Gamekit>}, {"arrays", iterateDebugArrays}, {"entt-view", iterate<Fresh, Entt>}},
          1}};
 }
 

@@ -31,11 +31,11 @@ private:
         });
     }
 
-    static void replaceExpired(gamekit::World& target, float /*delta*/, std::uint64_t /*tick*/) {
+    static void replaceExpired(gamekit::World& target, float /*delta*/, std::uint64_t tick) {
         target.query(KEY<Lifetime>).each([&](Id id, Lifetime& lifetime) {
             if (--lifetime.framesLeft == 0) {
                 target.deferDisposeEntity(id);
-                spawnShortLived(lifetime.seed, LIFESPAN, [&]<class... Components>(Components... values) {
+                spawnHeirs(lifetime.seed, tick, [&]<class... Components>(Components... values) {
                     target.deferSpawn(gamekit::with(KEY<Components>, values)...);
                 });
             }
@@ -58,7 +58,10 @@ template <Groups Plan>
 class EnttGame : public Entt {
 public:
     // A frame of the empty registry makes the groups before there is anything to arrange.
-    EnttGame() { runFrame(); }
+    EnttGame() {
+        runFrame();
+        tick_ = 0;
+    }
 
     void runFrame() {
         pair<Thrust, Velocity>().each(ACCELERATE);
@@ -96,12 +99,14 @@ private:
             }
         });
         for (const std::uint32_t seed : seeds_) {
-            spawnShortLived(seed, LIFESPAN, [&](auto... values) { spawn(values...); });
+            spawnHeirs(seed, tick_, [&](auto... values) { spawn(values...); });
         }
         seeds_.clear();
+        ++tick_;
     }
 
     std::vector<std::uint32_t> seeds_;
+    std::uint64_t tick_ = 0;
 };
 
 template <class Game>
@@ -112,9 +117,11 @@ Digest play(Meter& meter, std::size_t size) {
     for (std::uint32_t i = 0; i < LIFESPAN; ++i) {
         game.runFrame();
     }
-    for (int sample = 0; sample < 10; ++sample) {
-        meter.time(size, [&] { game.runFrame(); });
-    }
+    meter.time(size * 2 * LIFESPAN, [&] { // one fall and one rise
+        for (std::uint32_t i = 0; i < 2 * LIFESPAN; ++i) {
+            game.runFrame();
+        }
+    });
     return digestOf<Position, Velocity>(game) + digestOf<Health, Position>(game) + digestOf<Sprite, Position>(game) +
            digestOf<Lifetime>(game);
 }

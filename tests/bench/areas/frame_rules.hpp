@@ -6,7 +6,7 @@
 
 namespace bench::frame {
 
-/// Half of the entities live this many frames, so 1% of all are replaced in each.
+/// Half of the entities at first live this many frames, so about 1% of all expire in each.
 inline constexpr std::uint32_t LIFESPAN = 50;
 
 /// The side of the square field.
@@ -60,6 +60,20 @@ void spawnShortLived(std::uint32_t seed, std::uint32_t frames, Spawn spawn) {
         spawn(position, velocity, lifetime);
     } else {
         spawn(position, velocity, lifetime, Thrust{0, -8}, Sprite{});
+    }
+}
+
+/// Passes the heirs of an expired entity to `spawn`. For one lifespan the short-lived grow by half, and for the next
+/// they shrink back, which leaves holes.
+template <class Spawn>
+void spawnHeirs(std::uint32_t seed, std::uint64_t tick, Spawn spawn) {
+    const bool rising = tick / LIFESPAN % 2 == 0;
+    const std::uint64_t dice = scramble(~std::uint64_t{seed}) % 6;
+    if (rising || dice >= 2) {
+        spawnShortLived(seed, LIFESPAN, spawn);
+    }
+    if (rising && dice < 3) {
+        spawnShortLived(~seed, LIFESPAN, spawn);
     }
 }
 

@@ -1,5 +1,9 @@
 // Moving every entity that has a position and a velocity, in Worlds with different histories.
+#include "harness/holes.hpp"
 #include "harness/iteration_row.hpp"
+
+#include <algorithm>
+#include <utility>
 
 namespace bench {
 namespace {
@@ -42,40 +46,56 @@ struct Mixed {
     }
 };
 
-/// All are spawned with a position; then random ones get a velocity, in random order.
-template <std::size_t Percent>
-struct PutLater {
-    template <class Library>
-    static std::size_t build(Library& library, std::size_t size) {
-        const auto ids = spawnStill(library, size);
-        const std::vector<std::size_t> movers = randomPicks(size, size * Percent / 100);
-        for (const std::size_t mover : movers) {
-            library.put(ids[mover], velocityOf(mover));
-        }
-        return movers.size();
-    }
-};
+/// A copy of the query's loop, `Padding` no-ops further from a cache line.
+template <std::size_t Padding>
+[[gnu::noinline, gnu::flatten, gnu::aligned(64)]] void movePlaced(Gamekit& library) {
+    asm volatile(".rept %c0\nnop\n.endr" : : "i"(Padding));
+    library.each<Position, Velocity>([](Position& position, Velocity& velocity) { MOVE(position, velocity); });
+}
 
-/// A random half is disposed and not replaced.
-struct Thinned {
-    template <class Library>
-    static std::size_t build(Library& library, std::size_t size) {
-        for (const auto id : randomItems(spawnMovers(library, size), size / 2)) {
-            library.dispose(id);
-        }
-        return size - (size / 2);
+using Placements = std::index_sequence<0, 8, 16, 24, 32, 40, 48, 56>;
+
+/// The cost is that of the slowest placement.
+template <std::size_t... Padding>
+Digest iteratePlaced(Meter& meter, std::size_t size, std::index_sequence<Padding...> /*placements*/) {
+    double worst = 0;
+    Digest digest = 0;
+    for (void (*const move)(Gamekit&) : {movePlaced<Padding>...}) {
+        Gamekit library;
+        Fresh::build(library, size);
+        Meter placement;
+        placement.timeRepeatedly(size, [&] { move(library); });
+        worst = (std::max)(worst, placement.cost());
+        const Digest result = digestOf<Position, Velocity>(library);
+        require(digest == 0 || digest == result, "two placements of the loop disagree");
+        digest = result;
     }
-};
+    meter.record(1, worst);
+    return digest;
+}
+
+Digest iterateWorstPlaced(Meter& meter, std::size_t size) {
+    return iteratePlaced(meter, size, Placements{});
+}
 
 } // namespace
 
 std::vector<Row> rows() {
     return {
-        iterationRow<Fresh>("iteration/fresh"),         iterationRow<Churned>("iteration/churned"),
-        iterationRow<Mixed<50>>("iteration/mixed-50"),  iterationRow<Mixed<10>>("iteration/mixed-10"),
-        iterationRow<Mixed<1>>("iteration/mixed-1"),    iterationRow<PutLater<50>>("iteration/put-50"),
-        iterationRow<PutLater<10>>("iteration/put-10"), iterationRow<PutLater<1>>("iteration/put-1"),
-        iterationRow<Thinned>("iteration/thinned"),
+        iterationRow<Fresh>("iteration/fresh"),
+        {"iteration/worst-placed", {{"gamekit", iterateWorstPlaced}, {"arrays", iterateArrays<Fresh>}}},
+        iterationRow<Churned>("iteration/churned"),
+        iterationRow<Mixed<50>>("iteration/mixed-50"),
+        iterationRow<Mixed<10>>("iteration/mixed-10"),
+        iterationRow<Mixed<1>>("iteration/mixed-1"),
+        iterationRow<PutLater<80>>("iteration/put-80"),
+        iterationRow<PutLater<50>>("iteration/put-50"),
+        iterationRow<PutLater<10>>("iteration/put-10"),
+        iterationRow<PutLater<10, 6>>("iteration/put-10-smaller"),
+        iterationRow<PutLater<1>>("iteration/put-1"),
+        iterationRow<Thinned<2>>("iteration/thinned-2"),
+        iterationRow<Thinned<20>>("iteration/thinned-20"),
+        iterationRow<Thinned<50>>("iteration/thinned-50"),
     };
 }
 

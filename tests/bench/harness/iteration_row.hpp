@@ -38,7 +38,8 @@ Digest iterateArrays(Meter& meter, std::size_t size) {
     Gamekit source;
     const std::size_t matches = Scene::build(source, size);
     Arrays arrays = Arrays::packedFrom(source);
-    return timeMoving(meter, arrays, matches);
+    meter.timeRepeatedly(matches, [&] { moveAligned(arrays); });
+    return digestOf<Position, Velocity>(arrays);
 }
 
 /// All four contenders on one scene.

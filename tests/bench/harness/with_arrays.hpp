@@ -34,4 +34,7 @@ struct Arrays {
     std::vector<Velocity> velocities;
 };
 
+/// Moves every entity, in a loop that starts on a cache line wherever the linker puts it.
+void moveAligned(Arrays& arrays);
+
 } // namespace bench

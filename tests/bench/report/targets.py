@@ -49,13 +49,14 @@ class Within:
 
     rival: str
     factor: float
+    up_to: Optional[int] = None  # larger sizes are only reported
 
     def describe(self):
-        return f"within {self.factor:g}x of {name_of(self.rival)}"
+        return f"within {self.factor:g}x of {name_of(self.rival)}" + (f" (up to {self.up_to:,})" if self.up_to else "")
 
-    def judge(self, costs, _size):
+    def judge(self, costs, size):
         ratio = costs["gamekit"] / costs[self.rival]
-        return f"{math.ceil(ratio * 100) / 100:.2f}x", ratio <= self.factor
+        return f"{math.ceil(ratio * 100) / 100:.2f}x", None if self.up_to and size > self.up_to else ratio <= self.factor
 
 
 @dataclass(frozen=True)
@@ -77,19 +78,32 @@ class Row:
 
 
 ALL_MATCH = (Within("arrays", 1.3), Faster("entt-group", 1.5), Faster("entt-view", 5))
+SCATTERED = Within("arrays", 2.6, up_to=100_000)
 RESTORE = (Within("memcpy", 4), Faster("entt", 10))
 COMPILE = (Within("entt", 0.75), Within("entt-all-headers", 0.75))
 
 ROWS = {
     "iteration/fresh": Row("iterate, all match", *ALL_MATCH),
+    "iteration/worst-placed": Row("iterate, all match, worst of 8 placements", Within("arrays", 1.2, up_to=100_000)),
     "iteration/churned": Row("iterate, after replacing half three times", *ALL_MATCH),
     "iteration/mixed-50": Row("iterate, mixed shapes, 50% match", Within("arrays", 1.5)),
     "iteration/mixed-10": Row("iterate, mixed shapes, 10% match", Within("arrays", 1.5)),
     "iteration/mixed-1": Row("iterate, mixed shapes, 1% match", Within("arrays", 1.5)),
-    "iteration/put-50": Row("iterate, put later on 50%", Faster("entt-view", 2)),
+    "iteration/put-80": Row("iterate, put later on 80%", SCATTERED),
+    "iteration/put-50": Row("iterate, put later on 50%", SCATTERED, Faster("entt-view", 2)),
     "iteration/put-10": Row("iterate, put later on 10%", Faster("entt-view", 1.3)),
+    "iteration/put-10-smaller": Row("the same, with six tenths of the entities", Faster("entt-view", 1.8)),
     "iteration/put-1": Row("iterate, put later on 1%", Faster("entt-view", 1.3)),
-    "iteration/thinned": Row("iterate, after disposing half", Faster("entt-view", 2)),
+    "iteration/thinned-2": Row("iterate, after disposing 2%", Within("arrays", 1.8, up_to=100_000)),
+    "iteration/thinned-20": Row("iterate, after disposing 20%", SCATTERED),
+    "iteration/thinned-50": Row("iterate, after disposing 50%", SCATTERED, Faster("entt-view", 2)),
+    "replacing/fresh": Row("replace 1% between passes: all match", Faster("entt-view")),
+    "replacing/thinned-2": Row("replace 1% between passes: 2% disposed", Faster("entt-view")),
+    "replacing/thinned-20": Row("replace 1% between passes: 20% disposed", Faster("entt-view")),
+    "replacing/thinned-50": Row("replace 1% between passes: 50% disposed", Faster("entt-view")),
+    "replacing/put-80": Row("replace 1% between passes: put later on 80%", Faster("entt-view")),
+    "replacing/put-50": Row("replace 1% between passes: put later on 50%", Faster("entt-view")),
+    "replacing/put-10": Row("replace 1% between passes: put later on 10% of six tenths", Faster("entt-view")),
     "debug/iterate": Row("iterate at -O0", Faster("entt-view", 10)),
     "structure/spawn": Row("spawn", Faster("entt", 2)),
     "structure/create": Row("createEntity and two puts", Within("entt", 2)),
