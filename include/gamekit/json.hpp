@@ -3,6 +3,7 @@
 // Saves and definition files. Needs nlohmann/json 3.11 or later.
 
 #include "gamekit.hpp"
+#include "json/definition_files.hpp"
 #include "json/file_limits.hpp"
 #include "json/file_result.hpp"
 #include "json/load_definitions.hpp"

@@ -116,7 +116,7 @@ TEST_CASE("a Schema or a World that files can't serve is refused by saving and l
         game.schema.add(OTHER_POS);
         checkSaveAndLoadThrow<DuplicateRegistration>(game, "(\"pos\"): two keys of the Schema have this label");
         Definitions definitions;
-        CHECK_THROWS_AS(loadDefinitions(definitions, game.schema, R"({"definitions": {}})"), DuplicateRegistration);
+        CHECK_NOTHROW(loadDefinitions(definitions, game.schema, R"({"definitions": {}})")); // it names neither
     }
     SECTION("a store that is not listed") {
         game.world.registerStore(OTHER_POS);

@@ -2,14 +2,13 @@
 
 #include "../state/definitions.hpp"
 #include "../state/schema.hpp"
-#include "detail/definitions_reader.hpp"
+#include "detail/definitions/definitions_reader.hpp"
+#include "detail/definitions/draft.hpp"
 #include "detail/files.hpp"
-#include "detail/parse.hpp"
 #include "file_limits.hpp"
 #include "file_result.hpp"
 
 #include <filesystem>
-#include <memory>
 #include <string>
 #include <string_view>
 
@@ -18,22 +17,14 @@ namespace gamekit {
 /// Like loadDefinitions, but returns the failure.
 inline FileResult tryLoadDefinitions(Definitions& definitions, const Schema& schema, std::string_view text,
                                      std::string_view source = "definitions") {
-    std::shared_ptr<detail::DefinitionLibrary>& held = detail::StateAccess::data(definitions);
-    const auto library = held ? held : std::make_shared<detail::DefinitionLibrary>();
-    detail::DefinitionLibrary added;
-    detail::DocumentReader document{source};
-    detail::DefinitionsReader reader{"loadDefinitions", detail::StateAccess::data(schema), *library, document, added};
-    detail::ParsedFile file;
-    if (FileResult parsed = detail::parseDocument(text, source, MAX_FILE_BYTES, file); !parsed) {
-        return parsed;
+    detail::Draft draft{detail::StateAccess::data(definitions), nullptr};
+    detail::DefinitionsReader reader{draft.next()};
+    FileResult result = reader.add(text, source);
+    result = result ? reader.finish(detail::StateAccess::data(schema)) : result;
+    if (result) {
+        draft.commit();
     }
-    if (!reader.read(file.root)) {
-        return document.result();
-    }
-    library->definitions.merge(added.definitions);
-    ++*library->revision;
-    held = library;
-    return {};
+    return result;
 }
 
 /// Adds the definitions in a JSON text, whose components are those of `schema`, by label. Bases and children must be

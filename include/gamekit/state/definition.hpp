@@ -8,7 +8,9 @@
 #include "detail/definitions/definition_library.hpp"
 
 #include <memory>
+#include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 namespace gamekit {
@@ -37,10 +39,28 @@ public:
     /// Gives instances a nested member made from another definition, with these values in place of its own.
     template <class... T>
     Definition child(std::string_view name, KeyedValue<T>... overrides) {
-        detail::DefinedChild added{{}, std::string{name}, {}};
-        (detail::overlay(added.overrides, detail::defineValue(*overrides.key, overrides.value)), ...);
-        edit("Definition::child").fromCode.children.append(std::move(added));
-        return *this;
+        return addChild("Definition::child", {{}, std::string{name}, valuesOf(overrides...)});
+    }
+
+    /// Like `child`, with a name by which variants and references can find it. It takes the place of any child that
+    /// has the name already. A name is not empty or ".", and has no "/".
+    template <class... T>
+    Definition namedChild(std::string_view name, std::string_view definition, KeyedValue<T>... overrides) {
+        constexpr const char* operation = "Definition::namedChild";
+        return addChild(operation, {childName(operation, name), std::string{definition}, valuesOf(overrides...)});
+    }
+
+    /// Gives a named child, its own or a base's, these values in place of those that it has.
+    template <class... T>
+    Definition overrideChild(std::string_view name, KeyedValue<T>... overrides) {
+        constexpr const char* operation = "Definition::overrideChild";
+        return changeChild(operation, {childName(operation, name), {}, valuesOf(overrides...)});
+    }
+
+    /// Leaves out a named child. References to it become null.
+    Definition removeChild(std::string_view name) {
+        constexpr const char* operation = "Definition::removeChild";
+        return changeChild(operation, {childName(operation, name), {}, {}, true});
     }
 
     /// Adds local parts to each new object, also after a restore or a load. `dresser` runs under the World's guard,
@@ -69,6 +89,32 @@ private:
         ++*library_->revision;
         data_->edited = true;
         return *data_;
+    }
+
+    template <class... T>
+    static detail::ValueList valuesOf(KeyedValue<T>&... overrides) {
+        detail::ValueList values;
+        (detail::overlay(values, detail::defineValue(*overrides.key, overrides.value)), ...);
+        return values;
+    }
+
+    static std::string childName(const char* operation, std::string_view name) {
+        if (!detail::isChildName(name)) {
+            detail::fail<InvalidOperation>({operation}, detail::kChildNameRule);
+        }
+        return std::string{name};
+    }
+
+    Definition addChild(const char* operation, detail::DefinedChild child) {
+        if (child.definition.empty()) {
+            detail::fail<InvalidOperation>({operation}, "the name of the child's definition is empty; give one");
+        }
+        return changeChild(operation, std::move(child));
+    }
+
+    Definition changeChild(const char* operation, detail::DefinedChild change) {
+        detail::overlay(edit(operation).fromCode.children, std::move(change));
+        return *this;
     }
 
     std::shared_ptr<detail::DefinitionLibrary> library_;

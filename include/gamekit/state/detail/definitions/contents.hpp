@@ -34,6 +34,8 @@ inline bool takeName(std::string_view& path, std::string_view& name) noexcept {
     return more;
 }
 
+inline constexpr const char* kChildNameRule = R"(a child's name can't be empty or ".", or have a "/"; choose another)";
+
 inline bool isChildName(std::string_view name) noexcept {
     return !name.empty() && name != kRootPath && name.find('/') == std::string_view::npos;
 }
@@ -43,6 +45,14 @@ struct Binding {
     Vector<MemberPath> targets;
     SharedCallback<void*, const EntityId*> write;
 };
+
+struct WholeValue {
+    EntityId& operator()(EntityId& id) const noexcept { return id; }
+};
+
+/// Picks an id out of a value: a pointer to a member, or a function.
+template <class Field, class Value>
+concept IdFieldOf = std::is_same_v<std::invoke_result_t<const Field&, Value&>, EntityId&>;
 
 /// A component's value, or a relation.
 struct DefinedValue {

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "../core/detail/fail.hpp"
+#include "../state/definitions.hpp"
+#include "../state/schema.hpp"
+#include "detail/definitions/definitions_reader.hpp"
+#include "detail/definitions/draft.hpp"
+#include "detail/files.hpp"
+#include "detail/text.hpp"
+#include "file_limits.hpp"
+#include "file_result.hpp"
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace gamekit {
+
+/// Definition files that load together, so that they may use each other in any order, and that can be loaded again.
+class DefinitionFiles {
+public:
+    /// Lists a file, which each `load` reads afresh. Listing it again changes nothing.
+    DefinitionFiles& add(const std::filesystem::path& path) {
+        sources_.insert_or_assign(detail::nameOf(path), Source{path, {}, true});
+        return *this;
+    }
+
+    /// Lists a text, in place of any that has the same `source`, which is what messages call it.
+    DefinitionFiles& addText(std::string text, std::string source) {
+        sources_.insert_or_assign(std::move(source), Source{{}, std::move(text), false});
+        return *this;
+    }
+
+    /// Empties the list. The next `load` still replaces what the last one gave.
+    void clear() noexcept { sources_.clear(); }
+
+    /// Reads all that is listed into `definitions`, in place of what an earlier `load` put there. What code has added
+    /// with Definitions::edit stays. Throws LoadError, and changes nothing, if anything is wrong.
+    void load(Definitions& definitions, const Schema& schema) {
+        detail::raiseUnless<LoadError>(tryLoad(definitions, schema));
+    }
+
+    /// Like `load`, but returns the failure.
+    FileResult tryLoad(Definitions& definitions, const Schema& schema) {
+        if (!identity_) {
+            identity_ = std::make_shared<char>();
+        }
+        detail::Draft draft{detail::StateAccess::data(definitions), identity_};
+        if (FileResult result = read(draft, detail::StateAccess::data(schema)); !result) {
+            return result;
+        }
+        draft.commit();
+        return {};
+    }
+
+private:
+    struct Source {
+        std::filesystem::path path;
+        std::string text;
+        bool onDisk;
+    };
+
+    FileResult read(detail::Draft& draft, const detail::SchemaData& schema) const {
+        detail::DefinitionsReader reader{draft.next()};
+        std::string names;
+        for (const auto& [name, source] : sources_) {
+            std::string text;
+            FileResult result = source.onDisk ? detail::readFile(source.path, MAX_FILE_BYTES, text) : FileResult{};
+            result = result ? reader.add(source.onDisk ? text : source.text, name) : result;
+            if (!result) {
+                return result;
+            }
+            names += detail::join({names.empty() ? "" : ", ", name});
+        }
+        if (FileResult result = reader.finish(schema); !result) {
+            return result;
+        }
+        const std::string broken = draft.keepEdits();
+        return broken.empty()
+                   ? FileResult{}
+                   : FileResult{detail::join(
+                         {names.empty() ? "DefinitionFiles::load" : detail::clipped(names, 400), ": ", broken})};
+    }
+
+    std::map<std::string, Source> sources_;
+    std::shared_ptr<const void> identity_; // marks the definitions that came from here
+};
+
+} // namespace gamekit
