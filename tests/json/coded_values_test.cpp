@@ -156,8 +156,7 @@ TEST_CASE("a struct may be written as an array, and a tag as true") {
 }
 
 TEST_CASE("packed and over-aligned values come back from a save") {
-    const std::string text =
-        R"({"mark": 1, "weight": 2.0, "owner": 1, "span": {"from": 4.0, "to": 5.0}, "cells": [6, 7]})";
+    const std::string text = R"({"mark": 1, "weight": 2.0, "span": {"from": 4.0, "to": 5.0}, "cells": [6, 7]})";
     CHECK(resaved<Packed>(text) == text);
     CHECK(resaved<std::vector<Aligned>>("[[1], [2]]") == R"([{"value": 1}, {"value": 2}])");
 }

@@ -58,11 +58,10 @@ TEST_CASE("enum names, codecs, bitsets and durations are hashed, diffed and show
 }
 
 TEST_CASE("the members of a packed struct are walked where they lie") {
-    std::array<Packed, 2> changed;
+    std::array<Packed, 2> changed{};
     changed[1].span.to = 2;
     CHECK(diffOf({}, changed) == "[1].span.to | 0.0 | 2.0");
-    CHECK(textOf(Packed{1, 2, idAt(3), {4, 5}, {6, 7}}) ==
-          "{mark: 1, weight: 2.0, owner: 3v1, span: {from: 4.0, to: 5.0}, cells: [6, 7]}");
+    CHECK(textOf(Packed{1, 2, {4, 5}, {6, 7}}) == "{mark: 1, weight: 2.0, span: {from: 4.0, to: 5.0}, cells: [6, 7]}");
 }
 
 /// A chain of branches, which is also taken apart without recursion.
@@ -120,10 +119,16 @@ TEST_CASE("ids are rewritten in fields, containers, keys and codecs") {
     CHECK(textOf(remapped(std::variant<int, EntityId>{1})) == "<0> 1");
     CHECK(textOf(remapped(std::set{idAt(1), idAt(2), idAt(3)})) == "{3v1, 18v1, 19v1}");
     CHECK(textOf(remapped(std::map<int, Leash>{{1, Leash{idAt(1)}}})) == "{1: 19v1}");
-    CHECK(textOf(remapped(Packed{1, 2, idAt(1), {}, {}})).find("19v1") != std::string::npos);
     CHECK(remapped(std::unordered_map<EntityId, EntityId>{{idAt(1), idAt(2)}}).at(idAt(19)) == idAt(18));
     CHECK_FALSE(holdsIds(*describe<Worker>()));
     CHECK_FALSE(holdsIds(*describe<Branch>()));
+}
+
+TEST_CASE("an id is read and rewritten at any address") {
+    alignas(EntityId) std::byte bytes[1 + sizeof(EntityId)] = {};
+    writeAs(bytes + 1, idAt(1));
+    CHECK(remapIds(*describe<EntityId>(), bytes + 1, [](EntityId) { return idAt(2); }));
+    CHECK(valueText(*describe<EntityId>(), bytes + 1) == "2v1");
 }
 
 TEST_CASE("of keys that are rewritten to one, the first stays, whatever the buckets") {
@@ -152,7 +157,7 @@ std::string layoutOf() {
 }
 
 TEST_CASE("a flat layout lists a type's scalars in the order of its fields") {
-    CHECK(layoutOf<Packed>() == "gapless 1x1@0 1x8@1 1x8@9 2x8@17 2x4@33");
+    CHECK(layoutOf<Packed>() == "gapless 1x1@0 3x8@1 2x4@25");
     CHECK(layoutOf<std::array<Span, 3>>() == "gapless 6x8@0");
     CHECK(layoutOf<std::pair<char, float>>() == "gaps 1x1@0 1x4@4");
     CHECK(layoutOf<std::array<char, 100'000>>() == "gapless 100000x1@0");

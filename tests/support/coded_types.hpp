@@ -49,17 +49,16 @@ struct Worker {
 };
 
 struct Span {
-    double from = 0;
-    double to = 0;
+    double from;
+    double to;
 };
 
 #pragma pack(push, 1)
 struct Packed {
-    char mark = 0;
-    double weight = 0;
-    gamekit::EntityId owner;
+    char mark;
+    double weight;
     Span span;
-    std::int32_t cells[2] = {};
+    std::int32_t cells[2];
 };
 #pragma pack(pop)
 
@@ -110,8 +109,8 @@ inline constexpr auto gamekit::fields<support::Span> =
 template <>
 inline constexpr auto gamekit::fields<support::Packed> = [] {
     using T = support::Packed;
-    return std::tuple{field("mark", &T::mark), field("weight", &T::weight), field("owner", &T::owner),
-                      field("span", &T::span), field("cells", &T::cells)};
+    return std::tuple{field("mark", &T::mark), field("weight", &T::weight), field("span", &T::span),
+                      field("cells", &T::cells)};
 }();
 
 template <>

@@ -14,7 +14,7 @@ inline constexpr std::size_t kMaxValueDepth = 1000;
 /// What a walk over a value knows of its circumstances.
 struct ValueWalk {
     [[nodiscard]] constexpr bool isForeign(EntityId id) const noexcept {
-        return tag != 0 && id && IdBits::tag(id) != tag;
+        return tag != 0 && IdBits::tag(id) != 0 && IdBits::tag(id) != tag;
     }
 
     /// Each level of a walk calls this, which bounds the stack that it needs.

@@ -1,0 +1,211 @@
+#pragma once
+
+#include "../../core/detail/unwind.hpp"
+#include "flat_layout.hpp"
+#include "hasher.hpp"
+#include "lane_sum.hpp"
+#include "scalars.hpp"
+#include "type_description.hpp"
+#include "value_hash.hpp"
+#include "value_walk.hpp"
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace gamekit::detail {
+
+/// Hashes the values of one key, a *word* of 64 slots at a time: its number, a bit for each slot that has a value, and
+/// where the values are. Words come in ascending order. The three ways to give a word all hash alike.
+/// Flat types are summed in lanes (see lane_sum.hpp), and the others are walked. Only a codec allocates.
+class ColumnHasher : Pinned {
+public:
+    static constexpr std::size_t kSlots = 64;
+
+    ColumnHasher(const TypeDescription& type, const FlatLayout& layout, const ValueWalk& walk) noexcept
+        : type_{&type}, layout_{&layout}, walk_{walk} {
+        bool unitsAsTheyLie = layout.isGapless() && std::endian::native == std::endian::little;
+        for (const ScalarRun& run : layout.runs()) {
+            units_ += run.count * unitsInScalar(run);
+            unitsAsTheyLie = unitsAsTheyLie && run.size == 4 * unitsInScalar(run);
+        }
+        if (unitsAsTheyLie && isNarrow()) {
+            prepareMasks();
+        }
+    }
+
+    /// The values lie in 64 slots side by side. The slots without one may hold anything.
+    void addSlots(std::size_t word, std::uint64_t bits, const void* first) {
+        const auto* const page = static_cast<const std::byte*>(first);
+        const std::size_t size = type_->size;
+        if (isNarrow() && ~bits == 0) {
+            addHeading(word, bits);
+            hasher_.add(sumOfPage(page));
+        } else if (isNarrow() && size >= 4 && size <= kLargestCopied && std::popcount(bits) >= kFewestCopied) {
+            addHeading(word, bits);
+            hasher_.add(sumWithHoles(page, ~bits));
+        } else {
+            addListed(word, bits, [&](std::size_t slot, std::size_t) { return page + (slot * size); });
+        }
+    }
+
+    /// The values lie side by side, with no room for the slots that have none.
+    void addPacked(std::size_t word, std::uint64_t bits, const void* first) {
+        if (~bits == 0) {
+            return addSlots(word, bits, first);
+        }
+        addListed(word, bits, [&](std::size_t, std::size_t number) {
+            return static_cast<const std::byte*>(first) + (number * type_->size);
+        });
+    }
+
+    /// The values lie anywhere: `addressOfSlot(slot)` finds each.
+    template <class Find>
+    void addScattered(std::size_t word, std::uint64_t bits, Find addressOfSlot) {
+        addListed(word, bits, [&](std::size_t slot, std::size_t) { return addressOfSlot(slot); });
+    }
+
+    [[nodiscard]] std::uint64_t digest() const noexcept { return hasher_.digest(); }
+
+private:
+    /// A whole word of values this small takes one sum.
+    static constexpr std::size_t kMaxNarrowUnits = kLaneFactors / kSlots;
+    /// A word with holes is summed from a copy that has zeros in them, if its values are small and many enough.
+    static constexpr std::size_t kLargestCopied = 128;
+    static constexpr int kFewestCopied = 20;
+
+    static std::size_t lowestOf(std::uint64_t bits) noexcept {
+        return static_cast<std::size_t>(std::countr_zero(bits));
+    }
+
+    [[nodiscard]] bool isNarrow() const noexcept { return layout_->isFlat() && units_ <= kMaxNarrowUnits; }
+
+    template <class Find>
+    void addListed(std::size_t word, std::uint64_t bits, Find find) {
+        const void* addresses[kSlots];
+        std::uint32_t positions[kSlots];
+        std::size_t count = 0;
+        for (std::uint64_t rest = bits; rest != 0; rest &= rest - 1, ++count) {
+            addresses[count] = find(lowestOf(rest), count);
+            positions[count] = static_cast<std::uint32_t>(lowestOf(rest) * units_);
+        }
+        if (count != 0) {
+            addHeading(word, bits);
+            addEach({addresses, positions, count});
+        }
+    }
+
+    void addEach(ListedPlaces values) {
+        if (isNarrow()) {
+            return hasher_.add(sumByField(values));
+        }
+        for (std::size_t number = 0; number < values.count; ++number) {
+            const std::byte* const value = values.address(number);
+            layout_->isFlat() ? addWide(value) : hashValue(hasher_, *type_, value, walk_);
+        }
+    }
+
+    void addHeading(std::size_t word, std::uint64_t bits) noexcept {
+        // Both in one step, for the usual word that is full.
+        hasher_.add((std::uint64_t{word} << 1) | (~bits == 0 ? 1U : 0U));
+        if (~bits != 0) {
+            hasher_.add(bits);
+        }
+    }
+
+    /// A mask for each unit of a value, repeated, that leaves what sumOfUnits needs in order to suspect a NaN.
+    void prepareMasks() noexcept {
+        std::size_t position = 0;
+        for (const ScalarRun& run : layout_->runs()) {
+            for (std::size_t unit = 0; unit < run.count * unitsInScalar(run); ++unit) {
+                const bool highHalf = run.kind == ValueKind::Double && unit % 2 == 1;
+                masks_[position++] = run.kind == ValueKind::Float || highHalf ? 0x7FFFFFFFU : 0U;
+            }
+        }
+        for (; position < units_ + kLaneUnits; ++position) {
+            masks_[position] = masks_[position - units_];
+        }
+        maskStep_ = kLaneUnits % units_;
+        summedAsTheyLie_ = true;
+    }
+
+    [[nodiscard]] std::uint64_t sumWithHoles(const std::byte* page, std::uint64_t holes) const noexcept {
+        const std::size_t size = type_->size;
+        alignas(64) std::byte copy[kSlots * kLargestCopied];
+        std::memcpy(copy, page, kSlots * size);
+        const auto clearAt = [&](std::size_t offset, auto zero) {
+            std::byte* const first = copy + (offset + sizeof zero <= size ? offset : size - sizeof zero);
+            for (std::uint64_t rest = holes; rest != 0; rest &= rest - 1) {
+                writeAs(first + (lowestOf(rest) * size), zero);
+            }
+        };
+        for (std::size_t offset = 0; offset < size; offset += size < 8 ? 4 : 8) {
+            size < 8 ? clearAt(offset, std::uint32_t{0}) : clearAt(offset, std::uint64_t{0});
+        }
+        return sumOfPage(copy);
+    }
+
+    [[nodiscard]] std::uint64_t sumOfPage(const std::byte* page) const noexcept {
+        if (summedAsTheyLie_) {
+            std::uint64_t sum = 0;
+            std::uint32_t suspects = 0;
+            std::size_t mask = 0;
+            for (std::size_t position = 0; position < kSlots * units_; position += kLaneUnits) {
+                sum += sumOfUnits(page + (4 * position), factors_ + position, masks_ + mask, suspects);
+                mask += maskStep_;
+                mask -= mask >= units_ ? units_ : 0;
+            }
+            if ((suspects >> 31) == 0) { // else there may be a NaN to fold
+                return sum;
+            }
+        }
+        return sumByField(SpacedPlaces{page, type_->size, units_, kSlots});
+    }
+
+    template <class Places>
+    [[nodiscard]] std::uint64_t sumByField(Places values) const noexcept {
+        std::uint64_t sum = 0;
+        const std::uint32_t* factors = factors_;
+        for (const ScalarRun& run : layout_->runs()) {
+            for (std::size_t number = 0; number < run.count; ++number, factors += unitsInScalar(run)) {
+                sum += sumOfScalars(run, values, run.offset + (number * run.size), factors, walk_);
+            }
+        }
+        return sum;
+    }
+
+    /// Sums along one large value, and starts afresh whenever the factors run out.
+    void addWide(const std::byte* value) noexcept {
+        std::uint64_t sum = 0;
+        std::size_t position = 0;
+        for (const ScalarRun& run : layout_->runs()) {
+            const std::size_t units = unitsInScalar(run);
+            for (std::size_t done = 0; done < run.count;) {
+                const std::size_t room = (kLaneFactors - position + units - 1) / units;
+                const std::size_t count = run.count - done < room ? run.count - done : room;
+                sum += sumOfScalars(run, SpacedPlaces{value + (done * run.size), run.size, units, count}, run.offset,
+                                    factors_ + position, walk_);
+                done += count;
+                position += count * units;
+                if (position >= kLaneFactors) {
+                    hasher_.add(sum);
+                    sum = position = 0;
+                }
+            }
+        }
+        hasher_.add(sum);
+    }
+
+    const TypeDescription* type_;
+    const FlatLayout* layout_;
+    ValueWalk walk_;
+    const std::uint32_t* factors_ = laneFactors();
+    Hasher hasher_;
+    std::size_t units_ = 0; // in one value
+    bool summedAsTheyLie_ = false;
+    std::size_t maskStep_ = 0;
+    std::uint32_t masks_[kMaxNarrowUnits + kLaneUnits];
+};
+
+} // namespace gamekit::detail
