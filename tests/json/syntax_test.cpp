@@ -79,9 +79,35 @@ TEST_CASE("a message quotes a number as the file spells it") {
 }
 
 TEST_CASE("the parser's verdict on a text is nlohmann/json's, and so are the values") {
-    const char* const pieces[] = {"[",  "]",  "[",  "]",  ",",    ",",   "-",     "0",       "1",
-                                  "25", ".",  ".5", "e",  "E-3",  "+",   " ",     "\"",      "\\",
-                                  "/*", "*/", "//", "\n", "true", "1.5", "1e400", "\"2.5\"", "18446744073709551616"};
+    const std::string longBlank(300, ' ');
+    const char* const pieces[] = {"[",
+                                  "]",
+                                  "[",
+                                  "]",
+                                  ",",
+                                  ",",
+                                  "-",
+                                  "0",
+                                  "1",
+                                  "25",
+                                  ".",
+                                  ".5",
+                                  "e",
+                                  "E-3",
+                                  "+",
+                                  " ",
+                                  "\"",
+                                  "\\",
+                                  "/*",
+                                  "*/",
+                                  "//",
+                                  "\n",
+                                  "true",
+                                  "1.5",
+                                  "1e400",
+                                  "\"2.5\"",
+                                  "18446744073709551616",
+                                  longBlank.c_str()};
     std::mt19937 random{3};
     int accepted = 0;
     for (int round = 0; round < 20'000; ++round) {

@@ -2,6 +2,7 @@
 
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/vector.hpp"
 #include "../file_limits.hpp"
 #include "../file_result.hpp"
 #include "parse.hpp"
@@ -87,7 +88,8 @@ public:
         std::optional<std::string_view> unknown; // the first by name, so that the order of the keys doesn't matter
         for (Json::Iterator member = node.begin(); member != node.end(); ++ ++member) {
             const std::string_view name = (*member).text();
-            if (std::find(keys.begin(), keys.end(), name) == keys.end() && (!unknown || name < *unknown)) {
+            const auto isName = [&](std::string_view key) { return sameText(key, name); };
+            if (std::none_of(keys.begin(), keys.end(), isName) && (!unknown || name < *unknown)) {
                 unknown = name;
             }
         }
@@ -114,12 +116,8 @@ public:
             return false;
         }
         const std::size_t first = names_.size();
-        const ScopeExit forget{[&] { names_.resize(first); }};
-        names_.reserve(first + node.size());
-        for (Json::Iterator member = node.begin(); member != node.end(); ++ ++member) {
-            names_.push_back(member);
-        }
-        sortNames(first);
+        const ScopeExit forget{[&] { names_.truncate(first); }};
+        listNames(node);
         for (std::size_t position = first; position < names_.size(); ++position) {
             const Json name = *names_[position];
             if (const Step step{*this, name.text()}; !read(name.text(), name.named())) {
@@ -198,15 +196,28 @@ public:
     }
 
 private:
-    void sortNames(std::size_t first) {
-        std::sort(names_.begin() + static_cast<std::ptrdiff_t>(first), names_.end(),
-                  [](Json::Iterator a, Json::Iterator b) { return (*a).text() < (*b).text(); });
+    void listNames(const Json& object) {
+        const auto less = [](Json::Iterator a, Json::Iterator b) {
+            const std::string_view left = (*a).text();
+            const std::string_view right = (*b).text();
+            return left.empty() || right.empty() || left[0] == right[0] ? left < right
+                                                                        : std::char_traits<char>::lt(left[0], right[0]);
+        };
+        const std::size_t first = names_.size();
+        bool sorted = true;
+        for (Json::Iterator name = object.begin(); name != object.end(); ++ ++name) {
+            sorted = sorted && (names_.size() == first || less(names_.back(), name));
+            names_.push_back(name);
+        }
+        if (!sorted) {
+            std::sort(names_.begin() + first, names_.end(), less);
+        }
     }
 
     std::string_view source_;
     const Step* innermost_ = nullptr;
     std::string problem_;
-    std::vector<Json::Iterator> names_; // of each object that eachMember is in
+    Vector<Json::Iterator> names_; // of each object that eachMember is in
 };
 
 } // namespace gamekit::detail

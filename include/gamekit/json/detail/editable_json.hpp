@@ -22,15 +22,14 @@ public:
     /// Empties the file.
     void takeFrom(ParsedFile& file) {
         unpack(file.root, root);
-        file.root = {};
-        std::string{}.swap(file.bytes);
+        file = {};
     }
 
     void copyTo(ParsedFile& file) const {
-        file.bytes.clear();
-        JsonPacker packer{file.bytes};
+        file = {};
+        JsonPacker packer{/*expectedBytes=*/4096};
         pack(root, packer, 0);
-        file.root = Json{file.bytes.data()};
+        packer.moveTo(file);
     }
 
     nlohmann::json root;

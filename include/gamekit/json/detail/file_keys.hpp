@@ -42,11 +42,17 @@ public:
     /// Calls `read(number of the key, value)` for each member of an object of labelled values.
     template <class Read>
     bool eachValue(DocumentReader& document, const Json& object, Read read) const {
+        std::size_t key = 0;
         return document.eachMember(object, [&](std::string_view label, const Json& value) {
-            const auto found = std::lower_bound(labels_.begin(), labels_.end(), label);
-            return found != labels_.end() && *found == label
-                       ? read(static_cast<std::size_t>(found - labels_.begin()), value)
-                       : refuseLabel(document, label);
+            // The labels come in order, so the next one is a good guess.
+            if (key == labels_.size() || labels_[key] != label) {
+                key =
+                    static_cast<std::size_t>(std::lower_bound(labels_.begin(), labels_.end(), label) - labels_.begin());
+                if (key == labels_.size() || labels_[key] != label) {
+                    return refuseLabel(document, label);
+                }
+            }
+            return read(key++, value);
         });
     }
 

@@ -6,20 +6,35 @@
 // byte, so a reader steps over a value of any size at once. An array holds its elements, and an object a name and a
 // value in turn.
 
-#include "../../core/detail/unwind.hpp"
+#include "../../core/detail/compiler.hpp"
 
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace gamekit::detail {
 
-/// Converts a number as JSON spells it. strtod is given no decimal point, so the locale has no say.
+/// Spares a call of memcmp for nearly all names that differ.
+inline bool sameText(std::string_view a, std::string_view b) noexcept {
+    return a.size() == b.size() && (a.empty() || (a[0] == b[0] && a == b));
+}
+
+/// Converts a number as JSON spells it, in any locale.
 inline double toDouble(std::string_view spelling) {
+#if defined(__cpp_lib_to_chars)
+    if (double number = 0;
+        std::from_chars(spelling.data(), spelling.data() + spelling.size(), number).ec == std::errc{}) {
+        return number;
+    }
+#endif
+    // strtod also rounds to zero and to infinity. It is given no decimal point, so the locale has no say.
     constexpr long long farOutOfRange = 1LL << 60;
     std::size_t end = 0;
     std::size_t point = spelling.size();
@@ -59,8 +74,9 @@ public:
     Json() = default;
 
     explicit Json(const char* packed) noexcept : contents_{packed} {
-        unsigned byte = 0x80;
-        for (unsigned shift = 0; byte >= 0x80; shift += 7) {
+        unsigned byte = static_cast<unsigned char>(*contents_++);
+        header_ = byte & 0x7FU;
+        for (unsigned shift = 7; byte >= 0x80; shift += 7) {
             byte = static_cast<unsigned char>(*contents_++);
             header_ |= std::uint64_t{byte & 0x7FU} << shift;
         }
@@ -121,7 +137,7 @@ public:
     [[nodiscard]] std::optional<Json> find(std::string_view key) const noexcept {
         for (Iterator member = begin(); isObject() && member != end();) {
             const Json name = *member;
-            if (name.text() == key) {
+            if (sameText(name.text(), key)) {
                 return name.named();
             }
             member = name.named().end();
@@ -136,10 +152,22 @@ private:
     std::uint64_t header_ = 0;
 };
 
+/// Owns a packed document.
+struct ParsedFile {
+    std::unique_ptr<char[]> bytes;
+    Json root;
+};
+
 /// Packs values in the order of a text.
 class JsonPacker {
 public:
-    explicit JsonPacker(std::string& bytes) noexcept : bytes_{&bytes} {}
+    /// The bytes are not zeroed, so those that stay unused take no memory.
+    explicit JsonPacker(std::size_t expectedBytes) : bytes_{new char[expectedBytes]}, capacity_{expectedBytes} {}
+
+    void moveTo(ParsedFile& file) noexcept {
+        file.root = at(0);
+        file.bytes = std::move(bytes_);
+    }
 
     void addNull() { add(Json::Kind::Null, {}); }
     void addBoolean(bool value) { addBits(Json::Kind::Boolean, value ? 1 : 0); }
@@ -160,45 +188,66 @@ public:
     }
 
     /// Where the next value will start. That holds until the array or object around it is closed.
-    [[nodiscard]] std::size_t offset() const noexcept { return bytes_->size(); }
-    [[nodiscard]] Json at(std::size_t offset) const noexcept { return Json{bytes_->data() + offset}; }
+    [[nodiscard]] std::size_t offset() const noexcept { return size_; }
+    [[nodiscard]] Json at(std::size_t offset) const noexcept { return Json{bytes_.get() + offset}; }
 
     /// Starts an array or an object, and returns what `close` needs.
     std::size_t open() {
-        bytes_->append(kUsualHeader, '\0');
-        return offset();
+        makeRoom(0);
+        return size_ += kUsualHeader;
     }
 
     void close(Json::Kind kind, std::size_t contents) {
-        const Header header{kind, offset() - contents, kUsualHeader};
-        if (header.size != kUsualHeader) {
-            bytes_->insert(contents, header.size - kUsualHeader, '\0');
+        const std::size_t length = size_ - contents;
+        char header[kLongestHeader];
+        const std::size_t size = writeHeader(header, kind, length, kUsualHeader);
+        if (size == kUsualHeader) {
+            std::memcpy(&bytes_[contents - kUsualHeader], header, kUsualHeader);
+            return;
         }
-        std::memcpy(bytes_->data() + contents - kUsualHeader, header.bytes, header.size);
+        makeRoom(0);
+        char* const start = &bytes_[contents - kUsualHeader];
+        std::memmove(start + size, start + kUsualHeader, length);
+        std::memcpy(start, header, size);
+        size_ += size - kUsualHeader;
     }
 
 private:
     static constexpr std::size_t kUsualHeader = 2;
+    static constexpr std::size_t kLongestHeader = 10;
 
-    struct Header {
-        Header(Json::Kind kind, std::uint64_t length, std::size_t leastSize) noexcept {
-            std::uint64_t rest = (8 * length) + static_cast<std::uint64_t>(kind);
-            for (; rest >= 0x80 || size + 1 < leastSize; rest >>= 7) {
-                bytes[size++] = static_cast<char>(rest | 0x80U);
-            }
-            bytes[size++] = static_cast<char>(rest);
-        }
-
-        char bytes[10] = {};
+    static std::size_t writeHeader(char* out, Json::Kind kind, std::uint64_t length, std::size_t leastSize) noexcept {
         std::size_t size = 0;
-    };
+        std::uint64_t rest = (8 * length) + static_cast<std::uint64_t>(kind);
+        for (; rest >= 0x80 || size + 1 < leastSize; rest >>= 7) {
+            out[size++] = static_cast<char>(rest | 0x80U);
+        }
+        out[size++] = static_cast<char>(rest);
+        return size;
+    }
+
+    /// For a header and this many bytes.
+    void makeRoom(std::size_t length) {
+        if (capacity_ - size_ < kLongestHeader + length) [[unlikely]] {
+            grow((2 * size_) + kLongestHeader + length);
+        }
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void grow(std::size_t capacity) {
+        std::unique_ptr<char[]> larger{new char[capacity]};
+        std::memcpy(larger.get(), bytes_.get(), size_);
+        bytes_ = std::move(larger);
+        capacity_ = capacity;
+    }
 
     void add(Json::Kind kind, std::string_view contents) {
-        const Header header{kind, contents.size(), 1};
-        for (std::size_t byte = 0; byte < header.size; ++byte) {
-            *bytes_ += header.bytes[byte];
+        makeRoom(contents.size());
+        char* out = &bytes_[size_];
+        out += writeHeader(out, kind, contents.size(), 1);
+        for (const char byte : contents) {
+            *out++ = byte;
         }
-        *bytes_ += contents;
+        size_ = static_cast<std::size_t>(out - bytes_.get());
     }
 
     void addBits(Json::Kind kind, std::uint64_t bits) {
@@ -210,13 +259,9 @@ private:
         add(kind, {bytes + first, sizeof bits - first});
     }
 
-    std::string* bytes_;
-};
-
-/// Owns a packed document.
-struct ParsedFile : Pinned {
-    std::string bytes;
-    Json root;
+    std::unique_ptr<char[]> bytes_;
+    std::size_t size_ = 0;
+    std::size_t capacity_;
 };
 
 } // namespace gamekit::detail

@@ -27,18 +27,24 @@ class OpenKeys {
 public:
     explicit OpenKeys(const JsonPacker& packer) noexcept : packer_{&packer} {}
 
-    [[nodiscard]] std::size_t size() const noexcept { return keys_.size(); }
-    void truncate(std::size_t size) { keys_.resize(size); }
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
+    void truncate(std::size_t size) noexcept {
+        for (; size_ > size; --size_) {
+            keys_.pop_back();
+        }
+    }
 
     /// Adds a key to the object whose keys start at `first`, unless it has that one.
     bool add(std::size_t first, std::size_t key) {
         const auto at = [&](std::size_t count) { return keys_.begin() + static_cast<std::ptrdiff_t>(first + count); };
         const auto less = [&](std::size_t a, std::size_t b) { return packer_->at(a).text() < packer_->at(b).text(); };
-        const std::size_t count = keys_.size() - first;
+        const std::size_t count = size_ - first;
         const std::size_t sorted = count - (count % kShortestRun);
         const std::string_view name = packer_->at(key).text();
-        for (std::size_t other = sorted; other < count; ++other) {
-            if (packer_->at(keys_[first + other]).text() == name) {
+        auto other = keys_.end();
+        for (std::size_t left = count - sorted; left != 0; --left) {
+            if (sameText(packer_->at(*--other).text(), name)) {
                 return false;
             }
         }
@@ -48,6 +54,7 @@ public:
             }
         }
         keys_.push_back(key);
+        ++size_;
         if ((count + 1) % kShortestRun == 0) {
             std::sort(at(count & (count + 1)), keys_.end(), less);
         }
@@ -59,12 +66,13 @@ private:
 
     const JsonPacker* packer_;
     std::deque<std::size_t> keys_; // which grows without a second copy
+    std::size_t size_ = 0;
 };
 
 /// Packs the parser's events, refusing what it would accept in silence: repeated keys and any depth.
 class DocumentBuilder : Pinned {
 public:
-    DocumentBuilder(std::string& bytes, ParserInput& input) : packer_{bytes}, input_{&input} {}
+    DocumentBuilder(JsonPacker& packer, ParserInput& input) : packer_{packer}, input_{&input} {}
 
     bool null() {
         packer_.addNull();
@@ -78,21 +86,27 @@ public:
 
     bool number_integer(std::int64_t value) {
         // Numbers with no sign come as unsigned, so a signed zero was written "-0".
-        value == 0 ? packer_.addReal(-0.0, "-0") : packer_.addInteger(value);
+        const std::string_view real = input_->takeReal();
+        if (!real.empty() || value == 0) {
+            return addReal(real.empty() ? "-0" : real);
+        }
+        packer_.addInteger(value);
         return true;
     }
 
     bool number_unsigned(std::uint64_t value) {
+        if (const std::string_view real = input_->takeReal(); !real.empty()) {
+            return addReal(real);
+        }
         packer_.addNatural(value);
         return true;
     }
 
+    /// The parser sees no real but an integer of over 64 bits.
     bool number_float(double value, const std::string& /*text*/) {
-        const std::string_view spelling = input_->takeReal();
-        value = spelling.empty() ? value : toDouble(spelling);
-        packer_.addReal(value, spelling);
-        return (readAs<std::uint64_t>(&value) & kDoubleInfinity) != kDoubleInfinity ||
-               refuse({"this is not valid JSON: ", clipped(join({"number overflow parsing '", spelling, "'"}), 200)});
+        static_cast<void>(input_->takeReal());
+        packer_.addReal(value);
+        return true;
     }
 
     bool string(std::string& value) {
@@ -114,7 +128,7 @@ public:
     }
 
     bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const nlohmann::json::exception& error) {
-        const std::string complaint = input_->withTrueSpelling(error.what());
+        const std::string complaint = input_->withWholeReal(error.what());
         const SyntaxError syntax{complaint, input_->text(), input_->bytesRead(), input_->ranOut()};
         problem = syntax.explanation();
         problemOffset = syntax.offset();
@@ -129,6 +143,13 @@ private:
         std::size_t contents;
         std::size_t firstKey;
     };
+
+    bool addReal(std::string_view spelling) {
+        const double value = toDouble(spelling);
+        packer_.addReal(value, spelling);
+        return (readAs<std::uint64_t>(&value) & kDoubleInfinity) != kDoubleInfinity ||
+               refuse({"this is not valid JSON: number overflow parsing '", clipped(spelling, 170), "'"});
+    }
 
     bool open() {
         if (open_.size() == MAX_FILE_NESTING) {
@@ -151,7 +172,7 @@ private:
         return false;
     }
 
-    JsonPacker packer_;
+    JsonPacker& packer_;
     ParserInput* input_;
     OpenKeys keys_{packer_};
     std::vector<Open> open_;
@@ -183,15 +204,14 @@ inline FileResult parseDocument(std::string_view text, std::string_view source, 
         return refuse(0, "the file is empty");
     }
     // No text packs into more than this, so the bytes are never copied to grow.
-    file.bytes.clear();
-    file.bytes.reserve(text.size() + (text.size() / 8) + (2 * MAX_FILE_NESTING));
+    JsonPacker packer{text.size() + (text.size() / 8) + (2 * MAX_FILE_NESTING)};
     ParserInput input{text};
-    DocumentBuilder builder{file.bytes, input};
+    DocumentBuilder builder{packer, input};
     if (!nlohmann::json::sax_parse(ParserInput::Iterator{&input}, ParserInput::Iterator{&input}, &builder,
                                    nlohmann::json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true)) {
         return refuse(builder.problemOffset, builder.problem);
     }
-    file.root = Json{file.bytes.data()};
+    packer.moveTo(file);
     return {};
 }
 

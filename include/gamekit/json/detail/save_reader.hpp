@@ -81,12 +81,17 @@ private:
     }
 
     bool readKeySet(const Json& entity) {
-        KeySet keys;
+        KeySet& keys = latestKeys_;
+        keys.clear();
         const bool good = eachComponent(entity, [&](std::size_t key, const Json&) {
             keys.push_back(key);
             ++out_.columns[key].count;
             return true;
         });
+        if (!keySetOfMember_.empty() && keys == *keySets_[keySetOfMember_.back()]) {
+            keySetOfMember_.push_back(keySetOfMember_.back());
+            return good;
+        }
         const auto [entry, added] = keySetNumbers_.try_emplace(keys, static_cast<std::uint32_t>(keySets_.size()));
         if (added) {
             keySets_.push_back(&entry->first);
@@ -189,6 +194,7 @@ private:
     SavedMembers members_;
     std::map<KeySet, std::uint32_t> keySetNumbers_;
     std::vector<const KeySet*> keySets_;
+    KeySet latestKeys_;
     std::vector<std::uint32_t> keySetOfMember_;
     Placement placement_;
 };

@@ -52,7 +52,7 @@ private:
                    : complaint_.substr(0, quoted).find(words) != std::string_view::npos;
     }
 
-    [[nodiscard]] bool isOpenComment() const noexcept { return says("missing closing '*/'"); }
+    [[nodiscard]] bool isOpenComment() const noexcept { return culprit_.kind == Kind::OpenComment; }
 
     [[nodiscard]] bool startsWithAny(std::initializer_list<std::string_view> openings) const {
         bool found = false;
@@ -78,7 +78,7 @@ private:
             if (word != "true" && word != "false" && word != "null") {
                 return;
             }
-            if (culprit_.kind != Kind::Comment && !startsWithAny({" ", "\t", "\r", "\n"})) {
+            if (culprit_.kind != Kind::Comment && culprit_.kind != Kind::Blank) {
                 previous_ = culprit_;
             }
             culprit_ = tokenAt(text_, culprit_.end);
@@ -122,7 +122,7 @@ private:
         return says("invalid ") ? spellingHint() : punctuationHint();
     }
 
-    [[nodiscard]] bool isValue() const noexcept { return culprit_.kind != Kind::Other; }
+    [[nodiscard]] bool isValue() const noexcept { return culprit_.kind != Kind::Other && culprit_.kind != Kind::Blank; }
 
     /// For what follows a number with no space between.
     [[nodiscard]] std::string_view numberHint() const {

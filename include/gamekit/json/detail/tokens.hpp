@@ -2,6 +2,8 @@
 
 // Finds where the tokens of a JSON text lie, which nlohmann/json doesn't tell. Judging them is still its job.
 
+#include "../../core/detail/compiler.hpp"
+
 #include <cstddef>
 #include <string_view>
 
@@ -15,9 +17,13 @@ constexpr bool isLetter(char letter) noexcept {
     return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_';
 }
 
+constexpr bool isBlank(char letter) noexcept {
+    return letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t';
+}
+
 struct Token {
-    /// A Real has a point or an exponent. Other is one byte.
-    enum class Kind { Other, String, Comment, Integer, Real, Letters };
+    /// A Real has a point or an exponent. An OpenComment is never closed. Other is one byte.
+    enum class Kind { Other, Blank, String, Comment, OpenComment, Integer, Real, Letters };
 
     [[nodiscard]] std::string_view in(std::string_view text) const { return text.substr(start, end - start); }
 
@@ -56,8 +62,8 @@ inline Token numberAt(std::string_view text, std::size_t start) noexcept {
     return {whole && end != integerEnd ? Token::Kind::Real : Token::Kind::Integer, start, end};
 }
 
-/// The token that starts at an offset within the text. A string or a comment that is never closed ends with the text.
-inline Token tokenAt(std::string_view text, std::size_t start) noexcept {
+/// The token that starts at an offset within the text. One that is never closed ends with the text.
+GAMEKIT_DETAIL_INLINE Token tokenAt(std::string_view text, std::size_t start) noexcept {
     const auto through = [&](Token::Kind kind, std::size_t found, std::size_t length) {
         return Token{kind, start, found < text.size() ? found + length : text.size()};
     };
@@ -75,7 +81,14 @@ inline Token tokenAt(std::string_view text, std::size_t start) noexcept {
         return through(Token::Kind::Comment, text.find_first_of("\r\n", end), 0);
     }
     if (text[start] == '/' && byteAt(text, end) == '*') {
-        return through(Token::Kind::Comment, text.find("*/", end + 1), 2);
+        const std::size_t closing = text.find("*/", end + 1);
+        return through(closing < text.size() ? Token::Kind::Comment : Token::Kind::OpenComment, closing, 2);
+    }
+    if (isBlank(text[start])) {
+        while (isBlank(byteAt(text, end))) {
+            ++end;
+        }
+        return {Token::Kind::Blank, start, end};
     }
     while (isLetter(text[start]) && isLetter(byteAt(text, end))) {
         ++end;
