@@ -25,7 +25,7 @@ namespace gamekit::detail {
 /// could choose keys that collide in a hash table. So they lie in sorted runs, one for each bit of their count.
 class OpenKeys {
 public:
-    explicit OpenKeys(const JsonPacker& packer) noexcept : packer_{&packer} {}
+    explicit OpenKeys(const JsonPacker& packer) : packer_{&packer} {}
 
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
 

@@ -101,6 +101,10 @@ private:
     Token findHidden(std::size_t at) noexcept {
         using Kind = Token::Kind;
         while (at < text_.size()) {
+            if (const char byte = text_[at]; byte != '"' && (byte < '-' || byte > '9') && at - lastValue_ < kFar) {
+                ++at; // no string, number or comment starts here
+                continue;
+            }
             const Token token = tokenAt(text_, at);
             if (token.kind == Kind::String || token.kind == Kind::Integer || token.kind == Kind::Real) {
                 lastValue_ = at;

@@ -157,9 +157,12 @@ private:
         for (std::uint32_t position = 0; position < sorted.size(); ++position) {
             sorted[position] = position;
         }
-        std::sort(sorted.begin(), sorted.end(), [&](std::uint32_t a, std::uint32_t b) {
+        const auto before = [&](std::uint32_t a, std::uint32_t b) {
             return members_[a].order != members_[b].order ? members_[a].order < members_[b].order : a < b;
-        });
+        };
+        if (!std::is_sorted(sorted.begin(), sorted.end(), before)) {
+            std::sort(sorted.begin(), sorted.end(), before);
+        }
         for (; !sorted.empty(); sorted.pop_back()) {
             Member& member = members_[sorted.back()];
             std::uint32_t& first = member.parent != kNoIndex ? members_[member.parent].firstChild : firstRoot_;

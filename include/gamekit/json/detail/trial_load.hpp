@@ -7,32 +7,17 @@
 #include "parse.hpp"
 #include "value_reader.hpp"
 
-#include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gamekit::detail {
 
 /// Whether the game's own code has a say in reading the type: a container's comparison may find two keys equal.
 inline bool mayRefuseOwnText(const TypeDescription& whole) {
-    std::vector<const TypeDescription*> types{&whole};
-    const auto meet = [&](const TypeDescription* type) {
-        if (type != nullptr && std::find(types.begin(), types.end(), type) == types.end()) {
-            types.push_back(type);
-        }
-    };
-    for (std::size_t next = 0; next < types.size(); ++next) {
-        const TypeDescription& type = *types[next];
-        if (type.uniqueKeys && (type.kind == ValueKind::Set || type.kind == ValueKind::Map)) {
+    for (const TypeDescription* type : typesWithin(whole)) {
+        if (type->uniqueKeys && (type->kind == ValueKind::Set || type->kind == ValueKind::Map)) {
             return true;
-        }
-        meet(type.key);
-        meet(type.element);
-        for (std::size_t index = 0; index < type.partCount; ++index) {
-            meet(type.parts[index].type);
         }
     }
     return false;
