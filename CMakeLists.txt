@@ -9,6 +9,7 @@ add_library(gamekit INTERFACE)
 add_library(gamekit::gamekit ALIAS gamekit)
 target_compile_features(gamekit INTERFACE cxx_std_20)
 target_include_directories(gamekit INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+include(cmake/module.cmake)
 
 if(GAMEKIT_INSTALL)
     include(cmake/install.cmake)

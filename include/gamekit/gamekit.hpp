@@ -1,6 +1,6 @@
 #pragma once
 
-// Everything that needs only the standard library. fmt.hpp and json.hpp are opt-in.
+// The World, schedules and rollback, which need only the standard library. gamekit.cppm lists the public names.
 
 #include "core/entity_id.hpp"
 #include "core/errors.hpp"

@@ -1,6 +1,9 @@
 # cmake -DROUTE=fetch_content|find_package|vendor -DGAMEKIT=... -DCOMPILER=... -DGENERATOR=... -P install_route.cmake
-# Builds and runs the game in game/ outside the checkout, getting gamekit by one route.
+# Builds and runs the game in the folder GAME (default: game) outside the checkout, getting gamekit by one route.
 cmake_minimum_required(VERSION 3.21)
+if(NOT GAME)
+    set(GAME game)
+endif()
 
 set(temp "$ENV{TMPDIR}" "$ENV{TEMP}" /tmp)
 list(REMOVE_ITEM temp "")
@@ -19,7 +22,9 @@ function(step)
 endfunction()
 
 function(configure source build)
-    step("${CMAKE_COMMAND}" -S ${source} -B ${build} -G "${GENERATOR}" "-DCMAKE_CXX_COMPILER=${COMPILER}" ${ARGN})
+    list(JOIN COMPILER " " command)
+    set(ENV{CXX} "${command}")
+    step("${CMAKE_COMMAND}" -S ${source} -B ${build} -G "${GENERATOR}" ${ARGN})
 endfunction()
 
 function(build_game)
@@ -27,7 +32,7 @@ function(build_game)
     step("${CMAKE_COMMAND}" --build build)
 endfunction()
 
-file(COPY "${CMAKE_CURRENT_LIST_DIR}/game" DESTINATION "${work}")
+file(COPY "${CMAKE_CURRENT_LIST_DIR}/${GAME}/" DESTINATION "${work}/game")
 # The working tree, not the last commit, is what is under test.
 foreach(part IN ITEMS CMakeLists.txt LICENSE cmake include)
     file(COPY "${GAMEKIT}/${part}" DESTINATION "${work}/source")
@@ -54,7 +59,7 @@ elseif(ROUTE STREQUAL find_package)
 elseif(ROUTE STREQUAL vendor)
     file(COPY "${work}/source/include/gamekit" DESTINATION "${work}/game/vendor")
     file(MAKE_DIRECTORY "${work}/bin")
-    step("${COMPILER}" -std=c++20 -I game/vendor game/main.cpp -o bin/game)
+    step(${COMPILER} -std=c++20 -I game/vendor game/main.cpp -o bin/game)
 endif()
 
 step("${CMAKE_COMMAND}" "-DPROGRAM=${work}/bin/game" -DEXPECTED=game/expected.txt

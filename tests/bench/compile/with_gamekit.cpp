@@ -1,7 +1,15 @@
 // The program whose compile time is measured. with_entt.cpp is its twin.
-#include <gamekit/gamekit.hpp>
-
 #include <cstdio>
+
+#if defined(IMPORT_THE_MODULE)
+#include <new>
+#include <typeinfo>
+import gamekit;
+#elif defined(INCLUDE_ECS_ALONE)
+#include <gamekit/ecs.hpp>
+#else
+#include <gamekit/gamekit.hpp>
+#endif
 
 struct Position {
     float x, y;

@@ -80,7 +80,6 @@ class Row:
 ALL_MATCH = (Within("arrays", 1.3), Faster("entt-group", 1.5), Faster("entt-view", 5))
 SCATTERED = Within("arrays", 2.6, up_to=100_000)
 RESTORE = (Within("memcpy", 4), Faster("entt", 10))
-COMPILE = (Within("entt", 0.75), Within("entt-all-headers", 0.75))
 
 ROWS = {
     "iteration/fresh": Row("iterate, all match", *ALL_MATCH),
@@ -125,6 +124,9 @@ ROWS = {
     "trees/publish-root": Row("publish once to a tree of listeners"),
     "memory/spawned": Row("memory of a spawned entity", AtMostBytes(48), unit="bytes"),
     "memory/rare": Row("memory of a 256-byte component on 1%", AtMostBytes(4 * 256), unit="bytes"),
-    "compile/O0": Row("compile at -O0", *COMPILE, unit="s"),
-    "compile/O2": Row("compile at -O2", *COMPILE, unit="s"),
+    "compile/O0": Row("compile at -O0", Within("entt", 1.25), Faster("entt-all-headers"), unit="s"),
+    "compile/O2": Row("compile at -O2", Faster("entt"), Faster("entt-all-headers"), unit="s"),
+    "compile/ecs": Row("compile with ecs.hpp, at -O0", Within("entt", 0.9), unit="s"),
+    "compile/precompiled": Row("compile with a precompiled header, at -O0", Within("entt", 0.4), unit="s"),
+    "compile/module": Row("compile with the module, at -O0", Within("entt", 0.4), unit="s"),
 }

@@ -1,0 +1,3 @@
+# What find_package(gamekit) reads.
+include("${CMAKE_CURRENT_LIST_DIR}/gamekitTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/module.cmake")
