@@ -28,12 +28,18 @@ esac
 grep -qxF -- "$name" <<<"$(list_examples)" || die "no example is named \"$name\"; choose from: $(list_examples | xargs)"
 
 need_build_tools
-want_packages libfmt-dev nlohmann-json3-dev
-[[ $name != arena ]] || need_packages libsdl2-dev
+# includes PATTERN: whether the example includes such a header.
+includes() { grep -rqsE "^#include <($1)" "$GAMEKIT_ROOT/examples/$name" "$GAMEKIT_ROOT/examples/$name.cpp"; }
+if [[ -d $GAMEKIT_ROOT/examples/$name ]] || includes '(gamekit/)?(fmt|json|nlohmann)'; then
+    want_packages libfmt-dev nlohmann-json3-dev
+fi
+! includes SDL || need_packages libsdl2-dev
+! includes box2d || need_packages libbox2d-dev
+! includes '(gamekit/)?enet' || need_packages pkg-config libenet-dev
 
 # The build talks on stderr, so that stdout is the example's alone.
 build=$GAMEKIT_BUILD_DIR/examples
 configure_build "$GAMEKIT_ROOT" "$build" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DGAMEKIT_BUILD_TESTS=OFF \
-    -DGAMEKIT_WARNINGS_AS_ERRORS=OFF >&2
+    -DGAMEKIT_WARNINGS_AS_ERRORS=OFF -DGAMEKIT_EXAMPLES="$name" >&2
 run_build "$build" "example_$name" >&2
 exec "$build/examples/bin/$name" "$@"

@@ -55,7 +55,7 @@ describe() {
 # A cross compiler must see nlohmann/json without the rest of this machine's headers.
 isolate_json_headers() {
     local header
-    header=$("${CXX:-c++}" -M -x c++ - <<<'#include <nlohmann/json.hpp>' | grep -o '[^ ]*/nlohmann/json\.hpp')
+    header=$("${GAMEKIT_CXX[@]}" -M -x c++ - <<<'#include <nlohmann/json.hpp>' | grep -o '[^ ]*/nlohmann/json\.hpp')
     mkdir -p "$BUILD/include"
     ln -sfn "$(dirname "$header")" "$BUILD/include/nlohmann"
 }

@@ -1,15 +1,25 @@
 #!/usr/bin/env bash
 # Installs what is missing, then builds and runs the tests.
-# Usage: tests/run.sh [CTEST_ARGS...]        for example: tests/run.sh -R schedule
+# Usage: tests/run.sh [--all] [CTEST_ARGS...]        for example: tests/run.sh -R schedule
+#
+# Without --all, it runs the folders that mirror include/gamekit. --all adds the model, allocation, thread and packaging
+# tests, the manual, the examples and the tests tagged [slow], and takes several times as long.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../cmake/setup.sh"
 
+all=OFF libraries=(catch2 libfmt-dev nlohmann-json3-dev)
+if [[ ${1:-} == --all ]]; then
+    all=ON libraries+=(libtbb-dev)
+    shift
+fi
+
 need_build_tools
-need_packages git
-want_packages catch2 libfmt-dev nlohmann-json3-dev libtbb-dev
+[[ $all == OFF ]] || need_packages git
+want_packages "${libraries[@]}"
 
 # No build type: unoptimised code without debug information compiles fastest. CMAKE_BUILD_TYPE=Debug gives a debug build.
 build=$GAMEKIT_BUILD_DIR/tests
-configure_build "$GAMEKIT_ROOT" "$build" -DCMAKE_BUILD_TYPE="${CMAKE_BUILD_TYPE:-}"
+configure_build "$GAMEKIT_ROOT" "$build" -DCMAKE_BUILD_TYPE="${CMAKE_BUILD_TYPE:-}" -DGAMEKIT_SLOW_TESTS=$all \
+    -DGAMEKIT_BUILD_EXAMPLES=$all
 run_build "$build"
 run_tests "$build" "$@"

@@ -1,4 +1,4 @@
-find_package(SDL2 CONFIG QUIET)
+gamekit_find(SDL2)
 if(NOT TARGET SDL2::SDL2)
     message(STATUS "gamekit: SDL2 is not installed, so the arena example is left out")
     return()

@@ -6,6 +6,7 @@ set(GAMEKIT_BENCH_OPT 3 CACHE STRING "The optimisation level: 3 for -O3")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>") # also under a multi-config generator
 add_subdirectory(../.. gamekit)
 include(../../cmake/dependencies.cmake)
 include(../../cmake/warnings.cmake)
@@ -50,7 +51,7 @@ gamekit_enable_warnings(bench_growth)
 
 # What the scripts need to know about this build.
 file(GENERATE OUTPUT toolchain.json CONTENT "{
-  \"compiler\": \"${CMAKE_CXX_COMPILER}\",
+  \"compiler\": \"${GAMEKIT_COMPILER}\",
   \"description\": \"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, -O${GAMEKIT_BENCH_OPT} -DNDEBUG\",
   \"gamekit\": \"$<TARGET_PROPERTY:gamekit::gamekit,INTERFACE_INCLUDE_DIRECTORIES>\",
   \"entt\": \"$<TARGET_PROPERTY:EnTT::EnTT,INTERFACE_INCLUDE_DIRECTORIES>\"

@@ -14,7 +14,7 @@ program=$GAMEKIT_BUILD_DIR/bench-files
 save=$program.json
 mkdir -p "$GAMEKIT_BUILD_DIR"
 trap 'rm -f "$save"' EXIT
-"${CXX:-c++}" -std=c++20 -O2 -DNDEBUG -I"$GAMEKIT_ROOT/include" "$GAMEKIT_ROOT/tests/bench/files.cpp" -o "$program"
+"${GAMEKIT_CXX[@]}" -std=c++20 -O2 -DNDEBUG -I"$GAMEKIT_ROOT/include" "$GAMEKIT_ROOT/tests/bench/files.cpp" -o "$program"
 
 echo '| Scene | Entities | File | Save | Peak memory | Load | Peak memory |'
 echo '|---|--:|--:|--:|--:|--:|--:|'

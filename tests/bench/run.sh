@@ -60,8 +60,8 @@ for selection in "${selections[@]}"; do
     [[ $area == compile ]] || targets+=("bench_$area")
 done
 
+use_compiler "$CXX"
 need_build_tools
-has_command "$CXX" || die "the compiler $CXX is not installed"
 need_packages python3
 want_packages libbenchmark-dev libtbb-dev
 
@@ -72,7 +72,7 @@ has_entt() {
         includes+=("-I$prefix/include")
     done
     printf '#include <entt/config/version.h>\n#if ENTT_VERSION_MAJOR != 3 || ENTT_VERSION_MINOR != 16\n#error\n#endif\n' |
-        "$CXX" ${includes[@]+"${includes[@]}"} -E -x c++ - >/dev/null 2>&1
+        "${GAMEKIT_CXX[@]}" ${includes[@]+"${includes[@]}"} -E -x c++ - >/dev/null 2>&1
 }
 
 entt=()
@@ -87,7 +87,7 @@ if ! has_entt; then
 fi
 
 # The build talks on stderr, so that stdout is the report alone.
-build=$GAMEKIT_BUILD_DIR/bench-$(basename "$CXX")-O$opt
+build=$GAMEKIT_BUILD_DIR/bench-$(basename "${CXX##* }")-O$opt
 configure_build "$here" "$build" --log-level=WARNING -DCMAKE_BUILD_TYPE= -DGAMEKIT_BENCH_OPT="$opt" \
     -DGAMEKIT_WARNINGS_AS_ERRORS=OFF ${entt[@]+"${entt[@]}"} >&2
 ((${#targets[@]} == 0)) || run_build "$build" "${targets[@]}" >&2

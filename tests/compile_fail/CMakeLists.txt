@@ -5,7 +5,7 @@ if(MSVC)
 endif()
 
 function(gamekit_add_compile_test name source)
-    add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${CMAKE_CXX_COMPILER}"
+    add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${GAMEKIT_COMPILER}"
         -DCOMPILER_ID=${CMAKE_CXX_COMPILER_ID} "-DINCLUDE_DIR=${PROJECT_SOURCE_DIR}/include"
         "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/${source}.cpp" ${ARGN}
         -P "${CMAKE_CURRENT_SOURCE_DIR}/compile.cmake")

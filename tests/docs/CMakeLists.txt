@@ -21,6 +21,12 @@ function(gamekit_write_if_changed path content)
     file(COPY_FILE "${path}.new" "${path}" ONLY_IF_DIFFERENT)
 endfunction()
 
+# A block gets a precompiled header only if it includes that header itself, so a missing include still fails.
+foreach(header IN ITEMS gamekit json)
+    gamekit_add_precompiled_header(docs_header_${header} <gamekit/${header}.hpp>)
+    gamekit_link_with_extras(docs_header_${header} PRIVATE)
+endforeach()
+
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 
@@ -38,6 +44,11 @@ foreach(page IN LISTS pages)
         add_executable(${name} "${stem_path}.cpp")
         gamekit_link_with_extras(${name} PRIVATE)
         gamekit_enable_warnings(${name})
+        if(program MATCHES "#include <gamekit/json.hpp>")
+            target_precompile_headers(${name} REUSE_FROM docs_header_json)
+        elseif(program MATCHES "#include <gamekit/gamekit.hpp>")
+            target_precompile_headers(${name} REUSE_FROM docs_header_gamekit)
+        endif()
 
         if(text MATCHES "^[^`]*prints:\n+```text\n")
             gamekit_take_block("${text}" "```text\n" expected text)

@@ -7,10 +7,11 @@ all_targets=(operations saves definitions)
 
 usage() {
     cat <<USAGE
-Usage: tests/fuzz/run.sh [--seconds N] [--build-only] [TARGET...]
+Usage: tests/fuzz/run.sh [--seconds N] [--opt LEVEL] [--build-only] [TARGET...]
 
   TARGET         ${all_targets[*]} (default: all)
   --seconds N    how long each target runs (default: 60)
+  --opt LEVEL    the optimisation level (default: 1)
   --build-only   build, and run nothing
 
 Each target's corpus and log stay in the build folder, so a run goes on from the last. A finding fails the run and is
@@ -18,12 +19,16 @@ saved there; give that file to the target's program to see it again.
 USAGE
 }
 
-seconds=60 build_only=false targets=()
+seconds=60 opt=1 build_only=false targets=()
 while (($#)); do
     case $1 in
     --seconds)
         [[ ${2:-} =~ ^[1-9][0-9]{0,6}$ ]] || die "--seconds takes a number from 1 to 9999999"
         seconds=$2 && shift
+        ;;
+    --opt)
+        [[ ${2:-} =~ ^[0-3]$ ]] || die "--opt takes 0, 1, 2 or 3"
+        opt=$2 && shift
         ;;
     --build-only) build_only=true ;;
     -h | --help) usage && exit ;;
@@ -40,7 +45,8 @@ need_packages clang-19 libclang-rt-19-dev
 want_packages nlohmann-json3-dev
 
 build=$GAMEKIT_BUILD_DIR/fuzz
-configure_build "$here" "$build" --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=
+configure_build "$here" "$build" --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE= \
+    -DGAMEKIT_FUZZ_OPT="$opt"
 run_build "$build" "${targets[@]/#/fuzz_}"
 ! $build_only || exit 0
 

@@ -2,7 +2,7 @@
 
 foreach(route IN ITEMS fetch_content find_package vendor)
     add_test(NAME install_${route} COMMAND "${CMAKE_COMMAND}" -DROUTE=${route} "-DGAMEKIT=${PROJECT_SOURCE_DIR}"
-        "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DGENERATOR=${CMAKE_GENERATOR}"
+        "-DCOMPILER=${GAMEKIT_COMPILER}" "-DGENERATOR=${CMAKE_GENERATOR}"
         -P "${CMAKE_CURRENT_SOURCE_DIR}/install_route.cmake")
     set_tests_properties(install_${route} PROPERTIES LABELS standalone)
 endforeach()
@@ -40,7 +40,7 @@ if(NOT MSVC)
     set(parts 4)
     foreach(part RANGE 1 ${parts})
         add_test(NAME headers_alone_${part} COMMAND "${CMAKE_COMMAND}" -DPART=${part} -DPARTS=${parts}
-            "-DINCLUDE_DIR=${PROJECT_SOURCE_DIR}/include" "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DWARNINGS=${warnings}"
+            "-DINCLUDE_DIR=${PROJECT_SOURCE_DIR}/include" "-DCOMPILER=${GAMEKIT_COMPILER}" "-DWARNINGS=${warnings}"
             "-DEXTRAS_INCLUDES=${extras_includes}" -P "${CMAKE_CURRENT_SOURCE_DIR}/headers_alone.cmake")
         set_tests_properties(headers_alone_${part} PROPERTIES LABELS standalone COST 100)
     endforeach()
@@ -48,7 +48,7 @@ endif()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
     add_test(NAME hot_after_setup COMMAND "${CMAKE_COMMAND}" "-DINCLUDE_DIR=${PROJECT_SOURCE_DIR}/include"
-        "-DCOMPILER=${CMAKE_CXX_COMPILER}" -P "${CMAKE_CURRENT_SOURCE_DIR}/hot_after_setup.cmake")
+        "-DCOMPILER=${GAMEKIT_COMPILER}" -P "${CMAKE_CURRENT_SOURCE_DIR}/hot_after_setup.cmake")
     set_tests_properties(hot_after_setup PROPERTIES LABELS standalone)
 endif()
 

@@ -1,6 +1,6 @@
 # Checks which section g++ gives to two functions of hot_after_setup.cpp. Takes COMPILER and INCLUDE_DIR.
 execute_process(
-    COMMAND "${COMPILER}" -std=c++20 -O2 -ffunction-sections -S -o - "-I${INCLUDE_DIR}"
+    COMMAND ${COMPILER} -std=c++20 -O2 -ffunction-sections -S -o - "-I${INCLUDE_DIR}"
         "${CMAKE_CURRENT_LIST_DIR}/hot_after_setup.cpp"
     OUTPUT_VARIABLE assembly COMMAND_ERROR_IS_FATAL ANY)
 

@@ -25,8 +25,10 @@ public:
     int first = 0;
     int last = 0;
 
+    [[nodiscard]] double hidden() const { return hidden_; }
+
 private:
-    [[maybe_unused]] double hidden_ = 0;
+    double hidden_ = 0;
 };
 
 struct Base {

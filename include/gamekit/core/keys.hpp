@@ -32,7 +32,8 @@ protected:
 private:
     std::string_view label_;
     // Keeps the key out of read-only data, where a linker may fold two keys with one label.
-    [[maybe_unused]] mutable char unfoldable_ = 0;
+    mutable char unfoldable_ = 0;
+    static_assert(sizeof(unfoldable_) == 1); // a use, because g++ 11 warns of [[maybe_unused]] on a member
 };
 
 /// A component key of any value type.
