@@ -131,6 +131,20 @@ void schedule(std::size_t n) {
     each("runSystem", n, [&](std::size_t i) { schedule.runSystem(nameOf(i), world, 1, 0); });
     step("formatGraphviz", [&] { use(formatGraphviz(schedule)); });
     PhaseSchedule usual = createConventionalSchedule();
+    PhaseSchedule crowded = createConventionalSchedule();
+    each("insertPhase before one phase", n,
+         [&](std::size_t i) { crowded.insertPhase(nameOf(i), "input", "simulate"); });
+    std::vector<SystemHandle> systems(n);
+    each("addSystem to one phase, runIf, exclusive", n, [&](std::size_t i) {
+        systems[i] = crowded.addSystem("input", nameOf(i), system).runIf([](const World&) { return true; }).exclusive();
+    });
+    step("run inserted phases", [&] { crowded.run(world, 1, 0); });
+    systems = shuffled(systems);
+    churn("remove at random, then addSystem", n, [&](std::size_t i) {
+        systems[i].remove();
+        systems[i] = crowded.addSystem("input", system);
+    });
+    each("remove at random", n, [&](std::size_t i) { systems[i].remove(); });
     TickNode node;
     churn("make a ticker, tick, rewind, dispose", n, [&](std::size_t) {
         WorldTicker ticker{node, world, usual, 1};
