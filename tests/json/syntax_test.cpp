@@ -73,6 +73,14 @@ TEST_CASE("a comment that is never closed is reported where it opens") {
           "a.json, line 3: the text ends too early, in a comment that opens on this line; close it with */");
 }
 
+TEST_CASE("long blanks and comments change neither a message nor its line") {
+    const std::string lines(1000, '\n');
+    CHECK_THAT(refusalOf("[1," + lines + "/*" + lines + "*/ // 1.5\n True]"), ContainsSubstring("a.json, line 2002: "));
+    CHECK_THAT(refusalOf("[1," + lines + "/*" + lines),
+               ContainsSubstring("a.json, line 1001: the text ends too early"));
+    CHECK(hintFor("[1," + lines + "2 3]") == "A comma or a bracket may be missing before this");
+}
+
 TEST_CASE("a message quotes a number as the file spells it") {
     CHECK_THAT(refusalOf("[0.5, -12.75e1 ?]"), ContainsSubstring("last read: '-12.75e1 ?'"));
     CHECK_THAT(refusalOf("[2.5, 1.8e308]"), ContainsSubstring("number overflow parsing '1.8e308'"));
@@ -80,6 +88,7 @@ TEST_CASE("a message quotes a number as the file spells it") {
 
 TEST_CASE("the parser's verdict on a text is nlohmann/json's, and so are the values") {
     const std::string longBlank(300, ' ');
+    const std::string longComment = "/*" + std::string(300, '.') + "*/";
     const char* const pieces[] = {"[",
                                   "]",
                                   "[",
@@ -107,7 +116,9 @@ TEST_CASE("the parser's verdict on a text is nlohmann/json's, and so are the val
                                   "1e400",
                                   "\"2.5\"",
                                   "18446744073709551616",
-                                  longBlank.c_str()};
+                                  longBlank.c_str(),
+                                  longComment.c_str(),
+                                  "\"a.b\""};
     std::mt19937 random{3};
     int accepted = 0;
     for (int round = 0; round < 20'000; ++round) {

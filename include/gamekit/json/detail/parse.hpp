@@ -102,14 +102,17 @@ public:
         return true;
     }
 
-    /// The parser sees no real but an integer of over 64 bits.
-    bool number_float(double value, const std::string& /*text*/) {
-        static_cast<void>(input_->takeReal());
-        packer_.addReal(value);
+    /// For a number with an exponent but no point, or a whole part of over 64 bits.
+    bool number_float(double value, const std::string& text) {
+        if (const std::string_view real = input_->takeReal(); !real.empty()) {
+            return addReal(real);
+        }
+        packer_.addReal(value, text);
         return true;
     }
 
     bool string(std::string& value) {
+        input_->passString();
         packer_.addString(value);
         return true;
     }
@@ -122,6 +125,7 @@ public:
 
     bool key(std::string& name) {
         const std::size_t offset = packer_.offset();
+        input_->passString();
         packer_.addString(name);
         return keys_.add(open_.back().firstKey, offset) ||
                refuse({"the key ", inQuotes(name), " appears twice in one object; remove one"});

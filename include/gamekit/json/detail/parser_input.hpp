@@ -11,12 +11,13 @@
 
 namespace gamekit::detail {
 
-/// Feeds a text to nlohmann/json, and knows how far that has read. It shows a space in place of two things:
+/// Feeds a text to nlohmann/json, and knows how far that has read. It keeps two things from the parser:
 ///
-/// - All of a real but its first digit. The parser asks the C locale how to read a decimal point, and gets it wrong if
-///   the point has several bytes or another thread has another locale. `takeReal` gives the whole spelling.
-/// - Blanks and comments far from any string or number. The parser keeps all that it has read since the last of those,
-///   and its errors spell out each line break in eight bytes.
+/// - Decimal points. The parser asks the C locale how to read one, and gets it wrong if the point has several bytes or
+///   another thread has another locale. So it sees a space in place of a real's point and all that follows, and
+///   `takeReal` gives the whole spelling.
+/// - Most of the blanks and comments that lie far from any string or number. The parser keeps all that it has read
+///   since the last of those, and its errors spell out each line break in eight bytes.
 class ParserInput {
 public:
     /// It is only ever compared with the end.
@@ -39,7 +40,7 @@ public:
         ParserInput* input;
     };
 
-    explicit ParserInput(std::string_view text) noexcept : text_{text} { showFrom(0); }
+    explicit ParserInput(std::string_view text) noexcept : text_{text}, next_{text.data()}, stop_{text.data()} {}
 
     [[nodiscard]] std::string_view text() const noexcept { return text_; }
 
@@ -48,20 +49,22 @@ public:
 
     /// The space for a real stands for the byte after it, which the parser reads to see that a number has ended.
     [[nodiscard]] std::size_t bytesRead() const noexcept {
-        const std::size_t space = hidden_.kind == Token::Kind::Real ? hidden_.end : hidden_.start;
-        return inSpace_ ? (std::min)(space + 1, text_.size()) : static_cast<std::size_t>(next_ - text_.data());
+        return inSpace_ ? (std::min)(token_.end + 1, text_.size()) : static_cast<std::size_t>(next_ - text_.data());
     }
 
-    /// The real whose first digit the parser has just reported as a number. Empty if that was all of the number.
-    std::string_view takeReal() noexcept {
-        const bool isReal = inSpace_ && hidden_.kind == Token::Kind::Real;
-        return real_ = isReal ? std::string_view{text_.data() + hidden_.start, hidden_.end - hidden_.start} : "";
+    /// Call when the parser has reported a string or a key. No token before that needs finding.
+    void passString() noexcept {
+        lastValue_ = bytesRead();
+        token_ = {Token::Kind::Other, lastValue_, lastValue_};
     }
+
+    /// The real whose whole part the parser has just reported as a number. Empty if that was all of the number.
+    std::string_view takeReal() { return real_ = inSpace_ ? token_.in(text_) : std::string_view{}; }
 
     /// The parser quotes what it has read since the last string or number began, which may be a real.
     [[nodiscard]] std::string withWholeReal(std::string complaint) const {
         constexpr std::string_view marker = "last read: '";
-        const std::string shown = std::string{real_.substr(0, real_.starts_with('-') ? 2 : 1)} + ' ';
+        const std::string shown = std::string{real_.substr(0, real_.find('.'))} + ' ';
         const std::size_t found = complaint.find(std::string{marker} + shown);
         if (!real_.empty() && found != std::string::npos) {
             complaint.replace(found + marker.size(), shown.size(), real_);
@@ -73,59 +76,48 @@ private:
     static constexpr std::size_t kFar = 256; // more than a message quotes
     static constexpr char kSpace[] = " ";
 
+    /// Shows the next stretch, which ends at the next point that may be a decimal one.
     GAMEKIT_DETAIL_NOINLINE bool moveOn() noexcept {
-        if (inSpace_) {
-            showFrom(hidden_.end);
+        using Kind = Token::Kind;
+        std::size_t at = inSpace_ ? token_.end : bytesRead();
+        next_ = stop_ = text_.data() + at;
+        inSpace_ = false;
+        ranOut_ = at == text_.size();
+        if (ranOut_) {
+            return false;
         }
-        if (next_ == stop_ && hidden_.start != text_.size()) {
+        while (token_.end <= at) {
+            token_ = tokenAt(text_, token_.end);
+            const bool isValue =
+                token_.kind == Kind::String || token_.kind == Kind::Integer || token_.kind == Kind::Real;
+            lastValue_ = isValue ? token_.end : lastValue_;
+        }
+        if (token_.kind == Kind::Real && text_[at] == '.') {
             inSpace_ = true;
             next_ = kSpace;
             stop_ = kSpace + 1;
+            return true;
         }
-        ranOut_ = next_ == stop_;
-        return !ranOut_;
-    }
-
-    /// Shows the text up to the next thing to hide.
-    void showFrom(std::size_t start) noexcept {
-        hidden_ = findHidden(start);
-        std::size_t stop = hidden_.start;
-        if (hidden_.kind == Token::Kind::Real) {
-            stop += text_[stop] == '-' ? 2U : 1U;
+        const bool distant = at >= lastValue_ + kFar;
+        if (distant &&
+            (token_.kind == Kind::Blank || token_.kind == Kind::Comment || token_.kind == Kind::OpenComment)) {
+            if (at < token_.start + 2) { // it needs the first two bytes and the last two
+                stop_ = next_ + 1;
+                return true;
+            }
+            at = (std::max)(at, token_.end - (token_.kind == Kind::OpenComment ? 1 : 2));
         }
-        inSpace_ = false;
-        next_ = text_.data() + start;
-        stop_ = text_.data() + stop;
-    }
-
-    Token findHidden(std::size_t at) noexcept {
-        using Kind = Token::Kind;
-        while (at < text_.size()) {
-            if (const char byte = text_[at]; byte != '"' && (byte < '-' || byte > '9') && at - lastValue_ < kFar) {
-                ++at; // no string, number or comment starts here
-                continue;
-            }
-            const Token token = tokenAt(text_, at);
-            if (token.kind == Kind::String || token.kind == Kind::Integer || token.kind == Kind::Real) {
-                lastValue_ = at;
-            }
-            const bool blank = token.kind == Kind::Blank || token.kind == Kind::Comment;
-            if (token.kind == Kind::Real || (blank && token.end - lastValue_ > kFar)) {
-                return token;
-            }
-            if (token.kind == Kind::OpenComment && token.end - at > 2) {
-                return {token.kind, at + 2, token.end};
-            }
-            at = token.end;
-        }
-        return {Kind::Other, at, at};
+        const std::size_t limit = (std::min)(distant ? token_.end : lastValue_ + kFar, text_.size());
+        next_ = text_.data() + at;
+        stop_ = text_.data() + (std::min)(text_.substr(0, limit).find('.', at + 1), limit);
+        return true;
     }
 
     std::string_view text_;
-    const char* next_ = nullptr;
-    const char* stop_ = nullptr;
-    Token hidden_; // the next thing to hide, or the one that the space stands for
-    std::size_t lastValue_ = 0;
+    const char* next_;
+    const char* stop_;
+    Token token_;               // the last one found
+    std::size_t lastValue_ = 0; // where the last string or number ends
     std::string_view real_;
     bool inSpace_ = false;
     bool ranOut_ = false;
