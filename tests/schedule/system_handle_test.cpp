@@ -121,9 +121,9 @@ TEST_CASE_METHOD(OnePhase, "a handle follows a moved schedule, and is harmless o
 }
 
 TEST_CASE_METHOD(OnePhase, "many systems come and go, and a tracer sees only those that run, under their numbers") {
-    std::vector<SystemHandle> systems;
+    std::vector<SystemHandle> systems(100);
     for (std::size_t number = 0; number < 100; ++number) {
-        systems.push_back(schedule.addSystem("p", "s" + std::to_string(number), just([] {})));
+        systems[number] = schedule.addSystem("p", "s" + std::to_string(number), just([] {}));
     }
     for (std::size_t number = 0; number < 100; ++number) {
         if (number % 40 != 7) {
