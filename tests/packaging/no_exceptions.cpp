@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #if defined(__cpp_exceptions) || defined(__cpp_rtti)
@@ -15,6 +16,18 @@
 #endif
 
 using namespace gamekit;
+
+struct Wick {
+    unsigned length : 2;
+};
+
+template <>
+struct gamekit::ValueCodec<Wick> {
+    static unsigned encode(const Wick& wick) { return wick.length; }
+    static std::optional<Wick> decode(unsigned length) {
+        return length < 4 ? std::optional{Wick{length & 3U}} : std::nullopt;
+    }
+};
 
 namespace {
 
@@ -25,6 +38,7 @@ struct Lamp {
 
 constexpr ComponentKey<Lamp> LAMP{"lamp"};
 constexpr ComponentKey<int> FUEL{"fuel"};
+constexpr ContextKey<Wick> WICK{"wick"};
 constexpr EventKey<int> SPARK{"spark"};
 
 void require(bool holds, const char* what) {
@@ -55,8 +69,11 @@ void loadSaves() {
     World world;
     world.registerStore(FUEL);
     Schema schema;
-    schema.add(FUEL);
+    schema.add(FUEL).add(WICK);
     const SaveFormat format{schema, 1};
+    const FileResult refused =
+        format.tryLoad(world, R"({"gamekit": 1, "version": 1, "entities": [], "contexts": {"wick": 4}})");
+    require(refused.message().find("codec refuses") != std::string::npos, "a codec's refusal is reported");
     require(!format.tryLoad(world, R"({"gamekit": 1,)"), "text that is not JSON is reported");
     require(!format.tryLoad(world, R"({"gamekit": 1, "version": 1, "entities": [{"components": {"fuel": "x"}}]})"),
             "a value of the wrong type is reported");
