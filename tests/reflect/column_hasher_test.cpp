@@ -25,8 +25,24 @@ struct Padded {
     std::uint16_t level;
 };
 
+/// Its fields are listed out of order, and two share four bytes.
+struct Flagged {
+    float x;
+    bool lit;
+    std::uint8_t level;
+    std::uint16_t team;
+    float y;
+    std::uint8_t last;
+};
+
 } // namespace column_hasher_test
 
+template <>
+inline constexpr auto gamekit::fields<column_hasher_test::Flagged> = [] {
+    using T = column_hasher_test::Flagged;
+    return std::tuple{field("y", &T::y),     field("last", &T::last), field("level", &T::level),
+                      field("lit", &T::lit), field("x", &T::x),       field("team", &T::team)};
+}();
 template <>
 inline constexpr auto gamekit::fields<column_hasher_test::Mixed> = [] {
     using T = column_hasher_test::Mixed;
@@ -73,8 +89,9 @@ std::uint64_t digestOfMany(const T& value) {
 }
 
 TEST_CASE("a word's digest changes with each byte of its fields, and with no padding or dead slot") {
-    const TypeDescription& type = *GENERATE(describe<float>(), describe<Mixed>(), describe<Padded>(),
-                                            describe<support::Packed>(), describe<std::array<Mixed, 11>>());
+    const TypeDescription& type =
+        *GENERATE(describe<float>(), describe<Mixed>(), describe<Padded>(), describe<Flagged>(),
+                  describe<support::Packed>(), describe<std::array<Mixed, 11>>());
     const std::uint64_t bits =
         GENERATE(ALL, ~std::uint64_t{0x8000'0100'0000'0011}, std::uint64_t{0x8000'0000'0000'0102});
     const FlatLayout layout{type};

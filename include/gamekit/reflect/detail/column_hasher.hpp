@@ -4,6 +4,7 @@
 #include "flat_layout.hpp"
 #include "hasher.hpp"
 #include "lane_sum.hpp"
+#include "page_lanes.hpp"
 #include "scalars.hpp"
 #include "type_description.hpp"
 #include "value_hash.hpp"
@@ -25,13 +26,8 @@ public:
 
     ColumnHasher(const TypeDescription& type, const FlatLayout& layout, const ValueWalk& walk) noexcept
         : type_{&type}, layout_{&layout}, walk_{walk} {
-        bool unitsAsTheyLie = layout.isGapless() && std::endian::native == std::endian::little;
         for (const ScalarRun& run : layout.runs()) {
             units_ += run.count * unitsInScalar(run);
-            unitsAsTheyLie = unitsAsTheyLie && run.size == 4 * unitsInScalar(run);
-        }
-        if (unitsAsTheyLie && isNarrow()) {
-            prepareMasks();
         }
     }
 
@@ -69,10 +65,12 @@ public:
     [[nodiscard]] std::uint64_t digest() const noexcept { return hasher_.digest(); }
 
 private:
+    enum class Scalars : bool { All, LeftByLanes };
+
     /// A whole word of values this small takes one sum.
     static constexpr std::size_t kMaxNarrowUnits = kLaneFactors / kSlots;
     /// A word with holes is summed from a copy that has zeros in them, if its values are small and many enough.
-    static constexpr std::size_t kLargestCopied = 128;
+    static constexpr std::size_t kLargestCopied = PageLanes::kLargestValue;
     static constexpr int kFewestCopied = 20;
 
     static std::size_t lowestOf(std::uint64_t bits) noexcept {
@@ -98,7 +96,7 @@ private:
 
     void addEach(ListedPlaces values) {
         if (isNarrow()) {
-            return hasher_.add(sumByField(values));
+            return hasher_.add(sumByField(values, Scalars::All));
         }
         for (std::size_t number = 0; number < values.count; ++number) {
             const std::byte* const value = values.address(number);
@@ -114,23 +112,8 @@ private:
         }
     }
 
-    /// A mask for each unit of a value, repeated, that leaves what sumOfUnits needs in order to suspect a NaN.
-    void prepareMasks() noexcept {
-        std::size_t position = 0;
-        for (const ScalarRun& run : layout_->runs()) {
-            for (std::size_t unit = 0; unit < run.count * unitsInScalar(run); ++unit) {
-                const bool highHalf = run.kind == ValueKind::Double && unit % 2 == 1;
-                masks_[position++] = run.kind == ValueKind::Float || highHalf ? 0x7FFFFFFFU : 0U;
-            }
-        }
-        for (; position < units_ + kLaneUnits; ++position) {
-            masks_[position] = masks_[position - units_];
-        }
-        maskStep_ = kLaneUnits % units_;
-        summedAsTheyLie_ = true;
-    }
-
-    [[nodiscard]] std::uint64_t sumWithHoles(const std::byte* page, std::uint64_t holes) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::uint64_t sumWithHoles(const std::byte* page,
+                                                                     std::uint64_t holes) noexcept {
         const std::size_t size = type_->size;
         alignas(64) std::byte copy[kSlots * kLargestCopied];
         std::memcpy(copy, page, kSlots * size);
@@ -146,30 +129,28 @@ private:
         return sumOfPage(copy);
     }
 
-    [[nodiscard]] std::uint64_t sumOfPage(const std::byte* page) const noexcept {
-        if (summedAsTheyLie_) {
-            std::uint64_t sum = 0;
-            std::uint32_t suspects = 0;
-            std::size_t mask = 0;
-            for (std::size_t position = 0; position < kSlots * units_; position += kLaneUnits) {
-                sum += sumOfUnits(page + (4 * position), factors_ + position, masks_ + mask, suspects);
-                mask += maskStep_;
-                mask -= mask >= units_ ? units_ : 0;
-            }
-            if ((suspects >> 31) == 0) { // else there may be a NaN to fold
-                return sum;
-            }
+    [[nodiscard]] std::uint64_t sumOfPage(const std::byte* page) noexcept {
+        if (!lanesAreKnown_) {
+            lanesAreKnown_ = true;
+            lanesPay_ = units_ != 0 && lanes_.prepare(*layout_, units_);
         }
-        return sumByField(SpacedPlaces{page, type_->size, units_, kSlots});
+        const SpacedPlaces values{page, type_->size, units_, kSlots};
+        if (std::uint64_t sum = 0; lanesPay_ && lanes_.sum(page, sum)) {
+            return sum + (lanes_.takesAll() ? 0 : sumByField(values, Scalars::LeftByLanes));
+        }
+        return sumByField(values, Scalars::All);
     }
 
     template <class Places>
-    [[nodiscard]] std::uint64_t sumByField(Places values) const noexcept {
+    [[nodiscard]] std::uint64_t sumByField(Places values, Scalars which) const noexcept {
         std::uint64_t sum = 0;
         const std::uint32_t* factors = factors_;
         for (const ScalarRun& run : layout_->runs()) {
             for (std::size_t number = 0; number < run.count; ++number, factors += unitsInScalar(run)) {
-                sum += sumOfScalars(run, values, run.offset + (number * run.size), factors, walk_);
+                const std::size_t offset = run.offset + (number * run.size);
+                if (which == Scalars::All || !PageLanes::takes(run, offset)) {
+                    sum += sumOfScalars(run, values, offset, factors, walk_);
+                }
             }
         }
         return sum;
@@ -203,9 +184,9 @@ private:
     const std::uint32_t* factors_ = laneFactors();
     Hasher hasher_;
     std::size_t units_ = 0; // in one value
-    bool summedAsTheyLie_ = false;
-    std::size_t maskStep_ = 0;
-    std::uint32_t masks_[kMaxNarrowUnits + kLaneUnits];
+    bool lanesAreKnown_ = false;
+    bool lanesPay_ = false;
+    PageLanes lanes_;
 };
 
 } // namespace gamekit::detail

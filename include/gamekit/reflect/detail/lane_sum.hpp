@@ -18,7 +18,6 @@
 
 namespace gamekit::detail {
 
-inline constexpr std::size_t kLaneUnits = 64;     // how many units are summed in one step
 inline constexpr std::size_t kLaneFactors = 4096; // how many units one sum may span
 
 /// The factor of each position. There is one more than kLaneFactors, for a double that starts at the last.
@@ -42,20 +41,6 @@ inline const std::uint32_t* laneFactors() noexcept {
 constexpr std::uint64_t unitOfWide(std::uint64_t bits, bool isSigned) noexcept {
     const std::uint64_t excess = (bits + (isSigned ? 0x80000000U : 0U)) >> 32;
     return (bits & 0xFFFFFFFFU) + (excess * 0x9E3779B97F4A7C15U);
-}
-
-/// Sums kLaneUnits units as they lie. The top bit of `suspects` is set if, under its mask, any is above infinity.
-GAMEKIT_DETAIL_INLINE std::uint64_t sumOfUnits(const std::byte* units, const std::uint32_t* factors,
-                                               const std::uint32_t* masks, std::uint32_t& suspects) noexcept {
-    std::uint64_t sum = 0;
-    std::uint32_t above = 0;
-    for (std::size_t position = 0; position < kLaneUnits; ++position) {
-        const auto unit = readAs<std::uint32_t>(units + (4 * position));
-        sum += std::uint64_t{unit} * factors[position];
-        above |= (unit & masks[position]) + 0x007FFFFFU;
-    }
-    suspects |= above;
-    return sum;
 }
 
 constexpr std::size_t unitsInScalar(const ScalarRun& run) noexcept {
