@@ -261,6 +261,28 @@ TEST_CASE("deferAdoptEntity conflicts when the entity is disposed or owned by th
     }
 }
 
+TEST_CASE("a null target is treated as a stale one") {
+    Scene scene;
+    World& world = scene.world;
+    const EntityId member = world.spawn();
+    for (const MemberRef target : {MemberRef{EntityId{}}, MemberRef{EntityPtr{}}}) {
+        world.deferSetComponent(target, HEALTH, 1);
+        world.deferRemoveComponent(target, HEALTH);
+        world.deferDisposeEntity(target);
+        world.deferRemoveEntity(target);
+        world.deferReparent(target, member);
+        world.deferUnparent(target);
+        world.deferSetActive(target, false);
+        world.deferSetComponent(member, HEALTH, 7);
+        world.flush();
+        CHECK(world.removeComponent(member, HEALTH) == 7);
+        world.deferPutComponent(target, HEALTH, 1);
+        scene.rejectsBatch({"deferPutComponent", "stale"});
+        world.deferReparent(member, target);
+        scene.rejectsBatch({"deferReparent", "parent"});
+    }
+}
+
 TEST_CASE("a target that was never this World's is a conflict for every command") {
     Scene scene;
     World other;
@@ -269,8 +291,8 @@ TEST_CASE("a target that was never this World's is a conflict for every command"
     const EntityPtr foreign = other.createEntity();
     const EntityPtr loose = makeEntity();
     const Entity onStack;
-    for (const MemberRef target : {MemberRef{EntityId{}}, MemberRef{other.idOf(foreign)}, MemberRef{foreign},
-                                   MemberRef{loose}, MemberRef{onStack}}) {
+    for (const MemberRef target :
+         {MemberRef{other.idOf(foreign)}, MemberRef{foreign}, MemberRef{loose}, MemberRef{onStack}}) {
         world.deferPutComponent(target, HEALTH, 1);
         scene.rejectsBatch({"deferPutComponent", "never"});
         world.deferSetComponent(target, HEALTH, 1);

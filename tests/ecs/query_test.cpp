@@ -130,7 +130,7 @@ TEST_CASE("only a visitor that declares Entity& builds objects, and only for the
     const Ids ids{world.spawn(with(HEALTH, 1)), world.spawn(with(HEALTH, 2))};
     // Nothing public tells a member with an object from one without.
     const auto isBuilt = [&](EntityId id) {
-        return detail::WorldAccess::core(world).members.table.object(id.index()) != nullptr;
+        return detail::WorldAccess::core(world).objects.objectAt(id.index()) != nullptr;
     };
     CHECK(idsOf(world.query(HEALTH).activeOnly()) == ids);
     world.query(HEALTH).each([](auto&& /*id*/, int& health) { ++health; });

@@ -105,7 +105,7 @@ TEST_CASE("a World's tree lists its roots in adoption order, also from inside a 
     std::string whole;
     world.runPhase([&] { whole = formatTree(world); });
     CHECK(whole == fmt::format("{} Active indexed=[mass]\n{}{} Active indexed=[mass]\n", first, shipTree, last));
-    CHECK(detail::WorldAccess::core(world).members.table.object(last.index()) == nullptr);
+    CHECK(detail::WorldAccess::core(world).objects.objectAt(last.index()) == nullptr);
 }
 
 TEST_CASE("the tree of a chain 100,000 deep is linear in size") {

@@ -15,6 +15,8 @@ inline constexpr std::uint32_t kTagBits = 12;
 inline constexpr std::uint32_t kTagMask = (1U << kTagBits) - 1;
 inline constexpr std::uint32_t kRetiredGeneration = ~std::uint32_t{0} >> kTagBits;
 
+inline constexpr std::uint32_t kNoIndex = ~std::uint32_t{0};
+
 struct IdBits;
 
 } // namespace detail

@@ -7,9 +7,10 @@
 namespace gamekit {
 
 class EventScope;
+class Subscription;
 
 namespace detail {
-class WorldCore;
+inline Subscription subscriptionTo(const std::shared_ptr<Listener>& listener) noexcept;
 }
 
 /// A handle to a listener or an observer. Dropping the handle does not cancel it.
@@ -33,7 +34,7 @@ public:
 
 private:
     friend EventScope;
-    friend detail::WorldCore;
+    friend Subscription detail::subscriptionTo(const std::shared_ptr<detail::Listener>& listener) noexcept;
 
     explicit Subscription(const std::shared_ptr<detail::Listener>& listener) noexcept : listener_{listener} {}
 
@@ -45,5 +46,9 @@ private:
 
     std::weak_ptr<detail::Listener> listener_;
 };
+
+inline Subscription detail::subscriptionTo(const std::shared_ptr<Listener>& listener) noexcept {
+    return Subscription{listener};
+}
 
 } // namespace gamekit

@@ -2,8 +2,8 @@
 
 #include "../core/detail/fail.hpp"
 #include "../core/detail/unwind.hpp"
+#include "../core/detail/value_taker.hpp"
 #include "../core/entity_id.hpp"
-#include "../entity/detail/parts.hpp"
 #include "store_layout.hpp"
 
 #include <cstddef>
@@ -16,8 +16,8 @@ namespace gamekit {
 
 namespace detail {
 
-class Components;
-struct StoreRecord;
+class Storage;
+class StoreRecord;
 
 /// A store as a World sees it, without its value type.
 class UntypedStore : Pinned {
@@ -29,7 +29,7 @@ public:
     [[nodiscard]] virtual std::size_t size() const = 0;
 
 private:
-    friend Components;
+    friend Storage;
     friend StoreRecord;
 
     virtual void* addUntyped(EntityId id, void* value) = 0;
@@ -38,7 +38,7 @@ private:
 
     /// A DenseStore answers these, and from then on keeps its values in the World's record.
     [[nodiscard]] virtual std::optional<StoreLayout> denseLayout() const noexcept { return std::nullopt; }
-    virtual void joinWorld(Components& /*components*/, StoreRecord& /*record*/) {}
+    virtual void joinWorld(Storage& /*storage*/, StoreRecord& /*record*/) {}
 };
 
 } // namespace detail

@@ -58,8 +58,8 @@ private:
         return values_.isPooled() ? StoreLayout::Pooled : StoreLayout::Paged;
     }
 
-    void joinWorld(detail::Components& components, detail::StoreRecord& record) override {
-        values_.joinWorld(components, record);
+    void joinWorld(detail::Storage& storage, detail::StoreRecord& record) override {
+        values_.joinWorld(storage, record);
     }
 
     detail::DenseValues values_;

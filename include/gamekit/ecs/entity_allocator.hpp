@@ -9,7 +9,7 @@
 namespace gamekit {
 
 namespace detail {
-class Components;
+class Storage;
 }
 
 /// Issues generational ids, lowest free index first. A slot whose generations run out is retired.
@@ -44,7 +44,7 @@ public:
     [[nodiscard]] std::size_t size() const noexcept { return ids_.liveCount(); }
 
 private:
-    friend detail::Components;
+    friend detail::Storage;
 
     detail::IdPool ids_;
 };

@@ -11,7 +11,7 @@ namespace gamekit {
 
 namespace detail {
 class CommandBuffer;
-class Members;
+class Objects;
 } // namespace detail
 
 /// A parameter that takes a World's member as `EntityId`, `Entity&`, `Entity*` or `EntityPtr`. It borrows; don't
@@ -33,7 +33,7 @@ public:
 
 private:
     friend detail::CommandBuffer;
-    friend detail::Members;
+    friend detail::Objects;
 
     const Entity* object_ = nullptr;
     EntityId id_;

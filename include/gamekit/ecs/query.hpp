@@ -58,17 +58,30 @@ public:
     /// This query, with a further `T*` argument for each key: null where the member lacks that component.
     template <detail::NamedComponentKey... Keys>
     [[nodiscard]] Query<Terms..., OptionalTerm<Keys>...> optional(Keys&&... keys) const noexcept {
-        return [&]<std::size_t... I>(std::index_sequence<I...>) {
-            return Query<Terms..., OptionalTerm<Keys>...>{core_, {keys_[I]..., &keys...}, filter_};
-        }(std::index_sequence_for<Terms...>{});
+        return extended<OptionalTerm<Keys>...>(keys...);
+    }
+
+    /// This query, with a further `const T*` argument for each key: the parent's component. It is null for a root, and
+    /// where the parent lacks it.
+    template <detail::NamedComponentKey... Keys>
+    [[nodiscard]] Query<Terms..., OfParent<detail::ValueOf<Keys>>...> parent(Keys&&... keys) const noexcept {
+        return extended<OfParent<detail::ValueOf<Keys>>...>(keys...);
     }
 
     /// Calls `visitor(values...)` for each match. It may take an `EntityId` or an `Entity&` first (which builds the
     /// objects of spawned members), and may return Visit::Stop.
     template <class Visitor>
     void each(Visitor&& visitor) const {
-        const Run run{"Query::each", core_->members, keys_, filter_};
+        const Run run{"Query::each", *core_, keys_, filter_};
         run.visit(run.selection().all(), visitor);
+    }
+
+    /// Like `each`, but parents come before their children. The order is that of the ids, except that a member's
+    /// ancestors that have not been visited yet come just before it, the topmost first.
+    template <class Visitor>
+    void eachTopDown(Visitor&& visitor) const {
+        const Run run{"Query::eachTopDown", *core_, keys_, filter_};
+        run.visitTopDown(core_->topDown, visitor);
     }
 
     /// Calls `visitor(std::span<T>...)` for each run of matches whose values lie side by side. It may take a
@@ -76,7 +89,8 @@ public:
     /// custom stores give spans of one.
     template <class Visitor>
     void eachChunk(Visitor&& visitor) const {
-        const Run run{"Query::eachChunk", core_->members, keys_, filter_};
+        static_assert((detail::Term<Terms>::kOwn && ...), "other members' values don't lie side by side; use each");
+        const Run run{"Query::eachChunk", *core_, keys_, filter_};
         detail::ChunkWalk<std::remove_reference_t<Visitor>, std::index_sequence_for<Terms...>, Terms...>{run, visitor}
             .walk();
     }
@@ -90,10 +104,11 @@ public:
         constexpr detail::FirstArgument first = Run::template firstArgumentOf<const Visitor>();
         static_assert(first == Run::template firstArgumentOf<Visitor>(),
                       "threads share the visitor of eachParallel: remove `mutable`, or make its operator() const");
-        const Run run{"Query::eachParallel", core_->members, keys_, filter_};
-        core_->members.guard.requireSerial({"Query::eachParallel"});
+        const Run run{"Query::eachParallel", *core_, keys_, filter_};
+        core_->storage.guard.requireSerial({"Query::eachParallel"});
         if constexpr (first == detail::FirstArgument::Object) {
-            run.selection().eachIndex([&](std::uint32_t index) { core_->members.object(index); });
+            run.selection().eachIndex([&](std::uint32_t index) { core_->objects.obtain(index); });
+            core_->objects.prepareForWorkers();
         }
         std::array<detail::Cursor, detail::kMaxParts> parts;
         if (const std::size_t count = run.selection().split(parts); count != 0) {
@@ -109,12 +124,10 @@ public:
     }
 
     /// How many members match.
-    [[nodiscard]] std::size_t count() const {
-        return Run{"Query::count", core_->members, keys_, filter_}.selection().count();
-    }
+    [[nodiscard]] std::size_t count() const { return Run{"Query::count", *core_, keys_, filter_}.selection().count(); }
 
     /// Starts `for (auto [id, a, b] : query)`, where `a` and `b` are references. The loop holds the guard.
-    [[nodiscard]] detail::QueryIterator<Terms...> begin() const { return {core_->members, keys_, filter_}; }
+    [[nodiscard]] detail::QueryIterator<Terms...> begin() const { return {*core_, keys_, filter_}; }
 
     /// Ends a range-for.
     [[nodiscard]] detail::QueryEnd end() const noexcept { return {}; }
@@ -125,6 +138,13 @@ private:
 
     Query(detail::WorldCore* core, const KeyArray& keys, const detail::QueryFilter& filter) noexcept
         : core_{core}, keys_{keys}, filter_{filter} {}
+
+    template <class... Added, class... Keys>
+    [[nodiscard]] Query<Terms..., Added...> extended(const Keys&... keys) const noexcept {
+        return [&]<std::size_t... Nth>(std::index_sequence<Nth...>) {
+            return Query<Terms..., Added...>{core_, {keys_[Nth]..., &keys...}, filter_};
+        }(std::index_sequence_for<Terms...>{});
+    }
 
     detail::WorldCore* core_;
     KeyArray keys_;

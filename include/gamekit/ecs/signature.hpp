@@ -3,7 +3,7 @@
 #include "../core/detail/vector.hpp"
 #include "../core/keys.hpp"
 #include "../fwd.hpp"
-#include "detail/storage/components.hpp"
+#include "detail/storage/storage.hpp"
 
 #include <cstddef>
 
@@ -41,11 +41,11 @@ public:
 private:
     friend World;
 
-    Signature(const detail::Components& components, EntityId id) {
-        for (std::uint32_t bit = 0; components.ids().isAlive(id) && bit < components.stores.size(); ++bit) {
-            if (components.stores[bit].has(id)) {
+    Signature(const detail::Storage& storage, EntityId id) {
+        for (std::uint32_t bit = 0; storage.ids().isAlive(id) && bit < storage.stores.size(); ++bit) {
+            if (storage.stores[bit].has(id)) {
                 keys_.resize(bit);
-                keys_.push_back(components.stores[bit].key);
+                keys_.push_back(&storage.stores[bit].key());
                 ++count_;
             }
         }

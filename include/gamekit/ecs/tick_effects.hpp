@@ -10,22 +10,34 @@
 
 namespace gamekit {
 
+namespace detail {
+
+/// Capacity for tickEffects.
+struct EffectHosts {
+    static inline char cacheKey = 0;
+    Vector<EntityPtr> hosts;
+};
+
+} // namespace detail
+
 /// A system that ticks the effects of every member in id order, each followed by its unowned descendants.
 inline void tickEffects(World& world, float delta, std::uint64_t /*tick*/ = 0) {
     detail::WorldCore& core = detail::WorldAccess::core(world);
-    core.members.guard.requireSerial({"tickEffects"});
+    core.storage.guard.requireSerial({"tickEffects"});
     // Effects may change the trees, so their entities are gathered first.
-    detail::Vector<EntityPtr> hosts = std::exchange(core.scratchObjects, {});
-    core.members.table.eachObject([&](Entity& member) {
-        for (Entity* entity = &member; entity != nullptr;) {
-            const detail::EntityNode& node = detail::nodeOf(*entity);
-            const bool ours = entity == &member || node.owner == nullptr;
-            if (ours && node.extras && !node.extras->effects.empty()) {
-                hosts.push_back(entity->share());
+    auto* const cache = core.caches.find<detail::EffectHosts>();
+    detail::Vector<EntityPtr> hosts = cache != nullptr ? std::move(cache->hosts) : detail::Vector<EntityPtr>{};
+    core.objects.each([&](Entity& member) {
+        detail::Tree::eachUnownedFrom(member, [&](Entity& entity) {
+            if (const auto& extras = detail::nodeOf(entity).extras; extras && !extras->effects.empty()) {
+                hosts.push_back(entity.share());
             }
-            entity = detail::Tree::next(member, *entity, ours);
-        }
+        });
     });
+    if (hosts.capacity() == 0) {
+        return;
+    }
+    auto& kept = core.caches.obtain<detail::EffectHosts>();
     detail::FirstError errors;
     world.runPhase([&] {
         for (const EntityPtr& host : hosts) {
@@ -33,7 +45,7 @@ inline void tickEffects(World& world, float delta, std::uint64_t /*tick*/ = 0) {
         }
         hosts.clear();
     });
-    core.scratchObjects = std::move(hosts);
+    kept.hosts = std::move(hosts);
     errors.rethrow();
 }
 

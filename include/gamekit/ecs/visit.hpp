@@ -14,4 +14,8 @@ enum class Visit : std::uint8_t {
 template <class T>
 struct Optional {};
 
+/// In a Query's type, a component of each match's parent. The visitor gets a `const T*` for it. See Query::parent.
+template <class T>
+struct OfParent {};
+
 } // namespace gamekit

@@ -7,6 +7,7 @@
 #include "../entity/entity_world_owner.hpp"
 #include "../entity/make_entity.hpp"
 #include "detail/commands/settle.hpp"
+#include "detail/objects/child_ids.hpp"
 #include "detail/world_core.hpp"
 #include "member_ref.hpp"
 #include "query.hpp"
@@ -34,11 +35,11 @@ public:
     World() noexcept : World{WorldOptions{}} {}
 
     /// An empty World with these options.
-    explicit World(WorldOptions options) noexcept : core_{*this, nullptr, options.capacity} {}
+    explicit World(WorldOptions options) noexcept : core_{nullptr, options.capacity} {}
 
     /// An empty World whose stores come from `factory`, which must outlive its calls of registerStore.
     explicit World(IComponentStoreFactory& factory, WorldOptions options = {}) noexcept
-        : core_{*this, &factory, options.capacity} {}
+        : core_{&factory, options.capacity} {}
 
     World(const World&) = delete;
     World& operator=(const World&) = delete;
@@ -51,13 +52,13 @@ public:
     void dispose() { core_.close(); }
 
     /// True from the start of `dispose`.
-    [[nodiscard]] bool isDisposed() const noexcept { return members().isClosed(); }
+    [[nodiscard]] bool isDisposed() const noexcept { return storage().capacity.isClosed(); }
 
     /// \name Members
     /// \{
 
     /// Makes an active root Entity. Throws CapacityExceeded if the World is full.
-    EntityPtr createEntity() { return members().create(); }
+    EntityPtr createEntity() { return core_.admission.create(); }
 
     /// Makes a member from values, with no object until one is asked for. Members spawned with the same keys lie side
     /// by side. Throws CapacityExceeded if the World is full.
@@ -73,36 +74,42 @@ public:
     }
 
     /// Takes in a detached root and activates it, or takes in a member's unowned child where it stands.
-    EntityId adoptEntity(EntityRef entity) { return members().adopt(entity.require("World::adoptEntity")); }
+    EntityId adoptEntity(EntityRef entity) { return core_.admission.adopt(entity.require("World::adoptEntity")); }
 
     /// Detaches a member, then releases its id and indexed components, and those of the members below it. Keep the
     /// result to keep the object.
-    EntityPtr removeEntity(MemberRef member) { return members().removeMember(member); }
+    EntityPtr removeEntity(MemberRef member) { return core_.disposal.remove(find(member)); }
 
     /// Removes a member and disposes it: its id is stale by the time `onDispose` runs.
-    void disposeEntity(MemberRef member) { members().dispose(member); }
+    void disposeEntity(MemberRef member) {
+        const EntityId id = find(member);
+        if (storage().guard.isHeld() || !storage().ids().isAlive(id) ||
+            !detail::Disposal::disposeLone(storage(), core_.objects, id)) [[unlikely]] {
+            core_.disposal.dispose(detail::Objects::givenBy(member), id);
+        }
+    }
 
     /// The member's id. Throws StaleHandle if this World doesn't own it.
-    [[nodiscard]] EntityId idOf(MemberRef member) const { return members().requireId("World::idOf", member); }
+    [[nodiscard]] EntityId idOf(MemberRef member) const { return core_.objects.requireId("World::idOf", member); }
 
-    /// The member's object, built now if it was spawned. Null for a stale or foreign id.
-    [[nodiscard]] Entity* resolve(EntityId id) { return isAlive(id) ? &members().object(id.index()) : nullptr; }
+    /// The member's object, built now with its ancestors' if it has none. Null for a stale or foreign id.
+    [[nodiscard]] Entity* resolve(EntityId id) { return isAlive(id) ? &core_.objects.obtain(id.index()) : nullptr; }
 
     /// True for a current member.
-    [[nodiscard]] bool isAlive(MemberRef member) const noexcept { return members().ids().isAlive(find(member)); }
+    [[nodiscard]] bool isAlive(MemberRef member) const noexcept { return storage().ids().isAlive(find(member)); }
 
     /// The same as `isAlive`, named for objects.
     [[nodiscard]] bool owns(MemberRef member) const noexcept { return isAlive(member); }
 
     /// How many members are roots.
-    [[nodiscard]] std::size_t entityCount() const noexcept { return members().rootCount(); }
+    [[nodiscard]] std::size_t entityCount() const noexcept { return storage().rootCount(); }
 
     /// How many members there are, nested ones included.
-    [[nodiscard]] std::size_t memberCount() const noexcept { return members().ids().liveCount(); }
+    [[nodiscard]] std::size_t memberCount() const noexcept { return storage().ids().liveCount(); }
 
     /// The roots in adoption order. This builds their objects.
     [[nodiscard]] std::vector<EntityPtr> entities() {
-        const detail::Vector<EntityId> ids = members().rootIds();
+        const detail::Vector<EntityId> ids = detail::rootIds(storage());
         std::vector<EntityPtr> roots(ids.size());
         for (std::size_t position = 0; position < ids.size(); ++position) {
             roots[position] = resolve(ids[position])->share();
@@ -111,10 +118,10 @@ public:
     }
 
     /// The most members that the World may hold.
-    [[nodiscard]] std::size_t capacity() const noexcept { return members().capacity(); }
+    [[nodiscard]] std::size_t capacity() const noexcept { return storage().capacity.most(); }
 
     /// Sets the capacity, unless there are more members than that. Every id stays valid.
-    bool resize(std::size_t newCapacity) { return members().resize(newCapacity); }
+    bool resize(std::size_t newCapacity) { return storage().resize(newCapacity); }
 
     /// Returns unused memory. Old ids stay stale, but later ids differ: peers must all call it on the same tick.
     void shrinkToFit() { core_.shrinkToFit(); }
@@ -126,25 +133,57 @@ public:
 
     /// Gives a member a unique name that survives saving and loading. An empty name takes it away.
     void setSaveId(MemberRef member, std::string_view saveId) {
-        members().guard.requireSerial({"World::setSaveId"});
-        core_.saveIds.assign(members().ids(), members().requireId("World::setSaveId", member), saveId);
+        storage().guard.requireSerial({"World::setSaveId"});
+        storage().saveIds.assign(storage().ids(), core_.objects.requireId("World::setSaveId", member), saveId);
     }
 
     /// The member's save id, valid until the next setSaveId, shrinkToFit or restore. Empty if it has none.
     [[nodiscard]] std::string_view saveIdOf(MemberRef member) const noexcept {
-        return core_.saveIds.nameOf(members().ids(), find(member));
+        return storage().saveIds.nameOf(storage().ids(), find(member));
     }
 
     /// The member with this save id, or a null id.
     [[nodiscard]] EntityId findBySaveId(std::string_view saveId) const noexcept {
-        return core_.saveIds.find(members().ids(), saveId);
+        return storage().saveIds.find(storage().ids(), saveId);
     }
 
     void beforeEntityDispose(Entity& entity) override {
-        beforeMemberChange(detail::siteOf("Entity::dispose", entity), "use deferDisposeEntity");
+        storage().requireMembersFree(detail::siteOf("Entity::dispose", entity), "use deferDisposeEntity");
     }
 
-    void onEntityDisposed(Entity& entity) override { members().releaseDisposed(entity); }
+    void onEntityDisposed(Entity& entity) override {
+        // Disposal releases its members itself, so one that is still here has not finished.
+        if (core_.objects.owns(entity) && !detail::nodeOf(entity).disposing) {
+            detail::fail<InvalidOperation>(detail::siteOf("World::onEntityDisposed", entity),
+                                           "the member has not been disposed; use disposeEntity");
+        }
+    }
+
+    /// \}
+    /// \name Trees
+    /// These build no objects, except that a member with an object needs a parent with one.
+    /// \{
+
+    /// The member's parent, until its id is released. Null for a root, and for an id that is not alive.
+    [[nodiscard]] EntityId parentOf(MemberRef member) const noexcept { return core_.trees.parentOf(find(member)); }
+
+    /// The members directly below this one, in sibling order, as a range of EntityId. A loop may move or dispose its
+    /// current child. Empty for an id that is not alive.
+    [[nodiscard]] detail::ChildIds childrenOf(MemberRef member) const noexcept { return {storage(), find(member)}; }
+
+    /// Makes a member the last child of another, as Entity::reparent does. Throws InvalidOperation for a cycle.
+    void reparent(MemberRef member, MemberRef parent) { core_.trees.reparent(find(member), find(parent)); }
+
+    /// Makes a nested member the last root. It is active unless it was switched off. Does nothing to a root.
+    void unparent(MemberRef member) { core_.trees.unparent(find(member)); }
+
+    /// Switches a member on or off, with all below it, as Entity::setActive does.
+    void setActive(MemberRef member, bool active) { core_.trees.setActive(find(member), active); }
+
+    /// True for a live member that is switched on, as all above it are.
+    [[nodiscard]] bool isActive(MemberRef member) const noexcept {
+        return isAlive(member) && storage().activity.isActive(find(member).index());
+    }
 
     /// \}
     /// \name Stores and indexed components
@@ -157,69 +196,68 @@ public:
         static_assert(std::is_move_constructible_v<T> && !std::is_const_v<T>,
                       "an indexed component must be move-constructible; hold it by std::unique_ptr");
         return static_cast<IComponentStore<T>&>(
-            core_.registerStore(key, detail::kValueType<T>, {members().allocator, key, layout}));
+            core_.registerStore(key, detail::kValueType<T>, {storage().allocator, key, layout}));
     }
 
     /// The key's store, or null.
     template <detail::NamedComponentKey Key>
     [[nodiscard]] IComponentStore<detail::ValueOf<Key>>* store(Key&& key) noexcept {
-        return members().stores.find(key) != nullptr ? &storeRequired(key) : nullptr;
+        return storage().stores.find(key) != nullptr ? &storeRequired(key) : nullptr;
     }
 
     /// The key's store. Throws MissingRegistration if it has none.
     template <detail::NamedComponentKey Key>
     [[nodiscard]] IComponentStore<detail::ValueOf<Key>>& storeRequired(Key&& key) {
         return static_cast<IComponentStore<detail::ValueOf<Key>>&>(
-            *members().stores.require("World::storeRequired", key).store);
+            storage().stores.require("World::storeRequired", key).store());
     }
 
     /// Adds a component, whose address holds until it is removed. Throws DuplicateRegistration if it is present.
     template <detail::NamedComponentKey Key>
     detail::ValueOf<Key>& put(MemberRef member, Key&& key, detail::ValueOf<Key> value) {
-        return members().put("World::put", key, members().stores.find(key), find(member), value);
+        return detail::putValue(storage(), key, find(member), value);
     }
 
     /// Adds a component, or overwrites it where it is. A type with no assignment is lost if its move throws.
     template <detail::NamedComponentKey Key>
     detail::ValueOf<Key>& set(MemberRef member, Key&& key, detail::ValueOf<Key> value) {
         return *static_cast<detail::ValueOf<Key>*>(
-            members().write("World::set", key, find(member), std::addressof(value), true));
+            detail::writeValue(storage(), "World::set", key, find(member), std::addressof(value), true));
     }
 
     /// The component, or null if the member, the store or the value is missing.
     template <detail::NamedComponentKey Key>
     [[nodiscard]] detail::ValueOf<Key>* get(MemberRef member, Key&& key) {
-        return members().get<detail::ValueOf<Key>>(members().stores.find(key), find(member));
+        return detail::getValue<detail::ValueOf<Key>>(storage(), storage().stores.find(key), find(member));
     }
 
     /// The component, or null if the member, the store or the value is missing.
     template <detail::NamedComponentKey Key>
     [[nodiscard]] const detail::ValueOf<Key>* get(MemberRef member, Key&& key) const {
-        return members().get<detail::ValueOf<Key>>(members().stores.find(key), find(member));
+        return detail::getValue<detail::ValueOf<Key>>(storage(), storage().stores.find(key), find(member));
     }
 
     /// The component. Throws StaleHandle or MissingRegistration if `get` would give null.
     template <detail::NamedComponentKey Key>
     [[nodiscard]] detail::ValueOf<Key>& getRequired(MemberRef member, Key&& key) {
-        return members().getRequired<detail::ValueOf<Key>>(key, find(member));
+        return detail::getRequiredValue<detail::ValueOf<Key>>(storage(), key, find(member));
     }
 
     /// The component. Throws StaleHandle or MissingRegistration if `get` would give null.
     template <detail::NamedComponentKey Key>
     [[nodiscard]] const detail::ValueOf<Key>& getRequired(MemberRef member, Key&& key) const {
-        return members().getRequired<detail::ValueOf<Key>>(key, find(member));
+        return detail::getRequiredValue<detail::ValueOf<Key>>(storage(), key, find(member));
     }
 
     /// Removes the component and returns it. Empty if the member, the store or the value is missing.
     /// If moving it out throws, it stays, and observers get `onAdded` after their `onRemoved`.
     template <detail::NamedComponentKey Key>
     std::optional<detail::ValueOf<Key>> removeComponent(MemberRef member, Key&& key) {
-        return members().remove<detail::ValueOf<Key>>("World::removeComponent", key, members().stores.find(key),
-                                                      find(member));
+        return detail::removeValue<detail::ValueOf<Key>>(storage(), key, find(member));
     }
 
     /// The stores that hold the member. Empty if it is not alive.
-    [[nodiscard]] Signature signatureOf(MemberRef member) const { return Signature{members(), find(member)}; }
+    [[nodiscard]] Signature signatureOf(MemberRef member) const { return Signature{storage(), find(member)}; }
 
     /// Calls `observer(EntityId, T&)` under the guard after each value is added; for a spawn, after all of them are.
     template <detail::NamedComponentKey Key, class Observer>
@@ -268,21 +306,20 @@ public:
     /// Runs `work()` under the guard, without flushing. Phases may nest.
     template <std::invocable Work>
     void runPhase(Work&& work) {
-        const detail::StructuralGuard::Lock lock{members().guard, detail::StructuralGuard::Reason::Phase};
+        const detail::StructuralGuard::Lock lock{storage().guard, detail::StructuralGuard::Reason::Phase};
         work();
     }
 
     /// Runs `work()` with isReplaying true.
     template <std::invocable Work>
     void runReplay(Work&& work) {
-        members().guard.requireSerial({"World::runReplay"});
-        const detail::ScopeExit restore{
-            [this, before = std::exchange(core_.replaying, true)] { core_.replaying = before; }};
+        storage().guard.requireSerial({"World::runReplay"});
+        const auto replaying = core_.replay();
         work();
     }
 
-    /// True while a tick is run again after a rollback. Skip sounds and the like then.
-    [[nodiscard]] bool isReplaying() const noexcept { return core_.replaying; }
+    /// True during a restore, and while a tick is run again after one. Skip sounds and the like then.
+    [[nodiscard]] bool isReplaying() const noexcept { return core_.isReplaying(); }
 
     /// \}
     /// \name Deferred commands
@@ -321,6 +358,14 @@ public:
 
     /// Defers Entity::reparent. Skipped if the member is stale by then; a conflict for a cycle or a stale parent.
     void deferReparent(MemberRef member, MemberRef parent) { core_.commands.reparent(member, parent); }
+
+    /// Defers `unparent`. Skipped if the member is stale by then.
+    void deferUnparent(MemberRef member) { core_.commands.add(detail::Op::Unparent, member); }
+
+    /// Defers `setActive`. Skipped if the member is stale by then.
+    void deferSetActive(MemberRef member, bool active) {
+        core_.commands.add(active ? detail::Op::SwitchOn : detail::Op::SwitchOff, member);
+    }
 
     /// Defers `put`. A conflict if the member is stale or has the component by then.
     template <detail::NamedComponentKey Key>
@@ -376,7 +421,7 @@ public:
     template <detail::NamedContextKey Key>
     void setContext(Key&& key, detail::ValueOf<Key> value) {
         const detail::Site site{"World::setContext", &key};
-        members().requireOpen(site);
+        storage().requireOpen(site);
         core_.changeContext(site, key, [&] {
             core_.contexts.assign(key, std::move(value));
             return true;
@@ -394,13 +439,13 @@ public:
     /// The World's context, or null.
     template <detail::NamedContextKey Key>
     [[nodiscard]] detail::ValueOf<Key>* getContext(Key&& key) noexcept {
-        return static_cast<detail::ValueOf<Key>*>(findContext(key));
+        return static_cast<detail::ValueOf<Key>*>(core_.contexts.addressOf(key));
     }
 
     /// The World's context, or null.
     template <detail::NamedContextKey Key>
     [[nodiscard]] const detail::ValueOf<Key>* getContext(Key&& key) const noexcept {
-        return static_cast<const detail::ValueOf<Key>*>(findContext(key));
+        return static_cast<const detail::ValueOf<Key>*>(core_.contexts.addressOf(key));
     }
 
     /// The World's context. Throws MissingRegistration if it is not set.
@@ -423,22 +468,9 @@ public:
 private:
     friend detail::WorldAccess;
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE detail::Members& members() const noexcept { return core_.members; }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE detail::Storage& storage() const noexcept { return core_.storage; }
     [[nodiscard]] GAMEKIT_DETAIL_INLINE EntityId find(MemberRef member) const noexcept {
-        return members().idOf(member);
-    }
-
-    void beforeMemberChange(const detail::Site& site, const char* remedy) const override {
-        members().guard.requireFree(site, "members can't change", remedy);
-    }
-    void release(Entity& member, detail::FirstError& errors) override { members().release(member, errors); }
-    void onActivityChanged(const Entity& member) noexcept override {
-        members().table.setInactive(find(member).index(), member.state() != EntityState::Active);
-    }
-    void onParentChanged(const Entity& member) noexcept override { members().onParentChanged(member); }
-    void onTransition(bool begins) noexcept override { members().onTransition(begins); }
-    [[nodiscard]] void* findContext(const ContextKeyBase& key) const noexcept override {
-        return core_.contexts.addressOf(key);
+        return core_.objects.idOf(member);
     }
 
     mutable detail::WorldCore core_; // queries of a const World count themselves in the guard

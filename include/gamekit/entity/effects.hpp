@@ -48,7 +48,7 @@ private:
     std::weak_ptr<detail::Effect> effect_;
 };
 
-/// A view of one entity's effects, from Entity::effects. Spell it `Effects`.
+/// A view of one entity's effects, from Entity::effects. Spell it `Effects`. It is empty once the entity is gone.
 template <class Owner>
 class EffectsOf {
 public:
@@ -61,12 +61,16 @@ public:
 
     /// How many effects have not ended.
     [[nodiscard]] std::size_t size() const noexcept {
-        const detail::EntityExtras* extras = detail::nodeOf(*owner_).extras.get();
+        const detail::EntityExtras* extras = isGone() ? nullptr : detail::nodeOf(*owner_).extras.get();
         return extras != nullptr ? extras->effects.liveCount() : 0;
     }
 
     /// Ends an effect now. False if it has ended already or is another entity's.
     bool remove(const EffectHandle& handle) const { // NOLINT(modernize-use-nodiscard): the result is optional
+        if (isGone()) {
+            return false;
+        }
+        requireSerial("Effects::remove");
         const std::shared_ptr<detail::Effect> effect = handle.effect_.lock();
         if (!effect || effect->ended || effect->host != owner_) {
             return false;
@@ -79,6 +83,10 @@ public:
 
     /// Calls each effect's `onTick` and ends those whose time is up. Does nothing while the entity is inactive.
     void tick(float delta) const {
+        if (isGone()) {
+            return;
+        }
+        requireSerial("Effects::tick");
         detail::FirstError errors;
         detail::BasicLocalParts<Owner>::tickEffects(*owner_, delta, errors);
         errors.rethrow();
@@ -86,16 +94,26 @@ public:
 
 private:
     friend Owner;
-    explicit EffectsOf(Owner& owner) noexcept : owner_{&owner} {}
+    explicit EffectsOf(Owner& owner) noexcept
+        : owner_{&owner}, watched_{owner.weak_from_this()}, shared_{!watched_.expired()} {}
+
+    /// An entity on the stack can't be watched, so its views must not outlive it.
+    [[nodiscard]] bool isGone() const noexcept { return shared_ && watched_.expired(); }
+
+    void requireSerial(const char* operation) const {
+        detail::BasicTransition<Owner>::requireSerial(detail::siteOf(operation, *owner_), *owner_);
+    }
 
     template <class Visitor>
     void each(Visitor visit) const {
-        if (detail::EntityExtras* extras = detail::nodeOf(*owner_).extras.get()) {
-            extras->effects.each(visit);
+        if (const detail::EntityExtras* extras = isGone() ? nullptr : detail::nodeOf(*owner_).extras.get()) {
+            extras->effects.read(visit);
         }
     }
 
     Owner* owner_;
+    std::weak_ptr<Owner> watched_;
+    bool shared_;
 };
 
 /// A view of one entity's effects.

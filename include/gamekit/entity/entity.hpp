@@ -13,6 +13,7 @@
 #include "effects.hpp"
 #include "entity_ref.hpp"
 #include "entity_state.hpp"
+#include "entity_world_owner.hpp"
 
 #include <concepts>
 #include <cstdint>
@@ -41,7 +42,7 @@ public:
     [[nodiscard]] EntityPtr share() noexcept { return node_.held ? node_.held : weak_from_this().lock(); }
 
     /// Which hooks have run.
-    [[nodiscard]] EntityState state() const noexcept { return node_.state; }
+    [[nodiscard]] EntityState state() const noexcept { return node_.state.get(); }
 
     /// The parent, or null for a root.
     [[nodiscard]] Entity* parent() const noexcept { return node_.parent; }
@@ -104,11 +105,14 @@ public:
     template <detail::NamedComponentKey Key>
     [[nodiscard]] std::vector<detail::ValueOf<Key>*> getDescendantComponents(Key&& key) const {
         std::vector<detail::ValueOf<Key>*> values;
-        for (Entity* below = node_.firstChild; below != nullptr; below = detail::Tree::next(*this, *below)) {
-            if (auto* value = below->getComponent(key)) {
+        if (node_.owner != nullptr) {
+            node_.owner->awaitTurn();
+        }
+        detail::Tree::eachObject(const_cast<Entity&>(*this), [&](Entity& below) {
+            if (auto* value = &below != this ? below.getComponent(key) : nullptr) {
                 values.push_back(value);
             }
-        }
+        });
         return values;
     }
 
@@ -117,7 +121,7 @@ public:
     void setContext(Key&& key, detail::ValueOf<Key> value) {
         const EntityPtr alive = share();
         detail::Transition::requireUndisposed(detail::siteOf("Entity::setContext", *this, &key), *this);
-        const detail::Transition freeze{*this};
+        const detail::Transition freeze{this};
         node_.ensureExtras().contexts.assign(key, std::move(value));
         announceContext(key);
     }
@@ -131,7 +135,7 @@ public:
         }
         const EntityPtr alive = share();
         detail::Transition::requireUndisposed(detail::siteOf("Entity::removeContext", *this, &key), *this);
-        const detail::Transition freeze{*this};
+        const detail::Transition freeze{this};
         if (void* value = ownContext(key)) {
             detail::ValueTaker::into(former)(value);
             node_.extras->contexts.exchange(key, nullptr);
@@ -158,7 +162,7 @@ public:
     /// Makes a parentless entity an active root. Does nothing if it is one.
     void activate() {
         const detail::Site site = requireRoot("Entity::activate");
-        if (node_.state != EntityState::Active) {
+        if (state() != EntityState::Active) {
             detail::Lifecycle::requireMovable(site, *this, "do it afterwards");
             detail::FirstError errors;
             detail::Lifecycle::activate(*this, errors);
@@ -169,19 +173,30 @@ public:
     /// Deactivates an active root, which leaves it Detached and its descendants Attached. Throws on any other entity.
     void deactivate() {
         const detail::Site site = requireRoot("Entity::deactivate");
-        if (node_.state != EntityState::Active) {
+        if (state() != EntityState::Active) {
             detail::fail<InvalidOperation>(site, "only an active root can be deactivated; check state() first");
         }
         leave(site);
     }
 
+    /// Switches the subtree on or off. A child that is off stays Attached under an active parent, also when it is
+    /// reparented. On a root this is `activate` or `deactivate`, and harmless if repeated.
+    void setActive(bool active) {
+        const detail::Site site = detail::siteOf("Entity::setActive", *this);
+        detail::Lifecycle::requireMovable(site, *this, "use deferSetActive");
+        detail::FirstError errors;
+        detail::Lifecycle::setActive(*this, active, errors);
+        errors.rethrow();
+    }
+
     /// Deactivates, detaches and disposes the subtree. Does nothing if that has happened or is under way.
     void dispose() {
-        if (node_.disposing || node_.state == EntityState::Disposed) {
+        if (node_.disposing || state() == EntityState::Disposed) {
             return;
         }
         if (node_.owner != nullptr) {
-            node_.owner->beforeEntityDispose(*this);
+            node_.owner->disposeMember(*this);
+            return;
         }
         detail::Transition::requireChangeable(detail::siteOf("Entity::dispose", *this), *this);
         const EntityPtr alive = share();
@@ -193,7 +208,7 @@ public:
     /// Leaves the entity live until `queue.flush()` disposes it.
     template <std::same_as<EntityTeardownQueue> Queue>
     void disposeDeferred(Queue& queue) {
-        if (!node_.disposing && node_.state != EntityState::Disposed) {
+        if (!node_.disposing && state() != EntityState::Disposed) {
             queue.add(detail::Lifecycle::requireShared(detail::siteOf("Entity::disposeDeferred", *this), *this));
         }
     }
@@ -269,7 +284,7 @@ private:
         for (const Entity* entity = this;; entity = entity->parent()) {
             void* value = entity->ownContext(key);
             if (value != nullptr || entity->parent() == nullptr) {
-                const IEntityWorldOwner* world = entity->node_.owner;
+                const detail::Membership* world = entity->node_.owner;
                 return value != nullptr || world == nullptr ? value : world->findContext(key);
             }
         }
@@ -285,8 +300,8 @@ private:
         const detail::Site site = detail::siteOf(operation, *this);
         detail::Transition::requireUndisposed(site, *this);
         if (parent() != nullptr) {
-            detail::fail<InvalidOperation>(site, "a child follows its parent's activity; call this on the root, or "
-                                                 "detach the child");
+            detail::fail<InvalidOperation>(site, "a child follows its parent's activity; call this on the root, "
+                                                 "detach the child, or use setActive");
         }
         return site;
     }
@@ -296,10 +311,10 @@ private:
         Entity& target = newParent.require(operation);
         detail::Lifecycle::requireMovable(site, *this, "use deferReparent");
         const EntityPtr alive = detail::Lifecycle::requireShared(site, *this);
-        if (mustBeInactiveRoot && (parent() != nullptr || node_.state == EntityState::Active)) {
+        if (mustBeInactiveRoot && (parent() != nullptr || state() == EntityState::Active)) {
             detail::fail<InvalidOperation>(site, "the entity is active or has a parent; use reparent");
         }
-        detail::Lifecycle::requireParent(site, *this, target);
+        detail::Lifecycle::prepareParent(site, *this, target);
         detail::FirstError errors;
         detail::Lifecycle::reparent(*this, target, errors);
         errors.rethrow();

@@ -17,19 +17,19 @@ namespace gamekit {
     const auto row = [](const auto& count, const auto& bytes, const char* layout, const auto& name) {
         return fmt::format("{:>9}  {:>11}  {:<6}  {}\n", count, bytes, layout, name);
     };
-    const detail::StoreTable& stores = detail::WorldAccess::core(world).members.stores;
+    const detail::StoreTable& stores = detail::WorldAccess::core(world).storage.stores;
     std::string text = row("count", "bytes", "layout", "store");
     std::size_t totalCount = 0;
     std::size_t totalBytes = 0;
     for (std::uint32_t ordinal = 0; ordinal < stores.size(); ++ordinal) {
         const detail::StoreRecord& store = stores[ordinal];
         totalCount += store.size();
-        if (store.custom) {
-            text += row(store.size(), "?", "custom", *store.key);
+        if (store.isCustom()) {
+            text += row(store.size(), "?", "custom", store.key());
         } else {
-            const std::size_t bytes = store.column.memoryUsed();
+            const std::size_t bytes = store.column().memoryUsed();
             totalBytes += bytes;
-            text += row(store.size(), bytes, store.column.isPooled() ? "pooled" : "paged", *store.key);
+            text += row(store.size(), bytes, store.column().isPooled() ? "pooled" : "paged", store.key());
         }
     }
     return text + row(totalCount, totalBytes, "", "(total)");

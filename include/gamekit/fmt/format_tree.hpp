@@ -11,7 +11,10 @@ namespace gamekit {
 /// An entity and its descendants, one indented line each: `0v1 Active definition=ship indexed=[pos] local=[lamp]`.
 [[nodiscard]] inline std::string formatTree(const Entity& root) {
     std::string text;
-    detail::appendTree(text, root);
+    if (const detail::Membership* world = detail::nodeOf(root).owner) {
+        world->awaitTurn();
+    }
+    detail::appendTree(text, const_cast<Entity&>(root));
     return text;
 }
 
@@ -25,15 +28,11 @@ namespace gamekit {
 
 /// The tree of each root member, in adoption order. It builds no objects.
 [[nodiscard]] inline std::string formatTree(const World& world) {
-    const detail::Members& members = detail::WorldAccess::core(world).members;
+    detail::WorldCore& core = detail::WorldAccess::core(world);
+    core.storage.guard.awaitTurn();
     std::string text;
-    for (const EntityId id : members.rootIds()) {
-        if (const Entity* object = members.table.object(id.index())) {
-            detail::appendTree(text, *object);
-        } else {
-            detail::appendMember(text, world, id, EntityState::Active);
-            text += '\n';
-        }
+    for (const EntityId id : detail::rootIds(core.storage)) {
+        detail::appendTree(text, core.objects.spotAt(id.index()));
     }
     return text;
 }

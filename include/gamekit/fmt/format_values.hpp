@@ -16,21 +16,21 @@ namespace gamekit {
 /// A member's indexed components, one line each: `pos: {x: 1.5, y: 2.0}`. A value is shown if `schema` has added its
 /// key and its type has `fields`. Throws StaleHandle if the member is not alive.
 [[nodiscard]] inline std::string formatValues(const World& world, MemberRef member, const Schema& schema) {
-    const detail::Members& members = detail::WorldAccess::core(world).members;
-    const EntityId id = members.requireId("formatValues", member);
+    const detail::WorldCore& core = detail::WorldAccess::core(world);
+    const EntityId id = core.objects.requireId("formatValues", member);
     std::string text;
-    for (std::uint32_t ordinal = 0; ordinal < members.stores.size(); ++ordinal) {
-        const detail::StoreRecord& store = members.stores[ordinal];
+    for (std::uint32_t ordinal = 0; ordinal < core.storage.stores.size(); ++ordinal) {
+        const detail::StoreRecord& store = core.storage.stores[ordinal];
         const void* const value = store.find(id);
         if (value == nullptr) {
             continue;
         }
-        const detail::SchemaEntry* const entry = detail::StateAccess::data(schema).find(*store.key);
+        const detail::SchemaEntry* const entry = detail::StateAccess::data(schema).find(store.key());
         if (entry != nullptr && entry->description != nullptr) {
-            const detail::ValueWalk walk{{"formatValues", store.key, id}, detail::IdBits::tag(id)};
-            text += fmt::format("{}: {}\n", *store.key, detail::valueText(*entry->description, value, walk));
+            const detail::ValueWalk walk{{"formatValues", &store.key(), id}, detail::IdBits::tag(id)};
+            text += fmt::format("{}: {}\n", store.key(), detail::valueText(*entry->description, value, walk));
         } else {
-            text += fmt::format("{}: ({})\n", *store.key, entry != nullptr ? "no fields" : "not added to the schema");
+            text += fmt::format("{}: ({})\n", store.key(), entry != nullptr ? "no fields" : "not added to the schema");
         }
     }
     return text;

@@ -151,10 +151,10 @@ private:
     }
 
     void requireUsable(const detail::Site& site, const detail::WorldCore& core) const {
-        core.members.requireReadable(site);
-        core.members.requireOpen(site);
+        core.storage.requireReadable(site);
+        core.storage.requireOpen(site);
         requireBorrowed(site);
-        schema().requireMatch(site.operation, core.members.stores);
+        schema().requireMatch(site.operation, core.storage.stores);
     }
 
     FileResult write(const char* operation, const World& world, std::string& text) const {
@@ -165,13 +165,13 @@ private:
                 {operation},
                 "commands are pending, and a save can't hold them; call flush first, or settle if hooks defer more");
         }
-        const detail::StructuralGuard::ReadLock lock{core.members.guard, detail::StructuralGuard::Reason::Query};
+        const detail::StructuralGuard::ReadLock lock{core.storage.guard, detail::StructuralGuard::Reason::Query};
         const detail::DefinitionLibrary noneYet;
         return detail::SaveWriter{operation, schema(), library(noneYet), core, text}.write(version_, maxBytes_);
     }
 
     FileResult replaceState(detail::WorldCore& core, const Input& input) const {
-        core.members.requireIdle({kLoad});
+        core.storage.requireIdle({kLoad});
         requireUsable({kLoad}, core);
         detail::SnapshotData snapshot;
         FileResult result = read(core, input, snapshot);
@@ -194,12 +194,12 @@ private:
 
     FileResult read(detail::WorldCore& core, const Input& input, detail::SnapshotData& snapshot) const {
         const detail::DefinitionLibrary noneYet;
-        const auto lock = core.members.lockForCallbacks(); // migrations and constructors are the game's code
+        const auto lock = core.storage.lockForCallbacks(); // migrations and constructors are the game's code
         detail::DocumentReader document{input.source};
         detail::SaveReader reader{kLoad, schema(), library(noneYet), document, snapshot};
         detail::ParsedFile save;
         FileResult opened = open(input, document, save);
-        return !opened || reader.read(save.root, core.members) ? opened : document.result();
+        return !opened || reader.read(save.root, core.storage) ? opened : document.result();
     }
 
     const Schema* schema_;

@@ -78,12 +78,20 @@ public:
     /// same keys. If a check, a copy or an allocation fails, nothing has changed. If a hook, an observer, a move or a
     /// custom store throws, the rest is restored and the first exception is rethrown. They must not change `snapshot`.
     void restore(World& world, const Snapshot& snapshot) const {
-        detail::restore(data_, detail::WorldAccess::core(world), detail::StateAccess::data(snapshot));
+        detail::WorldCore& core = detail::WorldAccess::core(world);
+        core.storage.guard.requireSerial({"Schema::restore"});
+        const auto replaying = core.replay();
+        detail::restore(data_, core, detail::StateAccess::data(snapshot));
     }
 
     /// A hash of all that `capture` would copy. It is the same on every platform and compiler.
     [[nodiscard]] std::uint64_t checksum(const World& world) const {
         return detail::checksum(data_, detail::WorldAccess::core(world));
+    }
+
+    /// The checksum that the World had when it was captured. The snapshot must hold this Schema's keys.
+    [[nodiscard]] std::uint64_t checksum(const Snapshot& snapshot) const {
+        return detail::checksum(data_, detail::StateAccess::data(snapshot));
     }
 
 private:

@@ -28,7 +28,7 @@ public:
     [[nodiscard]] bool empty() const noexcept { return !data_.source; }
 
     /// How many members it holds.
-    [[nodiscard]] std::size_t memberCount() const noexcept { return empty() ? 0 : data_.ids.liveCount; }
+    [[nodiscard]] std::size_t memberCount() const noexcept { return empty() ? 0 : data_.ids.liveCount(); }
 
 private:
     friend detail::StateAccess;

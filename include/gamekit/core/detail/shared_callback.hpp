@@ -33,6 +33,9 @@ public:
 
     void operator()(Args... args) const { call_(target_.get(), args...); }
 
+    /// Equal for copies of one callback.
+    [[nodiscard]] const void* address() const noexcept { return target_.get(); }
+
     /// Identifies the callable without keeping it alive.
     [[nodiscard]] std::weak_ptr<void> identity() const noexcept { return target_; }
 

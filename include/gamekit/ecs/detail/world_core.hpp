@@ -8,43 +8,39 @@
 #include "../../core/event_scope.hpp"
 #include "../../core/subscription.hpp"
 #include "../store_factory.hpp"
+#include "caches.hpp"
 #include "commands/command_buffer.hpp"
 #include "objects/members.hpp"
 #include "objects/origins.hpp"
+#include "query/top_down.hpp"
 #include "query/visitor_habits.hpp"
 #include "storage/observer.hpp"
-#include "storage/save_ids.hpp"
-#include "storage/spawner.hpp"
 
 #include <memory>
 #include <utility>
 
 namespace gamekit::detail {
 
-class PrefabCache;
-struct RestoreScratch;
-
 /// The parts of a World, and the few operations that involve all of them.
-class WorldCore : Pinned {
+class WorldCore : public Members {
 public:
-    WorldCore(IEntityWorldOwner& owner, IComponentStoreFactory* factory, std::size_t capacity) noexcept
-        : members{owner, capacity}, factory_{factory} {}
+    WorldCore(IComponentStoreFactory* factory, std::size_t capacity) noexcept : Members{capacity}, factory_{factory} {}
 
     GAMEKIT_DETAIL_NOINLINE UntypedStore& registerStore(const ComponentKeyBase& key, const ValueType& type,
                                                         const DefaultStoreMaker& makeDefault) {
         const Site site{"World::registerStore", &key};
-        members.guard.requireSerial(site);
+        storage.guard.requireSerial(site);
         if (!closing_) { // hooks and destructors may still register
-            members.requireOpen(site);
+            storage.requireOpen(site);
         }
         requireUnregistered(site);
-        KeyedStore made = factory_ != nullptr ? factory_->create(members.allocator, key, makeDefault) : makeDefault();
+        KeyedStore made = factory_ != nullptr ? factory_->create(storage.allocator, key, makeDefault) : makeDefault();
         if (made.key_ != &key || !made.store_) {
             fail<InvalidOperation>(site, "the factory returned no store, or one for another key; return makeDefault() "
                                          "for keys that it doesn't know");
         }
         requireUnregistered(site); // the factory may have called back
-        return *members.addStore(key, type, std::move(made.store_)).store;
+        return storage.addStore(key, type, std::move(made.store_)).store();
     }
 
     template <class T, class Observer>
@@ -54,21 +50,22 @@ public:
 
     Subscription addObserver(const Site& site, ListenerList StoreRecord::* list,
                              const std::shared_ptr<Listener>& observer) {
-        members.guard.requireSerial(site);
-        members.requireOpen(site);
-        StoreRecord& record = members.stores.require(site.operation, *site.key);
+        storage.guard.requireSerial(site);
+        storage.requireOpen(site);
+        StoreRecord& record = storage.stores.require(site.operation, *site.key);
         (record.*list).add(observer);
-        members.signatures.onObserved(record);
-        spawner.forgetPages();
-        return Subscription{observer};
+        if (storage.signatures.reviewObservers(record)) {
+            spawner.forgetPages();
+        }
+        return subscriptionTo(observer);
     }
 
     /// Runs `change` on the contexts and, if it returns true, tells every root's tree.
     template <class Change>
     void changeContext(const Site& site, const ContextKeyBase& key, Change change) {
-        members.guard.requireSerial(site);
+        storage.guard.requireSerial(site);
         const Vector<EntityPtr> roots = builtRoots();
-        if (const auto lock = members.lockForCallbacks(); !change()) {
+        if (const auto lock = storage.lockForCallbacks(); !change()) {
             return;
         }
         FirstError errors;
@@ -78,8 +75,8 @@ public:
 
     [[nodiscard]] Vector<EntityPtr> builtRoots() const {
         Vector<EntityPtr> roots;
-        members.table.eachObject([&](Entity& entity) {
-            if (entity.parent() == nullptr && members.owns(entity)) {
+        objects.each([&](Entity& entity) {
+            if (entity.parent() == nullptr) {
                 roots.push_back(entity.share());
             }
         });
@@ -88,7 +85,7 @@ public:
 
     void announceContext(const Vector<EntityPtr>& roots, const ContextKeyBase& key, FirstError& errors) const {
         for (const EntityPtr& root : roots) {
-            if (members.owns(*root)) {
+            if (objects.owns(*root)) {
                 LocalParts::announceContext(*root, key, errors);
             }
         }
@@ -114,14 +111,13 @@ public:
     }
 
     [[nodiscard]] std::string_view definitionOf(EntityId id) const noexcept {
-        const Origin* origin =
-            members.ids().isAlive(id) ? origins.find(members.table.record(id.index()).origin) : nullptr;
+        const Origin* origin = storage.ids().isAlive(id) ? origins.find(storage.records[id.index()].origin) : nullptr;
         return origin != nullptr ? origin->name : std::string_view{};
     }
 
     void close() {
-        if (!members.isClosed()) {
-            members.requireIdle({"World::dispose"});
+        if (!storage.capacity.isClosed()) {
+            storage.requireIdle({"World::dispose"});
             FirstError errors;
             close(errors);
             errors.rethrow();
@@ -129,7 +125,7 @@ public:
     }
 
     GAMEKIT_DETAIL_NOINLINE void closeForDestructor() noexcept {
-        if (!members.isIdle() || closing_) {
+        if (!storage.isIdle() || closing_) {
             fatal("a World was destroyed inside its own query, phase, flush or hook; destroy it afterwards");
         }
         FirstError errors;
@@ -138,50 +134,45 @@ public:
     }
 
     GAMEKIT_DETAIL_NOINLINE void shrinkToFit() {
-        members.requireIdle({"World::shrinkToFit"});
+        storage.requireIdle({"World::shrinkToFit"});
+        const auto lock = storage.lockForCallbacks(); // what goes may have destructors
         commands.shrinkToFit();
         spawner.forgetPages();
-        saveIds.shrinkToFit(members.ids());
-        members.shrinkToFit();
-        scratchObjects = {};
-        restoreScratch = nullptr;
-        prefabs = nullptr;
+        caches.clear();
+        origins.sweep(storage);
+        objects.shrinkToFit();
+        storage.shrinkToFit();
     }
 
-    /// Tells this World from all others, past and future. Whoever holds it keeps its address from being reused.
-    const std::shared_ptr<const void>& identity() {
-        if (!identity_) {
-            identity_ = makeShared<char>();
-        }
-        return identity_;
+    /// Sets isReplaying while the result lives.
+    [[nodiscard]] auto replay() noexcept {
+        return ScopeExit{[this, before = std::exchange(replaying_, true)] { replaying_ = before; }};
     }
+
+    [[nodiscard]] bool isReplaying() const noexcept { return replaying_; }
 
     Lifetime lifetime;
-    Members members;
-    Spawner spawner{members};
-    CommandBuffer commands{members, spawner};
+    CommandBuffer commands{*this};
     VisitorHabits visitorHabits;
-    KeyedParts contexts;
+    TopDownScratch topDown;
     EventScope events;
     Origins origins;
-    SaveIds saveIds;
-    Vector<EntityPtr> scratchObjects; // capacity for tickEffects
-    std::shared_ptr<RestoreScratch> restoreScratch;
-    std::shared_ptr<PrefabCache> prefabs;
-    bool replaying = false;
+    Caches caches;
 
 private:
     GAMEKIT_DETAIL_NOINLINE void close(FirstError& errors) {
         closing_ = true;
-        commands.setDropping(true);
-        members.close(errors);
+        storage.guard.dropCommandsForGood();
+        disposal.close(errors);
         commands.discard();
         events.close();
-        for (std::uint32_t ordinal = 0; ordinal < members.stores.size(); ++ordinal) {
-            members.stores[ordinal].onAdded.clear();
-            members.stores[ordinal].onRemoved.clear();
+        for (std::uint32_t ordinal = 0; ordinal < storage.stores.size(); ++ordinal) {
+            storage.stores[ordinal].onAdded.clear();
+            storage.stores[ordinal].onRemoved.clear();
         }
         contexts.clear();
+        caches.clear();
+        origins.clear();
         closing_ = false;
     }
 
@@ -195,13 +186,13 @@ private:
     }
 
     void requireUnregistered(const Site& site) const {
-        if (members.stores.find(*site.key) != nullptr) {
+        if (storage.stores.find(*site.key) != nullptr) {
             fail<DuplicateRegistration>(site, "this key already has a store; use store(key) to reach it");
         }
     }
 
     IComponentStoreFactory* factory_;
-    std::shared_ptr<const void> identity_;
+    bool replaying_ = false;
     bool closing_ = false;
 };
 

@@ -2,15 +2,22 @@
 
 #include "../../core/detail/fail.hpp"
 #include "entity_node.hpp"
+#include "siblings.hpp"
+#include "spot.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <utility>
 
 namespace gamekit::detail {
 
-/// An entity's children, in order. The loop's body may detach or dispose the child that it was given.
+/// An entity's children, in order. The loop's body may detach or dispose the child that it was given. The loop
+/// builds the objects of members that have none.
 template <class E>
 class ChildRange {
+    using Order = BasicSiblings<E>;
+
 public:
     class Iterator {
     public:
@@ -18,11 +25,12 @@ public:
         using difference_type = std::ptrdiff_t;
 
         Iterator() = default;
-        explicit Iterator(const E& parent) noexcept : parent_{&parent} {
-            if (E* first = nodeOf(parent).firstChild) {
-                last_ = nodeOf(*nodeOf(*first).previousSibling).held;
-                moveTo(first);
+        explicit Iterator(E& parent) : parent_{&parent} {
+            if (const Membership* world = nodeOf(parent).owner) {
+                world->awaitTurn();
             }
+            last_ = share(Order::last(parent));
+            moveTo(share(Order::first(parent)));
         }
 
         E& operator*() const noexcept { return *current_; }
@@ -37,9 +45,9 @@ public:
             if (finished || parentIsGone()) {
                 moveTo(nullptr);
             } else if (following_) {
-                moveTo(following_.get());
+                moveTo(following_);
             } else if (current_) {
-                moveTo(nodeOf(*current_).nextSibling);
+                moveTo(share(Order::next(*current_)));
             } else {
                 fail<InvalidOperation>({"Entity::children"}, "both the current child and the next one left during "
                                                              "the loop; use disposeDeferred, or copy the list first");
@@ -63,37 +71,55 @@ public:
         }
 
         [[nodiscard]] bool parentIsGone() const noexcept {
-            return nodeOf(*parent_).state == EntityState::Disposed && nodeOf(*parent_).firstChild == nullptr;
+            return parent_->state() == EntityState::Disposed && !Order::first(*parent_);
         }
 
-        void moveTo(E* child) noexcept {
-            current_ = child != nullptr ? nodeOf(*child).held : nullptr;
-            const E* sibling = child != nullptr ? nodeOf(*child).nextSibling : nullptr;
-            following_ = sibling != nullptr ? nodeOf(*sibling).held : nullptr;
+        static std::shared_ptr<E> share(BasicSpot<E> child) {
+            if (!child) {
+                return nullptr;
+            }
+            return nodeOf(child.object() != nullptr ? *child.object() : child.world()->buildObjectAt(child.index()))
+                .held;
         }
 
-        const E* parent_ = nullptr;
+        void moveTo(std::shared_ptr<E> child) {
+            following_ = child ? share(Order::next(*child)) : nullptr;
+            current_ = std::move(child);
+        }
+
+        E* parent_ = nullptr;
         std::shared_ptr<E> current_;
         std::shared_ptr<E> following_;
         std::shared_ptr<E> last_;
     };
 
-    explicit ChildRange(const E& parent) noexcept : parent_{&parent}, alive_{parent.weak_from_this().lock()} {}
+    explicit ChildRange(const E& parent) noexcept
+        : parent_{const_cast<E*>(&parent)}, alive_{parent.weak_from_this().lock()} {}
 
-    [[nodiscard]] Iterator begin() const noexcept { return Iterator{*parent_}; }
+    [[nodiscard]] Iterator begin() const { return Iterator{*parent_}; }
     [[nodiscard]] Iterator end() const noexcept { return {}; }
-    [[nodiscard]] bool empty() const noexcept { return nodeOf(*parent_).firstChild == nullptr; }
+    [[nodiscard]] bool empty() const noexcept {
+        return nodeOf(*parent_).firstUnowned == nullptr && firstMember() == kNoIndex;
+    }
 
     [[nodiscard]] std::size_t size() const noexcept {
         std::size_t count = 0;
-        for (const E* child = nodeOf(*parent_).firstChild; child != nullptr; child = nodeOf(*child).nextSibling) {
+        for (const E* child = nodeOf(*parent_).firstUnowned; child != nullptr; child = nodeOf(*child).nextUnowned) {
             ++count;
+        }
+        for (std::uint32_t child = firstMember(); child != kNoIndex; ++count) {
+            child = nodeOf(*parent_).owner->kinOf(child, Membership::Kin::Next);
         }
         return count;
     }
 
 private:
-    const E* parent_;
+    [[nodiscard]] std::uint32_t firstMember() const noexcept {
+        const auto& node = nodeOf(*parent_);
+        return node.owner != nullptr ? node.owner->kinOf(node.id.index(), Membership::Kin::FirstChild) : kNoIndex;
+    }
+
+    E* parent_;
     std::shared_ptr<const E> alive_;
 };
 

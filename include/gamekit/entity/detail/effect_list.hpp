@@ -60,6 +60,16 @@ public:
         ++liveCount_;
     }
 
+    /// Visits the effects that have not ended, for a visitor that runs no users' code. It writes nothing.
+    template <class Visitor>
+    void read(Visitor visit) const {
+        for (const std::shared_ptr<Effect>& effect : effects_) {
+            if (effect && !effect->ended) {
+                visit(effect);
+            }
+        }
+    }
+
     /// Visits the effects that exist now and have not ended by their turn.
     template <class Visitor>
     void each(Visitor visit, bool reversed = false) {

@@ -5,11 +5,12 @@
 #include "../../core/event_scope.hpp"
 #include "../../fwd.hpp"
 #include "../entity_state.hpp"
-#include "../entity_world_owner.hpp"
 #include "effect_list.hpp"
 #include "hooks.hpp"
+#include "membership.hpp"
 #include "parts.hpp"
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 
@@ -23,24 +24,46 @@ struct EntityExtras {
     EventScope events;
 };
 
+template <class E>
+class BasicLifecycle;
+
+/// An entity's state, which only Lifecycle writes.
+class LifecycleState {
+public:
+    [[nodiscard]] EntityState get() const noexcept { return current_; }
+
+    /// True for a child that stays inactive under an active parent.
+    [[nodiscard]] bool isSwitchedOff() const noexcept { return switchedOff_; }
+
+private:
+    friend BasicLifecycle<Entity>;
+
+    EntityState current_ = EntityState::Detached;
+    bool switchedOff_ = false;
+};
+
 /// The data of an Entity. The code that works on it takes Entity as a template parameter `E`, which lets it live in
-/// files of its own that come before the class.
+/// files of its own that come before the class. A member's `parent` and `state` mirror its World's data, and the
+/// children that are members are listed only there.
 struct EntityNode {
     Entity* parent = nullptr;
-    Entity* firstChild = nullptr;
-    Entity* nextSibling = nullptr;
-    Entity* previousSibling = nullptr; // the first child's is the last child
-    Entity* ancestor = nullptr;        // a shortcut towards the root
+    Entity* ancestor = nullptr; // a shortcut towards the root
+    Entity* firstUnowned = nullptr;
+    Entity* nextUnowned = nullptr;
+    Entity* previousUnowned = nullptr; // the first one's is the last
+    std::uint64_t place = 0;           // of an unowned child among a member's children
     EntityPtr held;                    // the share of the parent or World: kept here, so destruction never recurses
-    IEntityWorldOwner* owner = nullptr;
+    Membership* owner = nullptr;
     EntityId id; // outlives the membership, to tell a former member from a stranger
     Owned<EntityExtras> extras;
-    std::uint32_t planEntry = 0; // scratch for the preflight of a command batch
-    EntityState state = EntityState::Detached;
-    bool frozen = false; // on a root: hooks are running somewhere in its tree
-    bool disposing = false;
-    bool destroyingValues = false; // disposal is running destructors, whose removals must not throw
-    bool eventsClosed = false;
+    std::atomic<Entity*> unownedHint{nullptr}; // see Siblings; walks that only read move these too
+    std::atomic<std::uint32_t> memberHint{kNoIndex};
+    LifecycleState state;
+    bool madeByWorld : 1 = false; // so it is a plain Entity, with no hooks of its own
+    bool frozen : 1 = false;      // on a root: hooks are running somewhere in its tree
+    bool disposing : 1 = false;
+    bool destroyingValues : 1 = false; // disposal is running destructors, whose removals must not throw
+    bool eventsClosed : 1 = false;
 
     EntityExtras& ensureExtras() {
         if (!extras) {

@@ -4,25 +4,31 @@
 #include "../../core/detail/unwind.hpp"
 #include "entity_node.hpp"
 #include "hooks.hpp"
+#include "spot.hpp"
 #include "transition.hpp"
 #include "tree.hpp"
 
+#include <cstdint>
 #include <utility>
 
 namespace gamekit::detail {
+
+/// Whether a disposal takes the members' ids before the `onDispose` hooks, as World::disposeEntity does, or after them.
+enum class Release : bool { AfterHooks, BeforeHooks };
 
 /// Moves subtrees between states, in passes that always complete. Callers check first, keep the entity alive, and
 /// rethrow `errors`. Links change only between two Transitions, when no users' code runs.
 template <class E>
 class BasicLifecycle {
+    using Spot = BasicSpot<E>;
     using Links = BasicTree<E>;
     using Freeze = BasicTransition<E>;
 
 public:
     static void requireMovable(const Site& site, E& entity, const char* remedy) {
         Freeze::requireChangeable(site, entity);
-        if (const IEntityWorldOwner* owner = nodeOf(entity).owner) {
-            owner->beforeMemberChange(site, remedy);
+        if (const Membership* owner = nodeOf(entity).owner) {
+            owner->requireMovable(site, remedy);
         }
     }
 
@@ -35,69 +41,164 @@ public:
         return shared;
     }
 
-    static void requireParent(const Site& site, E& child, E& parent) {
-        if (nodeOf(parent).state == EntityState::Disposed) {
+    [[noreturn]] GAMEKIT_DETAIL_COLD static void failCycle(const Site& site) {
+        fail<InvalidOperation>(site, "the parent is the entity itself or below it, which would make a cycle; "
+                                     "detach the parent first");
+    }
+
+    /// After this, `reparent` can't fail.
+    static void prepareParent(const Site& site, E& child, E& parent) {
+        if (parent.state() == EntityState::Disposed) {
             fail<InvalidOperation>(site, "the parent is disposed; choose a live one");
         }
         Freeze::requireChangeable(site, parent);
         if (Links::contains(child, parent)) {
-            fail<InvalidOperation>(site, "the parent is the entity itself or below it, which would make a cycle; "
-                                         "detach the parent first");
+            failCycle(site);
         }
-        if (nodeOf(child).owner != nullptr && nodeOf(child).owner != nodeOf(parent).owner) {
-            fail<InvalidOperation>(site, "a member's parent must be a member of the same World; adopt the parent, "
-                                         "or call removeEntity first");
+        if (Membership* owner = nodeOf(child).owner) {
+            if (owner != nodeOf(parent).owner) {
+                fail<InvalidOperation>(site, "a member's parent must be a member of the same World; adopt the parent, "
+                                             "or call removeEntity first");
+            }
+            owner->prepareLink(nodeOf(child).id.index(), nodeOf(parent).id.index());
         }
     }
 
-    static void activate(E& root, FirstError& errors) {
-        const Freeze freeze{root};
-        enter(root, true, errors);
+    /// Gives a new object the state that its member has had without it.
+    static void catchUp(E& built, EntityState state, bool switchedOff) noexcept {
+        nodeOf(built).state.current_ = state;
+        nodeOf(built).state.switchedOff_ = switchedOff;
+    }
+
+    /// Puts a member that has no hooks yet into a state, as a spawn, a restore or a disposal of plain data does.
+    static void assume(Spot spot, EntityState state) noexcept {
+        if (E* const object = spot.object()) {
+            nodeOf(*object).state.current_ = state;
+        }
+        if (Membership* const world = spot.world()) {
+            world->setState(spot.index(), state);
+        }
+    }
+
+    /// Sets the switch of a child that is inactive, without activating anything.
+    static void assumeSwitch(Spot spot, bool off) noexcept {
+        if (E* const object = spot.object()) {
+            nodeOf(*object).state.switchedOff_ = off;
+        }
+        if (Membership* const world = spot.world()) {
+            world->setSwitchedOff(spot.index(), off);
+        }
+    }
+
+    /// Attaches what is detached from `top` down, and then activates if asked to. It passes over what is switched off,
+    /// and over what `isHeld` below `top`.
+    template <class Predicate>
+    static void enter(Spot top, bool activating, FirstError& errors, Predicate isHeld) {
+        const Freeze freeze{top.object()};
+        for (Spot at = top; at;) {
+            // Nothing below an attached entity is detached, so the pass skips it whole.
+            const bool due = at.state() == EntityState::Detached && (at == top || !isHeld(at));
+            if (due && at.parent()) {
+                step(at, EntityState::Attached, Hook::Attach, errors);
+            }
+            at = Links::next(top, at, due);
+        }
+        for (Spot at = activating ? top : Spot{}; at;) {
+            const bool due = !at.isSwitchedOff() && (at == top || !isHeld(at));
+            if (due) {
+                step(at, EntityState::Active, Hook::Activate, errors);
+            }
+            at = Links::next(top, at, due);
+        }
+    }
+
+    /// For an inactive root, or an inactive child of an active parent.
+    static void activate(Spot top, FirstError& errors) { enter(top, true, errors); }
+
+    /// Leaves a root Detached, and all else Attached.
+    static void deactivate(Spot top, FirstError& errors) {
+        const Freeze freeze{top.object()};
+        if (top.state() == EntityState::Active) {
+            Links::childrenFirst(top, [&](Spot at) {
+                if (at.state() == EntityState::Active) {
+                    step(at, at.parent() ? EntityState::Attached : EntityState::Detached, Hook::Deactivate, errors);
+                }
+            });
+        }
+    }
+
+    static void setActive(Spot spot, bool active, FirstError& errors) {
+        const EntityPtr root = shareRoot(spot);
+        const Spot parent = spot.parent();
+        if (!active) {
+            deactivate(spot, errors);
+            assumeSwitch(spot, static_cast<bool>(parent));
+        } else if (spot.state() != EntityState::Active) {
+            assumeSwitch(spot, false);
+            if (!parent || parent.state() == EntityState::Active) {
+                activate(spot, errors);
+            }
+        }
     }
 
     /// On a root, this only deactivates.
-    static void detach(E& entity, FirstError& errors) {
-        const EntityPtr formerRoot = leave(entity, nodeOf(entity).parent != nullptr, errors);
-        dropHoldIfUnowned(entity);
-    }
-
-    static void reparent(E& entity, E& parent, FirstError& errors) {
-        // Either root may lose its last owner in a hook, and must not be disposed half way.
-        const EntityPtr newRoot = Links::root(parent).share();
-        EntityPtr formerRoot;
-        if (nodeOf(entity).parent != nullptr || nodeOf(entity).state == EntityState::Active) {
-            formerRoot = leave(entity, nodeOf(entity).parent != nullptr, errors, &parent);
+    static void detach(Spot spot, FirstError& errors) {
+        const EntityPtr formerRoot = leave(spot, static_cast<bool>(spot.parent()), errors);
+        assumeSwitch(spot, false);
+        if (E* const object = spot.object()) {
+            dropHoldIfUnowned(*object);
         }
-        nodeOf(entity).held = entity.share();
-        Links::link(entity, parent);
-        tellOwnerOfParent(entity);
-        const Freeze freeze{entity};
-        enter(entity, nodeOf(parent).state == EntityState::Active, errors);
     }
 
-    /// Members in the subtree lose their ids after the `onDispose` hooks, or just before them.
-    static void dispose(E& top, FirstError& errors, bool releaseFirst = false) {
-        Links::parentsFirst(top, [](E& entity) { nodeOf(entity).disposing = true; });
+    /// Makes a nested member a root, which is active unless it was switched off.
+    static void unparent(Spot member, FirstError& errors) {
+        const bool off = member.isSwitchedOff();
+        const EntityPtr formerRoot = shareRoot(member);
+        detach(member, errors);
+        if (!off) {
+            activate(member, errors);
+        }
+    }
+
+    static void reparent(Spot child, Spot parent, FirstError& errors) {
+        // Either root may lose its last owner in a hook, and must not be disposed half way.
+        const EntityPtr newRoot = shareRoot(parent);
+        EntityPtr formerRoot;
+        if (child.parent() || child.state() == EntityState::Active) {
+            formerRoot = leave(child, static_cast<bool>(child.parent()), errors, parent.object());
+        }
+        if (E* const object = child.object()) {
+            nodeOf(*object).held = object->share();
+        }
+        Links::link(child, parent);
+        enter(child, parent.state() == EntityState::Active, errors);
+    }
+
+    static void dispose(E& top, FirstError& errors, Release release = Release::AfterHooks) {
+        Links::eachObject(top, [](E& entity) { nodeOf(entity).disposing = true; });
         const EntityPtr formerRoot = leave(top, true, errors);
-        const Freeze freeze{top};
-        if (releaseFirst) {
+        const Freeze freeze{&top};
+        if (release == Release::BeforeHooks) {
             setDestroyingValues(top, true);
             releaseMembers(top, errors);
             setDestroyingValues(top, false);
         }
-        Links::childrenFirst(top, [&](E& entity) {
-            step(entity, EntityState::Disposed, Hook::Dispose, errors);
-            closeEvents(nodeOf(entity));
+        Links::childrenFirst(top, [&](Spot at) {
+            step(at, EntityState::Disposed, Hook::Dispose, errors);
+            if (E* const object = at.object()) {
+                closeEvents(nodeOf(*object));
+            }
         });
         setDestroyingValues(top, true);
         releaseMembers(top, errors);
-        Links::childrenFirst(top, dismantle);
+        Links::childrenFirst(top, [](Spot at) { dismantle(*at.object()); });
     }
 
-    /// Detaches a member and takes its subtree out of the World.
+    /// Detaches a member and takes its subtree, all of which has objects, out of the World.
     static void remove(E& member, FirstError& errors) {
         const EntityPtr formerRoot = leave(member, nodeOf(member).parent != nullptr, errors);
-        const Freeze freeze{member};
+        assumeSwitch(member, false);
+        const Freeze freeze{&member};
         releaseMembers(member, errors);
         dropHoldIfUnowned(member);
     }
@@ -106,7 +207,7 @@ public:
         if (nodeOf(entity).frozen || (nodeOf(entity).extras && nodeOf(entity).extras->effects.isWalking())) {
             fatal("an Entity was destroyed while its tree's hooks were running; build it with makeEntity");
         }
-        if (nodeOf(entity).state != EntityState::Disposed) {
+        if (entity.state() != EntityState::Disposed) {
             FirstError errors;
             dispose(entity, errors);
             errors.report();
@@ -120,60 +221,47 @@ public:
     }
 
     static bool hasHadAttach(const E& entity) noexcept {
-        return nodeOf(entity).parent != nullptr && nodeOf(entity).state != EntityState::Detached;
+        return nodeOf(entity).parent != nullptr && entity.state() != EntityState::Detached;
     }
 
 private:
-    static void enter(E& top, bool active, FirstError& errors) {
-        for (E* entity = &top; entity != nullptr;) {
-            // Nothing below an attached entity is detached, so the pass skips it whole.
-            const bool detached = nodeOf(*entity).state == EntityState::Detached;
-            if (detached && nodeOf(*entity).parent != nullptr) {
-                step(*entity, EntityState::Attached, Hook::Attach, errors);
-            }
-            entity = Links::next(top, *entity, detached);
-        }
-        if (active) {
-            Links::parentsFirst(top, [&](E& entity) { step(entity, EntityState::Active, Hook::Activate, errors); });
-        }
+    static void enter(Spot top, bool activating, FirstError& errors) {
+        enter(top, activating, errors, [](Spot) { return false; });
+    }
+
+    static EntityPtr shareRoot(Spot spot) noexcept {
+        E* const object = spot.object();
+        return object != nullptr ? Links::root(*object).share() : nullptr;
     }
 
     /// Deactivates, detaches if asked to, and unlinks. Returns a share of the former root.
-    static EntityPtr leave(E& top, bool detaching, FirstError& errors, E* destination = nullptr) {
-        EntityPtr formerRoot = Links::root(top).share();
+    static EntityPtr leave(Spot top, bool detaching, FirstError& errors, E* destination = nullptr) {
+        EntityPtr formerRoot = shareRoot(top);
         {
-            const Freeze freeze{top};
-            const Freeze freezeDestination{destination != nullptr ? *destination : top};
-            if (nodeOf(top).state == EntityState::Active) {
-                Links::childrenFirst(top, [&](E& entity) {
-                    const bool isRoot = nodeOf(entity).parent == nullptr;
-                    step(entity, isRoot ? EntityState::Detached : EntityState::Attached, Hook::Deactivate, errors);
-                });
-            }
+            const Freeze freeze{top.object()};
+            const Freeze freezeDestination{destination};
+            deactivate(top, errors);
             if (detaching) {
-                Links::childrenFirst(top, [&](E& entity) {
-                    if (nodeOf(entity).state == EntityState::Attached) {
-                        step(entity, EntityState::Detached, Hook::Detach, errors);
+                Links::childrenFirst(top, [&](Spot at) {
+                    if (at.state() == EntityState::Attached) {
+                        step(at, EntityState::Detached, Hook::Detach, errors);
                     }
                 });
             }
         }
-        if (nodeOf(top).parent != nullptr) {
+        if (top.parent()) {
             Links::unlink(top);
-            tellOwnerOfParent(top);
         }
         return formerRoot;
     }
 
-    static void step(E& entity, EntityState state, Hook hook, FirstError& errors) {
-        EntityNode& node = nodeOf(entity);
-        node.state = state;
-        if (node.owner != nullptr && (hook == Hook::Activate || hook == Hook::Deactivate)) {
-            node.owner->onActivityChanged(entity);
-        }
-        errors.run([&] { EntityAccess::runOwnHook(entity, hook); });
-        if (node.extras) {
-            runPartHooks(entity, *node.extras, hook, errors);
+    static void step(Spot spot, EntityState state, Hook hook, FirstError& errors) {
+        assume(spot, state);
+        if (E* const entity = spot.object()) {
+            errors.run([&] { EntityAccess::runOwnHook(*entity, hook); });
+            if (EntityExtras* const extras = nodeOf(*entity).extras.get()) {
+                runPartHooks(*entity, *extras, hook, errors);
+            }
         }
     }
 
@@ -193,23 +281,17 @@ private:
 
     static void releaseMembers(E& top, FirstError& errors) {
         // Only members have members below them.
-        if (IEntityWorldOwner* owner = nodeOf(top).owner) {
-            Links::childrenFirst(top, [&](E& entity) {
-                if (nodeOf(entity).owner != nullptr) {
-                    owner->release(entity, errors);
+        if (Membership* const owner = nodeOf(top).owner) {
+            Links::childrenFirst(top, [&](Spot at) {
+                if (at.world() != nullptr) {
+                    owner->release(at.index(), errors);
                 }
             });
         }
     }
 
     static void setDestroyingValues(E& top, bool destroying) noexcept {
-        Links::parentsFirst(top, [&](E& entity) { nodeOf(entity).destroyingValues = destroying; });
-    }
-
-    static void tellOwnerOfParent(const E& entity) noexcept {
-        if (IEntityWorldOwner* owner = nodeOf(entity).owner) {
-            owner->onParentChanged(entity);
-        }
+        Links::eachObject(top, [&](E& entity) { nodeOf(entity).destroyingValues = destroying; });
     }
 
     static void closeEvents(EntityNode& node) noexcept {

@@ -47,7 +47,7 @@ public:
         FirstError errors;
         Owned<Part> former; // destroyed once the tree is free again
         {
-            const Freeze freeze{entity};
+            const Freeze freeze{&entity};
             Part* current = components.find(*site.key);
             bool taken = current == nullptr;
             if (!taken) {
@@ -70,9 +70,9 @@ public:
     }
 
     static void announceContext(E& top, const ContextKeyBase& key, FirstError& errors) {
-        const Freeze freeze{top};
-        BasicTree<E>::parentsFirst(top, [&](E& entity) {
-            if (nodeOf(entity).state == EntityState::Disposed) {
+        const Freeze freeze{&top};
+        BasicTree<E>::eachObject(top, [&](E& entity) {
+            if (entity.state() == EntityState::Disposed) {
                 return;
             }
             errors.run([&] { EntityAccess::runOwnContextHook(entity, key); });
@@ -96,7 +96,7 @@ public:
         nodeOf(entity).ensureExtras().effects.add(effect);
         effect->host = &entity;
         FirstError errors;
-        const Freeze freeze{entity};
+        const Freeze freeze{&entity};
         for (const Hook hook : {Hook::Attach, Hook::Activate}) {
             if (isDue(entity, hook)) {
                 effect->advance(hook, entity, errors);
@@ -106,7 +106,7 @@ public:
     }
 
     static void endEffect(E& entity, Effect& effect, FirstError& errors) {
-        const Freeze freeze{entity};
+        const Freeze freeze{&entity};
         nodeOf(entity).extras->effects.end(effect, entity, errors);
     }
 
@@ -116,7 +116,7 @@ public:
         }
         const EntityPtr alive = entity.share();
         nodeOf(entity).extras->effects.each([&](const std::shared_ptr<Effect>& effect) {
-            if (!effect->active || nodeOf(entity).state != EntityState::Active) {
+            if (!effect->active || entity.state() != EntityState::Active) {
                 return;
             }
             errors.run([&] { effect->tick(entity, delta); });
@@ -129,7 +129,7 @@ public:
 private:
     static bool isDue(const E& entity, Hook hook) noexcept {
         return hook == Hook::Attach || hook == Hook::Detach ? BasicLifecycle<E>::hasHadAttach(entity)
-                                                            : nodeOf(entity).state == EntityState::Active;
+                                                            : entity.state() == EntityState::Active;
     }
 
     static void runDueHooks(E& entity, Part& part, Hook first, Hook second, FirstError& errors) {

@@ -2,12 +2,12 @@
 
 #include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/value_taker.hpp"
 #include "../../core/detail/vector.hpp"
 #include "../../core/keys.hpp"
 #include "hooks.hpp"
 
 #include <memory>
-#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -54,21 +54,6 @@ struct HookedPart : ValuePart<T, Base> {
     void contextChanged(const ContextKeyBase& changed, Entity& owner) override {
         withHookTarget(this->value, [&](auto& target) { callContextHookOn(target, changed, owner); });
     }
-};
-
-/// Moves the value at an address into a `std::optional`, for code that doesn't know its type.
-struct ValueTaker {
-    template <class T>
-    static ValueTaker into(std::optional<T>& result) noexcept {
-        return {&result, [](void* target, void* value) {
-                    static_cast<std::optional<T>*>(target)->emplace(std::move(*static_cast<T*>(value)));
-                }};
-    }
-
-    void operator()(void* value) const { take(destination, value); }
-
-    void* destination;
-    void (*take)(void* target, void* value);
 };
 
 /// Parts found by key, in the order they were added. An entity has few, so a scan beats a table.

@@ -1,12 +1,18 @@
 #pragma once
 
 #include "entity_node.hpp"
+#include "siblings.hpp"
+#include "spot.hpp"
 
 namespace gamekit::detail {
 
-/// The links between entities, and walks over them that use no stack. Runs no users' code of its own.
+/// The links of a tree that may mix members and unowned objects, and walks over them that use no stack. Runs no users'
+/// code of its own.
 template <class E>
 class BasicTree {
+    using Spot = BasicSpot<E>;
+    using Order = BasicSiblings<E>;
+
 public:
     /// Amortised near-constant time: the shortcuts that it follows are shortened on the way.
     static E& root(E& entity) noexcept {
@@ -21,98 +27,117 @@ public:
         return *current;
     }
 
-    static bool contains(E& top, E& entity) noexcept {
-        if (&top != &entity && (nodeOf(top).firstChild == nullptr || &root(top) != &root(entity))) {
-            return false;
-        }
+    /// The World that owns the tree's root, or null. It writes nothing, so workers may ask.
+    static Membership* worldOf(const E& entity) noexcept {
         const E* current = &entity;
-        while (current != nullptr && current != &top) {
-            current = nodeOf(*current).parent;
+        while (nodeOf(*current).owner == nullptr && nodeOf(*current).ancestor != nullptr) {
+            current = nodeOf(*current).ancestor;
         }
-        return current != nullptr;
+        return nodeOf(*current).owner;
     }
 
-    static void link(E& child, E& parent) noexcept {
-        nodeOf(child).parent = &parent;
-        nodeOf(child).ancestor = &parent;
-        appendSibling(child);
-    }
-
-    static void unlink(E& child) noexcept {
-        removeSibling(child);
-        nodeOf(child).parent = nullptr;
-        // Shortcuts from inside the subtree may lead out of it.
-        parentsFirst(child, [](E& entity) { nodeOf(entity).ancestor = nodeOf(entity).parent; });
-    }
-
-    static void moveToLast(E& child) noexcept {
-        removeSibling(child);
-        appendSibling(child);
-    }
-
-    /// The entity after `current` in a parents-first walk of `top`, or null.
-    static E* next(const E& top, const E& current, bool descend = true) noexcept {
-        if (descend && nodeOf(current).firstChild != nullptr) {
-            return nodeOf(current).firstChild;
+    /// True if `entity` is `top` or below it. It takes the lesser of the one's depth and the other's size in steps.
+    static bool contains(E& top, const E& entity) noexcept {
+        Spot counted{top};
+        for (const E* current = &entity; current != &top; current = nodeOf(*current).parent) {
+            counted = next(top, counted);
+            if (!counted || current == nullptr) {
+                return false;
+            }
         }
-        for (const E* entity = &current; entity != &top; entity = nodeOf(*entity).parent) {
-            if (E* sibling = nodeOf(*entity).nextSibling) {
+        return true;
+    }
+
+    /// Makes a root the last child. A member's link must have been prepared, and an object needs one for its parent.
+    static void link(Spot child, Spot parent) noexcept {
+        E* const object = child.object();
+        if (object != nullptr) {
+            mirrorParent(*object, parent.object());
+        }
+        if (child.world() != nullptr) {
+            child.world()->link(child.index(), parent.index());
+        } else {
+            nodeOf(*object).place = parent.world() != nullptr ? parent.world()->takePlace() : 0;
+            Order::appendUnowned(*object);
+        }
+    }
+
+    static void unlink(Spot child) noexcept {
+        E* const object = child.object();
+        if (child.world() == nullptr) {
+            Order::removeUnowned(*object);
+        } else {
+            if (object != nullptr) {
+                Order::beforeMemberLeaves(*object);
+            }
+            child.world()->unlink(child.index());
+        }
+        if (object != nullptr) {
+            nodeOf(*object).parent = nullptr;
+            // Shortcuts from inside the subtree may lead out of it.
+            eachObject(*object, [](E& entity) { nodeOf(entity).ancestor = nodeOf(entity).parent; });
+        }
+    }
+
+    /// Tells the object of a root what the World's hierarchy says, or is about to.
+    static void mirrorParent(E& child, E* parent) noexcept { nodeOf(child).parent = nodeOf(child).ancestor = parent; }
+
+    /// The spot after `current` in a parents-first walk of `top`, or none.
+    static Spot next(Spot top, Spot current, bool descend = true) noexcept {
+        if (const Spot child = descend ? Order::first(current) : Spot{}) {
+            return child;
+        }
+        for (Spot at = current; at != top; at = at.parent()) {
+            if (const Spot sibling = Order::next(at)) {
                 return sibling;
             }
         }
-        return nullptr;
+        return {};
     }
 
+    /// Visits the objects, parents first.
     template <class Visitor>
-    static void parentsFirst(E& top, Visitor visit) {
-        for (E* entity = &top; entity != nullptr; entity = next(top, *entity)) {
-            visit(*entity);
+    static void eachObject(E& top, Visitor visit) {
+        for (Spot at{top}; at;) {
+            E* const object = at.object();
+            if (object != nullptr) {
+                visit(*object);
+            }
+            at = next(top, at, object != nullptr);
         }
     }
 
-    /// The exact reverse of parentsFirst. The visitor may unlink and free the entity that it is given.
+    /// Visits `top`, and then the unowned objects that are below it with no member in between, parents first.
     template <class Visitor>
-    static void childrenFirst(E& top, Visitor visit) {
-        E* entity = &lastDescendant(top);
-        while (entity != &top) {
-            E& parent = *nodeOf(*entity).parent;
-            E& following =
-                nodeOf(parent).firstChild == entity ? parent : lastDescendant(*nodeOf(*entity).previousSibling);
-            visit(*entity);
-            entity = &following;
+    static void eachUnownedFrom(E& top, Visitor visit) {
+        for (E* at = &top; at != nullptr;) {
+            visit(*at);
+            E* following = nodeOf(*at).firstUnowned;
+            for (; following == nullptr && at != &top; at = nodeOf(*at).parent) {
+                following = nodeOf(*at).nextUnowned;
+            }
+            at = following;
+        }
+    }
+
+    /// The exact reverse of a parents-first walk. The visitor may unlink and free what it is given.
+    template <class Visitor>
+    static void childrenFirst(Spot top, Visitor visit) {
+        for (Spot at = lastDescendant(top); at != top;) {
+            const Spot previous = Order::previous(at);
+            const Spot following = previous ? lastDescendant(previous) : at.parent();
+            visit(at);
+            at = following;
         }
         visit(top);
     }
 
 private:
-    static E& lastDescendant(E& top) noexcept {
-        E* entity = &top;
-        while (E* first = nodeOf(*entity).firstChild) {
-            entity = nodeOf(*first).previousSibling;
+    static Spot lastDescendant(Spot at) noexcept {
+        while (const Spot last = Order::last(at)) {
+            at = last;
         }
-        return *entity;
-    }
-
-    static void appendSibling(E& child) noexcept {
-        auto& node = nodeOf(child);
-        E*& first = nodeOf(*node.parent).firstChild;
-        if (first == nullptr) {
-            first = &child;
-        } else {
-            node.previousSibling = nodeOf(*first).previousSibling;
-            nodeOf(*node.previousSibling).nextSibling = &child;
-        }
-        nodeOf(*first).previousSibling = &child;
-    }
-
-    static void removeSibling(E& child) noexcept {
-        E* const following = std::exchange(nodeOf(child).nextSibling, nullptr);
-        E* const preceding = std::exchange(nodeOf(child).previousSibling, nullptr);
-        E*& first = nodeOf(*nodeOf(child).parent).firstChild;
-        (first == &child ? first : nodeOf(*preceding).nextSibling) = following;
-        if (first != nullptr) {
-            nodeOf(following != nullptr ? *following : *first).previousSibling = preceding;
-        }
+        return at;
     }
 };
 

@@ -38,30 +38,31 @@ inline void appendName(std::string& out, std::string_view title, std::string_vie
     }
 }
 
-inline void appendMember(std::string& out, const World& world, EntityId id, EntityState state) {
+inline void appendMember(std::string& out, const WorldCore& world, EntityId id, EntityState state) {
     out += fmt::format("{} {}", id, state);
     appendName(out, "definition", world.definitionOf(id));
-    appendName(out, "saveId", world.saveIdOf(id));
-    const StoreTable& stores = WorldAccess::core(world).members.stores;
+    appendName(out, "saveId", world.storage.saveIds.nameOfLive(id));
+    const StoreTable& stores = world.storage.stores;
     std::string indexed;
     for (std::uint32_t ordinal = 0; ordinal < stores.size(); ++ordinal) {
         if (stores[ordinal].has(id)) {
-            appendLabel(indexed, *stores[ordinal].key);
+            appendLabel(indexed, stores[ordinal].key());
         }
     }
     appendList(out, "indexed", indexed);
 }
 
-inline void appendObject(std::string& out, const Entity& entity) {
-    const EntityNode& node = nodeOf(entity);
-    if (node.owner != nullptr) {
-        appendMember(out, static_cast<const World&>(*node.owner), node.id, node.state);
+inline void appendSpot(std::string& out, Spot spot) {
+    if (Membership* const membership = spot.world()) {
+        const auto& world = static_cast<const WorldCore&>(static_cast<const Objects*>(membership)->members());
+        appendMember(out, world, world.storage.ids().idAt(spot.index()), spot.state());
     } else {
-        out += fmt::format("entity {}", node.state);
+        out += fmt::format("entity {}", spot.state());
     }
-    if (node.extras) {
-        appendList(out, "local", labelsOf(node.extras->components));
-        appendList(out, "contexts", labelsOf(node.extras->contexts));
+    out += spot.isSwitchedOff() ? " off" : "";
+    if (const Entity* object = spot.object(); object != nullptr && nodeOf(*object).extras) {
+        appendList(out, "local", labelsOf(nodeOf(*object).extras->components));
+        appendList(out, "contexts", labelsOf(nodeOf(*object).extras->contexts));
     }
 }
 
@@ -74,24 +75,23 @@ inline void appendIndent(std::string& out, std::size_t depth) {
     }
 }
 
-inline void appendTree(std::string& out, const Entity& root) {
-    const Entity* entity = &root;
+inline void appendTree(std::string& out, Spot at) {
     for (std::size_t depth = 0;;) {
         appendIndent(out, depth);
-        appendObject(out, *entity);
+        appendSpot(out, at);
         out += '\n';
-        if (const Entity* child = nodeOf(*entity).firstChild) {
-            entity = child;
+        if (const Spot child = Siblings::first(at)) {
+            at = child;
             ++depth;
             continue;
         }
-        for (; depth != 0 && nodeOf(*entity).nextSibling == nullptr; --depth) {
-            entity = entity->parent();
+        for (; depth != 0 && !Siblings::next(at); --depth) {
+            at = at.parent();
         }
         if (depth == 0) {
             return;
         }
-        entity = nodeOf(*entity).nextSibling;
+        at = Siblings::next(at);
     }
 }
 

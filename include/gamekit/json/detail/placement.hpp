@@ -10,9 +10,9 @@
 
 namespace gamekit::detail {
 
-/// Ids for a save's members. They ascend, so queries visit the members in the order of the file.
+/// Ids for a save's members. They ascend, so queries visit the members in the order of the file. Each block has a
+/// shape number of its own.
 struct Placement {
-    IdPool pool;                        ///< Each block has a shape number of its own.
     std::vector<std::uint32_t> keySets; ///< By shape number: the set of keys that the block is kept for.
     std::vector<EntityId> ids;
 };
@@ -33,15 +33,15 @@ inline IdState successorOf(const IdState& used) {
 
 /// Gives each set of keys blocks of its own, as `spawn` does. The order of the members comes first, though: where the
 /// sets alternate, as they do when components were `put` later, they share blocks as they did before the save.
-inline void placeMembers(Placement& out, const IdState& used, const std::vector<std::uint32_t>& keySetOfMember,
-                         std::size_t keySetCount) {
+inline void placeMembers(Placement& out, IdPool& pool, const IdState& used,
+                         const std::vector<std::uint32_t>& keySetOfMember, std::size_t keySetCount) {
     // These two bound the memory that part-filled blocks can waste.
     constexpr std::size_t runWorthABlock = kBlockSize / 4;
     std::size_t blocksForShortRuns = 64;
 
     const IdState empty = successorOf(used);
-    out.pool.reserveFor(empty, 1);
-    out.pool.adopt(empty, {});
+    pool.reserveFor(empty, 1);
+    pool.adopt(empty, {});
     std::vector<std::size_t> lastBlockOf(keySetCount); // counted from 1
     const auto startsLongRun = [&](std::size_t member) {
         const std::uint32_t* const first = &keySetOfMember[member];
@@ -61,8 +61,8 @@ inline void placeMembers(Placement& out, const IdState& used, const std::vector<
             filled = 0;
         }
         lastBlockOf[keySet] = out.keySets.size();
-        out.ids.push_back(out.pool.reserve(static_cast<std::uint32_t>(out.keySets.size() - 1)));
-        out.pool.commit(out.ids.back());
+        out.ids.push_back(pool.reserve(static_cast<std::uint32_t>(out.keySets.size() - 1)));
+        pool.commit(out.ids.back());
         ++filled;
     }
 }

@@ -3,10 +3,10 @@
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../../core/detail/vector.hpp"
-#include "../../ecs/detail/objects/members.hpp"
+#include "../../ecs/detail/storage/storage.hpp"
 #include "../../state/detail/definitions/definition_library.hpp"
 #include "../../state/detail/schema_data.hpp"
-#include "../../state/detail/snapshot/snapshot_data.hpp"
+#include "../../state/detail/snapshot/snapshot_builder.hpp"
 #include "document_reader.hpp"
 #include "file_keys.hpp"
 #include "placement.hpp"
@@ -36,11 +36,14 @@ public:
           members_{document, values_} {}
 
     /// The save's top level must have been checked.
-    bool read(const Json& save, const Members& world) {
-        out_.source = std::make_shared<char>(); // no World's, so that none of the present members survives
+    bool read(const Json& save, const Storage& world) {
         out_.columns.resize(components_.size() + contexts_.size());
-        return document_.required(save, "entities", [&](const Json& list) { return readEntities(list, world); }) &&
-               readContexts(save);
+        if (!document_.required(save, "entities", [&](const Json& list) { return readEntities(list, world); }) ||
+            !readContexts(save)) {
+            return false;
+        }
+        builder_.finish(origins_.list(), out_);
+        return true;
     }
 
 private:
@@ -53,21 +56,21 @@ private:
         return found;
     }
 
-    bool readEntities(const Json& entities, const Members& world) {
-        if (entities.size() > world.capacity()) {
+    bool readEntities(const Json& entities, const Storage& world) {
+        if (entities.size() > world.capacity.most()) {
             return document_.refuse({"the file's ", toText(entities.size()),
-                                     " entities exceed the World's capacity of ", toText(world.capacity()),
+                                     " entities exceed the World's capacity of ", toText(world.capacity.most()),
                                      "; call resize first"});
         }
         if (!members_.read(entities) ||
             !document_.eachElement(entities, [&](std::size_t, const Json& entity) { return readKeySet(entity); })) {
             return false;
         }
-        placeMembers(placement_, world.ids().state(), keySetOfMember_, keySets_.size());
+        placeMembers(placement_, builder_.ids(), world.ids().state(), keySetOfMember_, keySets_.size());
         takePlacement();
         takeHierarchy();
         for (std::size_t key = 0; key < components_.size(); ++key) {
-            openColumn(out_.columns[key], components_[key], out_.indexCount() / kWordSize);
+            openColumn(out_.columns[key], components_[key]);
         }
         return document_.eachElement(entities, [&](std::size_t position, const Json& entity) {
             return readEntity(entity, placement_.ids[position].index());
@@ -101,17 +104,11 @@ private:
     }
 
     void takePlacement() {
-        out_.ids = placement_.pool.state();
         for (const std::uint32_t keySet : placement_.keySets) {
-            for (const std::size_t key : *keySets_[keySet]) {
-                out_.shapeKeys.push_back(static_cast<const ComponentKeyBase*>(components_[key].key));
-            }
-            out_.shapeKeys.push_back(nullptr);
-        }
-        out_.records.resize(out_.indexCount());
-        out_.recordedBlocks.resize((out_.ids.blocks.size() / kWordSize) + 1);
-        for (const EntityId id : placement_.ids) {
-            setBit(out_.recordedBlocks, id.index() / kBlockSize);
+            const KeySet& keys = *keySets_[keySet];
+            out_.ids.addShape(keys.size(), [&](std::size_t position) {
+                return static_cast<const ComponentKeyBase*>(components_[keys[position]].key);
+            });
         }
     }
 
@@ -119,71 +116,58 @@ private:
         const auto indexAt = [&](std::uint32_t position) {
             return position != kNoIndex ? placement_.ids[position].index() : kNoIndex;
         };
-        out_.inactive.resize(out_.indexCount() / kWordSize);
-        members_.parentsFirst([&](std::uint32_t position, std::uint32_t previous) {
+        members_.parentsFirst([&](std::uint32_t position, std::uint32_t /*previous*/) {
             const SavedMembers::Member& member = members_[position];
-            const Link link{indexAt(position), indexAt(member.parent), indexAt(previous)};
-            if (link.parent == kNoIndex) {
-                out_.records[link.child].order = out_.nextOrder++;
-            } else {
-                out_.links.push_back(link);
-            }
-            if (link.parent == kNoIndex ? !member.active : testBit(out_.inactive, link.parent)) {
-                setBit(out_.inactive, link.child);
-            }
+            builder_.addMember(indexAt(position), indexAt(member.parent), member.active);
             if (member.saveId != nullptr) {
-                out_.saveIds.assign(placement_.pool, placement_.ids[position], *member.saveId);
+                builder_.setSaveId(placement_.ids[position], *member.saveId);
             }
         });
     }
 
     bool readEntity(const Json& entity, std::uint32_t index) {
-        return document_.ifPresent(entity, "definition", [&](const Json& name) {
-            return readOrigin(name, out_.records[index].origin);
-        }) && eachComponent(entity, [&](std::size_t key, const Json& value) {
+        return document_.ifPresent(entity, "definition", [&](const Json& name) { return readOrigin(name, index); }) &&
+               eachComponent(entity, [&](std::size_t key, const Json& value) {
                    return readValue(value, out_.columns[key], index);
                });
     }
 
-    bool readOrigin(const Json& node, std::uint32_t& number) {
+    bool readOrigin(const Json& node, std::uint32_t index) {
         std::string name;
         if (!values_.readString(node, name) || !document_.expect(!name.empty(), node, "a name")) {
             return false;
         }
-        number = origins_.numberOf(name);
-        if (number > out_.origins.size()) {
-            out_.origins.push_back(origins_.list().back());
-        }
+        const std::uint32_t number = origins_.numberOf(name);
+        builder_.setOrigin(index, number);
         return number != 0 || document_.refuse({origins_.whyRefused(name)});
     }
 
     bool readContexts(const Json& save) {
         const auto column = [&](std::size_t key) -> CapturedValues& { return out_.columns[components_.size() + key]; };
         for (std::size_t key = 0; key < contexts_.size(); ++key) {
-            openColumn(column(key), contexts_[key], 1);
+            openColumn(column(key), contexts_[key]);
         }
         return document_.ifPresent(save, "contexts", [&](const Json& object) {
             return contexts_.eachValue(document_, object, [&](std::size_t key, const Json& value) {
                 column(key).count = 1;
-                openColumn(column(key), contexts_[key], 1);
+                openColumn(column(key), contexts_[key]);
                 return readValue(value, column(key), 0);
             });
         });
     }
 
-    static void openColumn(CapturedValues& column, const SchemaEntry& entry, std::size_t words) {
+    /// Makes room for the values that have been counted, which are then counted again as they are read.
+    static void openColumn(CapturedValues& column, const SchemaEntry& entry) {
         column.entry = entry;
-        column.bits.resize(words);
         column.values.reset(*entry.type, column.count);
+        column.clear();
     }
 
     bool readValue(const Json& node, CapturedValues& column, std::uint32_t index) {
         const TypeDescription& type = *column.entry.description;
-        setBit(column.bits, index);
+        column.noteIndex(index);
         return values_.read(node, type, column.values.emplace(type.construct));
     }
-
-    static void setBit(Vector<Word>& bits, std::size_t index) noexcept { bits[index / kWordSize] |= bitOf(index); }
 
     SavedOrigins origins_;
     FileKeys components_;
@@ -197,6 +181,7 @@ private:
     KeySet latestKeys_;
     std::vector<std::uint32_t> keySetOfMember_;
     Placement placement_;
+    SnapshotBuilder builder_;
 };
 
 } // namespace gamekit::detail

@@ -26,12 +26,12 @@ class SaveWriter : Pinned {
 public:
     SaveWriter(const char* operation, const SchemaData& schema, const DefinitionLibrary* library,
                const WorldCore& world, std::string& out)
-        : operation_{operation}, world_{world}, members_{world.members},
+        : operation_{operation}, world_{world}, storage_{world.storage},
           components_{operation, schema, FileKeys::Kind::Components},
           contexts_{operation, schema, FileKeys::Kind::Contexts}, origins_{operation, library}, out_{out},
-          values_{out, [this](EntityId id) { return members_.ids().isAlive(id) ? places_[id.index()].ref : 0; }} {
+          values_{out, [this](EntityId id) { return storage_.ids().isAlive(id) ? places_[id.index()].ref : 0; }} {
         for (std::size_t key = 0; key < components_.size(); ++key) {
-            stores_.push_back(members_.stores.find(*components_[key].key));
+            stores_.push_back(storage_.stores.find(*components_[key].key));
         }
         for (const SchemaEntry& entry : schema.entries) {
             if (mayRefuseOwnText(*entry.description)) {
@@ -49,10 +49,10 @@ public:
         for (std::uint32_t index = 0; index < places_.size() && problem_.empty() && out_.size() <= maxBytes; ++index) {
             if (places_[index].ref != 0) {
                 out_ += places_[index].ref == 1 ? "\n    " : ",\n    ";
-                writeMember(members_.ids().idAt(index));
+                writeMember(storage_.ids().idAt(index));
             }
         }
-        out_ += members_.ids().liveCount() != 0 ? "\n  ]\n}\n" : "]\n}\n";
+        out_ += storage_.ids().liveCount() != 0 ? "\n  ]\n}\n" : "]\n}\n";
         if (problem_.empty() && out_.size() > maxBytes) {
             problem_ = join({operation_, ": the save is larger than the limit of ", toText(maxBytes),
                              " bytes; raise it with setMaxBytes"});
@@ -72,23 +72,25 @@ private:
     };
 
     void findPlaces() {
-        places_.resize(members_.ids().indexCount());
+        places_.resize(storage_.ids().indexCount());
         for (std::uint32_t index = 0, count = 0; index < places_.size(); ++index) {
-            places_[index].ref = members_.ids().isOccupied(index) ? ++count : 0;
+            places_[index].ref = storage_.ids().isOccupied(index) ? ++count : 0;
         }
-        const auto follow = [&](Link link) {
-            places_[link.child].parent = link.parent;
-            places_[link.child].order = link.previous != kNoIndex ? places_[link.previous].order + 1 : 1;
-            if (link.previous != kNoIndex && link.previous > link.child) {
-                (link.parent != kNoIndex ? places_[link.parent] : aboveRoots_).childrenShuffled = true;
+        const auto follow = [&](std::uint32_t child, std::uint32_t parent, std::uint32_t previous) {
+            places_[child].parent = parent;
+            places_[child].order = previous != kNoIndex ? places_[previous].order + 1 : 1;
+            if (previous != kNoIndex && previous > child) {
+                (parent != kNoIndex ? places_[parent] : aboveRoots_).childrenShuffled = true;
             }
         };
-        std::uint32_t previous = kNoIndex;
-        for (const EntityId root : members_.rootIds()) {
-            follow({root.index(), kNoIndex, previous});
-            previous = root.index();
+        std::uint32_t previousRoot = kNoIndex;
+        for (const EntityId root : rootIds(storage_)) {
+            storage_.hierarchy.parentsFirst(root.index(), [&](std::uint32_t index) {
+                follow(index, storage_.hierarchy.parentOf(index),
+                       index == root.index() ? previousRoot : storage_.hierarchy.previousOf(index));
+            });
+            previousRoot = root.index();
         }
-        eachLink(members_, follow);
     }
 
     void writeContexts() {
@@ -108,7 +110,7 @@ private:
         const Place& place = places_[id.index()];
         const bool isRoot = place.parent == kNoIndex;
         out_.append("{\"ref\": ").append(std::to_string(place.ref));
-        writeName("saveId", world_.saveIds.nameOf(members_.ids(), id));
+        writeName("saveId", storage_.saveIds.nameOf(storage_.ids(), id));
         writeDefinition(id);
         if (!isRoot) {
             out_.append(", \"parent\": ").append(std::to_string(places_[place.parent].ref));
@@ -116,7 +118,7 @@ private:
         if ((isRoot ? aboveRoots_ : places_[place.parent]).childrenShuffled) {
             out_.append(", \"order\": ").append(std::to_string(place.order));
         }
-        if (isRoot && testBit(members_.table.inactive(), id.index())) {
+        if (isRoot && !storage_.activity.isActive(id.index())) {
             out_ += ", \"active\": false";
         }
         out_ += ", \"components\": {";
@@ -168,7 +170,7 @@ private:
 
     const char* operation_;
     const WorldCore& world_;
-    const Members& members_;
+    const Storage& storage_;
     FileKeys components_;
     FileKeys contexts_;
     SavedOrigins origins_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
-#include "../../state/detail/snapshot/snapshot_data.hpp"
+#include "../../core/entity_id.hpp"
 #include "document_reader.hpp"
 #include "value_reader.hpp"
 

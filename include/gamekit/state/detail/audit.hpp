@@ -22,8 +22,8 @@ inline std::vector<std::string> audit(const SchemaData& schema, const WorldCore&
             holes.push_back(join({quoted(*entry.key), ": ", entry.whyUndescribed()}));
         }
     }
-    for (std::uint32_t ordinal = 0; ordinal < world.members.stores.size(); ++ordinal) {
-        if (const KeyBase& key = *world.members.stores[ordinal].key; !schema.lists(key)) {
+    for (std::uint32_t ordinal = 0; ordinal < world.storage.stores.size(); ++ordinal) {
+        if (const KeyBase& key = world.storage.stores[ordinal].key(); !schema.lists(key)) {
             holes.push_back(join({quoted(key), ": the World's store is neither added nor ignored"}));
         }
     }

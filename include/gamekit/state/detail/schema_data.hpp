@@ -106,8 +106,8 @@ struct SchemaData {
             added += stores.find(*key) != nullptr ? 1U : 0U;
         }
         for (std::uint32_t ordinal = 0; added != stores.size() && ordinal < stores.size(); ++ordinal) {
-            if (!lists(*stores[ordinal].key)) {
-                failUnlisted({operation, stores[ordinal].key});
+            if (!lists(stores[ordinal].key())) {
+                failUnlisted({operation, &stores[ordinal].key()});
             }
         }
     }

@@ -2,19 +2,19 @@
 
 #include "../../../core/detail/unwind.hpp"
 #include "../objects/members.hpp"
-#include "../storage/spawner.hpp"
 #include "command_batch.hpp"
 
 #include <cstddef>
 
 namespace gamekit::detail {
 
-/// Applies a batch that has passed its preflight. Users' code may still make a command fail; the rest then apply.
+/// Applies a batch. Users' code may still make a command fail; the rest then apply.
 class BatchApplier {
 public:
-    BatchApplier(Members& members, Spawner& spawner, const CommandBatch& batch, FirstError& errors) noexcept
-        : members_{&members}, spawner_{&spawner}, batch_{&batch}, errors_{&errors} {}
+    BatchApplier(Members& members, const CommandBatch& batch, FirstError& errors) noexcept
+        : members_{&members}, storage_{&members.storage}, batch_{&batch}, errors_{&errors} {}
 
+    /// For a batch that has passed its preflight.
     GAMEKIT_DETAIL_NOINLINE void run() {
         for (const Command& command : batch_->commands) {
             if (!command.skipped && !(command.op <= Op::Set && writeDirect(command))) {
@@ -23,19 +23,38 @@ public:
         }
     }
 
+    /// For the puts, sets and removals that a restore's observers defer. Nobody could mend a conflict there, so a put
+    /// takes the place of a value that is present, and commands for those who have gone are skipped.
+    GAMEKIT_DETAIL_NOINLINE void runForgivingly() {
+        for (Command command : batch_->commands) {
+            if (command.object != 0) {
+                command.id = members_->objects.idOf(batch_->objects[command.object - 1].entity);
+            }
+            if (command.skipped || !storage_->ids().isAlive(command.id)) {
+                continue;
+            }
+            errors_->run([&] {
+                StoreRecord& record = storage_->stores.require("Schema::restore", *command.key, command.id);
+                if (command.op == Op::Put) {
+                    remove(record, command.id);
+                }
+                change(command);
+            });
+        }
+    }
+
 private:
     bool writeDirect(const Command& command) noexcept {
-        StoreRecord& record = *members_->stores.find(*command.key);
+        StoreRecord& record = *storage_->stores.find(*command.key);
         const std::uint32_t index = command.id.index();
-        if (!record.direct || errors_->failed()) { // after a failure, the preflight's view no longer holds
+        if (!record.isDirect() || errors_->failed()) { // after a failure, the preflight's view no longer holds
             return false;
         }
-        const std::size_t size = record.column.type().size;
-        copyValueBytes(record.column.page(index / kBlockSize) + (index % kBlockSize * size),
-                       static_cast<const std::byte*>(command.payload), size);
-        if (command.op == Op::Put || !record.column.has(index)) {
-            record.column.show(index);
-            Signatures::mark(record, index);
+        const Page& page = record.column().page(index / kBlockSize);
+        if (command.op == Op::Put || (page.wordOf(index) & bitOf(index)) == 0) {
+            record.addBytes<Arrival::Later>(page, index, command.payload);
+        } else {
+            record.overwriteBytes(page, index, command.payload);
         }
         return true;
     }
@@ -50,66 +69,67 @@ private:
         } else if (command.op == Op::Finish) {
             auto& finisher = *static_cast<Finisher*>(command.payload);
             finisher.finish(finisher, *errors_);
-        } else if (members_->ids().isAlive(command.id)) {
+        } else if (command.op != Op::Parent && storage_->ids().isAlive(command.id)) {
             change(command);
         }
     }
 
     void change(const Command& command) {
-        if (command.op == Op::Dispose) {
-            members_->disposeUnguarded(command.id, *errors_);
-        } else if (command.op == Op::Release) {
-            const EntityPtr entity = members_->object(command.id.index()).share();
-            Lifecycle::remove(*entity, *errors_);
-        } else if (command.op == Op::Reparent) {
-            reparent(command.id, (&command + 1)->id);
-        } else if (command.op == Op::Remove) {
-            if (StoreRecord& record = *members_->stores.find(*command.key); record.has(command.id)) {
-                members_->removeUnguarded(record, command.id, nullptr, *errors_);
+        const EntityId id = command.id;
+        switch (command.op) {
+        case Op::Dispose:
+            return members_->disposal.disposeUnguarded(id, *errors_);
+        case Op::Release:
+            return static_cast<void>(members_->disposal.removeUnguarded(id, *errors_));
+        case Op::Reparent:
+            if (const EntityId parent = (&command + 1)->id; storage_->ids().isAlive(parent)) {
+                members_->trees.reparentUnguarded("World::flush", id, parent, *errors_);
             }
-        } else if (command.op != Op::Parent) {
-            members_->writeUnguarded({"World::flush", command.key, command.id}, *members_->stores.find(*command.key),
-                                     command.payload, command.op == Op::Set, *errors_);
+            return;
+        case Op::Unparent:
+            return members_->trees.unparentUnguarded(id, *errors_);
+        case Op::SwitchOn:
+        case Op::SwitchOff:
+            return members_->trees.setActiveUnguarded(id, command.op == Op::SwitchOn, *errors_);
+        case Op::Remove:
+            return remove(*storage_->stores.find(*command.key), id);
+        default:
+            writeValueUnguarded(*storage_, {"World::flush", command.key, id}, *storage_->stores.find(*command.key),
+                                command.payload, command.op == Op::Set, *errors_);
+        }
+    }
+
+    void remove(StoreRecord& record, EntityId id) {
+        if (record.has(id)) {
+            removeValueUnguarded(*storage_, record, id, nullptr, *errors_);
         }
     }
 
     void spawn(EntityId id, const SpawnOrder& order) {
-        Entity* const waiting = members_->table.object(id.index());
-        if (waiting != nullptr) {
-            members_->bind(waiting->share(), id);
-        }
-        ScopeExit undo{[&] { members_->ids().release(id); }};
-        spawner_->fill(*order.plan, id, order.values, order.origin);
+        ScopeExit undo{[&] { storage_->ids().release(id); }};
+        members_->spawner.fill(*order.plan, id, order.values, order.origin);
         undo.dismiss();
         if (!order.assembled) {
-            spawner_->announce(*order.plan, id, *errors_);
+            members_->spawner.announce(*order.plan, id, *errors_);
         }
     }
 
     void adopt(EntityId id, const EntityPtr& entity, const void* plannedParent) {
-        ScopeExit undo{[&] { members_->ids().burn(id); }};
-        members_->requireAdoptable({"World::flush"}, *entity); // an earlier hook may have changed it
-        if (entity->parent() != plannedParent) {               // later commands were judged on where it stood
+        ScopeExit undo{[&] { storage_->ids().burn(id); }};
+        members_->admission.requireAdoptable({"World::flush"}, *entity); // an earlier hook may have changed it
+        if (entity->parent() != plannedParent) {                         // later commands were judged on where it stood
             fail<InvalidOperation>({"World::flush"}, "a hook moved an entity that this batch was about to adopt; "
                                                      "adopt it after the flush, or use deferReparent");
         }
+        members_->admission.prepare(id.index(), Spot{entity->parent()}.index());
         undo.dismiss();
-        members_->ids().commit(id);
-        members_->table.edit(id.index()) = members_->newRecord(0);
-        members_->welcome(entity, id, *errors_);
-    }
-
-    void reparent(EntityId childId, EntityId parentId) {
-        if (members_->ids().isAlive(parentId)) {
-            Entity& child = members_->object(childId.index());
-            Entity& parent = members_->object(parentId.index());
-            Lifecycle::requireParent({"World::flush", nullptr, childId}, child, parent);
-            Lifecycle::reparent(child, parent, *errors_);
-        }
+        storage_->ids().commit(id);
+        storage_->records.enrol(id.index(), 0);
+        members_->admission.welcome(entity, id, *errors_);
     }
 
     Members* members_;
-    Spawner* spawner_;
+    Storage* storage_;
     const CommandBatch* batch_;
     FirstError* errors_;
 };

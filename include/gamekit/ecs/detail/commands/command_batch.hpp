@@ -27,10 +27,23 @@ enum class Op : std::uint8_t {
     Release,
     Reparent, // followed by Parent
     Parent,
+    Unparent,
+    SwitchOn,
+    SwitchOff,
     Create, // payload, as for Adopt: the parent that the preflight expects
     Adopt,
     Finish, // payload: Finisher
 };
+
+/// The call that records a command, for messages.
+GAMEKIT_DETAIL_COLD inline const char* callOf(Op op) noexcept {
+    constexpr const char* kCalls[] = {
+        "deferPutComponent",  "deferSetComponent", "deferRemoveComponent", "deferSpawn",       "deferSpawnNoId",
+        "deferDisposeEntity", "deferRemoveEntity", "deferReparent",        "deferReparent",    "deferUnparent",
+        "deferSetActive",     "deferSetActive",    "deferCreateEntity",    "deferAdoptEntity", "deferInstantiate"};
+    static_assert(sizeof kCalls / sizeof *kCalls == static_cast<std::size_t>(Op::Finish) + 1);
+    return kCalls[static_cast<std::size_t>(op)];
+}
 
 struct Command {
     EntityId id; // for an object target, the preflight fills this in
@@ -51,7 +64,9 @@ struct SpawnOrder {
     SpawnPlan* plan;
     void* const* values;
     std::uint32_t origin;
-    bool assembled; // a Finisher follows: it needs the object, and tells the observers itself
+    bool assembled;                   // a Finisher follows, which links it and tells the observers
+    bool dressed = false;             // and then needs its object
+    const EntityId* parent = nullptr; // spawned by an earlier command
 };
 
 /// A spawn whose id the preflight reserves. A worker can't make a plan without a lock, so that may be left open too.

@@ -7,9 +7,9 @@
 #include "../../member_ref.hpp"
 #include "../../with.hpp"
 #include "../objects/members.hpp"
-#include "../storage/spawner.hpp"
 #include "apply_commands.hpp"
 #include "command_batch.hpp"
+#include "pending_disposals.hpp"
 #include "preflight.hpp"
 
 #include <array>
@@ -23,16 +23,16 @@ namespace gamekit::detail {
 /// code defers goes to the next one.
 class CommandBuffer : Pinned {
 public:
-    CommandBuffer(Members& members, Spawner& spawner) noexcept : members_{&members}, spawner_{&spawner} {}
+    explicit CommandBuffer(Members& members) noexcept
+        : members_{&members}, storage_{&members.storage}, disposals_{members} {}
 
     [[nodiscard]] bool isEmpty() const {
-        members_->guard.awaitTurn();
+        storage_->guard.awaitTurn();
         return !pending_ || pending_->commands.empty();
     }
 
-    /// While set, deferring does nothing: the World is closing or being restored.
-    void setDropping(bool dropping) noexcept { dropping_ = dropping; }
-    [[nodiscard]] bool isDropping() const noexcept { return dropping_; }
+    /// True while deferring does nothing: the World is closing or being restored.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isDropping() const noexcept { return storage_->guard.dropsCommands(); }
 
     CommandBatch& pending() {
         if (!pending_) [[unlikely]] {
@@ -43,13 +43,13 @@ public:
 
     /// The batch that the calling thread adds to.
     CommandBatch& current() {
-        Workers* const workers = members_->guard.workers();
+        Workers* const workers = storage_->guard.workers();
         return workers != nullptr ? workers->batch() : pending();
     }
 
     template <class T>
     void write(Op op, MemberRef target, const ComponentKeyBase& key, T& value) {
-        if (dropping_) [[unlikely]] {
+        if (isDropping() && !storage_->guard.keepsCommandsFor(&key)) [[unlikely]] {
             return;
         }
         CommandBatch& batch = current();
@@ -65,25 +65,25 @@ public:
     }
 
     void add(Op op, MemberRef target, const ComponentKeyBase* key = nullptr) {
-        if (!dropping_) [[likely]] {
+        if (!isDropping() || storage_->guard.keepsCommandsFor(key)) [[likely]] {
             add(current(), op, target, key, nullptr);
         }
     }
 
     EntityPtr release(MemberRef target) {
-        const EntityId id = members_->idOf(target);
+        const EntityId id = members_->objects.idOf(target);
         EntityPtr entity;
         if (target.object_ != nullptr) {
             entity = std::const_pointer_cast<Entity>(target.object_->weak_from_this().lock());
-        } else if (members_->ids().isAlive(id)) {
-            entity = members_->object(id.index()).share();
+        } else if (storage_->ids().isAlive(id)) {
+            entity = members_->objects.obtain(id.index()).share();
         }
         add(Op::Release, target);
         return entity;
     }
 
     void reparent(MemberRef child, MemberRef parent) {
-        if (!dropping_) {
+        if (!isDropping()) {
             current().reserveMore(2);
             add(Op::Reparent, child);
             add(Op::Parent, parent);
@@ -92,10 +92,10 @@ public:
 
     template <class... T>
     EntityId spawn(KeyedValue<T>&... values) {
-        if (dropping_) [[unlikely]] {
+        if (isDropping()) [[unlikely]] {
             return {};
         }
-        members_->guard.awaitTurn();
+        storage_->guard.awaitTurn();
         const std::array<const ComponentKeyBase*, sizeof...(T)> keys{values.key...};
         SpawnPlan& plan = planFor(keys);
         EntityId id;
@@ -106,7 +106,7 @@ public:
 
     template <class... T>
     void spawnNoId(KeyedValue<T>&... values) {
-        if (dropping_) [[unlikely]] {
+        if (isDropping()) [[unlikely]] {
             return;
         }
         Arena& arena = current().payloads;
@@ -121,10 +121,10 @@ public:
         CommandBatch& batch = pending();
         batch.commands.reserveMore();
         SpawnOrder* const payload = batch.payloads.moveIn(order);
-        IdPool& ids = members_->ids();
+        IdPool& ids = storage_->ids();
         const std::uint32_t shape = order.plan->shape;
-        const Workers::TableLock lock{members_->guard.workers()};
-        const EntityId id = members_->guard.workers() != nullptr ? ids.reserveUnpublished(shape) : ids.reserve(shape);
+        const Workers::TableLock lock{storage_->guard.workers()};
+        const EntityId id = storage_->guard.workers() != nullptr ? ids.reserveUnpublished(shape) : ids.reserve(shape);
         batch.add(Op::Spawn, id, nullptr, payload);
         return id;
     }
@@ -136,7 +136,7 @@ public:
 
     /// Why the batch was rejected, or nothing if it was applied.
     GAMEKIT_DETAIL_NOINLINE std::string flush(const char* operation) {
-        members_->requireIdle({operation});
+        storage_->requireIdle({operation});
         if (isEmpty()) {
             discard(); // a failed eachParallel may have left payloads
             return {};
@@ -144,18 +144,18 @@ public:
         FirstError errors;
         std::string conflict;
         {
-            const StructuralGuard::Lock lock{members_->guard, StructuralGuard::Reason::Flush};
+            const StructuralGuard::Lock lock{storage_->guard, StructuralGuard::Reason::Flush};
             if (!preflight_) {
-                preflight_ = makeOwned<Preflight>(*members_, *spawner_);
+                preflight_ = makeOwned<Preflight>(*members_);
             }
             {
                 const Recording recording{*this};
-                conflict = preflight_->check(*pending_);
+                conflict = preflight_->findConflict(*pending_);
             }
             Owned<CommandBatch> batch = takePending();
             if (conflict.empty()) {
-                BatchApplier{*members_, *spawner_, *batch, errors}.run();
-                preflight_->dropUnbornObjects();
+                BatchApplier{*members_, *batch, errors}.run();
+                members_->objects.dropSpares();
             } else {
                 burnSpawnedIds(*batch);
             }
@@ -166,7 +166,7 @@ public:
     }
 
     void requireDiscardable(const Site& site) const {
-        members_->guard.requireSerial(site);
+        storage_->guard.requireSerial(site);
         if (recordings_ != 0) {
             fail<InvalidOperation>(site, "a command is being recorded or checked; call this afterwards");
         }
@@ -174,7 +174,7 @@ public:
 
     GAMEKIT_DETAIL_NOINLINE void discard() noexcept {
         if (pending_) {
-            const auto lock = members_->lockForCallbacks();
+            const auto lock = storage_->lockForCallbacks();
             Owned<CommandBatch> batch = takePending();
             burnSpawnedIds(*batch);
             recycle(std::move(batch));
@@ -182,23 +182,30 @@ public:
     }
 
     /// True if a pending command disposes the target or something above it.
-    [[nodiscard]] bool disposes(MemberRef target) {
-        if (isEmpty()) {
-            return false;
+    [[nodiscard]] bool disposes(MemberRef target) { return !isEmpty() && disposals_.cover(*pending_, target); }
+
+    /// A restore is about to bring back ids, which the commands for those who have gone must not reach.
+    void skipCommandsForTheDead() noexcept {
+        for (std::size_t position = 0; pending_ && position < pending_->commands.size(); ++position) {
+            Command& command = pending_->commands[position];
+            command.skipped = command.object == 0 && !storage_->ids().isAlive(command.id);
         }
-        indexDisposals();
-        const EntityId id = members_->idOf(target);
-        const bool alive = members_->ids().isAlive(id);
-        const Entity* entity = alive ? members_->table.object(id.index()) : target.object_;
-        if (entity == nullptr) {
-            return isIndexed(id) && isCurrent(id);
+    }
+
+    /// Applies what was kept during a restore, and what that leads to.
+    GAMEKIT_DETAIL_NOINLINE void applyKept(FirstError& errors) {
+        for (unsigned round = 0; round < kMaxKeptRounds && !isEmpty(); ++round) {
+            Owned<CommandBatch> batch = takePending();
+            BatchApplier{*members_, *batch, errors}.runForgivingly();
+            recycle(std::move(batch));
         }
-        for (; entity != nullptr; entity = entity->parent()) {
-            if (members_->owns(*entity) ? isIndexed(nodeOf(*entity).id) : disposesNewcomer(*entity)) {
-                return true;
-            }
+        if (!isEmpty()) {
+            discard();
+            errors.run([] {
+                fail<InvalidOperation>({"Schema::restore"}, "observers of ignored stores still defer commands after 64 "
+                                                            "rounds; break their cycle");
+            });
         }
-        return false;
     }
 
     void shrinkToFit() noexcept {
@@ -207,16 +214,15 @@ public:
         }
         spares_ = nullptr;
         preflight_ = nullptr;
-        forgetDisposals();
-        disposals_ = {};
+        disposals_.shrinkToFit();
     }
 
     /// Held while users' code runs with a command half recorded: the batch must stay where it is.
     class Recording : Pinned {
     public:
         explicit Recording(CommandBuffer& buffer) noexcept
-            : lock_{buffer.members_->lockForCallbacks()},
-              count_{buffer.members_->guard.workers() == nullptr ? &buffer.recordings_ : nullptr} {
+            : lock_{buffer.storage_->lockForCallbacks()},
+              count_{buffer.storage_->guard.workers() == nullptr ? &buffer.recordings_ : nullptr} {
             if (count_ != nullptr) {
                 ++*count_;
             }
@@ -233,16 +239,18 @@ public:
     };
 
 private:
+    static constexpr unsigned kMaxKeptRounds = 64;
+
     GAMEKIT_DETAIL_INLINE SpawnPlan& planFor(KeyList keys) {
-        const Workers::TableLock lock{members_->guard.workers()};
-        return spawner_->planFor("World::deferSpawn", keys);
+        const Workers::TableLock lock{storage_->guard.workers()};
+        return members_->spawner.planFor("World::deferSpawn", keys);
     }
 
     /// Refuses what making a plan would, and only reads the World.
     GAMEKIT_DETAIL_NOINLINE KeyList keepKeys(Arena& arena, KeyList keys) const {
         const auto** const kept = arena.allocate<const ComponentKeyBase*>(keys.size());
         for (std::size_t position = 0; position < keys.size(); ++position) {
-            spawner_->requireKey("World::deferSpawnNoId", keys, position);
+            members_->spawner.requireKey("World::deferSpawnNoId", keys, position);
             kept[position] = keys[position];
         }
         return {kept, keys.size()};
@@ -275,8 +283,8 @@ private:
         if (EntityPtr shared = std::const_pointer_cast<Entity>(entity.weak_from_this().lock())) {
             batch.add(op, ObjectTarget{std::move(shared), id}, key, payload);
         } else {
-            // It is on the stack or being destroyed, so no member. Generation 0 is never alive.
-            batch.add(op, IdBits::make(id.index(), IdBits::tag(id)), key, payload);
+            // It is on the stack or being destroyed, so no member. Generation 0 is never alive, and this is not null.
+            batch.add(op, IdBits::make(kNoIndex, IdBits::tag(id)), key, payload);
         }
     }
 
@@ -290,7 +298,7 @@ private:
     }
 
     Owned<CommandBatch> takePending() noexcept {
-        forgetDisposals();
+        disposals_.forget(*pending_);
         return std::move(pending_);
     }
 
@@ -303,81 +311,18 @@ private:
     void burnSpawnedIds(const CommandBatch& batch) noexcept {
         for (const Command& command : batch.commands) {
             if (command.op == Op::Spawn) {
-                members_->ids().burn(command.id);
+                storage_->ids().burn(command.id);
             }
         }
-    }
-
-    // Disposals are indexed only when someone asks, so that recording one costs nothing extra.
-    void indexDisposals() {
-        if (std::exchange(namesUnissuedId_, false) || indexedAdoptions_ != members_->adoptions) {
-            indexedAdoptions_ = members_->adoptions;
-            forgetDisposals(); // a target may have become a member since
-        }
-        for (; indexedCommands_ < pending_->commands.size(); ++indexedCommands_) {
-            if (Command& command = pending_->commands[indexedCommands_]; command.op == Op::Dispose) {
-                indexDisposal(command);
-            }
-        }
-    }
-
-    void indexDisposal(Command& command) {
-        if (command.object != 0) {
-            command.id = members_->idOf(pending_->objects[command.object - 1].entity);
-        }
-        const IdPool& ids = members_->ids();
-        const std::uint32_t index = command.id.index();
-        if (isCurrent(command.id)) {
-            disposals_.growTo(std::size_t{index} + 1);
-            disposals_[index] = command.id;
-        } else if (ids.bearsOurTag(command.id) && (index >= ids.indexCount() || ids.upcomingIdAt(index) < command.id)) {
-            namesUnissuedId_ = true; // it is from a future that a restore abandoned
-        }
-    }
-
-    void forgetDisposals() noexcept {
-        while (indexedCommands_ > 0) {
-            if (const std::uint32_t index = pending_->commands[--indexedCommands_].id.index();
-                index < disposals_.size()) {
-                disposals_[index] = {};
-            }
-        }
-    }
-
-    /// True for a live id and for one that waits for the flush.
-    [[nodiscard]] bool isCurrent(EntityId id) const noexcept {
-        const IdPool& ids = members_->ids();
-        return id.index() / kBlockSize < ids.blockCount() && ids.upcomingIdAt(id.index()) == id;
-    }
-
-    [[nodiscard]] bool isIndexed(EntityId id) const noexcept {
-        return id && id.index() < disposals_.size() && disposals_[id.index()] == id;
-    }
-
-    [[nodiscard]] bool disposesNewcomer(const Entity& entity) const noexcept {
-        if (entity.parent() != nullptr || entity.state() != EntityState::Detached) {
-            return false;
-        }
-        for (const Command& command : pending_->commands) {
-            if (command.op == Op::Dispose && command.object != 0 &&
-                pending_->objects[command.object - 1].entity.get() == &entity) {
-                return true;
-            }
-        }
-        return false;
     }
 
     Members* members_;
-    Spawner* spawner_;
+    Storage* storage_;
     Owned<CommandBatch> pending_;
     Owned<CommandBatch> spares_;
     Owned<Preflight> preflight_;
-    Vector<EntityId> disposals_; // by index
-    std::size_t indexedCommands_ = 0;
-    std::uint64_t indexedAdoptions_ = 0;
+    PendingDisposals disposals_;
     unsigned recordings_ = 0;
-    bool namesUnissuedId_ = false;
-    bool dropping_ = false;
 };
 
 } // namespace gamekit::detail

@@ -4,12 +4,10 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../objects/members.hpp"
-#include "../storage/spawner.hpp"
+#include "../storage/scratch_bits.hpp"
 #include "command_batch.hpp"
 #include "planned_tree.hpp"
-#include "scratch_bits.hpp"
 
-#include <array>
 #include <cstdint>
 #include <string>
 
@@ -19,14 +17,15 @@ namespace gamekit::detail {
 /// pages and objects that the others need, so that applying them allocates nothing.
 class Preflight : Pinned {
 public:
-    Preflight(Members& members, Spawner& spawner) noexcept : members_{&members}, spawner_{&spawner}, tree_{members} {}
+    explicit Preflight(Members& members) noexcept
+        : members_{&members}, storage_{&members.storage}, tree_{members.storage, members.objects} {}
 
     /// Why the batch is rejected, or nothing if it is valid. Only a valid batch keeps what was set aside.
-    GAMEKIT_DETAIL_NOINLINE std::string check(CommandBatch& batch) {
-        const std::size_t blocks = members_->ids().blockCount();
+    GAMEKIT_DETAIL_NOINLINE std::string findConflict(CommandBatch& batch) {
+        const std::size_t blocks = storage_->ids().blockCount();
         batch_ = &batch;
-        population_ = members_->ids().liveCount();
-        stores_.growTo(members_->stores.size());
+        population_ = storage_->ids().liveCount();
+        stores_.growTo(storage_->stores.size());
         ScopeExit undo{[&] { giveBack(blocks); }};
         const ScopeExit reset{[this] { clearScratch(); }};
         for (std::size_t position = 0; position < batch.commands.size(); ++position) {
@@ -37,17 +36,6 @@ public:
         undo.dismiss();
         reservedIds_.clear();
         return {};
-    }
-
-    /// Drops the objects that were set aside for members that were never born.
-    void dropUnbornObjects() noexcept {
-        for (const EntityPtr& entity : unborn_) {
-            const std::uint32_t index = nodeOf(*entity).id.index();
-            if (!members_->owns(*entity) && members_->table.object(index) == entity.get()) {
-                members_->table.setObject(index, nullptr);
-            }
-        }
-        unborn_.clear();
     }
 
 private:
@@ -71,7 +59,7 @@ private:
     }
 
     const char* playComponent(Command& command) {
-        StoreRecord* const record = members_->stores.find(*command.key);
+        StoreRecord* const record = storage_->stores.find(*command.key);
         if (record == nullptr) [[unlikely]] {
             return kUnregistered;
         }
@@ -79,8 +67,8 @@ private:
             return skip(command, target);
         }
         const std::uint32_t index = command.id.index();
-        StoreChanges& changes = stores_[record->ordinal];
-        const bool stored = record->custom ? customStoreHas(*record, command.id) : record->column.has(index);
+        StoreChanges& changes = stores_[record->ordinal()];
+        const bool stored = record->isCustom() ? customStoreHas(*record, command.id) : record->column().has(index);
         const bool present = stored != changes.flipped.test(index);
         if (command.op == Op::Remove) {
             command.skipped = !present;
@@ -88,7 +76,7 @@ private:
                 changes.flipped.flip(index);
             }
         } else if (!present) {
-            members_->prepare(*record, index / kBlockSize, ++changes.additions);
+            storage_->prepareValue(*record, index, ++changes.additions);
             changes.flipped.flip(index);
         } else if (command.op == Op::Put) {
             return "the entity has this component by then; use deferSetComponent to overwrite it";
@@ -97,7 +85,7 @@ private:
     }
 
     [[nodiscard]] GAMEKIT_DETAIL_NOINLINE bool customStoreHas(const StoreRecord& record, EntityId id) const {
-        return members_->ids().isAlive(id) && record.has(id);
+        return storage_->ids().isAlive(id) && record.has(id);
     }
 
     GAMEKIT_DETAIL_NOINLINE const char* playMembership(Command& command, std::size_t position) {
@@ -119,7 +107,11 @@ private:
         if (command.op == Op::Reparent) {
             return playReparent(command, batch_->commands[position + 1]);
         }
-        playDeparture(command);
+        if (command.op == Op::Unparent) {
+            tree_.move(entryOf(command), 0);
+        } else if (command.op == Op::Dispose || command.op == Op::Release) {
+            playDeparture(command);
+        }
         return nullptr;
     }
 
@@ -127,24 +119,30 @@ private:
         if (const char* cause = admit()) {
             return cause;
         }
-        spawner_->prepare(*order.plan, id.index() / kBlockSize);
+        members_->spawner.prepare(*order.plan, id.index());
         for (const SpawnPlan::Entry& entry : order.plan->entries) {
-            StoreChanges& changes = stores_[entry.record->ordinal];
+            StoreChanges& changes = stores_[entry.record->ordinal()];
             changes.flipped.flip(id.index());
-            if (entry.record->column.isPooled()) {
-                entry.record->column.prepare(id.index() / kBlockSize, ++changes.additions);
+            if (entry.record->column().isPooled()) {
+                entry.record->prepare(id.index(), Room::Head, ++changes.additions);
             }
         }
         born_.flip(id.index());
-        if (order.assembled) {
-            objectAt(id);
+        if (order.parent != nullptr) {
+            members_->objects.prepareLink(id.index(), order.parent->index());
+            tree_.move(entryOf(id), entryOf(*order.parent));
+        }
+        if (order.dressed) {
+            const std::uint32_t entry = entryOf(id);
+            tree_.needObject(entry);
+            tree_[entry].mayHaveHooks = true;
         }
         return nullptr;
     }
 
     const char* playSpawnNoId(Command& command, SpawnOrderNoId& spawn) {
         if (spawn.order.plan == nullptr) {
-            spawn.order.plan = &spawner_->planFor("World::deferSpawnNoId", spawn.keys);
+            spawn.order.plan = &members_->spawner.planFor("World::deferSpawnNoId", spawn.keys);
         }
         const EntityId id = reserveId(spawn.order.plan->shape);
         if (spawn.id != nullptr) {
@@ -158,31 +156,32 @@ private:
     /// An id that is given back if the batch is not applied.
     EntityId reserveId(std::uint32_t shape) {
         reservedIds_.reserveMore();
-        return reservedIds_.push_back(members_->ids().reserve(shape));
+        return reservedIds_.push_back(storage_->ids().reserve(shape));
     }
 
     const char* playAdopt(Command& command) {
         Entity& entity = *batch_->objects[command.object - 1].entity;
-        const PlannedTree::Entry planned = tree_.entry(entity);
+        const std::uint32_t entry = tree_.entryOf(entity);
+        const std::uint32_t parent = tree_.parentOf(entry);
+        const PlannedTree::Entry planned = tree_[entry];
         if (planned.disposed) {
             return "the entity is disposed by then; make a new one";
         }
         if (planned.id || (nodeOf(entity).owner != nullptr && !planned.wasMember)) {
             return "a World owns the entity by then; remove it from there first";
         }
-        const bool adoptable = planned.parent != nullptr ? static_cast<bool>(tree_.entry(*planned.parent).id)
-                                                         : planned.wasMember || entity.state() == EntityState::Detached;
+        const bool adoptable = parent != 0 ? static_cast<bool>(tree_[parent].id)
+                                           : planned.wasMember || entity.state() == EntityState::Detached;
         if (!adoptable || Transition::isUnderWay(entity)) {
             return "the entity must be a detached root or a member's child, with no hook running; detach it first";
         }
         if (const char* cause = admit()) {
             return cause;
         }
-        command.payload = planned.parent;
         command.id = reserveId(0);
-        members_->table.prepareRecords(command.id.index() / kBlockSize);
-        members_->table.prepareObjects(command.id.index() / kBlockSize);
-        tree_.entry(entity).id = command.id;
+        members_->admission.prepare(command.id.index(), parent != 0 ? tree_[parent].id.index() : kNoIndex);
+        tree_[entry].id = command.id;
+        command.payload = parent != 0 ? tree_[parent].spot.object() : nullptr;
         return nullptr;
     }
 
@@ -190,109 +189,113 @@ private:
         if (resolve(parentCommand) != Target::Live) {
             return "the parent is stale by then, or not a member of this World; check isAlive and isPendingDispose";
         }
-        Entity& child = objectOf(command);
-        Entity& parent = objectOf(parentCommand);
+        const std::uint32_t child = entryOf(command);
+        const std::uint32_t parent = entryOf(parentCommand);
         if (tree_.contains(child, parent)) {
             return "the parent is the entity itself or below it by then, which would make a cycle; move it out first";
         }
-        tree_.move(child, &parent);
+        members_->objects.prepareLink(command.id.index(), parentCommand.id.index());
+        if (tree_[child].hasObject) {
+            tree_.needObject(parent);
+        }
+        tree_.move(child, parent);
         return nullptr;
     }
 
     void playDeparture(const Command& command) {
-        if (command.op == Op::Dispose && command.object == 0 && members_->table.object(command.id.index()) == nullptr) {
-            depart(command.id);
+        const std::uint32_t index = command.id.index();
+        if (command.op == Op::Dispose && command.object == 0 && members_->objects.objectAt(index) == nullptr &&
+            (tree_.isReal() || (!storage_->hierarchy.isLinked(index) && tree_.find(spotOf(command.id)) == 0))) {
+            storage_->hierarchy.parentsFirst(index, [this](std::uint32_t below) { depart(below); });
             return;
         }
-        Entity& top = objectOf(command);
-        tree_.move(top, nullptr);
-        tree_.eachInSubtree(top, [&](PlannedTree::Entry& planned) {
-            if (planned.id) {
-                depart(std::exchange(planned.id, EntityId{}));
-                planned.wasMember = true;
+        const std::uint32_t top = entryOf(command);
+        tree_.move(top, 0);
+        const Vector<std::uint32_t>& subtree = tree_.subtreeOf(top);
+        bool needsObjects = command.op == Op::Release;
+        for (const std::uint32_t entry : subtree) {
+            needsObjects = needsObjects || tree_[entry].mayHaveHooks;
+        }
+        for (const std::uint32_t entry : subtree) {
+            if (const EntityId id = std::exchange(tree_[entry].id, EntityId{}); id && depart(id.index())) {
+                tree_[entry].wasMember = true;
+                tree_.needObject(needsObjects ? entry : 0);
             }
-            planned.disposed = planned.disposed || command.op == Op::Dispose;
-        });
+            tree_[entry].disposed = tree_[entry].disposed || command.op == Op::Dispose;
+        }
     }
 
     const char* admit() noexcept {
-        return ++population_ > members_->capacity() ? "the World is full by then; use resize, or spawn fewer" : nullptr;
+        return ++population_ > storage_->capacity.most() ? "the World is full by then; use resize, or spawn fewer"
+                                                         : nullptr;
     }
 
-    void depart(EntityId id) {
-        gone_.flip(id.index());
+    /// False if it has gone already.
+    bool depart(std::uint32_t index) {
+        if (gone_.test(index)) {
+            return false;
+        }
+        gone_.flip(index);
         --population_;
+        return true;
     }
 
     static const char* skip(Command& command, Target target) noexcept {
         command.skipped = true;
         if (target == Target::Foreign) {
-            return "the entity is null, or was never a member of this World; adopt it first";
+            return "the entity was never a member of this World; adopt it first";
         }
-        return command.op == Op::Put ? "the entity is stale by then; use deferSetComponent, which skips it" : nullptr;
+        return command.op == Op::Put ? "the entity is null, or stale by then; use deferSetComponent, which skips it"
+                                     : nullptr;
     }
 
     Target resolve(Command& command) const noexcept {
         if (command.object != 0) [[unlikely]] {
             return resolveObject(command);
         }
-        const IdPool& ids = members_->ids();
+        const IdPool& ids = storage_->ids();
         const std::uint32_t index = command.id.index();
         if ((ids.isAlive(command.id) || (born_.test(index) && ids.upcomingIdAt(index) == command.id)) &&
             !gone_.test(index)) [[likely]] {
             return Target::Live;
         }
-        return ids.bearsOurTag(command.id) ? Target::Stale : Target::Foreign;
+        return !command.id || ids.bearsOurTag(command.id) ? Target::Stale : Target::Foreign;
     }
 
     GAMEKIT_DETAIL_NOINLINE Target resolveObject(Command& command) const noexcept {
         const ObjectTarget& target = batch_->objects[command.object - 1];
-        const PlannedTree::Entry* planned = tree_.find(*target.entity);
-        if (const EntityId id = planned != nullptr ? planned->id : members_->idOf(target.entity)) {
+        const std::uint32_t entry = tree_.find(*target.entity);
+        const PlannedTree::Entry* planned = entry != 0 ? &tree_[entry] : nullptr;
+        if (const EntityId id = planned != nullptr ? planned->id : members_->objects.idOf(target.entity)) {
             command.id = id;
             return Target::Live;
         }
-        const IdPool& ids = members_->ids();
+        const IdPool& ids = storage_->ids();
         const bool wasMember = (planned != nullptr && planned->wasMember) || ids.bearsOurTag(target.idWhenIssued) ||
                                ids.bearsOurTag(nodeOf(*target.entity).id);
         return wasMember ? Target::Stale : Target::Foreign;
     }
 
-    Entity& objectOf(const Command& command) {
-        return command.object != 0 ? *batch_->objects[command.object - 1].entity : objectAt(command.id);
-    }
+    [[nodiscard]] Spot spotOf(EntityId id) const noexcept { return members_->objects.spotAt(id.index()); }
+    std::uint32_t entryOf(EntityId id) { return tree_.entryOf(spotOf(id)); }
 
-    /// The object of a member, or of one that the batch spawns: that one waits in its slot with no owner.
-    Entity& objectAt(EntityId id) {
-        if (members_->ids().isAlive(id) || members_->table.object(id.index()) != nullptr) {
-            return members_->object(id.index());
-        }
-        members_->table.prepareObjects(id.index() / kBlockSize);
-        unborn_.push_back(makeEntity());
-        Entity& entity = *unborn_.back();
-        nodeOf(entity).id = id;
-        nodeOf(entity).state = EntityState::Active;
-        members_->table.setObject(id.index(), &entity);
-        tree_.entry(entity).id = id;
-        return entity;
+    std::uint32_t entryOf(const Command& command) {
+        return command.object != 0 ? tree_.entryOf(*batch_->objects[command.object - 1].entity) : entryOf(command.id);
     }
 
     [[nodiscard]] GAMEKIT_DETAIL_COLD std::string describe(std::size_t position, const char* cause) const {
-        static constexpr std::array<const char*, 11> kCalls{
-            "deferPutComponent", "deferSetComponent",  "deferRemoveComponent", "deferSpawn",
-            "deferSpawnNoId",    "deferDisposeEntity", "deferRemoveEntity",    "deferReparent",
-            "deferReparent",     "deferCreateEntity",  "deferAdoptEntity"};
         const Command& command = batch_->commands[position];
+        const EntityId target = command.id.generation() != 0 ? command.id : EntityId{};
         return join({"the batch is rejected and nothing has changed, because of ",
-                     toText(Site{kCalls[static_cast<std::size_t>(command.op)], command.key, command.id}), ": ",
-                     std::string_view{cause} == kUnregistered ? members_->stores.whyMissing(*command.key) : cause});
+                     toText(Site{callOf(command.op), command.key, target}), ": ",
+                     std::string_view{cause} == kUnregistered ? storage_->stores.whyMissing(*command.key) : cause});
     }
 
     GAMEKIT_DETAIL_COLD void giveBack(std::size_t blocks) noexcept {
         for (; !reservedIds_.empty(); reservedIds_.pop_back()) {
-            members_->ids().cancel(reservedIds_.back(), blocks);
+            storage_->ids().cancel(reservedIds_.back(), blocks);
         }
-        dropUnbornObjects();
+        members_->objects.dropSpares();
     }
 
     void clearScratch() noexcept {
@@ -306,7 +309,7 @@ private:
     }
 
     Members* members_;
-    Spawner* spawner_;
+    Storage* storage_;
     CommandBatch* batch_ = nullptr;
     std::size_t population_ = 0;
     Vector<StoreChanges> stores_; // by ordinal
@@ -314,7 +317,6 @@ private:
     ScratchBits gone_;
     PlannedTree tree_;
     Vector<EntityId> reservedIds_;
-    Vector<EntityPtr> unborn_;
 };
 
 } // namespace gamekit::detail

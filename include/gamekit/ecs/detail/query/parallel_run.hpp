@@ -32,8 +32,8 @@ public:
                       [](const void* typed, std::size_t part) { (*static_cast<const Work*>(typed))(part); }} {}
 
     ~ParallelRun() {
-        members_->guard.setWorkers(nullptr);
-        members_->ids().publishBlocks();
+        storage_->guard.setWorkers(nullptr);
+        storage_->ids().publishBlocks();
         for (std::size_t part = joined_; part < partCount_; ++part) {
             parts_[part].lane->dropCommands();
         }
@@ -95,13 +95,13 @@ private:
     };
 
     GAMEKIT_DETAIL_NOINLINE ParallelRun(WorldCore& world, std::size_t partCount, const void* work, PartFunction visit)
-        : members_{&world.members}, pending_{&world.commands.pending()}, work_{work}, visit_{visit},
+        : storage_{&world.storage}, pending_{&world.commands.pending()}, work_{work}, visit_{visit},
           knownHabit_{&world.visitorHabits.of(visit)}, partCount_{partCount}, firstFailed_{partCount},
           habit_{*knownHabit_} {
         for (std::size_t part = 0; part < partCount; ++part) {
             parts_[part].lane = &pending_->lane(part);
         }
-        members_->guard.setWorkers(this);
+        storage_->guard.setWorkers(this);
     }
 
     void runPart(std::size_t part) noexcept {
@@ -184,7 +184,7 @@ private:
         }
     }
 
-    Members* members_;
+    Storage* storage_;
     CommandBatch* pending_;
     const void* work_;
     PartFunction visit_;

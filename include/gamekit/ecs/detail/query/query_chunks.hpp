@@ -14,8 +14,8 @@ template <class Visitor, class Positions, class... Terms>
 class ChunkWalk;
 
 /// Hands a query's matches to a visitor as spans of values that lie side by side.
-template <class Visitor, std::size_t... I, class... Terms>
-class ChunkWalk<Visitor, std::index_sequence<I...>, Terms...> {
+template <class Visitor, std::size_t... Nth, class... Terms>
+class ChunkWalk<Visitor, std::index_sequence<Nth...>, Terms...> {
     template <class T>
     using Span = std::span<typename Term<T>::Value>;
 
@@ -26,7 +26,7 @@ public:
 
     void walk() {
         const auto& selection = run_->selection();
-        if (!selection.isPaged() || !(run_->store(I).paged && ...)) {
+        if (!selection.isPaged() || !(run_->store(Nth).isPaged() && ...)) {
             selection.eachIndex([&](std::uint32_t index) { visitRun(index, 1); });
             return;
         }
@@ -52,7 +52,8 @@ private:
     void visitRun(std::uint32_t first, std::uint32_t length) {
         for (const std::uint32_t end = first + length; going_ && first < end;) {
             std::uint32_t next = (Term<Terms>::kRequired && ...) ? end : first + 1;
-            while (next < end && ((run_->store(I).column.has(next) == run_->store(I).column.has(first)) && ...)) {
+            while (next < end &&
+                   ((run_->store(Nth).column().has(next) == run_->store(Nth).column().has(first)) && ...)) {
                 ++next;
             }
             going_ = visitChunk(first, next - first);
@@ -66,18 +67,18 @@ private:
                 std::is_invocable_v<Visitor&, std::span<const EntityId>, Span<Terms>...>,
                 "write the visitor as [](std::span<A>, std::span<B>), or put std::span<const EntityId> first");
             for (std::uint32_t offset = 0; offset < length; ++offset) {
-                ids_[offset] = run_->ids().idAt(first + offset);
+                ids_[offset] = run_->storage().ids().idAt(first + offset);
             }
             return callVisitor(*visitor_, std::span<const EntityId>{ids_.data(), length},
-                               spanAt<Terms>(I, first, length)...);
+                               spanAt<Terms>(Nth, first, length)...);
         } else {
-            return callVisitor(*visitor_, spanAt<Terms>(I, first, length)...);
+            return callVisitor(*visitor_, spanAt<Terms>(Nth, first, length)...);
         }
     }
 
     template <class T>
     [[nodiscard]] Span<T> spanAt(std::size_t position, std::uint32_t first, std::uint32_t length) const {
-        auto* const values = Term<T>::address(Term<T>::at(run_->store(position), run_->ids(), first));
+        auto* const values = Term<T>::address(Term<T>::at(run_->store(position), run_->storage(), first));
         return {values, values != nullptr ? length : 0};
     }
 

@@ -2,33 +2,34 @@
 
 #include "../../../core/entity_id.hpp"
 #include "../../visit.hpp"
-#include "../storage/id_pool.hpp"
-#include "../storage/store_record.hpp"
+#include "../storage/storage.hpp"
 
 #include <cstdint>
 #include <type_traits>
 
 namespace gamekit::detail {
 
-/// How a query reaches one of its components: by index in any store, or by slot within one page.
+/// How a query reaches one of its components: by index in any store, or by slot within one piece of a page.
 template <class T>
 struct Term {
     using Value = T;
     using Argument = T&;
     static constexpr bool kRequired = true;
+    static constexpr bool kOwn = true;
 
-    struct Page {
+    struct Slots {
         GAMEKIT_DETAIL_INLINE T& operator[](std::size_t slot) const noexcept { return values[slot]; }
         T* values;
     };
 
-    GAMEKIT_DETAIL_INLINE static Page page(const StoreRecord& record, const IdPool& /*ids*/,
-                                           std::uint32_t block) noexcept {
-        return {valuesAt<T>(record.column.page(block))};
+    GAMEKIT_DETAIL_INLINE static Slots slotsAround(const StoreRecord& record, const Storage& /*storage*/,
+                                                   std::uint32_t index) noexcept {
+        return {valuesAt<T>(record.column().page(index / kBlockSize).pieceOf(index))};
     }
 
-    GAMEKIT_DETAIL_INLINE static T& at(const StoreRecord& record, const IdPool& ids, std::uint32_t index) {
-        return record.paged ? *record.column.pagedAt<T>(index) : *static_cast<T*>(record.find(ids.idAt(index)));
+    GAMEKIT_DETAIL_INLINE static T& at(const StoreRecord& record, const Storage& storage, std::uint32_t index) {
+        return record.isPaged() ? *record.column().pagedAt<T>(index)
+                                : *static_cast<T*>(record.find(storage.ids().idAt(index)));
     }
 
     static T* address(T& argument) noexcept { return std::addressof(argument); }
@@ -39,28 +40,55 @@ struct Term<Optional<T>> {
     using Value = T;
     using Argument = T*;
     static constexpr bool kRequired = false;
+    static constexpr bool kOwn = true;
 
-    struct Page {
+    struct Slots {
         GAMEKIT_DETAIL_INLINE T* operator[](std::size_t slot) const {
-            return at(*record, *ids, first + static_cast<std::uint32_t>(slot));
+            return at(*record, *storage, first + static_cast<std::uint32_t>(slot));
         }
         const StoreRecord* record;
-        const IdPool* ids;
+        const Storage* storage;
         std::uint32_t first;
     };
 
-    static Page page(const StoreRecord& record, const IdPool& ids, std::uint32_t block) noexcept {
-        return {&record, &ids, block * kBlockSize};
+    static Slots slotsAround(const StoreRecord& record, const Storage& storage, std::uint32_t index) noexcept {
+        return {&record, &storage, index / kBlockSize * kBlockSize};
     }
 
-    static T* at(const StoreRecord& record, const IdPool& ids, std::uint32_t index) {
-        if (record.paged) {
-            return record.column.has(index) ? record.column.pagedAt<T>(index) : nullptr;
+    GAMEKIT_DETAIL_INLINE static T* at(const StoreRecord& record, const Storage& storage, std::uint32_t index) {
+        if (record.isPaged()) {
+            return record.column().has(index) ? record.column().pagedAt<T>(index) : nullptr;
         }
-        return static_cast<T*>(record.find(ids.idAt(index)));
+        return static_cast<T*>(record.find(storage.ids().idAt(index)));
     }
 
     static T* address(T* argument) noexcept { return argument; }
+};
+
+template <class T>
+struct Term<OfParent<T>> {
+    using Value = const T;
+    using Argument = const T*;
+    static constexpr bool kRequired = false;
+    static constexpr bool kOwn = false;
+
+    struct Slots {
+        GAMEKIT_DETAIL_INLINE const T* operator[](std::size_t slot) const {
+            const std::uint32_t parent = links != nullptr ? links[slot].parent : StoredIndex{};
+            return parent != kNoIndex ? Term<Optional<const T>>::at(*record, *storage, parent) : nullptr;
+        }
+        const StoreRecord* record;
+        const Storage* storage;
+        const Links* links;
+    };
+
+    static Slots slotsAround(const StoreRecord& record, const Storage& storage, std::uint32_t index) noexcept {
+        return {&record, &storage, storage.hierarchy.linksAround(index)};
+    }
+
+    static const T* at(const StoreRecord& record, const Storage& storage, std::uint32_t index) {
+        return slotsAround(record, storage, index)[index % kBlockSize];
+    }
 };
 
 /// Calls a visitor, and says whether to go on.

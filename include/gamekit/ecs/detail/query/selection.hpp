@@ -3,8 +3,8 @@
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/sort.hpp"
 #include "../../../core/detail/vector.hpp"
-#include "../objects/members.hpp"
 #include "../storage/blocks.hpp"
+#include "../storage/storage.hpp"
 #include "../storage/store_record.hpp"
 
 #include <array>
@@ -61,18 +61,18 @@ struct Candidates {
 template <std::size_t N>
 class Selection {
 public:
-    Selection(const char* operation, const Members& members, const ComponentKeyBase* const* keys,
+    Selection(const char* operation, const Storage& storage, const ComponentKeyBase* const* keys,
               const QueryFilter& filter)
-        : members_{&members}, activeOnly_{filter.activeOnly},
+        : storage_{&storage}, activeOnly_{filter.activeOnly},
           filtered_{filter.activeOnly || filter.excludedCount != 0} {
         for (std::size_t position = 0; position < N; ++position) {
-            required_[position] = &members.stores.require(operation, *keys[position]);
-            paged_ &= required_[position]->paged;
-            custom_ |= required_[position]->custom;
+            required_[position] = &storage.stores.require(operation, *keys[position]);
+            paged_ &= required_[position]->isPaged();
+            custom_ |= required_[position]->isCustom();
         }
         for (; excludedCount_ < filter.excludedCount; ++excludedCount_) {
-            excluded_[excludedCount_] = &members.stores.require(operation, *filter.excluded[excludedCount_]);
-            custom_ = custom_ || excluded_[excludedCount_]->custom;
+            excluded_[excludedCount_] = &storage.stores.require(operation, *filter.excluded[excludedCount_]);
+            custom_ = custom_ || excluded_[excludedCount_]->isCustom();
         }
         if (custom_) [[unlikely]] {
             leadWithCustomStores();
@@ -81,7 +81,7 @@ public:
         end_ = ~std::uint32_t{0};
         smallest_ = ~std::size_t{0};
         for (std::size_t position = 0; position < N; ++position) {
-            use(position, required_[position]->column);
+            use(position, required_[position]->column());
         }
     }
 
@@ -91,7 +91,7 @@ public:
     /// True if values can be reached page by page, so that nextBlock may be used.
     [[nodiscard]] bool isPaged() const noexcept { return paged_ && !custom_; }
 
-    /// Finds the next block that may have matches.
+    /// Finds the next block that may have matches. A split page gives its two pieces in turn.
     GAMEKIT_DETAIL_INLINE bool nextBlock(Cursor& cursor, BlockCursor& at) const noexcept {
         while (at.laterWords == 0) {
             if (cursor.next >= cursor.end) {
@@ -103,6 +103,9 @@ public:
         const std::uint32_t part = lowestBit(at.laterWords) / kBlockWords;
         at.block = (at.block & ~((kWordSize / kBlockWords) - 1)) + part;
         at.words = (at.laterWords >> (part * kBlockWords)) & kWholeBlock;
+        if ((at.words & 1U) != 0 && at.words != 1 && isSplit(at.block)) [[unlikely]] {
+            at.words = 1;
+        }
         at.laterWords ^= at.words << (part * kBlockWords);
         return true;
     }
@@ -120,6 +123,9 @@ public:
         at.words &= kFullWord << ((end + kWordSize - 1) / kWordSize);
         return {word * kWordSize, end, 0};
     }
+
+    /// The matches of one word of a block that nextBlock gave.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word matchesIn(std::size_t word) const noexcept { return match(word); }
 
     /// Gathers the next candidates. Each must still pass `accepts` when its turn comes.
     GAMEKIT_DETAIL_NOINLINE bool nextCandidates(Cursor& cursor, Candidates& out) const noexcept {
@@ -140,8 +146,8 @@ public:
 
     /// Asks the custom stores, which the guard does not cover, and so are asked at the last moment.
     [[nodiscard]] GAMEKIT_DETAIL_NOINLINE bool accepts(std::uint32_t index) const {
-        const EntityId id = members_->ids().idAt(index);
-        bool accepted = !activeOnly_ || !testBit(members_->table.inactive(), index);
+        const EntityId id = storage_->ids().idAt(index);
+        bool accepted = !activeOnly_ || storage_->activity.isActive(index);
         for (const StoreRecord* record : required_) {
             accepted = accepted && record->has(id);
         }
@@ -221,9 +227,10 @@ private:
     }
 
     void use(std::size_t position, const Column& column) noexcept {
-        bits_[position] = column.bits().data();
+        pages_[position] = column.blockCount() != 0 ? &column.page(0) : nullptr;
         summaries_[position] = column.summary().data();
-        end_ = column.bits().size() < end_ ? static_cast<std::uint32_t>(column.bits().size()) : end_;
+        const auto words = static_cast<std::uint32_t>(column.blockCount() * kBlockWords);
+        end_ = words < end_ ? words : end_;
         smallest_ = column.size() < smallest_ ? column.size() : smallest_;
     }
 
@@ -245,10 +252,18 @@ private:
 
     [[nodiscard]] GAMEKIT_DETAIL_INLINE Word present(std::size_t word) const noexcept {
         Word bits = kFullWord;
-        for (const Word* words : bits_) {
-            bits &= words[word];
+        for (const Page* pages : pages_) {
+            bits &= pages[word / kBlockWords].words[word % kBlockWords];
         }
         return bits;
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isSplit(std::size_t block) const noexcept {
+        bool split = false;
+        for (const Page* pages : pages_) {
+            split = split || pages[block].isSplit();
+        }
+        return split;
     }
 
     [[nodiscard]] GAMEKIT_DETAIL_INLINE Word match(std::size_t word) const noexcept {
@@ -256,9 +271,9 @@ private:
     }
 
     [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Word rejected(std::size_t word) const noexcept {
-        Word bits = activeOnly_ ? wordAt(members_->table.inactive(), word) : 0;
+        Word bits = activeOnly_ ? storage_->activity.word(word).inactive : 0;
         for (std::uint32_t position = 0; position < excludedCount_; ++position) {
-            bits |= wordAt(excluded_[position]->column.bits(), word);
+            bits |= excluded_[position]->column().word(word);
         }
         return bits;
     }
@@ -318,26 +333,26 @@ private:
         for (const StoreRecord* record : required_) {
             lead = record->size() < lead->size() ? record : lead;
         }
-        if (!lead->custom) {
+        if (!lead->isCustom()) {
             end_ = ~std::uint32_t{0};
             for (std::size_t position = 0; position < N; ++position) {
-                use(position, (required_[position]->custom ? lead : required_[position])->column);
+                use(position, (required_[position]->isCustom() ? lead : required_[position])->column());
             }
             return;
         }
-        for (const EntityId id : lead->store->snapshotIds()) {
+        for (const EntityId id : lead->store().snapshotIds()) {
             list_.push_back(id);
         }
         sortBy(list_);
         EntityId previous;
-        list_.keepIf([&](EntityId id) { return members_->ids().isAlive(id) && std::exchange(previous, id) != id; });
+        list_.keepIf([&](EntityId id) { return storage_->ids().isAlive(id) && std::exchange(previous, id) != id; });
         listed_ = true;
         end_ = static_cast<std::uint32_t>(list_.size());
     }
 
-    const Members* members_;
+    const Storage* storage_;
     const StoreRecord* required_[N] = {};
-    const Word* bits_[N] = {};
+    const Page* pages_[N] = {};
     const Word* summaries_[N] = {};
     const StoreRecord* excluded_[kMaxExcluded];
     std::uint32_t excludedCount_ = 0;

@@ -2,6 +2,7 @@
 
 #include "../../../core/detail/compiler.hpp"
 #include "../../../core/detail/vector.hpp"
+#include "../../../core/entity_id.hpp"
 
 #include <bit>
 #include <cstddef>
@@ -32,6 +33,16 @@ GAMEKIT_DETAIL_INLINE std::uint32_t lowestBit(Word word) noexcept {
 #endif
 }
 
+/// The position of the highest set bit, which must exist.
+GAMEKIT_DETAIL_INLINE std::uint32_t highestBit(Word word) noexcept {
+    return kWordSize - 1 - static_cast<std::uint32_t>(std::countl_zero(word));
+}
+
+/// Which word of its block an index lies in.
+GAMEKIT_DETAIL_INLINE constexpr std::uint32_t wordInBlock(std::uint32_t index) noexcept {
+    return index % kBlockSize / kWordSize;
+}
+
 /// A word of a bitset that is taken to go on with zeros.
 inline Word wordAt(const Vector<Word>& bits, std::size_t word) noexcept {
     return word < bits.size() ? bits[word] : 0;
@@ -39,6 +50,10 @@ inline Word wordAt(const Vector<Word>& bits, std::size_t word) noexcept {
 
 inline bool testBit(const Vector<Word>& bits, std::size_t index) noexcept {
     return ((wordAt(bits, index / kWordSize) >> (index % kWordSize)) & 1U) != 0;
+}
+
+inline void setBit(Vector<Word>& bits, std::size_t index) noexcept {
+    bits[index / kWordSize] |= bitOf(index);
 }
 
 template <class Visitor>

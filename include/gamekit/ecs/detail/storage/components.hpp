@@ -1,15 +1,12 @@
 #pragma once
 
+// A World's indexed values, as its members have them: with the guard's checks, and telling observers. Each typed
+// operation has a short path for direct stores, and leaves every other case and every error to one untyped function.
+
 #include "../../../core/detail/fail.hpp"
-#include "../../../core/detail/owned.hpp"
 #include "../../../core/detail/unwind.hpp"
-#include "../../../entity/entity.hpp"
-#include "../../entity_allocator.hpp"
-#include "member_table.hpp"
-#include "signatures.hpp"
-#include "store_record.hpp"
-#include "store_table.hpp"
-#include "structural_guard.hpp"
+#include "../../../core/detail/value_taker.hpp"
+#include "storage.hpp"
 #include "value_type.hpp"
 
 #include <memory>
@@ -18,246 +15,210 @@
 
 namespace gamekit::detail {
 
-/// The indexed values of a World, with the ids and the guard that they answer to. Each typed operation has a short
-/// path for direct stores, and leaves every other case and every error to one untyped function.
-class Components : Pinned {
-public:
-    [[nodiscard]] IdPool& ids() noexcept { return allocator.ids_; }
-    [[nodiscard]] const IdPool& ids() const noexcept { return allocator.ids_; }
+/// Tells a store's observers. Nobody tells us when the last one is cancelled, so this is where that is noticed.
+inline void notifyObservers(Storage& storage, StoreRecord& record, ListenerList& observers, EntityId id,
+                            FirstError& errors) {
+    storage.signatures.reviewObservers(record);
+    record.notify(observers, id, errors);
+}
 
-    [[nodiscard]] StructuralGuard::Lock lockForCallbacks() noexcept {
-        return {guard, StructuralGuard::Reason::Callback};
-    }
-
-    GAMEKIT_DETAIL_NOINLINE StoreRecord& addStore(const ComponentKeyBase& key, const ValueType& type,
-                                                  Owned<UntypedStore> store) {
-        auto owned = makeOwned<StoreRecord>(key, type, std::move(store));
-        StoreRecord& record = *owned;
-        record.store->joinWorld(*this, record);
-        signatures.reserveStore(stores.size());
-        stores.add(std::move(owned));
-        signatures.onRegistered(record);
-        return record;
-    }
-
-    template <class T>
-    [[nodiscard]] T* get(const StoreRecord* record, EntityId id) const {
-        if (record == nullptr || !ids().isAlive(id)) {
-            return nullptr;
+/// Puts, or sets if `overwrite`, for a live member. `site` names it.
+inline void* writeValueUnguarded(Storage& storage, const Site& site, StoreRecord& record, void* value, bool overwrite,
+                                 FirstError& errors) {
+    const auto lock = storage.lockForCallbacks();
+    const EntityId id = site.entity;
+    if (void* const current = record.find(id)) {
+        if (!overwrite) {
+            fail<DuplicateRegistration>(site, "the entity already has this component; use set to overwrite it");
         }
-        if (record->paged) [[likely]] {
-            return record->column.has(id.index()) ? record->column.pagedAt<T>(id.index()) : nullptr;
-        }
-        return static_cast<T*>(findIndirect(*record, id));
+        return record.overwrite(id, current, value);
     }
+    storage.prepareValue(record, id.index());
+    void* const stored = record.add(id, value);
+    notifyObservers(storage, record, record.onAdded, id, errors);
+    return stored;
+}
 
-    template <class T>
-    [[nodiscard]] T& getRequired(const ComponentKeyBase& key, EntityId id) const {
-        T* const value = get<T>(stores.find(key), id);
-        if (value == nullptr) [[unlikely]] {
-            failAbsent({"World::getRequired", &key, id});
-        }
-        return *value;
-    }
+GAMEKIT_DETAIL_NOINLINE inline void* writeValue(Storage& storage, const char* operation, const ComponentKeyBase& key,
+                                                EntityId id, void* value, bool overwrite) {
+    const Site site{operation, &key, id};
+    storage.guard.requireFree(site, "stores can't change",
+                              overwrite ? "use deferSetComponent" : "use deferPutComponent");
+    storage.requireAlive(site);
+    FirstError errors;
+    void* const stored =
+        writeValueUnguarded(storage, site, storage.stores.require(operation, key, id), value, overwrite, errors);
+    errors.rethrow();
+    return stored;
+}
 
-    template <class T>
-    T& put(const char* operation, const ComponentKeyBase& key, StoreRecord* record, EntityId id, T& value) {
-        if constexpr (PlainData<T>) {
-            const std::uint32_t index = id.index();
-            if (isChangeable(record, id) && Signatures::canMark(*record, index / kBlockSize) &&
-                !record->column.has(index)) [[likely]] {
-                T* const placed = ::new (static_cast<void*>(record->column.pagedAt<T>(index))) T(std::move(value));
-                record->column.show(index);
-                Signatures::mark(*record, index);
-                return *placed;
-            }
-            T copy(std::move(value)); // so that only this path needs the value in memory
-            return *static_cast<T*>(write(operation, key, id, std::addressof(copy), false));
-        } else {
-            return *static_cast<T*>(write(operation, key, id, std::addressof(value), false));
-        }
-    }
-
-    template <class T>
-    std::optional<T> remove(const char* operation, const ComponentKeyBase& key, StoreRecord* record, EntityId id) {
-        if constexpr (PlainData<T>) {
-            if (isChangeable(record, id) && record->column.has(id.index())) [[likely]] {
-                record->column.hide(id.index());
-                return std::optional<T>{std::in_place, std::move(*record->column.pagedAt<T>(id.index()))};
-            }
-        }
-        return removeIndirect<T>(operation, key, id);
-    }
-
-    /// Checks and makes a put, or a set if `overwrite`.
-    GAMEKIT_DETAIL_NOINLINE void* write(const char* operation, const ComponentKeyBase& key, EntityId id, void* value,
-                                        bool overwrite) {
-        const Site site{operation, &key, id};
-        guard.requireFree(site, "stores can't change", overwrite ? "use deferSetComponent" : "use deferPutComponent");
-        requireAlive(site);
-        FirstError errors;
-        void* const stored = writeUnguarded(site, stores.require(operation, key, id), value, overwrite, errors);
-        errors.rethrow();
-        return stored;
-    }
-
-    void* writeUnguarded(const Site& site, StoreRecord& record, void* value, bool overwrite, FirstError& errors) {
-        const auto lock = lockForCallbacks();
-        const EntityId id = site.entity;
-        if (void* const current = record.find(id)) {
-            if (!overwrite) {
-                fail<DuplicateRegistration>(site, "the entity already has this component; use set to overwrite it");
-            }
-            return replace(record, id, current, value);
-        }
-        prepare(record, id.index() / kBlockSize);
-        void* const stored = insert(record, id, value);
-        if (!record.custom) {
-            Signatures::mark(record, id.index());
-        }
+/// Removes a value that is present, handing it to `take` if there is one.
+inline void removeValueUnguarded(Storage& storage, StoreRecord& record, EntityId id, const ValueTaker* take,
+                                 FirstError& errors) {
+    const auto lock = storage.lockForCallbacks();
+    notifyObservers(storage, record, record.onRemoved, id, errors);
+    bool removed = false;
+    errors.run([&] {
+        record.remove(id, take);
+        removed = true;
+    });
+    if (!removed) { // observers take a value that has stayed for gone
         record.notify(record.onAdded, id, errors);
-        return stored;
     }
+}
 
-    GAMEKIT_DETAIL_NOINLINE void removeChecked(const Site& site, ValueTaker take) {
-        // Destructors may remove from the members that are leaving with them, even under the guard.
-        if (!ids().isAlive(site.entity) || isLeaving(site.entity) || isInLeavingTree(site.entity)) {
-            return;
-        }
-        guard.requireFree(site, "stores can't change", "use deferRemoveComponent");
-        if (StoreRecord* record = stores.find(*site.key); record != nullptr && record->has(site.entity)) {
-            FirstError errors;
-            removeUnguarded(*record, site.entity, &take, errors);
-            errors.rethrow();
-        }
+GAMEKIT_DETAIL_NOINLINE inline void removeValueChecked(Storage& storage, const Site& site, ValueTaker take) {
+    // Destructors may remove from the members that are leaving with them, even under the guard.
+    if (!storage.ids().isAlive(site.entity) || storage.isLeaving(site.entity)) {
+        return;
     }
-
-    /// A subtree is unlinked before its members are released, so sharing a root means leaving together.
-    [[nodiscard]] bool isInLeavingTree(EntityId id) const noexcept {
-        Entity* const leaving = leaving_ ? table.object(leaving_.index()) : nullptr;
-        Entity* const asked = leaving != nullptr ? table.object(id.index()) : nullptr;
-        return asked != nullptr && &Tree::root(*asked) == &Tree::root(*leaving);
+    storage.guard.requireFree(site, "stores can't change", "use deferRemoveComponent");
+    if (StoreRecord* record = storage.stores.find(*site.key); record != nullptr && record->has(site.entity)) {
+        FirstError errors;
+        removeValueUnguarded(storage, *record, site.entity, &take, errors);
+        errors.rethrow();
     }
+}
 
-    /// Removes a value that is present, handing it to `take` if there is one.
-    void removeUnguarded(StoreRecord& record, EntityId id, const ValueTaker* take, FirstError& errors) {
-        const auto lock = lockForCallbacks();
-        record.notify(record.onRemoved, id, errors);
-        bool erased = false;
-        errors.run([&] {
-            erase(record, id, take);
-            erased = true;
-        });
-        if (!erased) { // observers take a value that has stayed for gone
-            record.notify(record.onAdded, id, errors);
-        }
+/// True if dropping the member's values runs no users' code.
+GAMEKIT_DETAIL_INLINE bool hasOnlyDirectValues(const Storage& storage, std::uint32_t index) noexcept {
+    return storage.signatures.customStores().empty() && storage.signatures.isDirect(index, storage.shapeAt(index));
+}
+
+GAMEKIT_DETAIL_INLINE void dropDirectValues(Storage& storage, std::uint32_t index) noexcept {
+    storage.signatures.dropDirectValues(index, storage.shapeAt(index), storage.stores);
+}
+
+/// Tells all observers, then destroys all values, each in registration order. The id stays alive meanwhile.
+GAMEKIT_DETAIL_NOINLINE inline void dropValues(Storage& storage, EntityId id, FirstError& errors) {
+    const auto lock = storage.lockForCallbacks();
+    const auto leaving = storage.departures.losingValues(id);
+    Signatures& signatures = storage.signatures;
+    bool direct = signatures.isDirect(id.index(), storage.shapeAt(id.index()));
+    for (std::size_t custom = 0; direct && custom < signatures.customStores().size(); ++custom) {
+        direct = false;
+        errors.run([&] { direct = !signatures.customStores()[custom]->has(id); });
     }
-
-    /// After this, the store has room for `count` values, and can mark them in the block.
-    void prepare(StoreRecord& record, std::size_t block, std::size_t count = 1) {
-        if (!record.custom) {
-            record.column.prepare(block, count);
-            signatures.prepareMarks(record, block);
-        }
+    if (direct) {
+        dropDirectValues(storage, id.index());
+        return;
     }
-
-    /// Adds a value without marking it or telling observers.
-    static void* insert(StoreRecord& record, EntityId id, void* value) {
-        return record.custom ? record.store->addUntyped(id, value) : record.column.moveIn(id.index(), value);
-    }
-
-    /// Overwrites a value. One that has no assignment is rebuilt, and is gone if that throws.
-    static void* replace(StoreRecord& record, EntityId id, void* current, void* value) {
-        if (const auto assign = record.column.type().moveAssign) {
-            assign(current, value);
-            return current;
-        }
-        erase(record, id);
-        return insert(record, id, value);
-    }
-
-    /// Removes a value that is present without telling observers.
-    static void erase(StoreRecord& record, EntityId id, const ValueTaker* take = nullptr) {
-        if (record.custom) {
-            record.store->removeUntyped(id, take);
-            return;
-        }
-        if (take != nullptr) {
-            (*take)(record.column.at(id.index()));
-        }
-        record.column.erase(id.index());
-    }
-
-    /// Drops all of an entity's values, if that runs no users' code.
-    bool dropDirectValues(std::uint32_t index) noexcept {
-        return signatures.dropDirectValues(index, ids().shapeAt(index), stores);
-    }
-
-    /// Tells all observers, then destroys all values, each in registration order. The id stays alive meanwhile.
-    GAMEKIT_DETAIL_NOINLINE void dropValues(EntityId id, FirstError& errors) {
-        const auto lock = lockForCallbacks();
-        const EntityId outer = std::exchange(leaving_, id);
-        eachCandidate(id, [&](StoreRecord& record) { record.notify(record.onRemoved, id, errors); });
-        eachCandidate(id, [&](StoreRecord& record) {
-            errors.run([&] {
-                if (record.has(id)) {
-                    erase(record, id);
-                }
-            });
-        });
-        signatures.clearMarks(id.index());
-        leaving_ = outer;
-    }
-
-    [[nodiscard]] bool isLeaving(EntityId id) const noexcept { return id && id == leaving_; }
-
-    void requireAlive(const Site& site) const {
-        if (!ids().isAlive(site.entity)) [[unlikely]] {
-            fail<StaleHandle>(site, ids().bearsOurTag(site.entity)
-                                        ? "the id is stale, or waits for a flush; check isAlive first"
-                                        : "the entity is null or not a member of this World; check isAlive or owns");
-        }
-    }
-
-    [[noreturn]] GAMEKIT_DETAIL_COLD void failAbsent(const Site& site) const {
-        requireAlive(site);
-        static_cast<void>(stores.require(site.operation, *site.key, site.entity));
-        fail<MissingRegistration>(site, "the entity doesn't have this component; use get where it may be absent");
-    }
-
-    StructuralGuard guard;
-    EntityAllocator allocator;
-    StoreTable stores;
-    Signatures signatures;
-    MemberTable table;
-
-private:
-    [[nodiscard]] bool isChangeable(const StoreRecord* record, EntityId id) const noexcept {
-        return record != nullptr && record->direct && !guard.isHeld() && ids().isAlive(id);
-    }
-
-    GAMEKIT_DETAIL_NOINLINE static void* findIndirect(const StoreRecord& record, EntityId id) {
-        return record.find(id);
-    }
-
-    template <class T>
-    GAMEKIT_DETAIL_NOINLINE std::optional<T> removeIndirect(const char* operation, const ComponentKeyBase& key,
-                                                            EntityId id) {
-        std::optional<T> value;
-        removeChecked({operation, &key, id}, ValueTaker::into(value));
-        return value;
-    }
-
-    template <class Visitor>
-    void eachCandidate(EntityId id, Visitor visit) {
-        const std::uint32_t shape = ids().shapeAt(id.index());
-        for (std::uint32_t from = 0; StoreRecord* record = signatures.nextCandidate(id.index(), shape, from, stores);
-             from = record->ordinal + 1) {
+    const auto eachCandidate = [&](auto visit) {
+        for (std::uint32_t from = 0; StoreRecord* record = signatures.nextCandidate(
+                                         id.index(), storage.shapeAt(id.index()), from, storage.stores);
+             from = record->ordinal() + 1) {
             visit(*record);
         }
-    }
+    };
+    eachCandidate([&](StoreRecord& record) { notifyObservers(storage, record, record.onRemoved, id, errors); });
+    eachCandidate([&](StoreRecord& record) {
+        errors.run([&] {
+            if (record.has(id)) {
+                record.remove(id);
+            }
+        });
+    });
+    signatures.clearMarks(id.index());
+}
 
-    EntityId leaving_;
-};
+/// Visits the live members that a store holds, in id order, without allocating.
+template <class Visitor>
+void eachHolder(const Storage& storage, const StoreRecord& record, Visitor visit) {
+    const IdPool& ids = storage.ids();
+    if (!record.isCustom()) {
+        record.column().eachIndex([&](std::uint32_t index) { visit(ids.idAt(index)); });
+        return;
+    }
+    // The store is asked about everyone only if it has values that didn't go through the World.
+    const auto eachAsked = [&](bool everyone, auto found) {
+        for (std::uint32_t first = 0; first < ids.indexCount(); first += kBlockSize) {
+            const bool all = everyone || storage.shapeAt(first).has(record);
+            const std::uint32_t reach = all || record.canMark(first) ? ids.state().blocks[first / kBlockSize].reach : 0;
+            for (std::uint32_t index = first; index < first + (reach * kWordSize); ++index) {
+                if ((all || Signatures::isMarked(record, index)) && ids.isOccupied(index) &&
+                    record.has(ids.idAt(index))) {
+                    found(ids.idAt(index));
+                }
+            }
+        }
+    };
+    std::size_t known = 0;
+    eachAsked(false, [&](EntityId) { ++known; });
+    eachAsked(known != record.size(), visit);
+}
+
+GAMEKIT_DETAIL_NOINLINE inline void* findIndirectValue(const StoreRecord& record, EntityId id) {
+    return record.find(id);
+}
+
+template <class T>
+[[nodiscard]] T* getValue(const Storage& storage, const StoreRecord* record, EntityId id) {
+    if (record == nullptr || !storage.ids().isAlive(id)) {
+        return nullptr;
+    }
+    if (record->isPaged()) [[likely]] {
+        return record->column().has(id.index()) ? record->column().pagedAt<T>(id.index()) : nullptr;
+    }
+    return static_cast<T*>(findIndirectValue(*record, id));
+}
+
+[[noreturn]] GAMEKIT_DETAIL_COLD inline void failAbsentValue(const Storage& storage, const Site& site) {
+    storage.requireAlive(site);
+    static_cast<void>(storage.stores.require(site.operation, *site.key, site.entity));
+    fail<MissingRegistration>(site, "the entity doesn't have this component; use get where it may be absent");
+}
+
+template <class T>
+[[nodiscard]] T& getRequiredValue(const Storage& storage, const ComponentKeyBase& key, EntityId id) {
+    T* const value = getValue<T>(storage, storage.stores.find(key), id);
+    if (value == nullptr) [[unlikely]] {
+        failAbsentValue(storage, {"World::getRequired", &key, id});
+    }
+    return *value;
+}
+
+GAMEKIT_DETAIL_INLINE bool isDirectlyChangeable(const Storage& storage, const StoreRecord* record,
+                                                EntityId id) noexcept {
+    return record != nullptr && record->isDirect() && !storage.guard.isHeld() && storage.ids().isAlive(id);
+}
+
+template <class T>
+T& putValue(Storage& storage, const ComponentKeyBase& key, EntityId id, T& value) {
+    if constexpr (SmallPlainData<T>) {
+        StoreRecord* const record = storage.stores.find(key);
+        const std::uint32_t index = id.index();
+        if (isDirectlyChangeable(storage, record, id) && record->canMark(index) && record->column().hasSlot(index) &&
+            !record->column().has(index)) [[likely]] {
+            return *static_cast<T*>(
+                record->addPlain<Arrival::Later>(record->column().page(index / kBlockSize), index, sizeof(T),
+                                                 [&](void* place) { ::new (place) T(std::move(value)); }));
+        }
+        T copy(std::move(value)); // so that only this path needs the value in memory
+        return *static_cast<T*>(writeValue(storage, "World::put", key, id, std::addressof(copy), false));
+    } else {
+        return *static_cast<T*>(writeValue(storage, "World::put", key, id, std::addressof(value), false));
+    }
+}
+
+template <class T>
+GAMEKIT_DETAIL_NOINLINE std::optional<T> removeIndirectValue(Storage& storage, const ComponentKeyBase& key,
+                                                             EntityId id) {
+    std::optional<T> value;
+    removeValueChecked(storage, {"World::removeComponent", &key, id}, ValueTaker::into(value));
+    return value;
+}
+
+template <class T>
+std::optional<T> removeValue(Storage& storage, const ComponentKeyBase& key, EntityId id) {
+    if constexpr (SmallPlainData<T>) {
+        StoreRecord* const record = storage.stores.find(key);
+        if (isDirectlyChangeable(storage, record, id) && record->column().has(id.index())) [[likely]] {
+            T* const value = record->column().pagedAt<T>(id.index());
+            record->removePlain(id.index());
+            return std::optional<T>{std::in_place, std::move(*value)};
+        }
+    }
+    return removeIndirectValue<T>(storage, key, id);
+}
 
 } // namespace gamekit::detail

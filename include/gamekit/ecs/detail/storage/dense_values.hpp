@@ -18,23 +18,23 @@ public:
 
     [[nodiscard]] bool isPooled() const noexcept { return alone_.column().isPooled(); }
 
-    GAMEKIT_DETAIL_NOINLINE void joinWorld(Components& components, StoreRecord& record) {
-        if (&alone_.allocator() != &components.allocator || alone_.column().size() != 0) {
-            fail<InvalidOperation>({"World::registerStore", record.key},
+    GAMEKIT_DETAIL_NOINLINE void joinWorld(Storage& storage, StoreRecord& record) {
+        if (&alone_.allocator() != &storage.allocator || alone_.column().size() != 0) {
+            fail<InvalidOperation>({"World::registerStore", &record.key()},
                                    "the factory's DenseStore must be empty and use the allocator it was given");
         }
-        world_ = &components;
+        world_ = &storage;
         record_ = &record;
     }
 
     GAMEKIT_DETAIL_NOINLINE void* add(EntityId id, void* value) {
-        return world_ != nullptr ? world_->write("DenseStore::add", *record_->key, id, value, false)
+        return world_ != nullptr ? writeValue(*world_, "DenseStore::add", record_->key(), id, value, false)
                                  : alone_.add(id, value);
     }
 
     GAMEKIT_DETAIL_NOINLINE void remove(EntityId id, ValueTaker take) {
         if (world_ != nullptr) {
-            world_->removeChecked({"DenseStore::remove", record_->key, id}, take);
+            removeValueChecked(*world_, {"DenseStore::remove", &record_->key(), id}, take);
         } else {
             alone_.remove(id, take);
         }
@@ -44,7 +44,7 @@ public:
         if (world_ == nullptr) {
             return alone_.find(id);
         }
-        const Column& column = record_->column;
+        const Column& column = record_->column();
         return world_->ids().isAlive(id) && column.has(id.index()) ? column.at(id.index()) : nullptr;
     }
 
@@ -52,13 +52,13 @@ public:
         if (void* value = find(id)) {
             return value;
         }
-        const Site site{"DenseStore::getRequired", world_ != nullptr ? record_->key : nullptr, id};
+        const Site site{"DenseStore::getRequired", world_ != nullptr ? &record_->key() : nullptr, id};
         alone_.requireAlive(site);
         fail<MissingRegistration>(site, "the entity has no value in this store; use get where it may be absent");
     }
 
     [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::size_t size() const noexcept {
-        std::size_t count = world_ != nullptr ? record_->column.size() : 0;
+        std::size_t count = world_ != nullptr ? record_->column().size() : 0;
         alone_.eachId([&](EntityId) { ++count; });
         return count;
     }
@@ -67,7 +67,7 @@ public:
         std::vector<EntityId> ids(size());
         EntityId* next = ids.data();
         if (world_ != nullptr) {
-            eachBit(record_->column.bits(), [&](std::uint32_t index) { *next++ = world_->ids().idAt(index); });
+            record_->column().eachIndex([&](std::uint32_t index) { *next++ = world_->ids().idAt(index); });
         } else {
             alone_.eachId([&](EntityId id) { *next++ = id; });
         }
@@ -75,7 +75,7 @@ public:
     }
 
 private:
-    Components* world_ = nullptr;
+    Storage* world_ = nullptr;
     StoreRecord* record_ = nullptr;
     LoneStore alone_;
 };

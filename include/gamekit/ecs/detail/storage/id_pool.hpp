@@ -9,19 +9,23 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <cstring>
+#include <utility>
 
 namespace gamekit::detail {
 
-/// Which slots of a block can be issued.
+/// Which slots of a block can be issued. Slots are issued from the front, so most blocks have a tail that is all alike.
 struct IdBlock {
     std::array<Word, kBlockWords> free{};
     std::uint32_t freeWords = 0; // a bit for each word of `free` that is not zero
     std::uint32_t shape = 0;
+    std::uint32_t reach = 0; // the words from here on are the tail
+    std::uint32_t tailStamp = 0;
 };
 
 /// All that decides which ids are alive and which come next.
 struct IdState {
-    Vector<std::uint32_t> stamps; // by index; a slot with no live id holds its next generation and no tag
+    Vector<std::uint32_t> stamps; // a slot with no live id holds its next generation and no tag
     Vector<IdBlock> blocks;
     Vector<std::uint32_t> firstGenerations; // by block, also for blocks that were given back
     std::size_t liveCount = 0;
@@ -33,12 +37,37 @@ class IdPool {
 public:
     IdPool() noexcept { state_.tag = nextTag(); }
 
+    /// Its stamps are by index.
     [[nodiscard]] const IdState& state() const noexcept { return state_; }
     [[nodiscard]] std::size_t liveCount() const noexcept { return state_.liveCount; }
     [[nodiscard]] std::size_t blockCount() const noexcept { return state_.blocks.size(); }
     [[nodiscard]] std::uint32_t indexCount() const noexcept { return static_cast<std::uint32_t>(state_.stamps.size()); }
     [[nodiscard]] std::uint32_t shapeAt(std::uint32_t index) const noexcept {
         return state_.blocks[index / kBlockSize].shape;
+    }
+
+    /// The stamps of a block, up to its reach at least.
+    [[nodiscard]] const std::uint32_t* stampsOf(std::size_t block) const noexcept {
+        return &state_.stamps[block * kBlockSize];
+    }
+
+    /// True for a block that is likely to fill: it is well under way, or its shape has filled one before.
+    [[nodiscard]] bool isBusy(std::uint32_t block) const noexcept {
+        const IdBlock& asked = state_.blocks[block];
+        return asked.reach > 1 || shapes_[asked.shape].firstBlock != block;
+    }
+
+    /// Visits each live index in order. The visitor may release any, and issue none.
+    template <class Visitor>
+    void eachLive(Visitor visit) const {
+        for (std::uint32_t first = 0; first < indexCount(); first += kBlockSize) {
+            const std::uint32_t end = first + (state_.blocks[first / kBlockSize].reach * kWordSize);
+            for (std::uint32_t index = first; index < end; ++index) {
+                if (isOccupied(index)) {
+                    visit(index);
+                }
+            }
+        }
     }
 
     [[nodiscard]] bool isAlive(EntityId id) const noexcept {
@@ -61,6 +90,13 @@ public:
 
     /// The block that the shape's next id comes from, or kNoBlock if it needs a new one. The shape must be known.
     [[nodiscard]] std::uint32_t openBlock(std::uint32_t shape) const noexcept { return shapes_[shape].lowestOpen; }
+
+    /// The index that an open block issues next.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint32_t nextIndexIn(std::uint32_t block) const noexcept {
+        const IdBlock& from = state_.blocks[block];
+        const std::uint32_t word = lowestBit(from.freeWords);
+        return (block * kBlockSize) + (word * kWordSize) + lowestBit(from.free[word]);
+    }
 
     void knowShape(std::uint32_t shape) {
         while (shapes_.size() <= shape) {
@@ -123,7 +159,8 @@ public:
     }
 
     [[nodiscard]] bool isEmpty(std::uint32_t block) const noexcept {
-        for (std::uint32_t index = block * kBlockSize; index < (block + 1) * kBlockSize; ++index) {
+        const std::uint32_t first = block * kBlockSize;
+        for (std::uint32_t index = first; index < first + (state_.blocks[block].reach * kWordSize); ++index) {
             if (!isFree(index) && upcomingIdAt(index).generation() != kRetiredGeneration) {
                 return false;
             }
@@ -142,6 +179,9 @@ public:
             }
             dropLastBlock();
         }
+        for (std::uint32_t block = 0; block < blockCount(); ++block) {
+            lengthenTail(block);
+        }
         state_.stamps.shrinkToFit();
         state_.blocks.shrinkToFit();
         roomierStamps_ = {};
@@ -149,7 +189,7 @@ public:
 
     /// After this, adopt(other, ...) can't fail. `shapeCount` is one more than the highest shape it will meet.
     void reserveFor(const IdState& other, std::uint32_t shapeCount) {
-        state_.stamps.reserve(other.stamps.size());
+        state_.stamps.reserve(other.blocks.size() * kBlockSize);
         state_.blocks.reserve(other.blocks.size());
         state_.firstGenerations.reserve(other.firstGenerations.size());
         knowShape(shapeCount - 1);
@@ -158,19 +198,37 @@ public:
         }
     }
 
-    /// Becomes a copy of `other`, whose shape `n` is `shapeMap[n]` here.
+    /// Becomes a copy of `other`, whose stamps leave out the blocks' tails. Its shape `n` is `shapeMap[n]` here, or `n`
+    /// if the map is empty.
     void adopt(const IdState& other, const Vector<std::uint32_t>& shapeMap) noexcept {
-        state_ = other;
         for (Shape& shape : shapes_) {
-            shape.open.assign(shape.open.size(), 0);
-            shape.lowestOpen = kNoBlock;
-        }
-        for (std::uint32_t block = 0; block < blockCount(); ++block) {
-            state_.blocks[block].shape = shapeMap[state_.blocks[block].shape];
-            if (state_.blocks[block].freeWords != 0) {
-                open(block);
+            for (; shape.lowestOpen != kNoBlock; close(shape.lowestOpen)) {
             }
+            shape.firstBlock = kNoBlock;
         }
+        const std::size_t known = blockCount();
+        state_.blocks.resize(other.blocks.size());
+        state_.stamps.resize(other.blocks.size() * kBlockSize);
+        const std::uint32_t* stamps = other.stamps.data();
+        for (std::uint32_t block = 0; block < blockCount(); ++block) {
+            const IdBlock& wanted = other.blocks[block];
+            IdBlock& own = state_.blocks[block];
+            const bool sameTail = block < known && own.tailStamp == wanted.tailStamp;
+            const std::size_t reached = std::size_t{wanted.reach} * kWordSize;
+            std::uint32_t* const to = &state_.stamps[std::size_t{block} * kBlockSize];
+            if (reached != 0) {
+                std::memcpy(to, std::exchange(stamps, stamps + reached), reached * sizeof *to);
+            }
+            for (std::size_t slot = reached; slot < (sameTail ? own.reach * kWordSize : kBlockSize); ++slot) {
+                to[slot] = wanted.tailStamp;
+            }
+            own = wanted;
+            own.shape = shapeMap.empty() ? wanted.shape : shapeMap[wanted.shape];
+            enlist(block);
+        }
+        state_.firstGenerations = other.firstGenerations;
+        state_.liveCount = other.liveCount;
+        state_.tag = other.tag;
     }
 
     /// Lets readers see the blocks that reservations have added.
@@ -184,6 +242,7 @@ private:
     struct Shape {
         Vector<Word> open; // a bit for each of its blocks that has a free slot
         std::uint32_t lowestOpen = kNoBlock;
+        std::uint32_t firstBlock = kNoBlock;
     };
 
     static constexpr std::size_t kMaxBlocks = (std::size_t{1} << 29) / kBlockSize;
@@ -217,6 +276,9 @@ private:
         const std::uint32_t word = lowestBit(from.freeWords);
         const Word free = from.free[word];
         from.free[word] = free & (free - 1);
+        if (word >= from.reach) [[unlikely]] {
+            from.reach = word + 1;
+        }
         if (from.free[word] == 0) [[unlikely]] {
             from.freeWords &= from.freeWords - 1;
             if (from.freeWords == 0) {
@@ -234,6 +296,27 @@ private:
         }
         to.free[word] |= bitOf(index);
         to.freeWords |= 1U << word;
+    }
+
+    void enlist(std::uint32_t block) noexcept {
+        std::uint32_t& first = shapes_[state_.blocks[block].shape].firstBlock;
+        first = block < first ? block : first;
+        if (state_.blocks[block].freeWords != 0) {
+            open(block);
+        }
+    }
+
+    /// A burst of members that have all gone leaves its blocks alike again.
+    void lengthenTail(std::uint32_t block) noexcept {
+        IdBlock& own = state_.blocks[block];
+        const std::uint32_t first = block * kBlockSize;
+        const std::uint32_t last = state_.stamps[first + kBlockSize - 1];
+        std::uint32_t end = own.reach * kWordSize;
+        while (end != 0 && state_.stamps[first + end - 1] == last && isFree(first + end - 1)) {
+            --end;
+        }
+        own.reach = (end + kWordSize - 1) / kWordSize;
+        own.tailStamp = own.reach < kBlockWords ? last : own.tailStamp;
     }
 
     void open(std::uint32_t block) noexcept {
@@ -264,7 +347,7 @@ private:
         }
         const std::size_t indices = (std::size_t{block} + 1) * kBlockSize;
         if (indices > state_.stamps.capacity() && indices > roomierStamps_.capacity()) {
-            roomierStamps_.reserve(2 * indices);
+            roomierStamps_.reserve(indices + (indices / 2 / kBlockSize * kBlockSize));
         }
         shapes_[shape].open.growTo((block / kWordSize) + 1);
         state_.firstGenerations.reserve(std::size_t{block} + 1);
@@ -273,11 +356,12 @@ private:
             state_.firstGenerations.push_back(1);
         }
         added.shape = shape;
+        added.tailStamp = firstStamp(block);
         if (state_.firstGenerations[block] != kRetiredGeneration) {
             added.free.fill(kFullWord);
             added.freeWords = (1U << kBlockWords) - 1;
-            open(block);
         }
+        enlist(block);
     }
 
     GAMEKIT_DETAIL_NOINLINE void extendStamps() noexcept {
@@ -297,7 +381,11 @@ private:
     }
 
     void dropLastBlock() noexcept {
-        close(static_cast<std::uint32_t>(blockCount() - 1));
+        const auto last = static_cast<std::uint32_t>(blockCount() - 1);
+        close(last);
+        if (std::uint32_t& first = shapes_[state_.blocks[last].shape].firstBlock; first == last) {
+            first = kNoBlock;
+        }
         state_.blocks.pop_back();
         state_.stamps.truncate(blockCount() * kBlockSize);
     }

@@ -2,8 +2,8 @@
 
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/unwind.hpp"
+#include "../../../core/detail/value_taker.hpp"
 #include "../../../core/detail/vector.hpp"
-#include "../../../entity/detail/parts.hpp"
 #include "../../entity_allocator.hpp"
 #include "blocks.hpp"
 #include "column.hpp"
@@ -40,6 +40,7 @@ public:
             column_.erase(id.index());
         }
         owners_[id.index()] = id;
+        column_.prepare(id.index(), Room::Head);
         return column_.moveIn(id.index(), value);
     }
 
@@ -54,7 +55,7 @@ public:
 
     template <class Visitor>
     void eachId(Visitor visit) const {
-        eachBit(column_.bits(), [&](std::uint32_t index) {
+        column_.eachIndex([&](std::uint32_t index) {
             if (allocator_->isAlive(owners_[index])) {
                 visit(owners_[index]);
             }

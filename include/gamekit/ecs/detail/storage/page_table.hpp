@@ -1,94 +1,138 @@
 #pragma once
 
+// Everything that is kept for each index lives in pages, one for each block that needs it. A page is a slot for each
+// index and a word for each 64 of those, which its user fills with presence bits or with versions.
+//
+// Most shapes have few members, and slots may never move. So a page can start as a *head* of just the first 64 slots,
+// and get the rest as a second piece when it is needed. A block that is expected to fill gets one whole piece.
+
 #include "../../../core/detail/vector.hpp"
 #include "blocks.hpp"
-#include "buffer.hpp"
+#include "slab_pool.hpp"
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace gamekit::detail {
 
-/// Equal pages by block. They are cut from slabs, because a processor's prefetcher loses its way between pages that
-/// lie apart: that cost a large query half as much again.
+/// What a missing page's words read as.
+inline constexpr Word kNoWords[kBlockWords] = {};
+
+/// How many slots to make for an index in a head.
+enum class Room : bool { Head, Whole };
+
+struct Page {
+    /// Where slot 0 is, or would be, in the piece that has this slot.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::byte* pieceOf(std::uint32_t index) const noexcept {
+        return pieces[index % kBlockSize >= kWordSize ? 1 : 0];
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::byte* at(std::uint32_t index, std::size_t slotBytes) const noexcept {
+        return pieceOf(index) + (index % kBlockSize * slotBytes);
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word& wordOf(std::uint32_t index) const noexcept {
+        return words[wordInBlock(index)];
+    }
+
+    [[nodiscard]] bool exists() const noexcept { return pieces[0] != nullptr; }
+
+    /// True if its first word's slots lie apart from the others.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isSplit() const noexcept { return pieces[0] != pieces[1]; }
+
+    Word* words = const_cast<Word*>(kNoWords); // never written while the page is missing
+    std::byte* pieces[2] = {};                 // for the first 64 slots, and for the others
+};
+
 class PageTable {
 public:
-    static constexpr std::uint32_t kMaxSlabPages = 16;
+    enum class Slots : bool { Uninitialised, Zeroed };
 
-    PageTable(std::size_t pageBytes, std::size_t alignment, std::uint32_t slabPages) noexcept
-        : pageBytes_{pageBytes}, alignment_{alignment}, slabPages_{slabPages} {}
+    PageTable(std::size_t slotBytes, std::size_t alignment, std::uint32_t slabPages, Slots initially) noexcept
+        : words_{sizeof kNoWords, kCacheLine}, heads_{kWordSize * slotBytes, widened(alignment), slabPages},
+          wholes_{kBlockSize * slotBytes, widened(alignment), slabPages}, zeroed_{initially == Slots::Zeroed} {}
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::byte* const* data() const noexcept { return pages_.data(); }
-    [[nodiscard]] bool has(std::size_t block) const noexcept {
-        return block < pages_.size() && pages_[block] != nullptr;
+    /// No later block has a page.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::size_t blockCount() const noexcept { return pages_.size(); }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE const Page& operator[](std::size_t block) const noexcept {
+        return pages_[block];
     }
 
-    void add(std::size_t block) {
-        pages_.growTo(block + 1);
-        while (firstOpen_ < slabs_.size() && slabs_[firstOpen_].free == 0) {
-            ++firstOpen_;
-        }
-        if (firstOpen_ == slabs_.size()) {
-            addSlab();
-        }
-        Slab& slab = slabs_[firstOpen_];
-        const std::uint32_t page = lowestBit(slab.free);
-        slab.free &= slab.free - 1;
-        slab.blocks[page] = static_cast<std::uint32_t>(block);
-        pages_[block] = slab.memory.data() + (page * pageBytes_);
+    /// Zero where there is no page.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word word(std::size_t word) const noexcept {
+        return word / kBlockWords < pages_.size() ? pages_[word / kBlockWords].words[word % kBlockWords] : 0;
     }
 
-    /// Takes back the pages of the blocks that `isEmpty`, and frees the slabs that have none left in use.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool hasSlot(std::uint32_t index) const noexcept {
+        return index / kBlockSize < pages_.size() && pages_[index / kBlockSize].pieceOf(index) != nullptr;
+    }
+
+    /// The index must have no slot yet.
+    GAMEKIT_DETAIL_NOINLINE void addSlot(std::uint32_t index, Room room) {
+        const std::uint32_t block = index / kBlockSize;
+        const bool whole = room == Room::Whole || index % kBlockSize >= kWordSize;
+        SlabPool& pool = whole ? wholes_ : heads_;
+        pages_.growTo(std::size_t{block} + 1);
+        pool.reserve();
+        Page& page = pages_[block];
+        if (!page.exists()) {
+            words_.reserve();
+            page.words = valuesAt<Word>(words_.take(block));
+            std::memset(page.words, 0, sizeof kNoWords);
+        }
+        std::byte* const piece = pool.take(block);
+        if (zeroed_) {
+            std::memset(piece, 0, pool.pieceBytes());
+        }
+        page.pieces[0] = page.exists() ? page.pieces[0] : piece;
+        page.pieces[1] = whole ? piece : nullptr;
+    }
+
+    /// Frees the pages of the blocks that `isEmpty`.
     template <class Predicate>
     void dropIf(Predicate isEmpty) noexcept {
-        slabs_.keepIf([&](Slab& slab) {
-            for (std::uint32_t page = 0; page < slab.count; ++page) {
-                if ((slab.free & bitOf(page)) == 0 && isEmpty(slab.blocks[page])) {
-                    pages_[slab.blocks[page]] = nullptr;
-                    slab.free |= bitOf(page);
-                }
+        for (std::uint32_t block = 0; block < pages_.size(); ++block) {
+            if (pages_[block].exists() && isEmpty(block)) {
+                pages_[block] = {};
             }
-            const bool used = slab.free != bitOf(slab.count) - 1;
-            pageCount_ -= used ? 0 : slab.count;
-            return used;
-        });
-        firstOpen_ = 0;
+        }
+        reclaim();
     }
 
-    /// The blocks from `blockCount` on must have no pages.
-    void shrinkToFit(std::size_t blockCount) {
-        pages_.truncate(blockCount);
+    GAMEKIT_DETAIL_NOINLINE void shrinkToFit() {
         pages_.shrinkToFit();
-        slabs_.shrinkToFit();
+        words_.shrinkToFit();
+        heads_.shrinkToFit();
+        wholes_.shrinkToFit();
     }
 
     [[nodiscard]] std::size_t memoryUsed() const noexcept {
-        return (pageCount_ * pageBytes_) + (pages_.capacity() * sizeof(void*)) + (slabs_.capacity() * sizeof(Slab));
+        return (pages_.capacity() * sizeof(Page)) + words_.memoryUsed() + heads_.memoryUsed() + wholes_.memoryUsed();
     }
 
 private:
-    struct Slab {
-        Buffer memory;
-        Word free;
-        std::uint32_t count;
-        std::uint32_t blocks[kMaxSlabPages];
-    };
+    static constexpr std::size_t kCacheLine = 64;
 
-    /// At most an eighth of the pages are spare.
-    void addSlab() {
-        const std::size_t wanted = 1 + (pageCount_ / 8);
-        const std::uint32_t count = wanted < slabPages_ ? static_cast<std::uint32_t>(wanted) : slabPages_;
-        slabs_.push_back({Buffer{count * pageBytes_, alignment_}, bitOf(count) - 1, count, {}});
-        pageCount_ += count;
+    static constexpr std::size_t widened(std::size_t alignment) noexcept {
+        return alignment > kCacheLine ? alignment : kCacheLine;
     }
 
-    Vector<std::byte*> pages_;
-    Vector<Slab> slabs_;
-    std::size_t firstOpen_ = 0; // no earlier slab has a free page
-    std::size_t pageCount_ = 0;
-    std::size_t pageBytes_;
-    std::size_t alignment_;
-    std::uint32_t slabPages_;
+    GAMEKIT_DETAIL_NOINLINE void reclaim() noexcept {
+        for (SlabPool* pool : {&words_, &heads_, &wholes_}) {
+            pool->dropIf([this](std::uint32_t block) { return !pages_[block].exists(); });
+        }
+        while (!pages_.empty() && !pages_.back().exists()) {
+            pages_.pop_back();
+        }
+    }
+
+    Vector<Page> pages_;
+    SlabPool words_;
+    SlabPool heads_;
+    SlabPool wholes_;
+    bool zeroed_;
 };
 
 } // namespace gamekit::detail

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/hash_index.hpp"
 #include "../../../core/detail/owned.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../core/entity_id.hpp"
-#include "id_pool.hpp"
 
+#include <concepts>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -14,30 +15,37 @@
 
 namespace gamekit::detail {
 
+/// Ids that are live or captured.
+template <class Ids>
+concept KnowsLiveIds = requires(const Ids& ids, EntityId id) {
+    { ids.isAlive(id) } -> std::same_as<bool>;
+};
+
 /// The durable names that a game gives to members. Copies share their table until one changes, so a snapshot costs
 /// nothing; entries of dead members are ignored until the table is rebuilt, so disposal costs nothing either.
 class SaveIds {
 public:
-    [[nodiscard]] std::string_view nameOf(const IdPool& ids, EntityId id) const noexcept {
+    [[nodiscard]] std::string_view nameOfLive(EntityId id) const noexcept {
+        const std::uint32_t number = table_ ? table_->numberOf(id) : 0;
+        return number != 0 ? table_->entries[number - 1].name : std::string_view{};
+    }
+
+    template <KnowsLiveIds Ids>
+    [[nodiscard]] std::string_view nameOf(const Ids& ids, EntityId id) const noexcept {
         return ids.isAlive(id) ? nameOfLive(id) : std::string_view{};
     }
 
-    [[nodiscard]] std::string_view nameOfLive(EntityId id) const noexcept {
-        const Entry* entry = findById(id);
-        return entry != nullptr ? entry->name : std::string_view{};
-    }
-
-    [[nodiscard]] EntityId find(const IdPool& ids, std::string_view name) const noexcept {
-        const Entry* entry = probe(&Table::byName, std::hash<std::string_view>{}(name), [&](const Entry& candidate) {
-            return ids.isAlive(candidate.id) && candidate.name == name;
-        });
-        return entry != nullptr ? entry->id : EntityId{};
+    template <KnowsLiveIds Ids>
+    [[nodiscard]] EntityId find(const Ids& ids, std::string_view name) const noexcept {
+        const std::uint32_t number = table_ ? table_->numberOf(name) : 0;
+        return number != 0 && ids.isAlive(table_->entries[number - 1].id) ? table_->entries[number - 1].id : EntityId{};
     }
 
     /// Names a live member. An empty name takes its name away.
-    void assign(const IdPool& ids, EntityId id, std::string_view name) {
+    template <KnowsLiveIds Ids>
+    void assign(const Ids& ids, EntityId id, std::string_view name) {
         const EntityId holder = find(ids, name);
-        if (holder == id || (name.empty() && findById(id) == nullptr)) {
+        if (holder == id || (name.empty() && nameOfLive(id).empty())) {
             return;
         }
         if (holder) {
@@ -45,33 +53,28 @@ public:
                                         {"entity ", toText(holder), " has the save id \"", name, "\"; choose another"});
         }
         Entry added{id, std::string{name}};
-        if (!table_ || table_.use_count() > 1 || 2 * table_->entries.size() >= table_->byId.size()) {
+        if (!table_ || table_.use_count() > 1 || table_->entries.size() == table_->entries.capacity()) {
             rebuild(ids);
         }
-        if (Entry* former = findById(id)) {
-            former->id = {};
-        }
-        if (!name.empty()) {
+        table_->forget(table_->numberOf(id));
+        if (!added.name.empty()) {
+            table_->forget(table_->numberOf(added.name)); // of a dead member
             table_->add(std::move(added));
         }
     }
 
     /// Visits each named live member, in no fixed order.
-    template <class Visitor>
-    void each(const IdPool& ids, Visitor visit) const {
-        each([&](EntityId id) { return ids.isAlive(id); }, visit);
-    }
-
-    template <std::predicate<EntityId> IsAlive, class Visitor>
-    void each(IsAlive isAlive, Visitor visit) const {
+    template <KnowsLiveIds Ids, class Visitor>
+    void each(const Ids& ids, Visitor visit) const {
         for (std::size_t position = 0; table_ && position < table_->entries.size(); ++position) {
-            if (const Entry& entry = table_->entries[position]; isAlive(entry.id)) {
+            if (const Entry& entry = table_->entries[position]; ids.isAlive(entry.id)) {
                 visit(entry.id, std::string_view{entry.name});
             }
         }
     }
 
-    void shrinkToFit(const IdPool& ids) {
+    template <KnowsLiveIds Ids>
+    void shrinkToFit(const Ids& ids) {
         if (table_) {
             rebuild(ids);
         }
@@ -83,50 +86,46 @@ private:
         std::string name;
     };
 
+    /// Entries are numbered from 1. It has room for as many as `entries` has.
     struct Table {
-        void add(Entry entry) noexcept {
-            entries.push_back(std::move(entry)); // reserved by rebuild
-            index(byId, std::hash<EntityId>{}(entries.back().id));
-            index(byName, std::hash<std::string_view>{}(entries.back().name));
+        static std::size_t hashOf(EntityId id) noexcept { return std::hash<EntityId>{}(id); }
+        static std::size_t hashOf(std::string_view name) noexcept { return std::hash<std::string_view>{}(name); }
+
+        [[nodiscard]] std::uint32_t numberOf(EntityId id) const noexcept {
+            return byId.find(hashOf(id), [&](std::uint32_t number) { return entries[number - 1].id == id; });
         }
 
-        void index(Vector<std::uint32_t>& places, std::size_t hash) const noexcept {
-            while (places[hash % places.size()] != 0) {
-                ++hash;
+        [[nodiscard]] std::uint32_t numberOf(std::string_view name) const noexcept {
+            return byName.find(hashOf(name), [&](std::uint32_t number) { return entries[number - 1].name == name; });
+        }
+
+        void add(Entry entry) noexcept {
+            const Entry& added = entries.push_back(std::move(entry));
+            byId.add(hashOf(added.id), static_cast<std::uint32_t>(entries.size()));
+            byName.add(hashOf(added.name), static_cast<std::uint32_t>(entries.size()));
+        }
+
+        void forget(std::uint32_t number) noexcept {
+            if (number != 0) {
+                byId.remove(hashOf(std::exchange(entries[number - 1].id, EntityId{})), number);
+                byName.remove(hashOf(entries[number - 1].name), number);
             }
-            places[hash % places.size()] = static_cast<std::uint32_t>(entries.size());
         }
 
         Vector<Entry> entries;
-        Vector<std::uint32_t> byId; // open addressing: 1 + a position in `entries`, or 0
-        Vector<std::uint32_t> byName;
+        HashIndex<std::uint32_t> byId;
+        HashIndex<std::uint32_t> byName;
     };
 
-    template <class Matches>
-    Entry* probe(Vector<std::uint32_t> Table::* index, std::size_t hash, Matches matches) const noexcept {
-        if (table_) {
-            const Vector<std::uint32_t>& places = (*table_).*index;
-            for (; places[hash % places.size()] != 0; ++hash) {
-                if (Entry& entry = table_->entries[places[hash % places.size()] - 1]; matches(entry)) {
-                    return &entry;
-                }
-            }
-        }
-        return nullptr;
-    }
-
-    [[nodiscard]] Entry* findById(EntityId id) const noexcept {
-        return probe(&Table::byId, std::hash<EntityId>{}(id), [&](const Entry& entry) { return entry.id == id; });
-    }
-
-    void rebuild(const IdPool& ids) {
+    template <KnowsLiveIds Ids>
+    void rebuild(const Ids& ids) {
         std::size_t live = 0;
         each(ids, [&](EntityId, std::string_view) { ++live; });
-        const std::size_t places = std::bit_ceil((3 * live) + 8);
+        const std::size_t room = live + (live / 2) + 4;
         auto table = makeShared<Table>();
-        table->entries.reserve(places / 2);
-        table->byId.growTo(places);
-        table->byName.growTo(places);
+        table->entries.reserve(room);
+        table->byId.reserveMore(room);
+        table->byName.reserveMore(room);
         each(ids, [&](EntityId id, std::string_view name) { table->add({id, std::string{name}}); });
         table_ = std::move(table);
     }

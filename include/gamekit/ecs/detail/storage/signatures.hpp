@@ -3,6 +3,7 @@
 #include "../../../core/detail/vector.hpp"
 #include "blocks.hpp"
 #include "buffer.hpp"
+#include "shapes.hpp"
 #include "store_record.hpp"
 #include "store_table.hpp"
 
@@ -11,45 +12,13 @@
 
 namespace gamekit::detail {
 
-/// The stores that a set of spawn keys names, in registration order.
-struct Shape {
-    [[nodiscard]] bool has(const StoreRecord& record) const noexcept {
-        bool found = false;
-        for (const StoreRecord* each : stores) {
-            found = found || each == &record;
-        }
-        return found;
-    }
-
-    Vector<StoreRecord*> stores;
-    bool direct = true; // all of them are
-};
-
 /// Knows which stores may hold an entity, so that disposal need not ask them all: those of its block's shape, those
-/// marked for it since, and the custom ones. Spawning marks nothing and removal unmarks nothing.
+/// marked for it since, and the custom ones, which a game can also fill by itself. Removal unmarks nothing.
 class Signatures {
 public:
-    [[nodiscard]] std::uint32_t shapeCount() const noexcept { return static_cast<std::uint32_t>(shapes_.size()) + 1; }
-    [[nodiscard]] const Shape& shape(std::uint32_t number) const noexcept {
-        return number == 0 ? keyless_ : shapes_[number - 1];
-    }
-
-    /// The number of the shape with these stores, which are distinct and in any order.
-    GAMEKIT_DETAIL_NOINLINE std::uint32_t shapeOf(Vector<StoreRecord*> stores) {
-        for (std::size_t next = 1; next < stores.size(); ++next) {
-            for (std::size_t at = next; at > 0 && stores[at]->ordinal < stores[at - 1]->ordinal; --at) {
-                std::swap(stores[at], stores[at - 1]);
-            }
-        }
-        for (std::uint32_t number = 0; number < shapeCount(); ++number) {
-            if (shape(number).stores == stores) {
-                return number;
-            }
-        }
-        shapes_.push_back({std::move(stores)});
-        refresh(shapes_.back());
-        return shapeCount() - 1;
-    }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE const Shapes& shapes() const noexcept { return shapes_; }
+    [[nodiscard]] Shapes& shapes() noexcept { return shapes_; }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE const Vector<StoreRecord*>& customStores() const noexcept { return custom_; }
 
     /// After this, `onRegistered` can't fail.
     void reserveStore(std::uint32_t ordinal) {
@@ -58,64 +27,74 @@ public:
     }
 
     void onRegistered(StoreRecord& record) noexcept {
-        record.markBit = static_cast<std::uint16_t>(1U << (record.ordinal % kPlaneStores));
-        if (record.custom) {
+        record.markBit_ = static_cast<std::uint16_t>(1U << (record.ordinal() % kPlaneStores));
+        if (record.isCustom()) {
             custom_.push_back(&record);
         }
-        if (!record.direct) {
-            indirectMarks_[record.ordinal / kPlaneStores] |= record.markBit;
+        if (!record.isDirect()) {
+            indirectMarks_[record.ordinal() / kPlaneStores] |= record.markBit_;
         }
     }
 
-    void onObserved(StoreRecord& record) noexcept {
-        record.direct = false;
-        indirectMarks_[record.ordinal / kPlaneStores] |= record.markBit;
-        for (Shape& each : shapes_) {
-            refresh(each);
-        }
-    }
-
-    /// True if the store's marks for the block, and so its page, are there.
-    [[nodiscard]] static bool canMark(const StoreRecord& record, std::size_t block) noexcept {
-        return block < record.marks.size() && record.marks[block] != nullptr;
-    }
-
-    /// After this, `mark` can't fail for the block. The store must have its page.
-    void prepareMarks(StoreRecord& record, std::size_t block) {
-        if (!canMark(record, block)) [[unlikely]] {
-            addMarks(record, block);
-        }
-    }
-
-    static void mark(const StoreRecord& record, std::uint32_t index) noexcept {
-        record.marks[index / kBlockSize][index % kBlockSize] |= record.markBit;
-    }
-
-    /// Drops all of an entity's values, if that runs no users' code. Otherwise returns false and drops none.
-    bool dropDirectValues(std::uint32_t index, std::uint32_t shapeNumber, const StoreTable& stores) noexcept {
-        const Shape& spawned = shape(shapeNumber);
-        if (!spawned.direct || !custom_.empty()) {
+    /// Makes a store of paged plain data direct exactly if it has no observers. True if that was a change.
+    bool reviewObservers(StoreRecord& record) noexcept {
+        const bool direct =
+            record.isPaged() && record.column().type().plain && record.onAdded.empty() && record.onRemoved.empty();
+        if (direct == record.direct_) {
             return false;
         }
-        if (index / kBlockSize < planes_.size() && !dropMarkedValues(index, stores)) {
-            return false;
-        }
-        for (StoreRecord* record : spawned.stores) {
-            record->column.hide(index);
-        }
+        record.direct_ = direct;
+        indirectMarks_[record.ordinal() / kPlaneStores] ^= record.markBit_;
+        shapes_.review();
         return true;
     }
 
+    /// After this, the store can mark the index.
+    void prepareMarks(StoreRecord& record, std::uint32_t index) {
+        if (!record.canMark(index)) [[unlikely]] {
+            addMarks(record, index / kBlockSize);
+        }
+    }
+
+    [[nodiscard]] static bool isMarked(const StoreRecord& record, std::uint32_t index) noexcept {
+        return record.canMark(index) && (record.marks_[index / kBlockSize][index % kBlockSize] & record.markBit_) != 0;
+    }
+
+    /// True if every store is direct.
+    [[nodiscard]] bool areAllDirect() const noexcept {
+        std::uint32_t indirect = 0;
+        for (const std::uint32_t marks : indirectMarks_) {
+            indirect |= marks;
+        }
+        return indirect == 0;
+    }
+
+    /// True if the stores of an entity's shape and marks are all direct.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isDirect(std::uint32_t index, const Shape& shape) const noexcept {
+        return shape.direct && (!hasMarks(index) || areMarksDirect(index));
+    }
+
+    /// Removes the values of an entity that isDirect.
+    GAMEKIT_DETAIL_INLINE void dropDirectValues(std::uint32_t index, const Shape& shape,
+                                                const StoreTable& stores) noexcept {
+        if (hasMarks(index)) {
+            dropMarkedValues(index, stores);
+        }
+        for (StoreRecord* record : shape.stores) {
+            record->removePlain(index);
+        }
+    }
+
     /// The first store from `ordinal` on that may hold the entity, or null. Safe while stores are being registered.
-    [[nodiscard]] StoreRecord* nextCandidate(std::uint32_t index, std::uint32_t shapeNumber, std::uint32_t ordinal,
+    [[nodiscard]] StoreRecord* nextCandidate(std::uint32_t index, const Shape& shape, std::uint32_t ordinal,
                                              const StoreTable& stores) const noexcept {
         std::uint32_t lowest = stores.size();
         const auto consider = [&](std::uint32_t candidate) {
             lowest = candidate >= ordinal && candidate < lowest ? candidate : lowest;
         };
-        for (const Vector<StoreRecord*>* list : {&shape(shapeNumber).stores, &custom_}) {
+        for (const Vector<StoreRecord*>* list : {&shape.stores, &custom_}) {
             for (const StoreRecord* record : *list) {
-                consider(record->ordinal);
+                consider(record->ordinal());
             }
         }
         eachMark(index, consider);
@@ -123,25 +102,38 @@ public:
     }
 
     void clearMarks(std::uint32_t index) noexcept {
-        if (index / kBlockSize < planes_.size()) {
+        if (hasMarks(index)) {
             for (const Plane& plane : planes_[index / kBlockSize]) {
                 plane.at(index) = 0;
             }
         }
     }
 
-    /// Frees the marks of a block that has no members. Follow with each store's dropEmptyPages.
-    void dropBlock(std::size_t block) noexcept {
-        if (block < planes_.size()) {
-            planes_[block] = {};
+    /// Frees the marks of the blocks that `isEmpty`.
+    template <class Predicate>
+    void dropIf(Predicate isEmpty, const StoreTable& stores) noexcept {
+        for (std::uint32_t block = 0; block < planes_.size(); ++block) {
+            if (!planes_[block].empty() && isEmpty(block)) {
+                planes_[block] = {};
+            }
+        }
+        while (!planes_.empty() && planes_.back().empty()) {
+            planes_.pop_back();
+        }
+        for (std::uint32_t ordinal = 0; ordinal < stores.size(); ++ordinal) {
+            Vector<std::uint16_t*>& marks = stores[ordinal].marks_;
+            marks.truncate(planes_.size());
+            for (std::size_t block = 0; block < marks.size(); ++block) {
+                marks[block] = planes_[block].empty() ? nullptr : marks[block];
+            }
         }
     }
 
-    void shrinkToFit(std::size_t blockCount) {
-        while (planes_.size() > blockCount && planes_.back().empty()) {
-            planes_.pop_back();
-        }
+    void shrinkToFit(const StoreTable& stores) {
         planes_.shrinkToFit();
+        for (std::uint32_t ordinal = 0; ordinal < stores.size(); ++ordinal) {
+            stores[ordinal].marks_.shrinkToFit();
+        }
     }
 
 private:
@@ -157,15 +149,13 @@ private:
         std::uint32_t number = 0;
     };
 
-    static void refresh(Shape& shape) noexcept {
-        for (const StoreRecord* record : shape.stores) {
-            shape.direct = shape.direct && record->direct;
-        }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool hasMarks(std::uint32_t index) const noexcept {
+        return index / kBlockSize < planes_.size() && !planes_[index / kBlockSize].empty();
     }
 
     template <class Visitor>
     void eachMark(std::uint32_t index, Visitor visit) const {
-        if (index / kBlockSize < planes_.size()) {
+        if (hasMarks(index)) {
             for (const Plane& plane : planes_[index / kBlockSize]) {
                 for (Word marks = plane.at(index); marks != 0; marks &= marks - 1) {
                     visit((plane.number * kPlaneStores) + lowestBit(marks));
@@ -174,34 +164,35 @@ private:
         }
     }
 
-    GAMEKIT_DETAIL_NOINLINE bool dropMarkedValues(std::uint32_t index, const StoreTable& stores) noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE bool areMarksDirect(std::uint32_t index) const noexcept {
+        std::uint32_t indirect = 0;
         for (const Plane& plane : planes_[index / kBlockSize]) {
-            if ((plane.at(index) & indirectMarks_[plane.number]) != 0) {
-                return false;
-            }
+            indirect |= plane.at(index) & indirectMarks_[plane.number];
         }
-        eachMark(index, [&](std::uint32_t ordinal) { stores[ordinal].column.hide(index); });
+        return indirect == 0;
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void dropMarkedValues(std::uint32_t index, const StoreTable& stores) noexcept {
+        eachMark(index, [&](std::uint32_t ordinal) { stores[ordinal].removePlain(index); });
         clearMarks(index);
-        return true;
     }
 
     GAMEKIT_DETAIL_NOINLINE void addMarks(StoreRecord& record, std::size_t block) {
-        record.marks.growTo(block + 1);
+        record.marks_.growTo(block + 1);
         planes_.growTo(block + 1);
-        const std::uint32_t number = record.ordinal / kPlaneStores;
+        const std::uint32_t number = record.ordinal() / kPlaneStores;
         for (const Plane& plane : planes_[block]) {
             if (plane.number == number) {
-                record.marks[block] = &plane.at(0);
+                record.marks_[block] = &plane.at(0);
                 return;
             }
         }
         planes_[block].push_back({Buffer{kBlockSize * sizeof(std::uint16_t), alignof(std::uint16_t)}, number});
-        record.marks[block] = &planes_[block].back().at(0);
-        std::memset(record.marks[block], 0, kBlockSize * sizeof(std::uint16_t));
+        record.marks_[block] = &planes_[block].back().at(0);
+        std::memset(record.marks_[block], 0, kBlockSize * sizeof(std::uint16_t));
     }
 
-    Shape keyless_; // shape 0
-    Vector<Shape> shapes_;
+    Shapes shapes_;
     Vector<StoreRecord*> custom_;
     Vector<Vector<Plane>> planes_;        // by block
     Vector<std::uint32_t> indirectMarks_; // by plane number: the stores that are not direct

@@ -2,6 +2,7 @@
 
 #include "../../../core/detail/listener_list.hpp"
 #include "../../../core/detail/owned.hpp"
+#include "../../../core/detail/value_taker.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../core/entity_id.hpp"
 #include "../../../core/keys.hpp"
@@ -15,29 +16,128 @@
 
 namespace gamekit::detail {
 
+class Signatures;
+
 /// What an observer is told.
 struct StoreEvent {
     EntityId id;
     void* value;
 };
 
-/// One registered key of a World.
-struct StoreRecord {
+/// A value that comes with a spawn is known from its member's shape. One that comes later is marked: see Signatures.
+enum class Arrival : bool { WithSpawn, Later };
+
+/// One registered key of a World. Every value is added, overwritten and removed here. Nothing here tells observers
+/// unasked, and adding needs the index to have been prepared.
+class StoreRecord {
+public:
     StoreRecord(const ComponentKeyBase& storeKey, const ValueType& type, Owned<UntypedStore> userStore)
-        : column{type, userStore->denseLayout().value_or(StoreLayout::Paged)}, custom{!userStore->denseLayout()},
-          paged{!custom && !column.isPooled()}, direct{paged && type.plain}, key{&storeKey},
-          store{std::move(userStore)} {}
+        : column_{type, userStore->denseLayout().value_or(StoreLayout::Paged)}, custom_{!userStore->denseLayout()},
+          paged_{!custom_ && !column_.isPooled()}, direct_{paged_ && type.plain}, key_{&storeKey},
+          store_{std::move(userStore)} {}
+
+    [[nodiscard]] const ComponentKeyBase& key() const noexcept { return *key_; }
+    [[nodiscard]] UntypedStore& store() const noexcept { return *store_; }
+
+    /// It stays empty for a custom store.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE const Column& column() const noexcept { return column_; }
+
+    /// Its place in registration order.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint32_t ordinal() const noexcept { return ordinal_; }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isCustom() const noexcept { return custom_; }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isPaged() const noexcept { return paged_; }
+
+    /// Paged plain data that nobody observes: changing it runs no users' code.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isDirect() const noexcept { return direct_; }
 
     /// The value of a live id, or null.
     [[nodiscard]] void* find(EntityId id) const {
-        if (custom) {
-            return store->getUntyped(id);
+        if (custom_) {
+            return store_->getUntyped(id);
         }
-        return column.has(id.index()) ? column.at(id.index()) : nullptr;
+        return column_.has(id.index()) ? column_.at(id.index()) : nullptr;
     }
 
-    [[nodiscard]] bool has(EntityId id) const { return custom ? store->has(id) : column.has(id.index()); }
-    [[nodiscard]] std::size_t size() const { return custom ? store->size() : column.size(); }
+    [[nodiscard]] bool has(EntityId id) const { return custom_ ? store_->has(id) : column_.has(id.index()); }
+    [[nodiscard]] std::size_t size() const { return custom_ ? store_->size() : column_.size(); }
+
+    /// After this, the store has room at the index, and for `count` values in all.
+    void prepare(std::uint32_t index, Room room, std::size_t count = 1) {
+        if (!custom_) {
+            column_.prepare(index, room, count);
+        }
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool canMark(std::uint32_t index) const noexcept {
+        return index / kBlockSize < marks_.size() && marks_[index / kBlockSize] != nullptr;
+    }
+
+    /// Adds paged plain data: `build(place)` makes a value of `size` bytes in the index's page, `within`.
+    template <Arrival How, class Build>
+    GAMEKIT_DETAIL_INLINE void* addPlain(const Page& within, std::uint32_t index, std::size_t size,
+                                         Build build) noexcept {
+        std::byte* const place = within.at(index, size);
+        build(place);
+        column_.show(within, index);
+        if constexpr (How == Arrival::Later) {
+            mark(index);
+        }
+        return place;
+    }
+
+    /// Adds paged plain data from its bytes.
+    template <Arrival How>
+    GAMEKIT_DETAIL_INLINE void addBytes(const Page& within, std::uint32_t index, const void* value) noexcept {
+        const std::size_t size = column_.type().size;
+        addPlain<How>(within, index, size, [&](std::byte* place) { copyValueBytes(place, value, size); });
+    }
+
+    /// Adds paged plain data that has been copied into the slots of one word.
+    void addCopied(std::uint32_t word, Word added) noexcept {
+        column_.showAll(word, added);
+        if (canMark(word * kWordSize)) {
+            eachBitOf(added, word, [this](std::uint32_t index) { mark(index); });
+        }
+    }
+
+    /// Adds a value to any kind of store, moving from `value`. It is marked if its block has marks for this store.
+    void* add(EntityId id, void* value) {
+        void* const stored = custom_ ? store_->addUntyped(id, value) : column_.moveIn(id.index(), value);
+        if (canMark(id.index())) {
+            mark(id.index());
+        }
+        return stored;
+    }
+
+    /// Overwrites a value. One that has no assignment is rebuilt, and is gone if that throws.
+    void* overwrite(EntityId id, void* current, void* value) {
+        if (const auto assign = column_.type().moveAssign) {
+            assign(current, value);
+            return current;
+        }
+        remove(id);
+        return add(id, value);
+    }
+
+    GAMEKIT_DETAIL_INLINE void overwriteBytes(const Page& within, std::uint32_t index, const void* value) noexcept {
+        copyValueBytes(within.at(index, column_.type().size), value, column_.type().size);
+    }
+
+    /// Removes a value that is present, handing it to `take` if there is one.
+    void remove(EntityId id, const ValueTaker* take = nullptr) {
+        if (custom_) {
+            store_->removeUntyped(id, take);
+            return;
+        }
+        if (take != nullptr) {
+            (*take)(column_.at(id.index()));
+        }
+        column_.erase(id.index());
+    }
+
+    /// Removes paged plain data, if the index has any. Its bytes stay until the next addition.
+    GAMEKIT_DETAIL_INLINE void removePlain(std::uint32_t index) noexcept { column_.hide(index); }
 
     void notify(ListenerList& observers, EntityId id, FirstError& errors) const {
         if (!observers.empty()) {
@@ -49,22 +149,29 @@ struct StoreRecord {
         }
     }
 
-    void dropEmptyPages() noexcept {
-        column.dropEmptyPages();
-        marks = {}; // they are found again on the next put
-    }
+    void dropEmptyPages() noexcept { column_.dropEmptyPages(); }
+    void shrinkToFit() { column_.shrinkToFit(); }
 
-    Column column;                // stays empty for a custom store
-    Vector<std::uint16_t*> marks; // by block: see Signatures
-    std::uint16_t markBit = 0;
-    bool custom;
-    bool paged;
-    bool direct; // paged plain data that nobody observes: changing it runs no users' code
-    std::uint32_t ordinal = 0;
-    const ComponentKeyBase* key;
-    Owned<UntypedStore> store;
     ListenerList onAdded;
     ListenerList onRemoved;
+
+private:
+    friend Signatures; // which lends the marks, and keeps `direct_` true to the observers
+    friend class StoreTable;
+
+    GAMEKIT_DETAIL_INLINE void mark(std::uint32_t index) noexcept {
+        marks_[index / kBlockSize][index % kBlockSize] |= markBit_;
+    }
+
+    Column column_;
+    Vector<std::uint16_t*> marks_; // by block
+    std::uint16_t markBit_ = 0;
+    bool custom_;
+    bool paged_;
+    bool direct_;
+    std::uint32_t ordinal_ = 0;
+    const ComponentKeyBase* key_;
+    Owned<UntypedStore> store_;
 };
 
 } // namespace gamekit::detail

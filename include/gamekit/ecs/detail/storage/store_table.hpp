@@ -40,7 +40,7 @@ public:
     [[nodiscard]] GAMEKIT_DETAIL_COLD std::string whyMissing(const KeyBase& key) const {
         bool twin = false;
         for (const Owned<StoreRecord>& record : records_) {
-            twin = twin || record->key->label() == key.label();
+            twin = twin || record->key().label() == key.label();
         }
         return join({"no store is registered for this key; call registerStore first", twin ? kTwinKeyHint : ""});
     }
@@ -53,7 +53,7 @@ public:
         // Probes run past the last home instead of wrapping, so there is room for every record there.
         const bool regrown = homes != mask_ + 1;
         Vector<Slot> grown(regrown ? homes + (homes / 8) + 1 : 0);
-        record->ordinal = size();
+        record->ordinal_ = size();
         records_.push_back(std::move(record));
         if (regrown) {
             slots_.swap(grown);
@@ -61,11 +61,11 @@ public:
             mask_ = homes - 1;
         }
         for (std::size_t ordinal = regrown ? 0 : size() - 1; ordinal < size(); ++ordinal) {
-            std::size_t place = hashOfAddress(records_[ordinal]->key) & mask_;
+            std::size_t place = hashOfAddress(&records_[ordinal]->key()) & mask_;
             while (slots_[place].key != nullptr) {
                 ++place;
             }
-            slots_[place] = {records_[ordinal]->key, records_[ordinal].get()};
+            slots_[place] = {&records_[ordinal]->key(), records_[ordinal].get()};
         }
     }
 

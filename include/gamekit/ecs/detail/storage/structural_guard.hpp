@@ -1,10 +1,12 @@
 #pragma once
 
 #include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/unwind.hpp"
 #include "readers.hpp"
 #include "workers.hpp"
 
 #include <cstdint>
+#include <span>
 #include <utility>
 
 namespace gamekit::detail {
@@ -79,9 +81,31 @@ public:
 
     void requireFree(const Site& site, const char* subject, const char* remedy) const {
         if (isHeld()) [[unlikely]] {
-            fail<InvalidOperation>(site, {subject, " ", situation(), "; ", remedy, otherRemedy()});
+            failHeld(site, subject, remedy);
         }
     }
+
+    /// True while the World is being restored or closed, when deferring does nothing.
+    [[nodiscard]] bool dropsCommands() const noexcept { return dropping_; }
+
+    /// True if commands for this store count all the same.
+    [[nodiscard]] bool keepsCommandsFor(const KeyBase* key) const noexcept {
+        bool kept = false;
+        for (const KeyBase* each : keptKeys_) {
+            kept = kept || each == key;
+        }
+        return kept;
+    }
+
+    /// Drops commands while the result lives, except those for the stores of `kept`.
+    [[nodiscard]] auto dropCommandsExcept(std::span<const KeyBase* const> kept) noexcept {
+        return ScopeExit{[this, dropping = std::exchange(dropping_, true), keys = std::exchange(keptKeys_, kept)] {
+            dropping_ = dropping;
+            keptKeys_ = keys;
+        }};
+    }
+
+    void dropCommandsForGood() noexcept { dropping_ = true; }
 
     [[nodiscard]] Workers* workers() const noexcept { return workers_; }
     void setWorkers(Workers* workers) noexcept { workers_ = workers; }
@@ -99,6 +123,13 @@ public:
     }
 
 private:
+    [[noreturn]] GAMEKIT_DETAIL_COLD void failHeld(const Site& site, const char* subject, const char* remedy) const {
+        if (dropping_ && !keepsCommandsFor(site.key)) {
+            remedy = "deferred commands are dropped in a restore, a load or World::dispose, so do it afterwards";
+        }
+        fail<InvalidOperation>(site, {subject, " ", situation(), "; ", remedy, otherRemedy()});
+    }
+
     [[nodiscard]] bool holds(Reason reason) const noexcept {
         return (locks_ / static_cast<std::uint64_t>(reason) & 0xFFFFU) != 0;
     }
@@ -121,7 +152,9 @@ private:
 
     std::uint64_t locks_ = 0;
     Workers* workers_ = nullptr;
+    bool dropping_ = false;
     Readers readers_;
+    std::span<const KeyBase* const> keptKeys_;
 };
 
 } // namespace gamekit::detail

@@ -14,6 +14,12 @@ namespace gamekit::detail {
 template <class T>
 concept PlainData = std::is_trivially_copyable_v<T> && std::is_trivially_move_constructible_v<T>;
 
+/// Values above this size are kept off the stack.
+inline constexpr std::size_t kLargestOnStack = 4096;
+
+template <class T>
+concept SmallPlainData = PlainData<T> && sizeof(T) <= kLargestOnStack;
+
 /// What code that doesn't know a component's type needs in order to handle its values.
 struct ValueType {
     std::size_t size;
@@ -48,7 +54,8 @@ inline constexpr ValueType kValueType{sizeof(T),           alignof(T),          
                                       &moveConstructAt<T>, moveAssignerOf<T>(), &destroyAt<T>};
 
 /// memcpy, without the call for the sizes that components usually have.
-GAMEKIT_DETAIL_INLINE void copyValueBytes(std::byte* to, const std::byte* from, std::size_t size) noexcept {
+GAMEKIT_DETAIL_INLINE void copyValueBytes(std::byte* to, const void* source, std::size_t size) noexcept {
+    const auto* const from = static_cast<const std::byte*>(source);
     if (size >= 8 && size <= 16) {
         std::memcpy(to, from, 8);
         std::memcpy(to + size - 8, from + size - 8, 8);

@@ -19,7 +19,7 @@ struct PrefabRequest {
     KeyList keys;
 
     [[nodiscard]] std::shared_ptr<const Prefab> obtain(const char* operation, WorldCore& world) const {
-        const Workers::TableLock lock{world.members.guard.workers()};
+        const Workers::TableLock lock{world.storage.guard.workers()};
         return PrefabCache::obtain(operation, world, *library, name, keys);
     }
 };
@@ -45,7 +45,7 @@ struct RecentPrefabs {
 /// A prefab that lasts until the calling thread's commands are applied or dropped, or else as long as the result.
 GAMEKIT_DETAIL_NOINLINE inline std::shared_ptr<const Prefab> prefabToDefer(const char* operation, WorldCore& world,
                                                                            const PrefabRequest& request) {
-    Workers* const workers = world.members.guard.workers();
+    Workers* const workers = world.storage.guard.workers();
     if (workers == nullptr) {
         return request.obtain(operation, world);
     }
@@ -66,7 +66,7 @@ EntityId deferInstantiate(WorldCore& world, const std::shared_ptr<DefinitionLibr
         return {};
     }
     if (withId) {
-        world.members.guard.awaitTurn();
+        world.storage.guard.awaitTurn();
     }
     const char* const operation = withId ? "Definitions::deferInstantiate" : "Definitions::deferInstantiateNoId";
     const std::array<const ComponentKeyBase*, sizeof...(T)> keys{overrides.key...};

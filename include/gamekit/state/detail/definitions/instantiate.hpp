@@ -40,8 +40,8 @@ public:
 
     /// Spawns all members or none, into a World that has room.
     EntityId spawnNow() {
-        Members& members = world_->members;
-        const std::size_t blocks = members.ids().blockCount();
+        Storage& storage = world_->storage;
+        const std::size_t blocks = storage.ids().blockCount();
         std::size_t reserved = 0;
         std::size_t filled = 0;
         ScopeExit undo{[&] {
@@ -50,16 +50,21 @@ public:
             }
             cancel(reserved, blocks);
         }};
-        while (reserved < size()) {
-            const std::size_t number = reserved;
-            ids_[number] = members.ids().reserve(plan(number).shape);
-            ++reserved;
-            world_->spawner.prepare(plan(number), ids_[number].index() / kBlockSize);
-            world_->spawner.fill(plan(number), ids_[number], values_[number], prefab_->members[number].origin);
-            ++filled;
-            if (prefab_->needsObjects) {
-                members.object(ids_[number].index());
+        const ScopeExit dropSpares{[this] { world_->objects.dropSpares(); }};
+        for (; reserved < size(); ++reserved) {
+            ids_[reserved] = storage.ids().reserve(plan(reserved).shape);
+        }
+        for (; filled < size(); ++filled) {
+            const Prefab::Member& member = prefab_->members[filled];
+            const std::uint32_t index = ids_[filled].index();
+            world_->spawner.prepare(*member.plan, index);
+            if (size() > 1) {
+                storage.prepareLinks(index);
             }
+            if (member.needsObject) {
+                world_->objects.setAside(index);
+            }
+            world_->spawner.fill(*member.plan, ids_[filled], values_[filled], member.origin.number);
         }
         undo.dismiss();
         FirstError errors;
@@ -72,10 +77,10 @@ public:
     EntityId spawnLater() {
         CommandBatch& batch = world_->commands.pending();
         batch.reserveMore(size() + 1);
-        const Workers::TableLock lock{world_->members.guard.workers()};
+        const Workers::TableLock lock{world_->storage.guard.workers()};
         // Other workers are reading the blocks, which must then stay.
-        const bool parallel = world_->members.guard.workers() != nullptr;
-        const std::size_t blocks = parallel ? ~std::size_t{0} : world_->members.ids().blockCount();
+        const bool parallel = world_->storage.guard.workers() != nullptr;
+        const std::size_t blocks = parallel ? ~std::size_t{0} : world_->storage.ids().blockCount();
         std::size_t recorded = 0;
         ScopeExit undo{[&] {
             batch.commands.resize(batch.commands.size() - recorded);
@@ -85,7 +90,7 @@ public:
             ids_[recorded] = world_->commands.addSpawn(order(recorded));
         }
         undo.dismiss();
-        if (prefab_->needsObjects) {
+        if (prefab_->needsAssembly) {
             batch.add(Op::Finish, ids_[0], nullptr, static_cast<Finisher*>(this));
         }
         return ids_[0];
@@ -100,7 +105,7 @@ public:
             batch.add(Op::SpawnNoId, EntityId{}, nullptr,
                       ::new (static_cast<void*>(orders + number)) SpawnOrderNoId{order(number), {}, ids_ + number});
         }
-        if (prefab_->needsObjects) {
+        if (prefab_->needsAssembly) {
             batch.add(Op::Finish, EntityId{}, nullptr, static_cast<Finisher*>(this));
         }
     }
@@ -110,58 +115,77 @@ private:
     [[nodiscard]] SpawnPlan& plan(std::size_t number) const noexcept { return *prefab_->members[number].plan; }
 
     [[nodiscard]] SpawnOrder order(std::size_t number) const noexcept {
-        return {&plan(number), values_[number], prefab_->members[number].origin, prefab_->needsObjects};
+        return {&plan(number),
+                values_[number],
+                prefab_->members[number].origin.number,
+                prefab_->needsAssembly,
+                prefab_->members[number].needsObject,
+                number != 0 ? &ids_[prefab_->members[number].parent] : nullptr};
     }
 
     void cancel(std::size_t count, std::size_t blocks) noexcept {
         while (count-- > 0) {
-            world_->members.ids().cancel(ids_[count], blocks);
+            world_->storage.ids().cancel(ids_[count], blocks);
         }
     }
 
     static void finishDeferred(Finisher& self, FirstError& errors) { static_cast<Instance&>(self).assemble(errors); }
 
-    /// Null for a member whose deferred spawn failed, or that a hook has disposed.
-    [[nodiscard]] Entity* object(std::size_t number) const noexcept {
-        const Members& members = world_->members;
-        return prefab_->needsObjects && members.ids().isAlive(ids_[number]) ? members.table.object(ids_[number].index())
-                                                                            : nullptr;
+    /// False for a member whose deferred spawn failed.
+    [[nodiscard]] bool isAlive(std::size_t number) const noexcept {
+        return world_->storage.ids().isAlive(ids_[number]);
     }
 
     /// Links the members, tells observers, dresses the objects while they are inactive, and activates them.
     void assemble(FirstError& errors) {
+        Objects& objects = world_->objects;
+        const bool inactive = prefab_->needsAssembly && isAlive(0) && isWatched();
         {
-            const auto lock = world_->members.lockForCallbacks();
-            for (std::size_t number = 0; number < size(); ++number) {
+            const auto lock = world_->storage.lockForCallbacks();
+            if (inactive) {
+                Lifecycle::deactivate(objects.spotAt(ids_[0].index()), errors);
+            }
+            for (std::size_t number = 1; number < size(); ++number) {
                 link(number, errors);
             }
             for (std::size_t number = 0; number < size(); ++number) {
-                if (world_->members.ids().isAlive(ids_[number])) {
+                if (isAlive(number) && prefab_->members[number].needsObject) {
+                    errors.run([&] { objects.obtain(ids_[number].index()); });
+                }
+            }
+            for (std::size_t number = 0; number < size(); ++number) {
+                if (isAlive(number)) {
                     world_->spawner.announce(plan(number), ids_[number], errors);
                 }
             }
             for (std::size_t number = 0; number < size(); ++number) {
-                if (Entity* entity = object(number)) {
-                    world_->origins.find(prefab_->members[number].origin)->dress(*entity, errors);
+                if (Entity* entity = isAlive(number) ? objects.objectAt(ids_[number].index()) : nullptr) {
+                    world_->origins.find(prefab_->members[number].origin.number)->dress(*entity, errors);
                 }
             }
         }
-        if (Entity* root = object(0)) {
-            Lifecycle::activate(*root, errors);
+        if (inactive) {
+            Lifecycle::activate(objects.spotAt(ids_[0].index()), errors);
         }
     }
 
-    void link(std::size_t number, FirstError& errors) {
-        Entity* const entity = object(number);
-        if (entity == nullptr) {
-            return;
+    /// False if no users' code can run while the instance is put together, which can then be active throughout.
+    [[nodiscard]] bool isWatched() const noexcept {
+        bool watched = prefab_->members[0].needsObject;
+        for (std::size_t number = 0; number < size(); ++number) {
+            watched = watched || !world_->storage.signatures.shapes()[plan(number).shape].direct;
         }
-        if (number == 0) {
-            Lifecycle::detach(*entity, errors); // on a root, this deactivates
-        } else if (Entity* parent = object(prefab_->members[number].parent)) {
-            Lifecycle::reparent(*entity, *parent, errors);
-        } else {
-            world_->members.disposeUnguarded(ids_[number], errors);
+        return watched;
+    }
+
+    void link(std::size_t number, FirstError& errors) {
+        const std::size_t parent = prefab_->members[number].parent;
+        if (isAlive(number) && isAlive(parent)) {
+            errors.run([&] {
+                world_->trees.reparentUnguarded("Definitions::instantiate", ids_[number], ids_[parent], errors);
+            });
+        } else if (isAlive(number)) {
+            world_->disposal.disposeUnguarded(ids_[number], errors);
         }
     }
 
@@ -178,18 +202,18 @@ GAMEKIT_DETAIL_NOINLINE inline EntityId instantiateChecked(WorldCore& world,
                                                            std::span<void* const> overrides, bool required) {
     const Site site{required ? "Definitions::instantiate" : "Definitions::tryInstantiate"};
     const char* const remedy = "use deferInstantiate";
-    static_cast<void>(world.members.hasRoom(site, remedy));
+    static_cast<void>(world.storage.hasRoom(site, remedy));
     const std::shared_ptr<const Prefab> prefab = PrefabCache::obtain(site.operation, world, library, name, keys);
-    if (!world.members.hasRoom(site, remedy, prefab->members.size())) {
+    if (!world.storage.hasRoom(site, remedy, prefab->members.size())) {
         if (required) {
-            world.members.failFull(site);
+            world.storage.capacity.failFull(site);
         }
         return {};
     }
     Arena arena;
     Instance instance{world, prefab};
     {
-        const auto lock = world.members.lockForCallbacks();
+        const auto lock = world.storage.lockForCallbacks();
         instance.stage(arena, overrides);
     }
     return instance.spawnNow();
@@ -206,12 +230,13 @@ GAMEKIT_DETAIL_NOINLINE EntityId instantiateGeneral(WorldCore& world, const std:
 template <class... T>
 GAMEKIT_DETAIL_INLINE EntityId instantiate(WorldCore& world, const std::shared_ptr<DefinitionLibrary>& library,
                                            std::string_view name, bool required, KeyedValue<T>&... overrides) {
-    if constexpr ((PlainData<T> && ...)) {
+    if constexpr ((SmallPlainData<T> && ...)) {
         const std::array<const ComponentKeyBase*, sizeof...(T)> keys{overrides.key...};
-        const Prefab* prefab = world.prefabs ? world.prefabs->find(library.get(), name, keys) : nullptr;
-        if (prefab != nullptr && !prefab->needsObjects && world.spawner.isReady(*prefab->rootPlan)) [[likely]] {
+        const PrefabCache* const cache = world.caches.find<PrefabCache>();
+        const Prefab* prefab = cache != nullptr ? cache->find(library.get(), name, keys) : nullptr;
+        if (prefab != nullptr && !prefab->needsAssembly && world.spawner.isReady(*prefab->rootPlan)) [[likely]] {
             const Prefab::Member& root = prefab->members[0];
-            return world.spawner.spawnDirect(*prefab->rootPlan, root.origin, root.addresses, overrides.value...);
+            return world.spawner.spawnDirect(*prefab->rootPlan, root.origin.number, root.addresses, overrides.value...);
         }
     }
     return instantiateGeneral<T...>(world, library, name, required, std::move(overrides)...);

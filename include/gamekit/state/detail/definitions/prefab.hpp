@@ -1,7 +1,8 @@
 #pragma once
 
 #include "../../../core/detail/vector.hpp"
-#include "../../../ecs/detail/storage/spawner.hpp"
+#include "../../../ecs/detail/objects/origins.hpp"
+#include "../../../ecs/detail/objects/spawner.hpp"
 #include "definition_library.hpp"
 
 #include <atomic>
@@ -21,8 +22,9 @@ struct Prefab {
         SpawnPlan* plan; // the root's has the override keys first, and then those of `values`
         Vector<DefinedValue> values;
         Vector<const void*> addresses; // of `values`
-        std::uint32_t origin;
+        OriginPin origin;
         std::uint32_t parent;
+        bool needsObject = false; // it is dressed, or one below it is
     };
 
     /// A binding of one value, whose targets are found among the members.
@@ -52,7 +54,7 @@ struct Prefab {
     std::string name;
     std::size_t overrideCount = 0;
     SpawnPlan* rootPlan = nullptr;
-    bool needsObjects = false; // it has children or local parts
+    bool needsAssembly = false; // it has children or local parts
     Vector<Member> members;
     Vector<Reference> references;
 };

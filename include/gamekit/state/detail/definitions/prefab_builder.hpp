@@ -42,6 +42,9 @@ public:
                 reference.targets.push_back(follow(reference.member, target));
             }
         }
+        for (std::size_t number = prefab_->members.size(); --number > 0;) {
+            prefab_->members[prefab_->members[number].parent].needsObject |= prefab_->members[number].needsObject;
+        }
         prefab_->rootPlan = prefab_->members[0].plan;
     }
 
@@ -73,7 +76,7 @@ private:
                 {std::move(child.name), parent, child.removed ? Prefab::kNobody : nextMember(), child.replaced});
         }
         if (!child.removed) {
-            prefab_->needsObjects = true;
+            prefab_->needsAssembly = true;
             enter(library_->require(operation_, child.definition, path_.back()->origin.name), child.overrides, {});
         }
     }
@@ -84,12 +87,13 @@ private:
         FlatDefinition flat = flattener_->flatten(definition);
         flat.requireSound(operation_);
         overlay(flat.values, overrides);
-        prefab_->needsObjects = prefab_->needsObjects || !flat.dressers.empty();
+        prefab_->needsAssembly = prefab_->needsAssembly || !flat.dressers.empty();
 
-        Prefab::Member member{nullptr, {}, {}, 0, open_.empty() ? 0 : open_.back().member};
+        Prefab::Member member{nullptr, {}, {}, {}, open_.empty() ? 0 : open_.back().member};
         addValues(member, flat.values, callersKeys);
+        member.needsObject = !flat.dressers.empty();
         member.origin =
-            world_->origins.numberOf(makeShared<Origin>(Origin{definition.origin.name, std::move(flat.dressers)}));
+            world_->origins.pin(makeShared<Origin>(Origin{definition.origin.name, std::move(flat.dressers)}));
         open_.push_back({std::move(flat.children), 0, nextMember()});
         prefab_->members.push_back(std::move(member));
         definitions_.push_back(&definition);

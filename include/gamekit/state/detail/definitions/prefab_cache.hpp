@@ -21,6 +21,8 @@ namespace gamekit::detail {
 /// Those of changed or destroyed Definitions are dropped as new ones are built.
 class PrefabCache {
 public:
+    static inline char cacheKey = 0;
+
     /// The prefab, if it is there and up to date.
     [[nodiscard]] GAMEKIT_DETAIL_INLINE const Prefab* find(const DefinitionLibrary* library, std::string_view name,
                                                            KeyList keys) const noexcept {
@@ -40,14 +42,12 @@ public:
         if (!library) {
             fail<MissingRegistration>({operation}, {DefinitionLibrary::whyUnknown(name, {})});
         }
-        if (!world.prefabs) {
-            world.prefabs = makeShared<PrefabCache>();
-        }
-        const Cached* entry = world.prefabs->entryOf(*library, name, keys);
+        PrefabCache& cache = world.caches.obtain<PrefabCache>();
+        const Cached* entry = cache.entryOf(*library, name, keys);
         if (entry != nullptr && entry->prefab.isCurrent()) [[likely]] {
-            return {world.prefabs->entries_[entry->position], &entry->prefab};
+            return {cache.entries_[entry->position], &entry->prefab};
         }
-        return world.prefabs->build(operation, world, *library, name, keys);
+        return cache.build(operation, world, *library, name, keys);
     }
 
 private:
@@ -106,6 +106,7 @@ private:
         if (++buildsSinceSweep_ * kEntriesPerBuild >= entries_.size()) {
             sweep(outdated);
         }
+        world.origins.sweepIfDue(world.storage);
         const auto entry = makeShared<Cached>();
         entry->prefab.source = library.revision;
         entry->prefab.revision = revision;

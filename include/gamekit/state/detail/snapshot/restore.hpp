@@ -1,86 +1,116 @@
 #pragma once
 
 #include "../../../core/detail/fail.hpp"
-#include "../../../core/detail/owned.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../ecs/detail/world_core.hpp"
 #include "../schema_data.hpp"
-#include "restore_members.hpp"
-#include "restore_values.hpp"
 #include "snapshot_data.hpp"
+#include "tree_restorer.hpp"
+#include "turnover.hpp"
+#include "value_restorer.hpp"
 
-#include <memory>
+#include <cstddef>
+#include <cstdint>
 
 namespace gamekit::detail {
 
-/// Kept by the World between restores, so that a warm one allocates nothing.
-struct RestoreScratch {
-    MemberRestorer members;
-    Vector<ValueRestorer> values;
-};
+/// Returns a World to a snapshot. All that can fail comes before the first change. The World keeps one between
+/// restores, so that a warm one allocates nothing.
+class Restorer {
+public:
+    static inline char cacheKey = 0;
 
-inline void requireRestorable(const SchemaData& schema, const Members& members, const SnapshotData& snapshot) {
-    const Site site{"Schema::restore"};
-    members.requireIdle(site);
-    members.requireOpen(site);
-    snapshot.requireCaptured(site.operation);
-    schema.requireMatch(site.operation, members.stores);
-    const char* const otherKeys = "the snapshot was captured with other keys; use the Schema that captured it";
-    for (const CapturedValues& column : snapshot.columns) {
-        if (schema.find(*column.entry.key) == nullptr) {
-            fail<InvalidOperation>({site.operation, column.entry.key}, otherKeys);
+    void run(const SchemaData& schema, WorldCore& world, const SnapshotData& snapshot) {
+        world_ = &world;
+        snapshot_ = &snapshot;
+        source_ = world.lifetime.isWatchedBy(snapshot.source) ? Source::Own : Source::Foreign;
+        const auto reading = snapshot.readers.enter();
+        const auto lock = world.storage.lockForCallbacks();
+        // A deferred spawn would take an id, and so change the future that is to be replayed.
+        const auto dropping = world.storage.guard.dropCommandsExcept({});
+        const ScopeExit finish{[this] { clear(); }};
+        prepare();
+        world.commands.discard();
+
+        FirstError errors;
+        const auto keeping = world.storage.guard.dropCommandsExcept(schema.ignored);
+        trees_.removeDoomed(errors);
+        eachKey(&ValueRestorer::removeExtras, errors);
+        world.commands.skipCommandsForTheDead();
+        switchOver();
+        trees_.mirror(errors);
+        eachKey(&ValueRestorer::write, errors);
+        trees_.attach(errors);
+        eachKey(&ValueRestorer::announce, errors);
+        trees_.dressAndActivate(errors);
+        world.commands.applyKept(errors);
+        errors.rethrow();
+    }
+
+private:
+    void prepare() {
+        Storage& storage = world_->storage;
+        snapshot_->ids.prepareRestore(storage, source_, shapeMap_);
+        snapshot_->records.prepareRestore(storage, world_->origins, source_, origins_);
+        snapshot_->hierarchy.prepareRestore(storage);
+        turnover_.find(storage, *snapshot_, source_);
+        values_.resize(snapshot_->columns.size());
+        for (std::size_t position = 0; position < values_.size(); ++position) {
+            values_[position].prepare(*world_, *snapshot_, snapshot_->columns[position], turnover_, shapeMap_);
+        }
+        trees_.prepare(*world_, *snapshot_, source_, turnover_);
+    }
+
+    /// Takes over the sections that are plain data. Runs no users' code.
+    void switchOver() noexcept {
+        Storage& storage = world_->storage;
+        snapshot_->ids.restore(storage, shapeMap_);
+        snapshot_->records.restore(storage, world_->origins, source_, origins_, turnover_.returning());
+        snapshot_->hierarchy.restore(storage, source_);
+        storage.saveIds = snapshot_->saveIds;
+    }
+
+    void eachKey(void (ValueRestorer::*step)(FirstError&), FirstError& errors) {
+        for (ValueRestorer& restorer : values_) {
+            (restorer.*step)(errors);
         }
     }
-    if (schema.entries.size() != snapshot.columns.size()) {
-        fail<InvalidOperation>(site, otherKeys);
+
+    void clear() noexcept {
+        for (ValueRestorer& restorer : values_) {
+            restorer.clear();
+        }
+        origins_.clear();
+        world_->objects.dropSpares();
     }
-    if (snapshot.ids.liveCount > members.capacity()) {
-        fail<CapacityExceeded>(site, {"the snapshot's ", toText(snapshot.ids.liveCount),
+
+    WorldCore* world_ = nullptr;
+    const SnapshotData* snapshot_ = nullptr;
+    Source source_ = Source::Foreign;
+    Vector<std::uint32_t> shapeMap_;
+    Vector<OriginPin> origins_;
+    Turnover turnover_;
+    TreeRestorer trees_;
+    Vector<ValueRestorer> values_;
+};
+
+inline void requireRestorable(const SchemaData& schema, const Storage& storage, const SnapshotData& snapshot) {
+    const Site site{"Schema::restore"};
+    storage.requireIdle(site);
+    storage.requireOpen(site);
+    snapshot.requireCaptured(site.operation);
+    schema.requireMatch(site.operation, storage.stores);
+    snapshot.requireOf(site.operation, schema);
+    if (snapshot.ids.liveCount() > storage.capacity.most()) {
+        fail<CapacityExceeded>(site, {"the snapshot's ", toText(snapshot.ids.liveCount()),
                                       " members exceed the World's capacity; call resize first"});
     }
 }
 
 inline void restore(const SchemaData& schema, WorldCore& world, const SnapshotData& snapshot) {
-    requireRestorable(schema, world.members, snapshot);
-    const auto reading = snapshot.readers.enter();
-    if (!world.restoreScratch) {
-        world.restoreScratch = makeShared<RestoreScratch>();
-    }
-    MemberRestorer& members = world.restoreScratch->members;
-    Vector<ValueRestorer>& values = world.restoreScratch->values;
-    const auto lock = world.members.lockForCallbacks();
-    // A deferred spawn would take an id, and so change the future that is to be replayed.
-    world.commands.setDropping(true);
-    const ScopeExit finish{[&] {
-        members.clear();
-        for (ValueRestorer& restorer : values) {
-            restorer.clear();
-        }
-        world.commands.setDropping(false);
-    }};
-
-    members.prepare(world, snapshot);
-    values.resize(snapshot.columns.size());
-    for (std::size_t position = 0; position < values.size(); ++position) {
-        values[position].prepare(world, snapshot, snapshot.columns[position], members.shapes());
-    }
-
-    FirstError errors;
-    const auto eachKey = [&](void (ValueRestorer::*step)(FirstError&)) {
-        for (ValueRestorer& restorer : values) {
-            (restorer.*step)(errors);
-        }
-    };
-    world.commands.discard();
-    members.removeDoomed(errors);
-    eachKey(&ValueRestorer::removeExtras);
-    members.switchOver();
-    eachKey(&ValueRestorer::write);
-    members.relink(errors);
-    eachKey(&ValueRestorer::announce);
-    members.dressAndActivate(errors);
-    errors.rethrow();
+    requireRestorable(schema, world.storage, snapshot);
+    world.caches.obtain<Restorer>().run(schema, world, snapshot);
 }
 
 } // namespace gamekit::detail

@@ -59,6 +59,12 @@ public:
         }
     }
 
+    /// Copies plain data to a position that is not before the end, in the room that `reset` made.
+    void copyTo(std::size_t position, const void* values, std::size_t count) noexcept {
+        std::memcpy(at(position), values, count * type_->size);
+        size_ = position + count;
+    }
+
     /// Builds one more value in the room that `reset` made.
     void* emplace(void (*construct)(void* place)) {
         construct(at(size_));

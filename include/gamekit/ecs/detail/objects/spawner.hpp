@@ -1,11 +1,14 @@
 #pragma once
 
 #include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/hash_index.hpp"
 #include "../../../core/detail/owned.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../with.hpp"
-#include "../objects/members.hpp"
+#include "../storage/components.hpp"
+#include "../storage/storage.hpp"
+#include "objects.hpp"
 
 #include <array>
 #include <cstdint>
@@ -22,7 +25,7 @@ struct SpawnPlan {
     struct Entry {
         const ComponentKeyBase* key;
         StoreRecord* record;
-        std::byte* page; // in the ready block
+        Page page; // in the ready block
     };
 
     static constexpr std::uint32_t kUnready = kNoBlock - 1;
@@ -38,20 +41,20 @@ struct SpawnPlan {
     Vector<Entry> entries;
     std::size_t count = 0;
     std::uint32_t shape = 0;
-    std::uint32_t readyBlock = kUnready; // all stores are direct, and all pages for this block exist
-    RecordPage* records = nullptr;       // of the ready block
-    SpawnPlan* nextInBucket = nullptr;
+    std::uint32_t readyBlock = kUnready; // all stores are direct, and have pages for this block
+    std::uint32_t readyWords = 0;        // which of its words those have slots for
+    Page records;                        // of the ready block
 };
 
 /// Makes members that have values and no object.
 class Spawner : Pinned {
 public:
-    explicit Spawner(Members& members) noexcept : members_{&members} {}
+    Spawner(Storage& storage, Objects& objects) noexcept : storage_{&storage}, objects_{&objects} {}
 
     /// Returns a null id for a full World unless it is `required`.
     template <class... T>
     GAMEKIT_DETAIL_INLINE EntityId spawn(bool required, KeyedValue<T>&... values) {
-        if constexpr ((PlainData<T> && ...)) {
+        if constexpr ((SmallPlainData<T> && ...)) {
             const std::array<const ComponentKeyBase*, sizeof...(T)> keys{values.key...};
             if (const SpawnPlan* plan = find(keys); plan != nullptr && isReady(*plan)) [[likely]] {
                 return spawnDirect(*plan, 0, {}, values.value...);
@@ -63,15 +66,17 @@ public:
     }
 
     [[nodiscard]] bool isReady(const SpawnPlan& plan) const noexcept {
-        return plan.readyBlock == members_->ids().openBlock(plan.shape) && members_->canAdmit();
+        const IdPool& ids = storage_->ids();
+        return plan.readyBlock == ids.openBlock(plan.shape) &&
+               (ids.state().blocks[plan.readyBlock].freeWords & plan.readyWords) != 0 && storage_->canAdmit();
     }
 
     /// Spawns by a ready plan, whose keys are those of `values` and then those of `rest`.
     template <class... T>
     GAMEKIT_DETAIL_INLINE EntityId spawnDirect(const SpawnPlan& plan, std::uint32_t origin,
                                                std::span<const void* const> rest, T&... values) noexcept {
-        const EntityId id = members_->ids().allocateIn(plan.readyBlock);
-        members_->table.edit(*plan.records, id.index()) = members_->newRecord(origin);
+        const EntityId id = storage_->ids().allocateIn(plan.readyBlock);
+        storage_->records.enrol(plan.records, id.index(), origin);
         const SpawnPlan::Entry* entry = plan.entries.data();
         (placeDirect(*entry++, id.index(), values), ...);
         copyDirect(entry, id.index(), rest);
@@ -91,15 +96,15 @@ public:
                 fail<DuplicateRegistration>({operation, earlier}, "the key is given twice; pass each key once");
             }
         }
-        return members_->stores.require(operation, *keys[position]);
+        return storage_->stores.require(operation, *keys[position]);
     }
 
     /// Spawns into a World that has room, moving from `values`.
     EntityId spawnUnguarded(SpawnPlan& plan, void* const* values, std::uint32_t origin) {
-        const std::size_t blocks = members_->ids().blockCount();
-        const EntityId id = members_->ids().reserve(plan.shape);
-        ScopeExit undo{[&] { members_->ids().cancel(id, blocks); }};
-        prepare(plan, id.index() / kBlockSize);
+        const std::size_t blocks = storage_->ids().blockCount();
+        const EntityId id = storage_->ids().reserve(plan.shape);
+        ScopeExit undo{[&] { storage_->ids().cancel(id, blocks); }};
+        prepare(plan, id.index());
         fill(plan, id, values, origin);
         undo.dismiss();
         FirstError errors;
@@ -108,59 +113,48 @@ public:
         return id;
     }
 
-    /// Makes the pages that a spawn into the block needs.
-    void prepare(SpawnPlan& plan, std::uint32_t block) {
-        if (plan.readyBlock == block) {
-            return;
-        }
-        members_->table.prepareRecords(block);
-        for (const SpawnPlan::Entry& entry : plan.entries) {
-            if (!entry.record->custom) {
-                entry.record->column.prepare(block);
-            }
-        }
-        if (members_->signatures.shape(plan.shape).direct) {
-            for (SpawnPlan::Entry& entry : plan.entries) {
-                entry.page = entry.record->column.page(block);
-            }
-            plan.records = &members_->table.page(block);
-            plan.readyBlock = block;
+    /// Makes the pages that a spawn at the index needs.
+    GAMEKIT_DETAIL_INLINE void prepare(SpawnPlan& plan, std::uint32_t index) {
+        if (!isReadyAt(plan, index)) {
+            preparePages(plan, index);
         }
     }
 
     /// Makes a reserved id live, with all its values. If one throws, the id is left live with none, to be undone.
     void fill(const SpawnPlan& plan, EntityId id, void* const* values, std::uint32_t origin) {
-        members_->ids().commit(id);
-        members_->table.edit(id.index()) = members_->newRecord(origin);
-        if (plan.readyBlock == id.index() / kBlockSize) {
+        storage_->ids().commit(id);
+        storage_->records.enrol(id.index(), origin);
+        if (isReadyAt(plan, id.index())) {
             copyDirect(plan.entries.data(), id.index(), {values, plan.count});
             return;
         }
-        const auto lock = members_->lockForCallbacks();
+        const auto lock = storage_->lockForCallbacks();
         std::size_t filled = 0;
         ScopeExit undo{[&] { unfill(plan, id, filled); }};
         for (; filled < plan.count; ++filled) {
-            Components::insert(*plan.entries[filled].record, id, values[filled]);
+            plan.entries[filled].record->add(id, values[filled]);
         }
         undo.dismiss();
     }
 
     /// Takes back the first `filled` values of a member that nobody has been told of.
     GAMEKIT_DETAIL_COLD void unfill(const SpawnPlan& plan, EntityId id, std::size_t filled) noexcept {
-        const auto lock = members_->lockForCallbacks();
+        const auto lock = storage_->lockForCallbacks();
         FirstError errors;
         while (filled-- > 0) {
-            errors.run([&] { Components::erase(*plan.entries[filled].record, id); });
+            errors.run([&] { plan.entries[filled].record->remove(id); });
         }
-        members_->disown(id);
+        storage_->signatures.clearMarks(id.index());
+        storage_->records.withdraw();
+        objects_->disown(id.index());
         errors.report();
     }
 
     /// Tells the observers of a filled member's stores.
     void announce(const SpawnPlan& plan, EntityId id, FirstError& errors) {
-        const auto lock = members_->lockForCallbacks();
+        const auto lock = storage_->lockForCallbacks();
         for (const SpawnPlan::Entry& entry : plan.entries) {
-            entry.record->notify(entry.record->onAdded, id, errors);
+            notifyObservers(*storage_, *entry.record, entry.record->onAdded, id, errors);
         }
     }
 
@@ -172,38 +166,52 @@ public:
     }
 
 private:
-    static constexpr std::size_t kBuckets = 128;
-
-    GAMEKIT_DETAIL_INLINE static std::size_t bucketOf(KeyList keys) noexcept {
-        std::size_t hash = 0;
+    GAMEKIT_DETAIL_INLINE static std::size_t hashOf(KeyList keys) noexcept {
+        std::uint64_t sum = 0;
         for (const ComponentKeyBase* key : keys) {
-            hash = (3 * hash) + hashOfAddress(key);
+            sum = (sum * 0x100000001B3U) + reinterpret_cast<std::uintptr_t>(key);
         }
-        return hash % kBuckets;
+        return hashOfNumber(sum);
     }
 
     [[nodiscard]] GAMEKIT_DETAIL_INLINE SpawnPlan* find(KeyList keys) const noexcept {
-        SpawnPlan* plan = buckets_[bucketOf(keys)];
-        while (plan != nullptr && !plan->matches(keys)) [[unlikely]] {
-            plan = plan->nextInBucket;
+        return index_.find(hashOf(keys), [keys](const SpawnPlan* plan) { return plan->matches(keys); });
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE static bool isReadyAt(const SpawnPlan& plan, std::uint32_t index) noexcept {
+        return plan.readyBlock == index / kBlockSize && ((plan.readyWords >> wordInBlock(index)) & 1U) != 0;
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void preparePages(SpawnPlan& plan, std::uint32_t index) {
+        storage_->prepareMember(index);
+        for (const SpawnPlan::Entry& entry : plan.entries) {
+            entry.record->prepare(index, storage_->roomAt(index));
         }
-        return plan;
+        if (!storage_->signatures.shapes()[plan.shape].direct) {
+            return;
+        }
+        plan.readyBlock = index / kBlockSize;
+        plan.records = storage_->records.pages().pages()[plan.readyBlock];
+        bool whole = plan.records.pieces[1] != nullptr;
+        for (SpawnPlan::Entry& entry : plan.entries) {
+            entry.page = entry.record->column().page(plan.readyBlock);
+            whole = whole && entry.page.pieces[1] != nullptr;
+        }
+        plan.readyWords = whole ? kWholeBlock : 1;
     }
 
     template <class T>
     GAMEKIT_DETAIL_INLINE static void placeDirect(const SpawnPlan::Entry& entry, std::uint32_t index,
                                                   T& value) noexcept {
-        ::new (static_cast<void*>(entry.page + (index % kBlockSize * sizeof(T)))) T(std::move(value));
-        entry.record->column.show(index);
+        entry.record->addPlain<Arrival::WithSpawn>(entry.page, index, sizeof(T),
+                                                   [&](void* place) { ::new (place) T(std::move(value)); });
     }
 
     GAMEKIT_DETAIL_INLINE static void copyDirect(const SpawnPlan::Entry* entry, std::uint32_t index,
                                                  std::span<const void* const> values) noexcept {
         for (const void* value : values) {
-            Column& column = entry->record->column;
-            const std::size_t size = column.type().size;
-            copyValueBytes(entry++->page + (index % kBlockSize * size), static_cast<const std::byte*>(value), size);
-            column.show(index);
+            entry->record->addBytes<Arrival::WithSpawn>(entry->page, index, value);
+            ++entry;
         }
     }
 
@@ -222,10 +230,10 @@ private:
 
     GAMEKIT_DETAIL_NOINLINE EntityId spawnChecked(bool required, KeyList keys, void* const* values) {
         const Site site{required ? "World::spawn" : "World::trySpawn"};
-        const bool room = members_->hasRoom(site, "use deferSpawn");
+        const bool room = storage_->hasRoom(site, "use deferSpawn");
         SpawnPlan& plan = planFor(site.operation, keys);
         if (!room && required) {
-            members_->failFull(site);
+            storage_->capacity.failFull(site);
         }
         return room ? spawnUnguarded(plan, values, 0) : EntityId{};
     }
@@ -233,22 +241,23 @@ private:
     GAMEKIT_DETAIL_NOINLINE SpawnPlan& addPlan(const char* operation, KeyList keys) {
         auto plan = makeOwned<SpawnPlan>();
         Vector<StoreRecord*> stores;
+        stores.reserve(keys.size());
+        plan->entries.reserve(keys.size());
         for (std::size_t position = 0; position < keys.size(); ++position) {
             stores.push_back(&requireKey(operation, keys, position));
-            plan->entries.push_back({keys[position], stores.back(), nullptr});
+            plan->entries.push_back({keys[position], stores.back(), {}});
         }
         plan->count = keys.size();
-        plan->shape = members_->signatures.shapeOf(std::move(stores));
-        members_->ids().knowShape(plan->shape);
-        SpawnPlan*& bucket = buckets_[bucketOf(keys)];
-        plan->nextInBucket = bucket;
-        plans_.push_back(std::move(plan));
-        bucket = plans_.back().get();
-        return *bucket;
+        plan->shape = storage_->signatures.shapes().numberOf(std::move(stores));
+        storage_->ids().knowShape(plan->shape);
+        plans_.reserveMore();
+        index_.add(hashOf(keys), plan.get());
+        return *plans_.push_back(std::move(plan));
     }
 
-    Members* members_;
-    std::array<SpawnPlan*, kBuckets> buckets_{};
+    Storage* storage_;
+    Objects* objects_;
+    HashIndex<SpawnPlan*> index_;
     Vector<Owned<SpawnPlan>> plans_;
 };
 

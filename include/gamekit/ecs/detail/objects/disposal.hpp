@@ -1,0 +1,148 @@
+#pragma once
+
+#include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/unwind.hpp"
+#include "../../../entity/entity.hpp"
+#include "../../member_ref.hpp"
+#include "../storage/components.hpp"
+#include "../storage/storage.hpp"
+#include "objects.hpp"
+
+#include <cstdint>
+
+namespace gamekit::detail {
+
+/// Takes members out of a World, with all below them, by the shortest way that nobody can tell from the full one.
+class Disposal : Pinned {
+public:
+    Disposal(Storage& storage, Objects& objects) noexcept : storage_{&storage}, objects_{&objects} {}
+
+    /// Disposes a live member that has no object, no links and only direct values. False for any other.
+    GAMEKIT_DETAIL_INLINE static bool disposeLone(Storage& storage, const Objects& objects, EntityId id) noexcept {
+        const std::uint32_t index = id.index();
+        if (objects.objectAt(index) != nullptr ||
+            (storage.hierarchy.childCount() != 0 && storage.hierarchy.isLinked(index)) ||
+            !hasOnlyDirectValues(storage, index)) {
+            return false;
+        }
+        dropDirectValues(storage, index);
+        storage.retire(id);
+        return true;
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void dispose(const Entity* given, EntityId id) {
+        const bool alive = storage_->ids().isAlive(id);
+        // With no users' code on the stack, no ancestor can be frozen or on its way out.
+        Entity* const nearest = !alive               ? nullptr
+                                : storage_->isIdle() ? objects_->objectAt(id.index())
+                                                     : objects_->nearestObject(id.index());
+        if (const Entity* entity = alive ? nearest : given;
+            entity != nullptr ? nodeOf(*entity).disposing : storage_->isLeaving(id)) {
+            return;
+        }
+        const Site site{"World::disposeEntity", nullptr, id};
+        storage_->requireMembersFree(site, "use deferDisposeEntity");
+        storage_->requireAlive(site);
+        if (nearest != nullptr) {
+            Transition::requireChangeable(site, *nearest);
+        }
+        FirstError errors;
+        disposeSubtree(id, errors, Release::BeforeHooks, OnFailure::ChangeNothing);
+        errors.rethrow();
+    }
+
+    /// Disposes a live member whose tree is free.
+    void disposeUnguarded(EntityId id, FirstError& errors, Release release = Release::BeforeHooks) {
+        if (!disposeLone(*storage_, *objects_, id)) {
+            disposeSubtree(id, errors, release, OnFailure::GoOn);
+        }
+    }
+
+    EntityPtr remove(EntityId id) {
+        const Site site{"World::removeEntity", nullptr, id};
+        storage_->requireMembersFree(site, "use deferRemoveEntity");
+        storage_->requireAlive(site);
+        Transition::requireChangeable(site, objects_->obtain(id.index()));
+        FirstError errors;
+        EntityPtr entity = removeUnguarded(id, errors);
+        errors.rethrow();
+        return entity;
+    }
+
+    /// If the objects can't be built, this throws and has changed nothing.
+    EntityPtr removeUnguarded(EntityId id, FirstError& errors) {
+        objects_->obtainBelow(id.index());
+        EntityPtr entity = objects_->objectAt(id.index())->share();
+        const Departures::Subtree leaving{storage_->departures, id, objects_->idOf(entity->parent()), false};
+        Lifecycle::remove(*entity, errors);
+        return entity;
+    }
+
+    /// Closes the World and disposes its roots in id order.
+    GAMEKIT_DETAIL_NOINLINE void close(FirstError& errors) {
+        storage_->capacity.close();
+        const IdPool& ids = storage_->ids();
+        while (ids.liveCount() != 0) { // a hook may turn a member that was passed into a root
+            ids.eachLive([&](std::uint32_t index) {
+                if (storage_->hierarchy.parentOf(index) == kNoIndex) {
+                    disposeUnguarded(ids.idAt(index), errors, Release::AfterHooks);
+                }
+            });
+        }
+    }
+
+private:
+    GAMEKIT_DETAIL_NOINLINE void disposeSubtree(EntityId id, FirstError& errors, Release release, OnFailure onFailure) {
+        const std::uint32_t top = id.index();
+        if (Entity* const object = objects_->objectAt(top)) {
+            objects_->dispose(*object, errors, release, onFailure);
+            return;
+        }
+        const EntityId parent = storage_->idOrNull(storage_->hierarchy.parentOf(top));
+        if (parent) {
+            storage_->unlink(top);
+        }
+        if (storage_->hierarchy.isLinked(top) && isDirectBelow(top)) {
+            storage_->hierarchy.dissolve(top, [storage = storage_](std::uint32_t index) {
+                dropDirectValues(*storage, index);
+                storage->retire(storage->ids().idAt(index));
+            });
+        } else {
+            const Departures::Subtree leaving{storage_->departures, id, parent, release == Release::AfterHooks};
+            disposeObserved(id, errors, release);
+        }
+    }
+
+    [[nodiscard]] bool isDirectBelow(std::uint32_t top) const noexcept {
+        bool direct = true;
+        if (!storage_->signatures.areAllDirect()) {
+            storage_->hierarchy.parentsFirst(
+                top, [&](std::uint32_t index) { direct = direct && hasOnlyDirectValues(*storage_, index); });
+        }
+        return direct;
+    }
+
+    /// Disposes a root that has no object, though observers and destructors may ask for some.
+    void disposeObserved(EntityId id, FirstError& errors, Release release) {
+        const std::uint32_t top = id.index();
+        storage_->hierarchy.parentsFirst(
+            top, [this](std::uint32_t index) { objects_->setState(index, EntityState::Detached); });
+        storage_->hierarchy.childrenFirst(top, [&](std::uint32_t index) {
+            if (index != top) {
+                objects_->release(index, errors);
+            }
+        });
+        dropValues(*storage_, id, errors);
+        if (Entity* const built = objects_->objectAt(top)) {
+            nodeOf(*built).frozen = false;
+            objects_->dispose(*built, errors, release, OnFailure::GoOn);
+        } else {
+            storage_->retire(id);
+        }
+    }
+
+    Storage* storage_;
+    Objects* objects_;
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "../../../core/detail/vector.hpp"
+#include "../../../fwd.hpp"
+#include "../storage/blocks.hpp"
+#include "../storage/buffer.hpp"
+
+#include <cstdint>
+#include <cstring>
+
+namespace gamekit::detail {
+
+/// Members' objects by index, in pages that exist only for blocks that have had one.
+class ObjectTable {
+public:
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool hasPage(std::size_t block) const noexcept {
+        return block < pages_.size() && pages_[block];
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Entity* find(std::uint32_t index) const noexcept {
+        return hasPage(index / kBlockSize) ? slot(index) : nullptr;
+    }
+
+    [[nodiscard]] bool hasPages() const noexcept { return !pages_.empty(); }
+
+    void set(std::uint32_t index, Entity* entity) noexcept { slot(index) = entity; }
+
+    /// After this, `prepare` moves nothing for these blocks, so other threads may be reading other members.
+    void cover(std::size_t blockCount) { pages_.growTo(blockCount); }
+
+    void prepare(std::uint32_t index) {
+        if (!hasPage(index / kBlockSize)) [[unlikely]] {
+            addPage(index / kBlockSize);
+        }
+    }
+
+    /// Visits objects in id order. The visitor may change the table.
+    template <class Visitor>
+    void each(Visitor visit) const {
+        for (std::uint32_t index = 0; index / kBlockSize < pages_.size();) {
+            if (!pages_[index / kBlockSize]) {
+                index = ((index / kBlockSize) + 1) * kBlockSize;
+            } else if (Entity* entity = slot(index++)) {
+                visit(*entity);
+            }
+        }
+    }
+
+    /// Frees the pages that hold no object.
+    void shrinkToFit() {
+        for (std::uint32_t block = 0; block < pages_.size(); ++block) {
+            bool used = false;
+            for (std::uint32_t offset = 0; pages_[block] && !used && offset < kBlockSize; ++offset) {
+                used = slot((block * kBlockSize) + offset) != nullptr;
+            }
+            if (!used) {
+                pages_[block] = {};
+            }
+        }
+        while (!pages_.empty() && !pages_.back()) {
+            pages_.pop_back();
+        }
+        pages_.shrinkToFit();
+    }
+
+private:
+    static constexpr std::size_t kPageBytes = kBlockSize * sizeof(void*);
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Entity*& slot(std::uint32_t index) const noexcept {
+        return pages_[index / kBlockSize].as<Entity*>()[index % kBlockSize];
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void addPage(std::size_t block) {
+        if (block >= pages_.size()) {
+            cover(block + 1);
+        }
+        pages_[block] = Buffer{kPageBytes, alignof(Entity*)};
+        std::memset(pages_[block].data(), 0, kPageBytes);
+    }
+
+    Vector<Buffer> pages_;
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "../../../core/detail/unwind.hpp"
+#include "../../../core/detail/vector.hpp"
+#include "../storage/storage.hpp"
+
+#include <atomic>
+#include <cstdint>
+
+namespace gamekit::detail {
+
+/// Memory for one top-down walk at a time. A walk that finds it taken, as on a second thread, uses its own.
+struct TopDownScratch {
+    struct Buffers {
+        Vector<Word> reached;
+        Vector<std::uint32_t> ancestors;
+    };
+
+    Buffers buffers;
+    std::atomic<bool> taken{false};
+};
+
+/// Turns a walk in id order into one where parents come first: the ancestors that a member would overtake are visited
+/// just before it. So it keeps no order that a reparent could spoil, and is nearly as quick as the walk in id order.
+class TopDownOrder : Pinned {
+public:
+    TopDownOrder(const Storage& storage, TopDownScratch& shared)
+        : hierarchy_{&storage.hierarchy}, shared_{!shared.taken.exchange(true) ? &shared : nullptr},
+          buffers_{shared_ != nullptr ? &shared.buffers : &own_} {
+        ScopeExit undo{[this] { giveBack(); }};
+        buffers_->reached.assign(storage.ids().indexCount() / kWordSize, 0);
+        undo.dismiss();
+    }
+
+    ~TopDownOrder() { giveBack(); }
+
+    /// Of the matches of the next word, those that have not been visited early.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word enterWord(std::uint32_t number, Word matches) noexcept {
+        Word& reached = buffers_->reached[number];
+        const Word due = matches & ~reached;
+        reached |= matches;
+        return due;
+    }
+
+    /// True if nobody above the member can still be due.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isClear(std::uint32_t index, std::uint32_t parent) const noexcept {
+        return parent == kNoIndex || (parent < index && (buffers_->reached[parent / kWordSize] & bitOf(parent)) != 0);
+    }
+
+    /// The ancestors that have not had their turn, nearest first. It takes them out of `due`, the rest of this word.
+    GAMEKIT_DETAIL_NOINLINE const Vector<std::uint32_t>& takeAncestors(std::uint32_t index, Word& due) {
+        buffers_->ancestors.clear();
+        for (std::uint32_t above = hierarchy_->parentOf(index); above != kNoIndex;
+             above = hierarchy_->parentOf(above)) {
+            const Word own = above / kWordSize == index / kWordSize ? due & bitOf(above) : 0;
+            if (own == 0 && testBit(buffers_->reached, above)) {
+                break;
+            }
+            due ^= own;
+            setBit(buffers_->reached, above);
+            buffers_->ancestors.push_back(above);
+        }
+        return buffers_->ancestors;
+    }
+
+private:
+    void giveBack() noexcept {
+        if (shared_ != nullptr) {
+            shared_->taken.store(false);
+        }
+    }
+
+    const Hierarchy* hierarchy_;
+    TopDownScratch* shared_;
+    TopDownScratch::Buffers own_;
+    TopDownScratch::Buffers* buffers_;
+};
+
+} // namespace gamekit::detail

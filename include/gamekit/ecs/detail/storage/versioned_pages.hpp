@@ -1,0 +1,70 @@
+#pragma once
+
+#include "blocks.hpp"
+#include "page_table.hpp"
+
+#include <cstddef>
+#include <cstdint>
+
+namespace gamekit::detail {
+
+/// Slots of plain data by index, which start as zeros. Each 64 of them have a version that no other contents of theirs,
+/// nor any other 64, ever had in this table. So captures and restores copy only what changed. Version 0 is all zeros.
+class VersionedBytes {
+public:
+    explicit VersionedBytes(std::size_t slotBytes) noexcept
+        : pages_{slotBytes, alignof(std::uint64_t), 1, PageTable::Slots::Zeroed}, slotBytes_{slotBytes} {}
+
+    [[nodiscard]] std::size_t slotBytes() const noexcept { return slotBytes_; }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE const PageTable& pages() const noexcept { return pages_; }
+    [[nodiscard]] std::uint64_t version(std::size_t word) const noexcept { return pages_.word(word); }
+
+    GAMEKIT_DETAIL_INLINE void prepare(std::uint32_t index, Room room) {
+        if (!pages_.hasSlot(index)) [[unlikely]] {
+            pages_.addSlot(index, room);
+        }
+    }
+
+    /// Notes that the slot of an index in `within` is being changed.
+    GAMEKIT_DETAIL_INLINE void touch(const Page& within, std::uint32_t index) noexcept {
+        within.wordOf(index) = ++lastVersion_;
+    }
+
+    template <class Predicate>
+    void dropIf(Predicate isEmpty) noexcept {
+        pages_.dropIf(isEmpty);
+    }
+
+    void shrinkToFit() { pages_.shrinkToFit(); }
+
+private:
+    PageTable pages_;
+    std::size_t slotBytes_;
+    std::uint64_t lastVersion_ = 0;
+};
+
+template <class T>
+class VersionedPages : public VersionedBytes {
+public:
+    VersionedPages() noexcept : VersionedBytes{sizeof(T)} {}
+
+    /// The index must have been prepared.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE const T& operator[](std::uint32_t index) const noexcept {
+        return *valuesAt<T>(pages()[index / kBlockSize].at(index, sizeof(T)));
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE T valueOrZero(std::uint32_t index) const noexcept {
+        return pages().hasSlot(index) ? (*this)[index] : T{};
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE T& edit(const Page& within, std::uint32_t index) noexcept {
+        touch(within, index);
+        return *valuesAt<T>(within.at(index, sizeof(T)));
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE T& edit(std::uint32_t index) noexcept {
+        return edit(pages()[index / kBlockSize], index);
+    }
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,126 @@
+#pragma once
+
+// The section of the state that has the members' links and activity. Restoring activity runs hooks: see TreeRestorer.
+
+#include "../../../core/detail/vector.hpp"
+#include "../../../ecs/detail/storage/storage.hpp"
+#include "../../../reflect/detail/hasher.hpp"
+#include "captured_pages.hpp"
+#include "first_difference.hpp"
+#include "ids_section.hpp"
+
+#include <cstddef>
+#include <cstdint>
+
+namespace gamekit::detail {
+
+class CapturedHierarchy : public HierarchyReader<CapturedHierarchy> {
+public:
+    [[nodiscard]] Links linksOf(std::uint32_t index) const noexcept { return links_.valueOrZero(index); }
+    [[nodiscard]] std::size_t childCount() const noexcept { return childCount_; }
+    [[nodiscard]] const CapturedPages<Links>& pages() const noexcept { return links_; }
+
+    void capture(const Storage& storage, Source source) {
+        links_.capture(storage.hierarchy.pages(), storage.ids(), source);
+        childCount_ = storage.hierarchy.childCount();
+    }
+
+    /// After this, `restore` can't fail.
+    void prepareRestore(Storage& storage) const { links_.prepareRestore(storage.hierarchy.pages()); }
+
+    /// Those who had no links must have none by now.
+    void restore(Storage& storage, Source source) const noexcept {
+        links_.restore(storage.hierarchy.pages(), source);
+        storage.hierarchy.resetChildCount(childCount_);
+    }
+
+private:
+    CapturedPages<Links> links_;
+    std::size_t childCount_ = 0;
+};
+
+/// The words that have an inactive member.
+class CapturedActivity {
+public:
+    [[nodiscard]] bool isAllActive() const noexcept { return words_.empty(); }
+
+    [[nodiscard]] Activity::Bits word(std::size_t number) const noexcept {
+        for (std::size_t low = 0, high = words_.size(); low != high;) {
+            const std::size_t middle = low + ((high - low) / 2);
+            if (words_[middle].number == number) {
+                return {words_[middle].inactive, words_[middle].switchedOff, 0};
+            }
+            (words_[middle].number < number ? low : high) = words_[middle].number < number ? middle + 1 : middle;
+        }
+        return {};
+    }
+
+    template <class Visitor>
+    void eachWord(Visitor visit) const {
+        for (const Entry& entry : words_) {
+            visit(entry.number, Activity::Bits{entry.inactive, entry.switchedOff, 0});
+        }
+    }
+
+    void capture(const Activity& live) {
+        words_.clear();
+        live.eachWord([this](std::uint32_t number, Activity::Bits bits) {
+            words_.push_back({bits.inactive, bits.switchedOff, number});
+        });
+    }
+
+private:
+    struct Entry {
+        Word inactive;
+        Word switchedOff;
+        std::uint32_t number;
+    };
+
+    Vector<Entry> words_;
+};
+
+/// Takes the parts of a World, or those of a snapshot.
+template <class Ids, class AnyHierarchy, class AnyActivity>
+void hashHierarchy(Hasher& hasher, const Ids& ids, const AnyHierarchy& hierarchy, const AnyActivity& activity) {
+    hasher.add(hierarchy.childCount());
+    if (hierarchy.childCount() != 0) {
+        ids.eachLive([&](std::uint32_t index) {
+            const Links links = hierarchy.linksOf(index);
+            hasher.add((std::uint64_t{links.parent} << 32) | links.next);
+        });
+    }
+    activity.eachWord([&](std::uint32_t number, Activity::Bits bits) {
+        hasher.add(std::uint64_t{number});
+        hasher.add(bits.inactive);
+        hasher.add(bits.switchedOff);
+    });
+}
+
+inline void diffLinks(const CapturedIds& leftIds, const CapturedHierarchy& left, const CapturedIds& rightIds,
+                      const CapturedHierarchy& right, FirstDifference& first) {
+    if (left.childCount() != 0 || right.childCount() != 0) {
+        eachSharedMember(leftIds, first, [&](std::uint32_t index) {
+            first.compare(index, "parent", leftIds.idAt(left.parentOf(index)), rightIds.idAt(right.parentOf(index)));
+            first.compare(index, "previous sibling", leftIds.idAt(left.previousOf(index)),
+                          rightIds.idAt(right.previousOf(index)));
+        });
+    }
+}
+
+inline void diffActivity(const CapturedActivity& left, const CapturedActivity& right, FirstDifference& first) {
+    const auto compare = [&](std::uint32_t number, const char* field, Word leftNot, Word rightNot) {
+        if (leftNot != rightNot) {
+            const std::uint32_t slot = lowestBit(leftNot ^ rightNot);
+            const bool leftIs = (leftNot & bitOf(slot)) == 0;
+            first.compare((number * kWordSize) + slot, field, leftIs ? "true" : "false", leftIs ? "false" : "true");
+        }
+    };
+    for (const CapturedActivity* side : {&left, &right}) {
+        side->eachWord([&](std::uint32_t number, Activity::Bits) {
+            compare(number, "active", left.word(number).inactive, right.word(number).inactive);
+            compare(number, "switched on", left.word(number).switchedOff, right.word(number).switchedOff);
+        });
+    }
+}
+
+} // namespace gamekit::detail

@@ -1,0 +1,124 @@
+#pragma once
+
+// The section of the state that has the roots' adoption order and the members' definitions.
+
+#include "../../../core/detail/vector.hpp"
+#include "../../../ecs/detail/objects/origins.hpp"
+#include "../../../ecs/detail/storage/scratch_bits.hpp"
+#include "../../../ecs/detail/storage/storage.hpp"
+#include "../../../reflect/detail/hasher.hpp"
+#include "captured_pages.hpp"
+#include "first_difference.hpp"
+#include "hierarchy_section.hpp"
+#include "ids_section.hpp"
+
+#include <cstdint>
+#include <string_view>
+
+namespace gamekit::detail {
+
+class CapturedRecords {
+public:
+    [[nodiscard]] MemberRecord operator[](std::uint32_t index) const noexcept { return records_.valueOrZero(index); }
+    [[nodiscard]] const CapturedPages<MemberRecord>& pages() const noexcept { return records_; }
+    [[nodiscard]] const RecordCounters& counters() const noexcept { return counters_; }
+
+    [[nodiscard]] const Origins::List& origins() const noexcept { return origins_; }
+    [[nodiscard]] const Origin* find(std::uint32_t origin) const noexcept {
+        return origin != 0 ? origins_[origin - 1].get() : nullptr;
+    }
+
+    void capture(const Storage& storage, const Origins& origins, Source source) {
+        records_.capture(storage.records.pages(), storage.ids(), source);
+        counters_ = storage.records.counters();
+        if (source == Source::Foreign || originsRevision_ != origins.revision()) {
+            origins.copyTo(origins_);
+            originsRevision_ = origins.revision();
+        }
+    }
+
+    /// For records whose origins are numbered by a list, and by no World.
+    void capture(const Storage& storage, Origins::List origins) {
+        records_.capture(storage.records.pages(), storage.ids(), Source::Foreign);
+        counters_ = storage.records.counters();
+        origins_ = std::move(origins);
+    }
+
+    /// Pins a foreign snapshot's origins, by their captured numbers. After this, `restore` can't fail.
+    void prepareRestore(Storage& storage, Origins& origins, Source source, Vector<OriginPin>& pins) const {
+        storage.activity.prepare(records_.blockCount());
+        records_.prepareRestore(storage.records.pages());
+        if (source == Source::Foreign) {
+            origins.sweepIfDue(storage);
+            pins.resize(1);
+            for (const auto& origin : origins_) {
+                pins.push_back(origin ? origins.pin(origin) : OriginPin{});
+            }
+        }
+    }
+
+    void restore(Storage& storage, Origins& origins, Source source, const Vector<OriginPin>& pins,
+                 const ScratchBits& returning) const noexcept {
+        Records& live = storage.records;
+        records_.restore(live.pages(), source);
+        live.rewind(counters_, source == Source::Own);
+        if (source == Source::Foreign) {
+            returning.each([&](std::uint32_t index) {
+                MemberRecord& record = live.pages().edit(index);
+                record = {record.place, live.counters().epoch, pins[record.origin].number};
+            });
+        } else if (originsRevision_ != origins.revision()) {
+            returning.each([&](std::uint32_t index) { origins.revive(origins_, live[index].origin); });
+        }
+    }
+
+private:
+    CapturedPages<MemberRecord> records_;
+    RecordCounters counters_;
+    Origins::List origins_;
+    std::uint64_t originsRevision_ = 0;
+};
+
+/// Takes the parts of a World, or those of a snapshot. A child's place is not state: its previous sibling says it all.
+template <class Ids, class AnyRecords, class AnyOrigins, class AnyHierarchy>
+void hashRecords(Hasher& hasher, const Ids& ids, const AnyRecords& records, const AnyOrigins& origins,
+                 const AnyHierarchy& hierarchy) {
+    ids.eachLive([&](std::uint32_t index) {
+        const MemberRecord record = records[index];
+        const std::uint64_t place = hierarchy.parentOf(index) == kNoIndex ? record.place + 1 : 0;
+        hasher.add((place << 1) | (record.origin != 0 ? 1U : 0U));
+        if (const Origin* origin = origins.find(record.origin)) {
+            hasher.add(origin->name);
+        }
+    });
+    hasher.add(records.counters().nextRootPlace);
+}
+
+inline void diffDefinitions(const CapturedIds& ids, const CapturedRecords& left, const CapturedRecords& right,
+                            FirstDifference& first) {
+    const auto nameOf = [](const CapturedRecords& records, std::uint32_t index) {
+        const Origin* origin = records.find(records[index].origin);
+        return origin != nullptr ? origin->name : std::string_view{};
+    };
+    if (!left.origins().empty() || !right.origins().empty()) {
+        eachSharedMember(ids, first, [&](std::uint32_t index) {
+            first.compare(index, "definition", nameOf(left, index), nameOf(right, index));
+        });
+    }
+}
+
+inline void diffRootOrder(const CapturedIds& ids, const CapturedHierarchy& hierarchy, const CapturedRecords& left,
+                          const CapturedRecords& right, FirstDifference& first) {
+    eachSharedMember(ids, first, [&](std::uint32_t index) {
+        if (left[index].place != right[index].place && hierarchy.parentOf(index) == kNoIndex) {
+            first.compare(index, "adoption order", toText(left[index].place), toText(right[index].place));
+        }
+    });
+}
+
+inline void diffNextRootPlace(const CapturedRecords& left, const CapturedRecords& right, FirstDifference& first) {
+    first.compare(kNoIndex, "next adoption order", toText(left.counters().nextRootPlace),
+                  toText(right.counters().nextRootPlace));
+}
+
+} // namespace gamekit::detail

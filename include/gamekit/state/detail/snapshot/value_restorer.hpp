@@ -1,0 +1,192 @@
+#pragma once
+
+#include "../../../core/detail/owned.hpp"
+#include "../../../core/detail/unwind.hpp"
+#include "../../../core/detail/vector.hpp"
+#include "../../../ecs/detail/world_core.hpp"
+#include "snapshot_data.hpp"
+#include "turnover.hpp"
+
+#include <cstring>
+#include <memory>
+
+namespace gamekit::detail {
+
+/// Puts one key's captured values back. `prepare` may fail and changes nothing; the later steps allocate nothing.
+class ValueRestorer {
+public:
+    /// `shapeMap` is as CapturedIds::prepareRestore gives it.
+    void prepare(WorldCore& world, const SnapshotData& snapshot, const CapturedValues& captured,
+                 const Turnover& turnover, const Vector<std::uint32_t>& shapeMap) {
+        world_ = &world;
+        captured_ = &captured;
+        const SchemaEntry& entry = captured.entry;
+        if (!entry.type->plain) {
+            copies_.reset(*entry.type, captured.values.size());
+            copies_.append(captured.values.at(0), captured.values.size());
+        }
+        record_ = entry.isContext() ? nullptr : world.storage.stores.find(*entry.key);
+        if (record_ != nullptr) {
+            prepareStore(snapshot.ids, turnover.doomed(), shapeMap);
+        } else if (captured.count != 0 && (!hasContext() || entry.type->moveAssign == nullptr)) {
+            world.contexts.reserveMore(snapshot.columns.size());
+            context_ = entry.makeContext(*entry.key, source(0));
+        }
+    }
+
+    /// Removes what surviving members have gained since the capture.
+    void removeExtras(FirstError& errors) {
+        if (record_ == nullptr || sameHolders_) {
+            return;
+        }
+        // Even those that `write` would drop anyway: the next key's observers and destructors may look.
+        Storage& storage = world_->storage;
+        const CapturedValues::Held* held = captured_->words.begin();
+        const auto removeAllBut = [&](std::uint32_t number, Word present) {
+            while (held != captured_->words.end() && held->number < number) {
+                ++held;
+            }
+            const Word kept = held != captured_->words.end() && held->number == number ? held->bits : 0;
+            eachBitOf(present & ~kept, number, [&](std::uint32_t index) {
+                removeValueUnguarded(storage, *record_, storage.ids().idAt(index), nullptr, errors);
+            });
+        };
+        if (record_->isCustom()) {
+            errors.run([&] {
+                eachHolder(storage, *record_,
+                           [&](EntityId id) { removeAllBut(id.index() / kWordSize, bitOf(id.index())); });
+            });
+        } else {
+            record_->column().eachWord(removeAllBut);
+        }
+    }
+
+    /// Writes the values, once the World has the snapshot's ids.
+    void write(FirstError& errors) {
+        if (record_ == nullptr) {
+            errors.run([&] { writeContext(); });
+        } else if (captured_->spread && record_->isPaged()) {
+            writeStretches();
+        } else {
+            captured_->each([&](std::uint32_t index, std::uint32_t position) {
+                errors.run([&] { writeValue(world_->storage.ids().idAt(index), source(position)); });
+            });
+        }
+    }
+
+    /// Tells observers of the values that have come back, and objects of a context that has come or gone.
+    void announce(FirstError& errors) {
+        if (record_ == nullptr) {
+            if (contextCameOrWent_) {
+                const auto& key = static_cast<const ContextKeyBase&>(*captured_->entry.key);
+                world_->objects.each([&](Entity& entity) { // the guard keeps the roots as they are
+                    if (entity.parent() == nullptr) {
+                        LocalParts::announceContext(entity, key, errors);
+                    }
+                });
+            }
+        } else if (!record_->onAdded.empty()) {
+            for (const Added& added : added_) {
+                eachBitOf(added.bits, added.number, [&](std::uint32_t index) {
+                    record_->notify(record_->onAdded, world_->storage.ids().idAt(index), errors);
+                });
+            }
+        }
+    }
+
+    void clear() noexcept {
+        copies_.clear();
+        context_ = nullptr;
+    }
+
+private:
+    struct Added {
+        Word bits;
+        std::uint32_t number;
+    };
+
+    [[nodiscard]] bool hasContext() const noexcept { return world_->contexts.find(*captured_->entry.key) != nullptr; }
+
+    /// A value to move from. Moving plain data leaves it as it was, so that needs no copy.
+    [[nodiscard]] void* source(std::size_t position) const noexcept {
+        return (captured_->entry.type->plain ? captured_->values : copies_).at(position);
+    }
+
+    void prepareStore(const CapturedIds& ids, const ScratchBits& doomed, const Vector<std::uint32_t>& shapeMap) {
+        Storage& storage = world_->storage;
+        const Column& column = record_->column();
+        const std::size_t growth = captured_->count > column.size() ? captured_->count - column.size() : 0;
+        added_.clear();
+        added_.reserve(captured_->words.size());
+        sameHolders_ = !record_->isCustom() && captured_->count == column.size();
+        std::uint32_t preparedBlock = kNoBlock;
+        for (const CapturedValues::Held& held : captured_->words) {
+            if ((held.bits & ~(column.word(held.number) & ~doomed.word(held.number))) == 0) [[likely]] {
+                continue;
+            }
+            sameHolders_ = false;
+            const std::uint32_t block = held.number / kBlockWords;
+            const IdBlock& captured = ids.state().blocks[block];
+            record_->prepare(held.number * kWordSize, captured.reach > 1 ? Room::Whole : Room::Head, growth);
+            if (std::exchange(preparedBlock, block) != block &&
+                !storage.signatures.shapes()[shapeMap.empty() ? captured.shape : shapeMap[captured.shape]].has(
+                    *record_)) {
+                storage.signatures.prepareMarks(*record_, held.number * kWordSize);
+            }
+        }
+    }
+
+    void noteAdded(std::uint32_t number, Word bits) noexcept {
+        if (added_.empty() || added_.back().number != number) {
+            added_.push_back({0, number});
+        }
+        added_.back().bits |= bits;
+    }
+
+    void writeStretches() noexcept {
+        const Column& column = record_->column();
+        const std::size_t size = column.type().size;
+        captured_->eachStretch(column, [&](std::uint32_t index, std::uint32_t position, std::uint32_t length) {
+            std::memcpy(column.page(index / kBlockSize).at(index, size), captured_->values.at(position), length * size);
+        });
+        for (std::size_t next = 0; !sameHolders_ && next < captured_->words.size(); ++next) {
+            const CapturedValues::Held& held = captured_->words[next];
+            if (const Word missing = held.bits & ~column.word(held.number); missing != 0) {
+                record_->addCopied(held.number, missing);
+                noteAdded(held.number, missing);
+            }
+        }
+    }
+
+    void writeValue(EntityId id, void* value) {
+        if (void* const current = record_->find(id)) {
+            record_->overwrite(id, current, value);
+        } else {
+            record_->add(id, value);
+            noteAdded(id.index() / kWordSize, bitOf(id.index()));
+        }
+    }
+
+    void writeContext() {
+        const SchemaEntry& entry = captured_->entry;
+        contextCameOrWent_ = hasContext() != (captured_->count != 0);
+        if (context_ || captured_->count == 0) {
+            world_->contexts.exchange(*entry.key, std::move(context_));
+        } else if (hasContext()) {
+            entry.type->moveAssign(world_->contexts.addressOf(*entry.key), source(0));
+        } else { // a hook has removed it since `prepare`
+            world_->contexts.exchange(*entry.key, entry.makeContext(*entry.key, source(0)));
+        }
+    }
+
+    WorldCore* world_ = nullptr;
+    const CapturedValues* captured_ = nullptr;
+    StoreRecord* record_ = nullptr; // null for a context
+    ValueArray copies_;
+    Owned<Part> context_;
+    Vector<Added> added_;
+    bool sameHolders_ = false; // the same survivors have a value as had one
+    bool contextCameOrWent_ = false;
+};
+
+} // namespace gamekit::detail

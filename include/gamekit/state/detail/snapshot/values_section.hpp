@@ -1,0 +1,216 @@
+#pragma once
+
+// The section of the state that has one key's values. ValueRestorer writes them back, since that tells observers.
+
+#include "../../../core/detail/vector.hpp"
+#include "../../../ecs/detail/storage/components.hpp"
+#include "../../../reflect/detail/hasher.hpp"
+#include "../../../reflect/detail/value_diff.hpp"
+#include "../../../reflect/detail/value_hash.hpp"
+#include "../../../reflect/detail/value_text.hpp"
+#include "../schema_data.hpp"
+#include "first_difference.hpp"
+#include "ids_section.hpp"
+#include "value_array.hpp"
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <utility>
+
+namespace gamekit::detail {
+
+/// One key's values in index order. A context that is set counts as index 0.
+///
+/// Paged plain data is *spread*: each stretch of neighbouring words is copied as it lies, from its first value to its
+/// last, with the gaps. All other values are packed.
+struct CapturedValues {
+    /// 64 indices, of which some have a value.
+    struct Held {
+        Word bits;
+        std::uint32_t number;
+        std::uint32_t start; // the position of its first value; if spread, where its slot 0 is or would be
+    };
+
+    [[nodiscard]] std::uint32_t positionOf(const Held& held, std::uint32_t index) const noexcept {
+        return held.start +
+               (spread ? index % kWordSize : static_cast<std::uint32_t>(std::popcount(held.bits & (bitOf(index) - 1))));
+    }
+
+    /// Visits each index with its position in `values`.
+    template <class Visitor>
+    void each(Visitor visit) const {
+        for (const Held& held : words) {
+            std::uint32_t packed = held.start;
+            eachBitOf(held.bits, held.number,
+                      [&](std::uint32_t index) { visit(index, spread ? held.start + (index % kWordSize) : packed++); });
+        }
+    }
+
+    /// Visits each stretch of spread values that lies in one piece of a page of `column`, as its first index, its
+    /// position in `values` and its length.
+    template <class Visitor>
+    void eachStretch(const Column& column, Visitor visit) const {
+        for (const Held *first = words.begin(), *const end = words.end(); first != end;) {
+            const Held* last = first;
+            if (first->number % kBlockWords != 0 || !column.page(first->number / kBlockWords).isSplit()) {
+                while (last + 1 != end && last[1].number % kBlockWords != 0 && last[1].number == last->number + 1 &&
+                       last[1].start == last->start + kWordSize) {
+                    ++last;
+                }
+            }
+            const std::uint32_t slot = lowestBit(first->bits);
+            visit((first->number * kWordSize) + slot, first->start + slot,
+                  ((last->number - first->number) * kWordSize) + highestBit(last->bits) + 1 - slot);
+            first = last + 1;
+        }
+    }
+
+    /// Starts over, with packed values.
+    void clear() noexcept {
+        words.clear();
+        count = 0;
+        spread = false;
+    }
+
+    /// Notes the next packed value, which is at a higher index than the others.
+    void noteIndex(std::uint32_t index) {
+        if (words.empty() || words.back().number != index / kWordSize) {
+            words.push_back({0, index / kWordSize, static_cast<std::uint32_t>(count)});
+        }
+        words.back().bits |= bitOf(index);
+        ++count;
+    }
+
+    void capture(const Storage& storage, const StoreRecord& record) {
+        clear();
+        if (record.isPaged() && entry.type->plain) {
+            captureSpread(record.column());
+            return;
+        }
+        eachHolder(storage, record, [this](EntityId id) { noteIndex(id.index()); });
+        values.reset(*entry.type, count);
+        each([&](std::uint32_t index, std::uint32_t) { values.append(record.find(storage.ids().idAt(index))); });
+    }
+
+    void captureContext(const void* value) {
+        clear();
+        words.reserve(1);
+        values.reset(*entry.type, 1);
+        if (value != nullptr) {
+            noteIndex(0);
+            values.append(value);
+        }
+    }
+
+    SchemaEntry entry{};
+    Vector<Held> words;
+    std::size_t count = 0;
+    ValueArray values;
+    bool spread = false;
+
+private:
+    void captureSpread(const Column& column) {
+        spread = true;
+        count = column.size();
+        std::uint32_t end = 0; // of the values so far
+        std::uint32_t start = 0;
+        std::uint32_t expected = 0;
+        column.eachWord([&](std::uint32_t number, Word bits) {
+            start = number == expected && number % kBlockWords != 0 ? start + kWordSize : end - lowestBit(bits);
+            // A split page's first word is a stretch of its own.
+            expected = number % kBlockWords == 0 && column.page(number / kBlockWords).isSplit() ? 0 : number + 1;
+            end = start + highestBit(bits) + 1;
+            words.push_back({bits, number, start});
+        });
+        values.reset(*entry.type, end);
+        eachStretch(column, [&](std::uint32_t index, std::uint32_t position, std::uint32_t length) {
+            values.copyTo(position, column.at(index), length);
+        });
+    }
+};
+
+/// Hashes the values of one key, in index order.
+class ValuesHasher {
+public:
+    ValuesHasher(const char* operation, const SchemaEntry& entry, std::uint32_t tag)
+        : type_{&entry.requireDescription(operation)}, walk_{{operation, entry.key}, tag} {
+        hasher_.add(entry.key->label());
+    }
+
+    /// A null id stands for a context.
+    void add(EntityId id, const void* value) {
+        hasher_.add(std::uint64_t{id ? id.index() : kNoIndex});
+        walk_.site.entity = id;
+        hashValue(hasher_, *type_, value, walk_);
+    }
+
+    [[nodiscard]] std::uint64_t digest() const noexcept { return hasher_.digest(); }
+
+private:
+    const TypeDescription* type_;
+    ValueWalk walk_;
+    Hasher hasher_;
+};
+
+inline std::uint64_t digestOfValues(const char* operation, const SchemaEntry& entry, const Storage& storage,
+                                    const KeyedParts& contexts) {
+    ValuesHasher hasher{operation, entry, storage.ids().state().tag};
+    if (!entry.isContext()) {
+        const StoreRecord& record = *storage.stores.find(*entry.key);
+        eachHolder(storage, record, [&](EntityId id) { hasher.add(id, record.find(id)); });
+    } else if (const void* value = contexts.addressOf(*entry.key)) {
+        hasher.add({}, value);
+    }
+    return hasher.digest();
+}
+
+inline std::uint64_t digestOfValues(const char* operation, const CapturedValues& captured, const CapturedIds& ids) {
+    ValuesHasher hasher{operation, captured.entry, ids.state().tag};
+    captured.each([&](std::uint32_t index, std::uint32_t position) {
+        hasher.add(captured.entry.isContext() ? EntityId{} : ids.idAt(index), captured.values.at(position));
+    });
+    return hasher.digest();
+}
+
+inline void diffValuesOfKey(const CapturedIds& leftIds, const CapturedValues& left, const CapturedIds& rightIds,
+                            const CapturedValues& right, FirstDifference& first) {
+    const SchemaEntry& entry = left.entry;
+    const TypeDescription& type = *entry.description;
+    const auto compare = [&](std::uint32_t index, const void* a, const void* b) {
+        if (a != nullptr && b != nullptr && entry.type->plain &&
+            (!entry.holdsIds || leftIds.state().tag == rightIds.state().tag) &&
+            std::memcmp(a, b, entry.type->size) == 0) {
+            return;
+        }
+        const ValueWalk leftWalk{{"diff", entry.key, leftIds.idAt(index)}, leftIds.state().tag};
+        const ValueWalk rightWalk{{"diff", entry.key, rightIds.idAt(index)}, rightIds.state().tag};
+        if (a == nullptr || b == nullptr) {
+            first.report(index, entry.key->label(),
+                         {"", a != nullptr ? valueText(type, a, leftWalk) : kAbsentText,
+                          b != nullptr ? valueText(type, b, rightWalk) : kAbsentText});
+        } else if (std::optional<ValueDifference> difference = diffValues(type, a, b, leftWalk, rightWalk)) {
+            first.report(index, entry.key->label(), std::move(*difference));
+        }
+    };
+    const auto valueAt = [](const CapturedValues& side, const CapturedValues::Held& held, std::uint32_t index) {
+        return (held.bits & bitOf(index)) != 0 ? side.values.at(side.positionOf(held, index)) : nullptr;
+    };
+    const CapturedValues::Held none{0, kNoIndex, 0};
+    for (std::size_t nextLeft = 0, nextRight = 0; nextLeft < left.words.size() || nextRight < right.words.size();) {
+        const CapturedValues::Held& l = nextLeft < left.words.size() ? left.words[nextLeft] : none;
+        const CapturedValues::Held& r = nextRight < right.words.size() ? right.words[nextRight] : none;
+        const std::uint32_t number = l.number < r.number ? l.number : r.number;
+        if (number * kWordSize >= first.index()) {
+            return;
+        }
+        const CapturedValues::Held& a = l.number == number ? left.words[nextLeft++] : none;
+        const CapturedValues::Held& b = r.number == number ? right.words[nextRight++] : none;
+        eachBitOf(a.bits | b.bits, number, [&](std::uint32_t index) {
+            compare(entry.isContext() ? kNoIndex : index, valueAt(left, a, index), valueAt(right, b, index));
+        });
+    }
+}
+
+} // namespace gamekit::detail
