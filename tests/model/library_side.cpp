@@ -1,6 +1,7 @@
 #include "player.hpp"
 #include "support/map_store.hpp"
 
+#include <gamekit/ecs/detail/validate.hpp>
 #include <gamekit/gamekit.hpp>
 
 #include <span>
@@ -84,9 +85,21 @@ public:
         eachIn(world, key, [&](Id id, const auto& value) {
             fold(hash, id.index());
             fold(hash, id.generation());
+            fold(hash, world.parentOf(id).index() + (world.isActive(id) ? 1U : 1U << 30));
             fold(hash, static_cast<std::uint64_t>(numberOf(value)));
         });
         return hash;
+    }
+
+    static std::string validate(const World& world) { return gamekit::detail::validate(world); }
+
+    static void queryParents(World& world, const ParentQueryForm& form,
+                             const std::function<void(Id, int, const int*)>& visit) {
+        auto query = world.query(form.own).parent(form.above);
+        query = form.without != nullptr ? query.without(*form.without) : query;
+        query = form.activeOnly ? query.activeOnly() : query;
+        const auto visitor = [&](Id id, int& own, const int* above) { visit(id, own, above); };
+        form.topDown ? query.eachTopDown(visitor) : query.each(visitor);
     }
 
     using Visitor = std::function<void(Id, int, const Token*)>;

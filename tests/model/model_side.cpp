@@ -60,28 +60,52 @@ public:
         for (const auto& [id, token] : world.values[key]) {
             fold(hash, id.index());
             fold(hash, id.generation());
+            fold(hash, world.parentOf(id).index() + (world.isActive(id) ? 1U : 1U << 30));
             fold(hash, static_cast<std::uint64_t>(token.value));
         }
         return hash;
     }
 
+    static std::string validate(const World& /*world*/) { return {}; }
+
+    static void queryParents(World& world, const ParentQueryForm& form,
+                             const std::function<void(Id, int, const int*)>& visit) {
+        std::set<Id> visited;
+        const std::function<void(Entity&)> reach = [&](Entity& member) {
+            if (form.topDown && member.parent() != nullptr) {
+                reach(*member.parent());
+            }
+            if (matches(world, member.id, form.own, form.without, form.activeOnly) &&
+                visited.insert(member.id).second) {
+                const Token* above = world.get(member.parent(), form.above);
+                visit(member.id, world.get(member.id, form.own)->value, above != nullptr ? &above->value : nullptr);
+            }
+        };
+        world.runPhase([&] {
+            for (const auto& [id, member] : world.members) {
+                if (matches(world, id, form.own, form.without, form.activeOnly)) {
+                    reach(*member);
+                }
+            }
+        });
+    }
+
     static std::size_t query(World& world, const QueryForm& form,
                              const std::function<void(Id, int, const Token*)>& visit) {
         naive::refuse(naive::unless(world.hasStore(form.plain), Missing));
-        std::vector<Id> matches;
-        for (const auto& [id, member] : world.members) {
-            if (world.get(id, form.plain) != nullptr && (form.tokenOptional || world.get(id, form.token) != nullptr) &&
-                (form.without == nullptr || world.get(id, *form.without) == nullptr) &&
-                (!form.activeOnly || member->state() == naive::State::Active)) {
-                matches.push_back(id);
+        std::vector<Id> found;
+        for (const auto& entry : world.members) {
+            if (matches(world, entry.first, form.plain, form.without, form.activeOnly) &&
+                (form.tokenOptional || world.get(entry.first, form.token) != nullptr)) {
+                found.push_back(entry.first);
             }
         }
         world.runPhase([&] {
-            for (const Id id : matches) {
+            for (const Id id : found) {
                 visit(id, world.get(id, form.plain)->value, world.get(id, form.token));
             }
         });
-        return matches.size();
+        return found.size();
     }
 
     static void eachParallel(World& world, naive::Key key, unsigned /*form*/,
@@ -95,6 +119,12 @@ public:
     }
 
 private:
+    static bool matches(World& world, Id id, naive::Key key, const gamekit::ComponentKey<Token>* without,
+                        bool activeOnly) {
+        return world.get(id, key) != nullptr && (without == nullptr || world.get(id, *without) == nullptr) &&
+               (!activeOnly || world.isActive(id));
+    }
+
     std::array<unsigned, STORES> storeKinds_;
     unsigned worldsMade_ = 0;
 };

@@ -4,6 +4,7 @@
 #include "parallel_play.hpp"
 #include "query_form.hpp"
 #include "stage.hpp"
+#include "tree_plays.hpp"
 
 #include <type_traits>
 
@@ -36,6 +37,8 @@ private:
             withKey(op.key, [&](const auto& key) { this->onValues(world, op, key); });
         } else if (op.kind <= Kind::Discard) {
             onCommands(world, op);
+        } else if (op.kind <= Kind::PickKin) {
+            playOnTrees(stage(), world, op);
         } else {
             onStage(world, op);
         }
@@ -80,6 +83,7 @@ private:
         case Kind::Detach: return hold(op.other, entity.detach());
         case Kind::Activate: return entity.activate();
         case Kind::Deactivate: return entity.deactivate();
+        case Kind::SetActive: return entity.setActive(op.value % 2 == 0);
         case Kind::Dispose: return entity.dispose();
         case Kind::Enqueue: return entity.disposeDeferred(this->queue);
         case Kind::AddLocal: return void(entity.addComponent(key, probe(op)));
@@ -259,6 +263,10 @@ private:
         } else if (op.kind == Kind::Renew) {
             delete &world;
             this->worlds[op.world] = side.makeWorld(op.world).release();
+        } else if (op.kind == Kind::Crowd && world.memberCount() < 1500 && op.key >= 4) {
+            for (unsigned count = 200 + (op.value / 4); count != 0; --count) {
+                hold(op.other, this->definitions.instantiate(world, "family"));
+            }
         } else if (op.kind == Kind::Crowd && world.memberCount() < 1500) {
             for (unsigned count = 900 + op.value; count != 0; --count) {
                 const auto value = [&] { return Side::with(PLAIN[op.key % 2], static_cast<int>(count)); };

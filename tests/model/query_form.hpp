@@ -26,6 +26,20 @@ struct QueryForm {
     Walk walk;
 };
 
+/// A query for one plain key, with the parent's value of another.
+struct ParentQueryForm {
+    explicit ParentQueryForm(const Operation& operation)
+        : own{PLAIN[operation.key % 2]}, above{PLAIN[operation.other % 2]},
+          without{(operation.value & 3U) == 0 ? &TOKENS[operation.target % 3] : nullptr},
+          activeOnly{(operation.value & 4U) != 0}, topDown{operation.value >= 64} {}
+
+    const gamekit::ComponentKey<int>& own;
+    const gamekit::ComponentKey<int>& above;
+    const gamekit::ComponentKey<Token>* without;
+    bool activeOnly;
+    bool topDown;
+};
+
 /// Folds a number into a hash that depends on the order.
 inline void fold(std::uint64_t& hash, std::uint64_t number) {
     hash = (hash ^ (hash >> 29) ^ (number + 1)) * 0x9E3779B97F4A7C15U;

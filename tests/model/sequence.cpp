@@ -50,7 +50,11 @@ constexpr Entry ENTRIES[] = {
     {Kind::Instantiate, "Instantiate", 14, 4},        {Kind::DeferInstantiate, "DeferInstantiate", 7, 3},
     {Kind::Redefine, "Redefine", 3, 1},               {Kind::SetSaveId, "SetSaveId", 8, 3},
     {Kind::Parallel, "Parallel", 4, 1},               {Kind::Replay, "Replay", 1, 1},
-    {Kind::Settle, "Settle", 4, 1},
+    {Kind::Settle, "Settle", 4, 1},                   {Kind::SetActive, "SetActive", 6, 3},
+    {Kind::ReparentById, "ReparentById", 24, 6},      {Kind::Unparent, "Unparent", 6, 3},
+    {Kind::SetActiveById, "SetActiveById", 10, 3},    {Kind::DeferUnparent, "DeferUnparent", 3, 2},
+    {Kind::DeferSetActive, "DeferSetActive", 4, 2},   {Kind::QueryParents, "QueryParents", 6, 2},
+    {Kind::PickKin, "PickKin", 14, 3},
 };
 // clang-format on
 
@@ -79,9 +83,10 @@ public:
 
     Step step(bool building) {
         static const std::vector<Kind> builders{
-            Kind::Create,   Kind::Spawn,    Kind::Spawn,       Kind::Make,        Kind::Adopt, Kind::Hold,
-            Kind::AddLocal, Kind::AddLocal, Kind::Reparent,    Kind::Reparent,    Kind::Put,   Kind::Observe,
-            Kind::Capture,  Kind::Listen,   Kind::Instantiate, Kind::Instantiate, Kind::Pick,  Kind::AddEffect};
+            Kind::Create,       Kind::Spawn,        Kind::Spawn,       Kind::Make,        Kind::Adopt, Kind::Hold,
+            Kind::AddLocal,     Kind::AddLocal,     Kind::Reparent,    Kind::Reparent,    Kind::Put,   Kind::Observe,
+            Kind::Capture,      Kind::Listen,       Kind::Instantiate, Kind::Instantiate, Kind::Pick,  Kind::AddEffect,
+            Kind::ReparentById, Kind::ReparentById, Kind::PickKin};
         Step drawn{operation(building ? builders : steps_, SELF), {}, choose_(4) == 0};
         const unsigned spread = 1U << choose_(4);
         for (unsigned count = choose_(6); count != 0; --count) {

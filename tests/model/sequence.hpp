@@ -13,7 +13,7 @@ namespace model {
 
 // clang-format off
 enum class Kind : std::uint8_t {
-    Make, Hold, Attach, Reparent, Detach, Activate, Deactivate, Dispose, Enqueue, FlushQueue,
+    Make, Hold, Attach, Reparent, Detach, Activate, Deactivate, SetActive, Dispose, Enqueue, FlushQueue,
     AddLocal, ReplaceLocal, RemoveLocal, SetContext, RemoveContext, Listen, Publish,
     AddEffect, RemoveEffect, TickEffects, Cancel,
     Create, Spawn, Adopt, RemoveEntity, DisposeEntity, Resize, Shrink, Roots, Close, Register, Observe, Phase, Replay,
@@ -21,6 +21,7 @@ enum class Kind : std::uint8_t {
     TickAllEffects, Parallel, Capture, Restore, Checksum,
     Put, Set, Remove, Edit, StoreAdd, StoreRemove, DeferPut, DeferSet, DeferRemove,
     DeferCreate, DeferSpawn, DeferAdopt, DeferRemoveEntity, DeferDispose, DeferReparent, Flush, Settle, Discard,
+    ReparentById, Unparent, SetActiveById, DeferUnparent, DeferSetActive, QueryParents, PickKin,
     Throw, Audit, Release, Renew, Crowd, Cull,
 };
 // clang-format on

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -54,6 +55,11 @@ public:
         callbacks_ = 0;
         attempt(step.operation);
         note("destructorErrors", std::exchange(destructorErrors, 0));
+        for (unsigned number = 0; number < WORLDS; ++number) {
+            if (faults_[number] = Side::validate(*worlds[number]); !faults_[number].empty()) {
+                note(faults_[number], number);
+            }
+        }
         if (step.audited) {
             audit();
         }
@@ -80,6 +86,11 @@ public:
         }
         note(name, value);
         about.object != nullptr ? noteEntity("about", about.object) : noteId("about", about.id);
+        for (World* world : worlds) {
+            if (world->isAlive(refer(about))) {
+                notePlace(*world, refer(about));
+            }
+        }
         note("replaying", (worlds[0]->isReplaying() ? 1 : 0) + (worlds[1]->isReplaying() ? 2 : 0));
         const unsigned number = callbacks_++;
         for (const Reaction& reaction : step_->reactions) {
@@ -91,7 +102,10 @@ public:
                 const Target outer = std::exchange(self_, about);
                 const bool wasAnnouncing = announcing;
                 announcing = announcing || name.ends_with("ContextChanged");
+                const bool wasReleasing = releasing_;
+                releasing_ = releasing_ || name == "removed" || name == "destroyed";
                 attempt(reaction.operation);
+                releasing_ = wasReleasing;
                 announcing = wasAnnouncing;
                 self_ = outer;
             }
@@ -162,6 +176,9 @@ public:
     }
 
     void listChildren(Entity& entity) {
+        if (releasing_) {
+            return; // members that are released before they have an object never get one, so they are not listed
+        }
         for (Entity& child : entity.children()) {
             noteEntity("child", &child);
         }
@@ -226,6 +243,14 @@ private:
         }
     }
 
+    void notePlace(World& world, typename Side::MemberRef member) {
+        noteId("parentOf", world.parentOf(member));
+        note("isActive", world.isActive(member));
+        for (const Id child : world.childrenOf(member)) {
+            noteId("childOf", child);
+        }
+    }
+
     void auditWorld(World& world) {
         note("members", world.memberCount());
         note("roots", world.entityCount());
@@ -244,6 +269,7 @@ private:
                 continue;
             }
             note("alive", target);
+            notePlace(world, held);
             note("pendingDispose", world.isPendingDispose(held));
             note("definition", digestOf(world.definitionOf(held)));
             note("saveId", digestOf(world.saveIdOf(held)));
@@ -271,6 +297,8 @@ private:
     }
 
     std::vector<Note> notes_;
+    std::array<std::string, WORLDS> faults_;
+    bool releasing_ = false; ///< Inside an observer or a destructor, which a member's release may have called.
     const Step* step_ = nullptr;
     unsigned callbacks_ = 0;
     std::size_t operations_ = 0;

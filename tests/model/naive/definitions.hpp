@@ -85,7 +85,7 @@ public:
         if (world.dropping == 0) {
             Instance instance = plan(world, name, {&overrides...});
             putFirst(instance, {&overrides...});
-            world.pending.push_back({Kind::DeferInstantiate, {}, {}, {}, nullptr, std::move(instance), false});
+            world.pending.push_back({Kind::DeferInstantiate, {}, {}, {}, nullptr, std::move(instance), false, false});
         }
     }
 

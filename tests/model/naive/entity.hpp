@@ -108,7 +108,7 @@ public:
 
     EntityPtr detach() {
         refuse(unless(movable(), Invalid));
-        return completing([&](Errors& errors) { leave(errors); });
+        return completing([&](Errors& errors) { makeRoot(errors); });
     }
 
     void activate() {
@@ -122,6 +122,11 @@ public:
     void deactivate() {
         refuse(when(parent_ != nullptr || state_ != State::Active, Invalid));
         detach();
+    }
+
+    void setActive(bool active) {
+        refuse(unless(movable(), Invalid));
+        completing([&](Errors& errors) { flip(active, errors); });
     }
 
     void dispose() {
@@ -213,17 +218,27 @@ public:
     // These check nothing, and are in lifecycle.hpp.
     void announceContext(Errors& errors);
     void enter(bool active, Errors& errors);
+    void rest(Errors& errors);
+    void flip(bool active, Errors& errors);
     EntityPtr leave(Errors& errors);
+    EntityPtr makeRoot(Errors& errors);
+    void unparent(Errors& errors);
     void moveUnder(Entity& target, Errors& errors);
     void link(Entity* target);
+    void linkAt(Entity& target, unsigned formerPlace);
+    void assume(State state) { state_ = state; }
     void remove(Errors& errors);
     void destroy(bool releaseFirst, Errors& errors);
 
     Owner* owner = nullptr;
     Id id;               ///< Kept after it leaves, to tell a former member from a stranger.
     unsigned order = 0;  ///< Its place among the roots.
+    unsigned place = 0;  ///< Siblings are in this order, which is that of their linking.
     unsigned serial = 0; ///< Tells it from members with the same id in other futures.
+    Id formerParent;     ///< While it leaves its World.
     Origin origin;
+    bool switchedOff = false;
+    bool awaitsAttach = false; ///< A restore has linked it, and will attach it later.
     bool disposing = false;
 
 protected:
@@ -248,6 +263,8 @@ private:
     }
 
     void run(void (Entity::*own)(), void (Local::*hook)(Entity&), bool reversed, Errors& errors);
+    void settleIn(Errors& errors);
+    void wake(Errors& errors);
     void releaseMembers(Errors& errors);
     void setLosingValues(bool losing);
     std::optional<Local> exchange(const LocalKey& key, std::unique_ptr<Local> next);

@@ -34,15 +34,55 @@ inline void Entity::announceContext(Errors& errors) {
 /// Attaches what is detached, and then activates if asked to.
 inline void Entity::enter(bool active, Errors& errors) {
     const Freeze freeze{*this};
-    for (Entity* entity : inward()) {
-        if (entity->state_ == State::Detached && entity->parent_ != nullptr) {
-            entity->state_ = State::Attached;
-            entity->run(&Entity::onAttach, &Local::onAttach, false, errors);
+    settleIn(errors);
+    if (active) {
+        wake(errors);
+    }
+}
+
+inline void Entity::settleIn(Errors& errors) {
+    if (awaitsAttach) {
+        return;
+    }
+    if (state_ == State::Detached && parent_ != nullptr) {
+        state_ = State::Attached;
+        run(&Entity::onAttach, &Local::onAttach, false, errors);
+    }
+    for (const EntityPtr& child : children_) {
+        child->settleIn(errors);
+    }
+}
+
+inline void Entity::wake(Errors& errors) {
+    if (!switchedOff && !awaitsAttach) {
+        state_ = State::Active;
+        run(&Entity::onActivate, &Local::onActivate, false, errors);
+        for (const EntityPtr& child : children_) {
+            child->wake(errors);
         }
     }
-    for (Entity* entity : active ? inward() : std::vector<Entity*>{}) {
-        entity->state_ = State::Active;
-        entity->run(&Entity::onActivate, &Local::onActivate, false, errors);
+}
+
+/// Deactivates what is active.
+inline void Entity::rest(Errors& errors) {
+    const Freeze freeze{*this};
+    for (Entity* entity : outward()) {
+        if (entity->state_ == State::Active) {
+            entity->state_ = entity->parent_ != nullptr ? State::Attached : State::Detached;
+            entity->run(&Entity::onDeactivate, &Local::onDeactivate, true, errors);
+        }
+    }
+}
+
+/// Only a child has a switch: a root is simply active or not.
+inline void Entity::flip(bool active, Errors& errors) {
+    const EntityPtr alive = root().share();
+    if (!active) {
+        rest(errors);
+    }
+    switchedOff = !active && parent_ != nullptr;
+    if (active && state_ != State::Active && (parent_ == nullptr || parent_->state_ == State::Active)) {
+        enter(true, errors);
     }
 }
 
@@ -51,12 +91,7 @@ inline EntityPtr Entity::leave(Errors& errors) {
     EntityPtr formerRoot = root().share();
     {
         const Freeze freeze{*this};
-        for (Entity* entity : outward()) {
-            if (entity->state_ == State::Active) {
-                entity->state_ = entity->parent_ != nullptr ? State::Attached : State::Detached;
-                entity->run(&Entity::onDeactivate, &Local::onDeactivate, true, errors);
-            }
-        }
+        rest(errors);
         for (Entity* entity : outward()) {
             if (entity->state_ == State::Attached && (parent_ != nullptr || disposing)) {
                 entity->state_ = State::Detached;
@@ -68,6 +103,20 @@ inline EntityPtr Entity::leave(Errors& errors) {
         link(nullptr);
     }
     return formerRoot;
+}
+
+inline EntityPtr Entity::makeRoot(Errors& errors) {
+    EntityPtr formerRoot = leave(errors);
+    switchedOff = false;
+    return formerRoot;
+}
+
+inline void Entity::unparent(Errors& errors) {
+    if (parent_ != nullptr) {
+        const bool wasOff = switchedOff;
+        const EntityPtr formerRoot = makeRoot(errors);
+        enter(!wasOff, errors);
+    }
 }
 
 inline void Entity::moveUnder(Entity& target, Errors& errors) {
@@ -88,10 +137,19 @@ inline void Entity::link(Entity* target) {
     }
     parent_ = target;
     if (parent_ != nullptr) {
+        static unsigned links = 0;
+        place = ++links;
         parent_->children_.push_back(self);
     } else if (owner != nullptr) {
         order = owner->nextOrder++;
     }
+}
+
+inline void Entity::linkAt(Entity& target, unsigned formerPlace) {
+    link(&target);
+    place = formerPlace;
+    std::sort(target.children_.begin(), target.children_.end(),
+              [](const EntityPtr& a, const EntityPtr& b) { return a->place < b->place; });
 }
 
 inline void Entity::releaseMembers(Errors& errors) {
@@ -103,7 +161,8 @@ inline void Entity::releaseMembers(Errors& errors) {
 }
 
 inline void Entity::remove(Errors& errors) {
-    const EntityPtr formerRoot = leave(errors);
+    formerParent = parent_ != nullptr ? parent_->id : Id{};
+    const EntityPtr formerRoot = makeRoot(errors);
     const Freeze freeze{*this};
     releaseMembers(errors);
 }
@@ -115,6 +174,7 @@ inline void Entity::setLosingValues(bool losing) {
 }
 
 inline void Entity::destroy(bool releaseFirst, Errors& errors) {
+    formerParent = parent_ != nullptr && owner != nullptr ? parent_->id : Id{};
     std::vector<EntityPtr> alive;
     for (Entity* entity : outward()) {
         entity->disposing = true;

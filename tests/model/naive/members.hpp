@@ -254,9 +254,12 @@ struct Members : Owner {
         return list;
     }
 
+    unsigned whyNotMovable(MemberRef member) {
+        return whyNotFree() | (isAlive(member) ? when(find(member)->frozen(), Invalid) : Stale);
+    }
+
     EntityPtr requireMovable(MemberRef member) {
-        refuse(whyNotFree() | unless(isAlive(member), Stale));
-        refuse(when(find(member)->frozen(), Invalid));
+        refuse(whyNotMovable(member));
         return find(member)->share();
     }
 
@@ -349,6 +352,7 @@ struct Members : Owner {
         releasing = nullptr;
         member.owner = nullptr;
         member.origin = {};
+        member.formerParent = {};
         saveIds.erase(member.id);
         ids.release(member.id);
         members.erase(Id{member.id});
@@ -371,34 +375,5 @@ struct Members : Owner {
     int closing = 0;
     bool closed = false;
 };
-
-inline void gatherHosts(Entity& entity, std::vector<EntityPtr>& hosts) {
-    if (entity.effects().size() != 0) {
-        hosts.push_back(entity.share());
-    }
-    for (Entity& child : entity.children()) {
-        if (child.owner == nullptr) {
-            gatherHosts(child, hosts);
-        }
-    }
-}
-
-/// Members in id order, each followed by its unowned descendants.
-inline void tickEffects(Members& world, float delta) {
-    std::vector<EntityPtr> hosts;
-    for (const auto& entry : world.members) {
-        gatherHosts(*entry.second, hosts);
-    }
-    Errors errors;
-    world.runPhase([&] {
-        for (const EntityPtr& host : hosts) {
-            errors.run([&] { host->effects().tick(delta); });
-        }
-        while (!hosts.empty()) {
-            hosts.pop_back();
-        }
-    });
-    errors.rethrow();
-}
 
 } // namespace model::naive

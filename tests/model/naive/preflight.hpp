@@ -19,6 +19,7 @@ struct Command {
     std::list<KeyedValue> values;
     Entity* plannedParent = nullptr; ///< Where an entity should stand when it is adopted.
     Instance instance{};
+    bool active = false;
     bool hasIds = true; ///< False if what it spawns gets its ids from the preflight.
 };
 
@@ -34,7 +35,6 @@ public:
     }
 
     std::map<Id, EntityPtr> spawned;
-    std::vector<EntityPtr> moved; ///< Spawned objects that the batch moves or removes. They last until it is applied.
 
 private:
     struct Sketch {
@@ -57,7 +57,7 @@ private:
 
     bool isForeign(const Command::Target& target) {
         const bool known = target.object && (of(*target.object).hasLeft || target.object->id.tag == world_.ids.tag);
-        return !known && target.id.tag != world_.ids.tag;
+        return !known && (target.object || target.id != Id{}) && target.id.tag != world_.ids.tag;
     }
 
     Entity* find(const Command::Target& target) {
@@ -76,12 +76,6 @@ private:
         command.target.id = sketch.id = world_.ids.take(0);
         command.plannedParent = sketch.parent;
         return !owned && placed && !sketch.disposed && !entity.frozen() && ++count_ <= world_.capacity;
-    }
-
-    void keepIfSpawned(Entity& entity) {
-        if (spawned.contains(of(entity).id) && std::count(moved.begin(), moved.end(), entity.share()) == 0) {
-            moved.push_back(entity.share());
-        }
     }
 
     void expel(Entity& top, bool disposed) {
@@ -135,9 +129,6 @@ private:
                 if (member.id != command.instance.front().id) {
                     of(entity).parent = spawned[command.instance[member.parent].id].get();
                 }
-                if (!isPlain(command.instance)) {
-                    keepIfSpawned(entity);
-                }
             }
             return count_ <= world_.capacity;
         }
@@ -153,8 +144,11 @@ private:
 
     bool change(Command& command, Entity& subject) {
         if (command.kind == Kind::DeferDispose || command.kind == Kind::DeferRemoveEntity) {
-            keepIfSpawned(subject);
             expel(subject, command.kind == Kind::DeferDispose);
+            return true;
+        }
+        if (command.kind == Kind::DeferUnparent || command.kind == Kind::DeferSetActive) {
+            of(subject).parent = command.kind == Kind::DeferUnparent ? nullptr : of(subject).parent;
             return true;
         }
         if (command.kind == Kind::DeferReparent) {
@@ -162,8 +156,6 @@ private:
             if (parent == nullptr || isWithin(parent, subject)) {
                 return false;
             }
-            keepIfSpawned(subject);
-            keepIfSpawned(*parent);
             of(subject).parent = parent;
             command.parent.id = of(*parent).id;
             return true;

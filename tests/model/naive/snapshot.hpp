@@ -17,8 +17,8 @@ public:
         now.copy(world);
         std::uint64_t hash = 0;
         for (const auto& [id, record] : now.records_) {
-            for (const unsigned part :
-                 {id.slot, id.occupant, record.parent == Id{} ? record.order : ~0U, record.active ? 1U : 0U}) {
+            for (const unsigned part : {id.slot, id.occupant, record.parent == Id{} ? record.order : ~0U,
+                                        record.active ? 1U : 0U, record.switchedOff ? 1U : 0U}) {
                 fold(hash, part);
             }
             fold(hash, digestOf(record.origin.name));
@@ -53,59 +53,40 @@ public:
                when(records_.size() > world.capacity, Full));
         const Raised restoring{restores_};
         const Raised guarded{world.guard};
+        const Raised replay{world.replays};
         const Raised dropping{world.dropping};
         world.discardCommands();
+        const Raised keeping{world.keeping};
         Errors errors;
-        removeAbandoned(world, errors);
+        const std::set<Id> movers = findMovers(world);
+        removeAbandoned(world, movers, errors);
+        world.skipCommandsForTheDead();
         const bool themeCameOrWent = world.theme.has_value() != theme_.has_value();
-        const std::map<Id, EntityPtr> survivors = world.members;
-        const std::vector<std::pair<Key, Id>> returned = bringBack(world);
-        relink(world, errors);
+        const std::set<Id> returning = bringBackMembers(world);
+        const std::vector<std::pair<Key, Id>> returned = bringBackValues(world);
+        attach(world, movers, returning, errors);
         for (const auto& [key, id] : returned) {
             world.tell(world.added, id, key, errors);
         }
         if (themeCameOrWent) {
             world.announceTheme(errors);
         }
-        std::vector<Id> dressing;
-        for (const EntityPtr& root : world.rootsById()) {
-            dressing.push_back(root->id);
-        }
-        dressing.insert(dressing.end(), nested_.begin(), nested_.end());
-        for (const Id id : dressing) {
-            if (!survivors.contains(id)) {
-                dress(*world.resolve(id), errors);
-            }
-        }
-        for (const EntityPtr& root : world.rootsById()) {
-            if (records_.at(root->id).active && root->state() != State::Active) {
-                root->enter(true, errors);
-            }
-        }
+        dressAndActivate(world, returning, errors);
+        world.applyKept(errors);
         errors.rethrow();
     }
 
 private:
     struct Record {
         Id parent;
-        Id previous; ///< The member before it among its siblings.
         unsigned order = 0;
+        unsigned place = 0;
         unsigned serial = 0;
         bool active = false;
-        bool inTree = false;
+        bool switchedOff = false;
         Origin origin;
+        bool inTree = false;
     };
-
-    static Id previousOf(const Entity& entity) {
-        Id previous;
-        for (const Entity& sibling : entity.parent()->children()) {
-            if (&sibling == &entity) {
-                break;
-            }
-            previous = sibling.owner != nullptr ? sibling.id : previous;
-        }
-        return previous;
-    }
 
     void copy(World& world) {
         *this = {};
@@ -121,11 +102,15 @@ private:
                     continue;
                 }
                 Record& record = records_[entity->id];
-                record = {
-                    {}, {}, entity->order, entity->serial, entity->state() == State::Active, false, entity->origin};
+                record = {{},
+                          entity->order,
+                          entity->place,
+                          entity->serial,
+                          entity->state() == State::Active,
+                          entity->switchedOff,
+                          entity->origin};
                 if (entity != root.get()) {
                     record.parent = entity->parent()->id;
-                    record.previous = previousOf(*entity);
                     record.inTree = records_[record.parent].inTree = true;
                     nested_.push_back(entity->id);
                 }
@@ -138,20 +123,40 @@ private:
                records_.at(member.id).serial == member.serial;
     }
 
-    /// Survivors leave parents that they didn't have, the others are disposed, and then newer values go.
-    void removeAbandoned(World& world, Errors& errors) const {
-        const std::map<Id, EntityPtr> members = world.members;
-        for (const auto& [id, member] : members) {
+    /// The survivors whose parent changes.
+    [[nodiscard]] std::set<Id> findMovers(const World& world) const {
+        std::set<Id> movers;
+        for (const auto& [id, member] : world.members) {
             const Entity* parent = member->parent();
-            if (survives(world, *member) && parent != nullptr &&
-                (!survives(world, *parent) || records_.at(id).parent != parent->id)) {
-                member->leave(errors);
+            if (survives(world, *member) &&
+                (parent != nullptr ? !survives(world, *parent) || records_.at(id).parent != parent->id
+                                   : records_.at(id).parent != Id{})) {
+                movers.insert(id);
+            }
+        }
+        return movers;
+    }
+
+    /// Movers leave their parents, those who don't survive are disposed, and then newer values go.
+    void removeAbandoned(World& world, const std::set<Id>& movers, Errors& errors) const {
+        const std::map<Id, EntityPtr> members = world.members;
+        for (const Id id : movers) {
+            if (Entity& mover = *world.resolve(id); mover.parent() != nullptr) {
+                mover.makeRoot(errors);
+                for (Entity* below : mover.outward()) {
+                    if (below != &mover && below->owner != nullptr && movers.contains(below->id)) {
+                        below->makeRoot(errors);
+                    }
+                }
             }
         }
         for (const auto& [id, member] : members) {
             if (world.isAlive(id) && !survives(world, *member)) {
                 member->destroy(true, errors);
             }
+        }
+        for (const Id id : movers) {
+            world.resolve(id)->rest(errors);
         }
         for (unsigned key = 0; key < values_.size(); ++key) {
             for (const auto& entry : members) {
@@ -162,25 +167,33 @@ private:
         }
     }
 
-    /// Runs no callbacks. Returns the values that were missing.
-    std::vector<std::pair<Key, Id>> bringBack(World& world) const {
+    /// Runs no callbacks. Returning trees and dressed members stay inactive for now.
+    std::set<Id> bringBackMembers(World& world) const {
         world.ids = ids_;
-        world.nextOrder = nextOrder_;
-        world.theme = theme_;
         world.saveIds = saveIds_;
+        std::set<Id> returning;
         for (const auto& [id, record] : records_) {
             if (!world.isAlive(id)) {
+                returning.insert(id);
                 const EntityPtr entity = makeEntity();
                 world.enrol(entity, id);
                 entity->serial = source_ == world.number ? record.serial : entity->serial;
                 entity->origin = record.origin;
-                // Trees and dressed members become active last of all.
-                if (Errors none; record.active && !record.inTree && record.origin.dressers.empty()) {
-                    entity->enter(true, none);
-                }
+                const bool active = record.active && !record.inTree && record.origin.dressers.empty();
+                entity->assume(record.parent != Id{} ? State::Attached : (active ? State::Active : State::Detached));
             }
             world.resolve(id)->order = record.order;
         }
+        for (const Id id : nested_) {
+            world.resolve(id)->linkAt(*world.resolve(records_.at(id).parent), records_.at(id).place);
+        }
+        world.nextOrder = nextOrder_;
+        return returning;
+    }
+
+    /// Returns those that were missing.
+    std::vector<std::pair<Key, Id>> bringBackValues(World& world) const {
+        world.theme = theme_;
         std::vector<std::pair<Key, Id>> returned;
         for (unsigned key = 0; key < values_.size(); ++key) {
             for (const auto& [id, value] : values_[key]) {
@@ -192,18 +205,41 @@ private:
         return returned;
     }
 
-    void relink(World& world, Errors& errors) const {
+    /// Deactivates what was inactive, and attaches the movers. One with nobody returning below it activates too.
+    void attach(World& world, const std::set<Id>& movers, const std::set<Id>& returning, Errors& errors) const {
         for (const auto& [id, record] : records_) {
-            if (!record.active && record.parent == Id{}) {
-                world.resolve(id)->leave(errors);
+            Entity& member = *world.resolve(id);
+            member.switchedOff = member.switchedOff && record.switchedOff;
+            member.awaitsAttach = movers.contains(id) && record.parent != Id{};
+        }
+        for (const auto& [id, record] : records_) {
+            if (record.switchedOff || (!record.active && record.parent == Id{})) {
+                world.resolve(id)->flip(false, errors);
             }
         }
         for (const Id id : nested_) {
-            Entity& child = *world.resolve(id);
-            if (child.parent() == nullptr) {
-                child.moveUnder(*world.resolve(records_.at(id).parent), errors);
-            } else if (previousOf(child) != records_.at(id).previous) {
-                child.link(child.parent());
+            if (Entity& mover = *world.resolve(id); std::exchange(mover.awaitsAttach, false)) {
+                const bool waits = std::any_of(returning.begin(), returning.end(),
+                                               [&](Id other) { return world.resolve(other)->isWithin(mover); });
+                mover.enter(mover.parent()->state() == State::Active && !waits, errors);
+            }
+        }
+    }
+
+    void dressAndActivate(World& world, const std::set<Id>& returning, Errors& errors) const {
+        for (const Id id : returning) {
+            if (records_.at(id).parent == Id{}) {
+                dress(*world.resolve(id), errors);
+            }
+        }
+        for (const Id id : nested_) {
+            if (returning.contains(id)) {
+                dress(*world.resolve(id), errors);
+            }
+        }
+        for (const auto& [id, record] : records_) {
+            if (record.active) {
+                world.resolve(id)->flip(true, errors);
             }
         }
     }

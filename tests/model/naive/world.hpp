@@ -1,11 +1,12 @@
 #pragma once
 
 #include "preflight.hpp"
+#include "trees.hpp"
 
 namespace model::naive {
 
 /// Members, and the command buffer.
-struct World final : Members {
+struct World final : Trees {
     explicit World(unsigned worldNumber) : number{worldNumber} { ids.tag = worldNumber; }
 
     ~World() override {
@@ -87,6 +88,15 @@ struct World final : Members {
 
     void deferDisposeEntity(MemberRef member) { defer(Kind::DeferDispose, member); }
     void deferReparent(MemberRef member, MemberRef parent) { defer(Kind::DeferReparent, member, parent); }
+    void deferUnparent(MemberRef member) { defer(Kind::DeferUnparent, member); }
+
+    void deferSetActive(MemberRef member, bool active) {
+        if (dropping == 0) {
+            defer(Kind::DeferSetActive, member);
+            pending.back().active = active;
+        }
+    }
+
     void deferPutComponent(MemberRef member, Key key, Token value) { deferValue(Kind::DeferPut, member, key, value); }
     void deferSetComponent(MemberRef member, Key key, Token value) { deferValue(Kind::DeferSet, member, key, value); }
 
@@ -131,15 +141,37 @@ struct World final : Members {
         for (Command& command : batch) {
             errors.run([&] { apply(command, preflight, errors); });
         }
-        while (!preflight.moved.empty()) {
-            preflight.moved.pop_back();
-        }
         destroy(batch);
         errors.rethrow();
         return true;
     }
 
     void discardCommands() { drop(std::exchange(pending, {})); }
+
+    /// An id that the restore gives to somebody else is not the member that was meant.
+    void skipCommandsForTheDead() {
+        for (Command& command : pending) {
+            command.target.id = isAlive(command.target.id) ? command.target.id : Id{};
+        }
+    }
+
+    /// Applies what a restore has kept. A put takes the place of a value that is present.
+    void applyKept(Errors& errors) {
+        while (!pending.empty()) {
+            Batch batch = std::exchange(pending, {});
+            for (Command& command : batch) {
+                if (Entity* subject =
+                        command.target.object ? find(command.target.object.get()) : resolve(command.target.id)) {
+                    if (const Key key = command.values.front().key;
+                        command.kind == Kind::DeferPut && get(subject, key) != nullptr) {
+                        take(subject->id, key, errors);
+                    }
+                    change(command, subject->share(), errors);
+                }
+            }
+            destroy(batch);
+        }
+    }
 
     void drop(Batch batch) {
         for (const Command& command : batch) {
@@ -159,6 +191,7 @@ struct World final : Members {
     unsigned number;
     Batch pending;
     int dropping = 0; ///< While the World closes or is restored, deferring does nothing.
+    int keeping = 0;  ///< But a restore keeps the commands for ignored stores.
 
 private:
     static Command::Target targetOf(MemberRef member) {
@@ -175,8 +208,8 @@ private:
     }
 
     void deferValue(Kind kind, MemberRef member, Key key, Token& value) {
-        if (dropping == 0) {
-            defer(kind, member);
+        if (dropping == 0 || (keeping != 0 && key.number >= FIRST_IGNORED_KEY)) {
+            pending.push_back({kind, targetOf(member), {}, {}, nullptr});
             pending.back().values.push_back({key, std::move(value)});
         }
     }
@@ -222,6 +255,10 @@ private:
             subject->destroy(true, errors);
         } else if (command.kind == Kind::DeferRemoveEntity) {
             subject->remove(errors);
+        } else if (command.kind == Kind::DeferUnparent) {
+            subject->unparent(errors);
+        } else if (command.kind == Kind::DeferSetActive) {
+            subject->flip(command.active, errors);
         } else if (command.kind == Kind::DeferReparent) {
             if (Entity* parent = resolve(command.parent.id)) {
                 refuse(when(parent->isWithin(*subject), Invalid));
