@@ -1,5 +1,6 @@
 // The input is a definition file. It must be refused with nothing added, or each of its definitions must instantiate
-// or be too large for the World.
+// or be too large for the World. Reloading it then changes nothing, and reloading it with other numbers keeps the
+// World sound.
 
 #include "round_trip.hpp"
 
@@ -33,6 +34,32 @@ void instantiate(World& world, const Definitions& definitions, const std::string
     }
 }
 
+void requireReferencesWithin(const World& world) {
+    const auto rootOf = [&](EntityId id) {
+        while (world.parentOf(id)) {
+            id = world.parentOf(id);
+        }
+        return id;
+    };
+    const auto requireWithin = [&](EntityId holder, EntityId target) {
+        require(!target || (world.isAlive(target) && rootOf(target) == rootOf(holder)),
+                "a reference is null or stays within its instance", std::string{world.definitionOf(holder)});
+    };
+    world.query(AIM).each([&](EntityId id, const Aim& aim) { requireWithin(id, aim.target); });
+    world.query(CARGO).each([&](EntityId id, const support::EveryKind& cargo) { requireWithin(id, cargo.target); });
+}
+
+void requireReloads(Game& game, Definitions& definitions, DefinitionFiles& files, std::string_view text) {
+    const std::string before = game.save();
+    const FileResult same = files.tryLoad(definitions, game.schema, {&game.world});
+    require(same && game.save() == before, "reloading the same text changes nothing", same.message());
+
+    files.addText(replaced(replaced(std::string{text}, "2", "7"), "null", "\".\""), "units.json");
+    const FileResult changed = files.tryLoad(definitions, game.schema, {&game.world});
+    require(changed || game.save() == before, "a refused reload changes nothing", changed.message());
+    requireReferencesWithin(game.world);
+}
+
 } // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
@@ -42,8 +69,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     game.world.resize(64);
     Definitions definitions;
     definitions.define("base").set(POS, Pos{1, 2});
+    definitions.define("coded").namedChild("door", "base").refer("door", AIM, ".", &Aim::target);
+    DefinitionFiles files;
 
-    const FileResult result = tryLoadDefinitions(definitions, game.schema, text, "units.json");
+    const FileResult result = files.addText(std::string{text}, "units.json").tryLoad(definitions, game.schema);
     require(result || result.message().find("units.json") != std::string::npos, "an error names the file",
             result.message());
     const EntityId base = definitions.instantiate(game.world, "base");
@@ -52,7 +81,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
             "a load leaves earlier definitions as they were");
 
     for (const std::string& name : namesIn(text)) {
-        require(name == "base" || definitions.contains(name) == static_cast<bool>(result),
+        require(name == "base" || name == "coded" || definitions.contains(name) == static_cast<bool>(result),
                 "a load adds all of its definitions or none", name);
         if (result) {
             instantiate(game.world, definitions, name);
@@ -60,6 +89,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     if (result) {
         fuzz::requireRoundTrip(SaveFormat{game.schema, 1, definitions}, game.world);
+        requireReferencesWithin(game.world);
+        requireReloads(game, definitions, files, text);
     }
     return 0;
 }

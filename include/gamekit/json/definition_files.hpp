@@ -5,6 +5,7 @@
 #include "../state/schema.hpp"
 #include "detail/definitions/definitions_reader.hpp"
 #include "detail/definitions/draft.hpp"
+#include "detail/definitions/live_update.hpp"
 #include "detail/files.hpp"
 #include "detail/text.hpp"
 #include "file_limits.hpp"
@@ -39,13 +40,14 @@ public:
     void clear() noexcept { sources_.clear(); }
 
     /// Reads all that is listed into `definitions`, in place of what an earlier `load` put there. What code has added
-    /// with Definitions::edit stays. Throws LoadError, and changes nothing, if anything is wrong.
-    void load(Definitions& definitions, const Schema& schema) {
-        detail::raiseUnless<LoadError>(tryLoad(definitions, schema));
+    /// with Definitions::edit stays. In the `live` Worlds, members take the new value of each field that still has the
+    /// old one. Throws LoadError, and changes nothing, if a file is wrong.
+    void load(Definitions& definitions, const Schema& schema, const std::vector<World*>& live = {}) {
+        detail::raiseUnless<LoadError>(tryLoad(definitions, schema, live));
     }
 
-    /// Like `load`, but returns the failure.
-    FileResult tryLoad(Definitions& definitions, const Schema& schema) {
+    /// Like `load`, but returns a file's failure.
+    FileResult tryLoad(Definitions& definitions, const Schema& schema, const std::vector<World*>& live = {}) {
         if (!identity_) {
             identity_ = std::make_shared<char>();
         }
@@ -53,7 +55,15 @@ public:
         if (FileResult result = read(draft, detail::StateAccess::data(schema)); !result) {
             return result;
         }
+        detail::LiveUpdate update{detail::StateAccess::data(schema), draft.present(), draft.next()};
+        for (World* world : live) {
+            if (world == nullptr) {
+                detail::fail<InvalidOperation>({detail::LiveUpdate::kOperation}, "a live World is null; leave it out");
+            }
+            update.plan(*world);
+        }
         draft.commit();
+        update.apply();
         return {};
     }
 
@@ -83,7 +93,7 @@ private:
         return broken.empty()
                    ? FileResult{}
                    : FileResult{detail::join(
-                         {names.empty() ? "DefinitionFiles::load" : detail::clipped(names, 400), ": ", broken})};
+                         {names.empty() ? detail::LiveUpdate::kOperation : detail::clipped(names, 400), ": ", broken})};
     }
 
     std::map<std::string, Source> sources_;

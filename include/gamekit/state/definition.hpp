@@ -63,6 +63,24 @@ public:
         return changeChild(operation, {childName(operation, name), {}, {}, true});
     }
 
+    /// In each instance, makes an id in a value of `holder` refer to `target`. Both are "." for this definition's own
+    /// member or the name of a child, and `target` may go deeper, as in "gate/door". `field` is a pointer to a member,
+    /// or a function from the value to an `EntityId&`; leave it out if the value is the id. The holder gets a default
+    /// value if it has none, and a later `set` or override of the key drops the reference.
+    template <detail::NamedComponentKey Key, detail::IdFieldOf<detail::ValueOf<Key>> Field = detail::WholeValue>
+    Definition refer(std::string_view holder, Key&& key, std::string_view target, Field field = {}) {
+        using Value = detail::ValueOf<Key>;
+        static_assert(std::is_default_constructible_v<Value>, "a value that holds a reference needs a default");
+        detail::DefinedValue defined{&key, &detail::kCopyableType<Value>, detail::makeShared<Value>(), {}, true};
+        return link("Definition::refer", holder, std::move(defined), target, [field](void* value, const EntityId* ids) {
+            if constexpr (std::is_member_object_pointer_v<Field>) {
+                static_cast<Value*>(value)->*field = *ids;
+            } else {
+                field(*static_cast<Value*>(value)) = *ids;
+            }
+        });
+    }
+
     /// Adds local parts to each new object, also after a restore or a load. `dresser` runs under the World's guard,
     /// after any base's, once the values and the parent are in place. It must not change simulation state.
     Definition dress(Dresser dresser) {
@@ -115,6 +133,21 @@ private:
     Definition changeChild(const char* operation, detail::DefinedChild change) {
         detail::overlay(edit(operation).fromCode.children, std::move(change));
         return *this;
+    }
+
+    Definition link(const char* operation, std::string_view holder, detail::DefinedValue value, std::string_view target,
+                    detail::SharedCallback<void*, const EntityId*> write) {
+        const bool ofChild = holder != detail::kRootPath;
+        detail::Binding binding{{}, std::move(write)};
+        binding.targets.push_back({std::string{target}, ofChild});
+        value.bindings = detail::onlyBinding(std::move(binding));
+        if (!ofChild) {
+            detail::overlay(edit(operation).fromCode.values, value);
+            return *this;
+        }
+        detail::DefinedChild change{childName(operation, holder), {}, {}};
+        change.overrides.append(std::move(value));
+        return changeChild(operation, std::move(change));
     }
 
     std::shared_ptr<detail::DefinitionLibrary> library_;

@@ -125,6 +125,8 @@ void nestedDefinitions(std::size_t n) {
     step("loadDefinitions", [&] { loadDefinitions(all, game.schema, text); });
     const std::string last = std::to_string(n - 1);
     step("instantiate the end of a chain of bases", [&] { all.instantiate(game.world, "base" + last); });
+    each("instantiate each link of it", n,
+         [&](std::size_t i) { all.instantiate(game.world, "base" + std::to_string(i)); });
     step("instantiate a chain of children", [&] { all.instantiate(game.world, "link" + last); });
     step("instantiate a parent of many", [&] { all.instantiate(game.world, "wide"); });
     step("deferInstantiate both, and flush", [&] {
@@ -135,6 +137,37 @@ void nestedDefinitions(std::size_t n) {
     step("drop the definitions", [&] { all = {}; });
 }
 
+void reloadedDefinitions(std::size_t n) {
+    const auto fileWith = [n](int hp) {
+        std::string kinds;
+        std::string children = R"({"name": "0", "definition": "door"})";
+        std::string changes = R"({"name": "0", "remove": true})";
+        for (std::size_t i = 1; i < n; ++i) {
+            kinds += fmt::format(R"("{}": {{"extends": "door", "components": {{"mark": {}}}}}, )", nameOf(i), hp);
+            children +=
+                fmt::format(R"(, {{"name": "{}", "definition": "door", "components": {{"target": "{}"}}}})", i, i - 1);
+            changes += fmt::format(R"(, {{"name": "{}", "components": {{"mark": {}}}}})", i, hp);
+        }
+        return fmt::format(
+            R"({{"definitions": {{{} "door": {{"components": {{"hp": {}}}}}, "level": {{"children": [{}]}},
+                              "variant": {{"extends": "level", "children": [{}]}}}}}})",
+            kinds, hp, children, changes);
+    };
+    Game game;
+    Definitions all;
+    DefinitionFiles files;
+    files.addText(fileWith(1), "level.json");
+    step("load named children, references and overrides", [&] { files.load(all, game.schema); });
+    step("instantiate them", [&] { all.instantiate(game.world, "variant"); });
+    game.world.disposeEntity(*game.world.childrenOf(all.instantiate(game.world, "level")).begin());
+    for (std::size_t i = 1; i < n; ++i) {
+        all.edit(nameOf(i)).set(NAME, "edited");
+        all.instantiate(game.world, nameOf(i));
+    }
+    files.addText(fileWith(2), "level.json");
+    step("reload, with live instances", [&] { files.load(all, game.schema, {&game.world}); });
+}
+
 } // namespace
 
 std::vector<Scene> stateScenes() {
@@ -142,7 +175,8 @@ std::vector<Scene> stateScenes() {
             {"rollbacks", 10'000, rollbacks},
             {"save ids", 50'000, saveIds},
             {"definitions", 20'000, definitions},
-            {"nested definitions", 100'000, nestedDefinitions}};
+            {"nested definitions", 100'000, nestedDefinitions},
+            {"reloaded definitions", 20'000, reloadedDefinitions}};
 }
 
 } // namespace growth

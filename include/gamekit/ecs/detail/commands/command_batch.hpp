@@ -15,6 +15,7 @@
 
 namespace gamekit::detail {
 
+class CommandBatch;
 struct SpawnPlan;
 
 enum class Op : std::uint8_t {
@@ -79,6 +80,9 @@ struct SpawnOrderNoId {
 /// Completes the members that the commands just before it spawned.
 struct Finisher {
     void (*finish)(Finisher& self, FirstError& errors);
+    /// If not null, each preflight of the batch calls it once the ids are known. It returns a conflict's cause, or
+    /// null.
+    const char* (*prepare)(Finisher& self, CommandBatch& batch) = nullptr;
 };
 
 /// Commands in issue order, and all that they own.

@@ -98,7 +98,11 @@ private:
         if (command.op == Op::Create || command.op == Op::Adopt) {
             return playAdopt(command);
         }
-        if (command.op == Op::Parent || command.op == Op::Finish) {
+        if (command.op == Op::Finish) {
+            auto& finisher = *static_cast<Finisher*>(command.payload);
+            return finisher.prepare != nullptr ? finisher.prepare(finisher, *batch_) : nullptr;
+        }
+        if (command.op == Op::Parent) {
             return nullptr;
         }
         if (const Target target = resolve(command); target != Target::Live) {

@@ -117,8 +117,18 @@ private:
     }
 
     bool readPath(const Json& node, std::string& path) {
+        constexpr const char* choices = R"(write a child's name, "." for the definition's own member, or null)";
+        if (!node.isString()) {
+            return document_->refuse({"a definition can't refer to an entity outside its instance; ", choices});
+        }
         path = node.text();
-        return document_->refuse({"a definition can't refer to an entity; write null"});
+        const std::string why = finder_.whyUnreachable(*definition_, path);
+        const bool meansRoot = path.empty() || path == "root" || path == "self" || path == "parent" || path == ".." ||
+                               path == definition_->origin.name;
+        if (!why.empty() && meansRoot) {
+            return document_->refuse({"no child is named ", inQuotes(path), "; ", choices});
+        }
+        return why.empty() || document_->refuse({why});
     }
 
     DefinitionKeys keys_;

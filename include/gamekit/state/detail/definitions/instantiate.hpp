@@ -7,6 +7,7 @@
 #include "prefab_cache.hpp"
 
 #include <memory>
+#include <new>
 #include <span>
 #include <utility>
 
@@ -16,9 +17,11 @@ namespace gamekit::detail {
 class Instance : public Finisher {
 public:
     Instance(WorldCore& world, std::shared_ptr<const Prefab> prefab) noexcept
-        : Finisher{&finishDeferred}, world_{&world}, prefab_{std::move(prefab)} {}
+        : Finisher{&finishDeferred, prefab->references.empty() ? nullptr : &prepareDeferred}, world_{&world},
+          prefab_{std::move(prefab)} {}
 
-    /// Copies the prefab's values. `overrides` must last as long as the arena's contents.
+    /// Copies the prefab's values, but for those that wait for ids. `overrides` must last as long as the arena's
+    /// contents.
     void stage(Arena& arena, std::span<void* const> overrides) {
         ids_ = arena.allocate<EntityId>(size());
         values_ = arena.allocate<void**>(size());
@@ -29,17 +32,13 @@ public:
                 *next++ = value;
             }
             for (const DefinedValue& defined : member.values) {
-                void* const copy = *next++ = arena.allocate(defined.type->size, defined.type->alignment);
-                defined.type->copyConstruct(copy, defined.value.get());
-                if (!defined.type->plain) {
-                    arena.own(copy, defined.type->destroy);
-                }
+                *next++ = !defined.bindings ? copyInto(arena, defined) : nullptr;
             }
         }
     }
 
     /// Spawns all members or none, into a World that has room.
-    EntityId spawnNow() {
+    EntityId spawnNow(Arena& arena) {
         Storage& storage = world_->storage;
         const std::size_t blocks = storage.ids().blockCount();
         std::size_t reserved = 0;
@@ -53,6 +52,9 @@ public:
         const ScopeExit dropSpares{[this] { world_->objects.dropSpares(); }};
         for (; reserved < size(); ++reserved) {
             ids_[reserved] = storage.ids().reserve(plan(reserved).shape);
+        }
+        if (const auto lock = storage.lockForCallbacks(); !prefab_->references.empty()) {
+            stageReferences(arena);
         }
         for (; filled < size(); ++filled) {
             const Prefab::Member& member = prefab_->members[filled];
@@ -127,6 +129,48 @@ private:
         while (count-- > 0) {
             world_->storage.ids().cancel(ids_[count], blocks);
         }
+    }
+
+    static void* copyInto(Arena& arena, const DefinedValue& defined) {
+        void* const copy = arena.allocate(defined.type->size, defined.type->alignment);
+        defined.type->copyConstruct(copy, defined.value.get());
+        if (!defined.type->plain) {
+            arena.own(copy, defined.type->destroy);
+        }
+        return copy;
+    }
+
+    /// Copies the values that refer to members, and writes the ids into them. It may be repeated with other ids.
+    void stageReferences(Arena& arena) {
+        for (const Prefab::Reference& reference : prefab_->references) {
+            const Prefab::Member& member = prefab_->members[reference.member];
+            const DefinedValue& defined = member.values[reference.value];
+            void*& copy = values_[reference.member][member.plan->count - member.values.size() + reference.value];
+            if (reference.binding == defined.bindings->begin()) {
+                copy = copyInto(arena, defined);
+            }
+            auto* const ids = arena.allocate<EntityId>(reference.targets.size());
+            for (std::size_t number = 0; number < reference.targets.size(); ++number) {
+                ids[number] =
+                    reference.targets[number] != Prefab::kNobody ? ids_[reference.targets[number]] : EntityId{};
+            }
+            reference.binding->write(copy, ids);
+        }
+    }
+
+    static const char* prepareDeferred(Finisher& self, CommandBatch& batch) {
+#if GAMEKIT_DETAIL_EXCEPTIONS
+        try {
+#endif
+            static_cast<Instance&>(self).stageReferences(batch.payloads);
+#if GAMEKIT_DETAIL_EXCEPTIONS
+        } catch (const std::bad_alloc&) {
+            throw;      // the batch stays pending, as for any allocation
+        } catch (...) { // and with this it would fail at each flush
+            return "a value threw while its references were written; call instantiate to see the exception";
+        }
+#endif
+        return nullptr;
     }
 
     static void finishDeferred(Finisher& self, FirstError& errors) { static_cast<Instance&>(self).assemble(errors); }
@@ -216,7 +260,7 @@ GAMEKIT_DETAIL_NOINLINE inline EntityId instantiateChecked(WorldCore& world,
         const auto lock = world.storage.lockForCallbacks();
         instance.stage(arena, overrides);
     }
-    return instance.spawnNow();
+    return instance.spawnNow(arena);
 }
 
 template <class... T>

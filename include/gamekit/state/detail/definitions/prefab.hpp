@@ -32,7 +32,7 @@ struct Prefab {
         const Binding* binding;
         Vector<std::uint32_t> targets; // numbers of members, or kNobody
         std::uint32_t member;
-        std::uint32_t position; // in the member's plan
+        std::uint32_t value; // among the member's
     };
 
     [[nodiscard]] GAMEKIT_DETAIL_INLINE bool matches(const DefinitionLibrary& library, std::string_view wanted,
@@ -54,7 +54,7 @@ struct Prefab {
     std::string name;
     std::size_t overrideCount = 0;
     SpawnPlan* rootPlan = nullptr;
-    bool needsAssembly = false; // it has children or local parts
+    bool needsAssembly = false; // it has children, local parts or references
     Vector<Member> members;
     Vector<Reference> references;
 };

@@ -129,7 +129,8 @@ private:
             }
             for (std::size_t number = 0; value.bindings && number < value.bindings->size(); ++number) {
                 prefab_->references.push_back(
-                    {&(*value.bindings)[number], {}, nextMember(), static_cast<std::uint32_t>(keys.size())});
+                    {&(*value.bindings)[number], {}, nextMember(), static_cast<std::uint32_t>(member.values.size())});
+                prefab_->needsAssembly = true;
             }
             keys.push_back(static_cast<const ComponentKeyBase*>(value.key));
             member.values.push_back(value);
