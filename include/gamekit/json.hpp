@@ -4,6 +4,7 @@
 
 #include "gamekit.hpp"
 #include "json/definition_files.hpp"
+#include "json/definitions_json_schema.hpp"
 #include "json/file_limits.hpp"
 #include "json/file_result.hpp"
 #include "json/load_definitions.hpp"

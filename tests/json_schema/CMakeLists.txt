@@ -1,0 +1,20 @@
+# The system's packages serve the system's Python, which may not be the first in PATH.
+foreach(python IN ITEMS python3 /usr/bin/python3)
+    execute_process(COMMAND "${python}" -c "import jsonschema" RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
+    if(NOT missing)
+        set(validating_python "${python}")
+        break()
+    endif()
+endforeach()
+if(missing)
+    message(STATUS "gamekit: Python's jsonschema is not installed, so the JSON Schema test is left out")
+    return()
+endif()
+
+add_executable(json_schema_samples samples.cpp)
+target_include_directories(json_schema_samples PRIVATE ..)
+target_compile_definitions(json_schema_samples PRIVATE "GAMEKIT_TEST_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}/..\"")
+gamekit_link_with_extras(json_schema_samples PRIVATE)
+gamekit_enable_warnings(json_schema_samples)
+add_test(NAME json_schema COMMAND "${validating_python}" "${CMAKE_CURRENT_SOURCE_DIR}/validate.py"
+    "$<TARGET_FILE:json_schema_samples>")
