@@ -92,6 +92,8 @@ private:
             clock_.singleStep();
         } else if (key == SDL_SCANCODE_F5) {
             report("saved", game_.save(options_.quickSavePath));
+        } else if (key == SDL_SCANCODE_F6) {
+            report("reloaded", game_.reload());
         } else if (key == SDL_SCANCODE_F9) {
             report("loaded", game_.load(options_.quickSavePath));
         } else if (key == SDL_SCANCODE_TAB) {
@@ -174,6 +176,8 @@ int main(int argc, char** argv) {
         const arena::Options options = arena::parseOptions({argc, argv});
         if (options.help) {
             fmt::print("{}", arena::USAGE);
+        } else if (options.jsonSchema) {
+            fmt::print("{}", gamekit::definitionsJsonSchema(arena::makeSchema()));
         } else {
             SDL_SetMainReady();
             arena::App{options}.run();

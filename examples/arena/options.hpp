@@ -15,7 +15,7 @@ Keys:
   R, held          rewind               P       pause; then N plays one tick
   F5               quick save           F9      quick load
   Tab              show timings         Enter   start again, when the game is over
-  Escape           quit
+  F6               reload definitions   Escape  quit
 
 Usage: arena [OPTION...]
   --autoplay           let the computer play
@@ -25,6 +25,7 @@ Usage: arena [OPTION...]
   --timings            start with the timings shown
   --quick-save FILE    the file for F5 and F9 (default arena-save.json)
   --definitions FILE   the ships and waves (default examples/arena/definitions.json)
+  --json-schema        print a JSON Schema of that file, for editors
   --help               show this text
 )";
 
@@ -36,6 +37,7 @@ struct Options {
     bool autoplay = false;
     bool syncTest = false;
     bool timings = false;
+    bool jsonSchema = false;
     bool help = false;
 };
 
@@ -56,6 +58,8 @@ inline Options parseOptions(examples::CommandLine line) {
             options.quickSavePath = line.text();
         } else if (line.is("--definitions")) {
             options.definitionsPath = line.text();
+        } else if (line.is("--json-schema")) {
+            options.jsonSchema = true;
         } else if (line.is("--help") || line.is("-h")) {
             options.help = true;
         } else {

@@ -45,16 +45,12 @@ public:
     /// With `testSync`, every tick is also rolled back and replayed, and `step` throws if it ends differently.
     Game(const std::string& definitionsPath, bool testSync) : testSync_{testSync} {
         schema_.registerStores(world_);
-        loadDefinitionsFile(definitions_, schema_, definitionsPath);
+        files_.add(definitionsPath).load(definitions_, schema_);
         definitions_.edit("craft").dress(flashWhenHit);
         world_.setContext(INPUT, {});
         world_.setContext(MATCH, {});
-        const EntityId player =
-            definitions_.instantiate(world_, "player", with(BODY, bodyAt(ARENA_SIZE * 0.5F, -TURN / 4)));
-        world_.setSaveId(player, PLAYER_SAVE_ID);
-        definitions_.instantiate(world_, "first wave");
-        schema_.capture(world_, opening_);
-        startTimeline();
+        schema_.capture(world_, empty_);
+        restart();
     }
 
     [[nodiscard]] World& world() { return world_; }
@@ -90,7 +86,11 @@ public:
     }
 
     void restart() {
-        schema_.restore(world_, opening_);
+        schema_.restore(world_, empty_);
+        const EntityId player =
+            definitions_.instantiate(world_, "player", with(BODY, bodyAt(ARENA_SIZE * 0.5F, -TURN / 4)));
+        world_.setSaveId(player, PLAYER_SAVE_ID);
+        definitions_.instantiate(world_, "first wave");
         history_.clear();
         startTimeline();
     }
@@ -102,6 +102,16 @@ public:
         FileResult result = format_.tryLoadFile(world_, path);
         if (result) {
             history_.clear();
+            startTimeline();
+        }
+        return result;
+    }
+
+    /// Reads the definitions file again, for the ships in play too. A failed reload changes nothing.
+    [[nodiscard]] FileResult reload() {
+        FileResult result = files_.tryLoad(definitions_, schema_, {&world_});
+        if (result) {
+            history_.clear(); // a rewind would bring the old values back
             startTimeline();
         }
         return result;
@@ -139,12 +149,13 @@ private:
 
     Schema schema_ = makeSchema();
     Definitions definitions_;
+    DefinitionFiles files_;
     SaveFormat format_{schema_, /*version*/ 1, definitions_};
     World world_;
     PhaseSchedule schedule_ = makeSchedule(definitions_);
     TickNode node_;
     WorldTicker ticker_{node_, world_, schedule_, 1.0F / TICKS_PER_SECOND};
-    Snapshot opening_;
+    Snapshot empty_; // before anything is spawned, so that a restart sees reloaded definitions
     History history_{REWIND_SECONDS * TICKS_PER_SECOND / TICKS_PER_SNAPSHOT};
     Status status_;
     bool testSync_;
