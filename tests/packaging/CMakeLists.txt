@@ -44,6 +44,12 @@ if(NOT MSVC)
             "-DEXTRAS_INCLUDES=${extras_includes}" -P "${CMAKE_CURRENT_SOURCE_DIR}/headers_alone.cmake")
         set_tests_properties(headers_alone_${part} PROPERTIES LABELS standalone COST 100)
     endforeach()
+
+    add_test(NAME macro_clashes COMMAND "${CMAKE_COMMAND}" "-DINCLUDE_DIR=${PROJECT_SOURCE_DIR}/include"
+        "-DCOMPILER=${GAMEKIT_COMPILER}" "-DEXTRAS_INCLUDES=${extras_includes}"
+        "-DOUTSIDE_HEADERS=${CMAKE_CURRENT_BINARY_DIR}/outside_headers.hpp"
+        -P "${CMAKE_CURRENT_SOURCE_DIR}/macro_clashes.cmake")
+    set_tests_properties(macro_clashes PROPERTIES LABELS standalone)
 endif()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -1,9 +1,12 @@
-// Compiles every header after the macros of <windows.h>, Qt and Xlib. Other libraries come first: they aren't under
-// test.
+// Compiles every header after the macros of the system's headers, <windows.h>, Qt and Unreal. Other libraries come
+// first: they aren't under test.
 
 #include "outside_headers.hpp"
+#include "system_headers.hpp"
 
 // NOLINTBEGIN
+#define check(condition) static_cast<void>(condition)
+#define verify(condition) static_cast<void>(condition)
 #define min(a, b) (((a) < (b)) ? (a) : (b))
 #define max(a, b) (((a) > (b)) ? (a) : (b))
 
@@ -12,7 +15,6 @@
 #pragma GCC poison near far small hyper interface pascal cdecl
 #pragma GCC poison IN OUT OPTIONAL CONST VOID ERROR DELETE IGNORE INFINITE ABSOLUTE RELATIVE OPAQUE TRANSPARENT
 #pragma GCC poison emit signals slots foreach forever
-#pragma GCC poison None Bool Status Success Always Above Below
 #endif
 // NOLINTEND
 
