@@ -59,6 +59,7 @@ using gamekit::LoadError;
 using gamekit::makeEntity;
 using gamekit::MemberRef;
 using gamekit::MissingRegistration;
+using gamekit::OfParent;
 using gamekit::Optional;
 using gamekit::PhaseSchedule;
 using gamekit::Query;

@@ -30,7 +30,7 @@ gamekit_add_packaging_program(two_units two_units_main.cpp two_units_after_macro
 if(NOT MSVC)
     gamekit_add_packaging_program(no_exceptions no_exceptions.cpp)
     target_compile_options(test_no_exceptions PRIVATE -fno-exceptions -fno-rtti)
-    foreach(type IN ITEMS World Entity PhaseSchedule exclusive Snapshot)
+    foreach(type IN ITEMS World Entity PhaseSchedule exclusive replay Snapshot)
         add_test(NAME destroyed_in_use_${type} COMMAND test_no_exceptions ${type})
     endforeach()
 

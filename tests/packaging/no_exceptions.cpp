@@ -119,6 +119,8 @@ void destroyWhileInUse(std::string_view type) {
         PhaseSchedule schedule = createConventionalSchedule();
         schedule.addSystem("input", [&](World&, float, std::uint64_t) { world.reset(); }).exclusive();
         schedule.run(*world, 1, 0);
+    } else if (type == "replay") {
+        world->runReplay([&] { world.reset(); });
     } else if (type == "Snapshot") {
         Schema schema;
         auto snapshot = std::make_unique<Snapshot>();

@@ -125,8 +125,8 @@ public:
     }
 
     GAMEKIT_DETAIL_NOINLINE void closeForDestructor() noexcept {
-        if (!storage.isIdle() || closing_) {
-            fatal("a World was destroyed inside its own query, phase, flush or hook; destroy it afterwards");
+        if (!storage.isIdle() || closing_ || replaying_) {
+            fatal("a World was destroyed inside its own query, phase, flush, replay or hook; destroy it afterwards");
         }
         FirstError errors;
         close(errors);

@@ -71,7 +71,7 @@ public:
     }
 
     /// Puts a member that has no hooks yet into a state, as a spawn, a restore or a disposal of plain data does.
-    static void assume(Spot spot, EntityState state) noexcept {
+    static void takeState(Spot spot, EntityState state) noexcept {
         if (E* const object = spot.object()) {
             nodeOf(*object).state.current_ = state;
         }
@@ -256,7 +256,7 @@ private:
     }
 
     static void step(Spot spot, EntityState state, Hook hook, FirstError& errors) {
-        assume(spot, state);
+        takeState(spot, state);
         if (E* const entity = spot.object()) {
             errors.run([&] { EntityAccess::runOwnHook(*entity, hook); });
             if (EntityExtras* const extras = nodeOf(*entity).extras.get()) {

@@ -65,7 +65,7 @@ public:
             storage_->records.place(id.index(), node.place);
         }
         objects_->bind(entity, id);
-        Lifecycle::assume(*entity, entity->state());
+        Lifecycle::takeState(*entity, entity->state());
         Lifecycle::assumeSwitch(*entity, node.state.isSwitchedOff());
         for (Entity* child = node.firstUnowned; child != nullptr; child = nodeOf(*child).nextUnowned) {
             nodeOf(*child).place = objects_->takePlace();
