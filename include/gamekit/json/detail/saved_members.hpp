@@ -2,6 +2,7 @@
 
 #include "../../core/detail/fail.hpp"
 #include "../../core/entity_id.hpp"
+#include "../../reflect/detail/describe.hpp"
 #include "document_reader.hpp"
 #include "value_reader.hpp"
 
