@@ -12,6 +12,7 @@ static_assert(sizeof(std::hash<gamekit::EntityId>) != 0);
 export namespace gamekit {
 using gamekit::BatchConflict;
 using gamekit::CapacityExceeded;
+using gamekit::ChangeTracker;
 using gamekit::ClockAdvance;
 using gamekit::ComponentKey;
 using gamekit::ComponentKeyBase;

@@ -37,6 +37,7 @@
 #include "schedule/system_handle.hpp"
 #include "schedule/tick_node.hpp"
 #include "schedule/world_ticker.hpp"
+#include "state/change_tracker.hpp"
 #include "state/definition.hpp"
 #include "state/definitions.hpp"
 #include "state/diff.hpp"

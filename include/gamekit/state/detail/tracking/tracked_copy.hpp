@@ -1,0 +1,219 @@
+#pragma once
+
+// What a ChangeTracker last reported: a value and an id's stamp for each index, in pages like the store's own.
+//
+// Each difference is copied, then reported, and only then taken in, by steps that can't fail. So a throw loses nothing
+// and repeats nothing that the visitor has finished with, and a write by the visitor is the next poll's difference.
+
+#include "../../../core/detail/owned.hpp"
+#include "../../../core/detail/unwind.hpp"
+#include "../../../ecs/detail/storage/column.hpp"
+#include "../../../ecs/detail/storage/page_table.hpp"
+#include "../../../reflect/detail/describe.hpp"
+#include "../../../reflect/detail/value_identity.hpp"
+#include "tracked_store.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <new>
+#include <optional>
+#include <type_traits>
+
+namespace gamekit::detail {
+
+template <class T>
+class TrackedCopy : Pinned {
+public:
+    TrackedCopy(WorldCore& world, const ComponentKeyBase& key) : store_{world, key} {
+        if constexpr (Describable<T>) {
+            everyByteCounts_ = identity_.emplace(*describe<T>(), store_.site()).countsEveryByte();
+        }
+    }
+
+    template <class Visitor>
+    void poll(Visitor& visitor) {
+        const TrackedStore::Reading reading{store_};
+        const Vector<Word>& live = store_.summary();
+        for (std::size_t part = 0; part < live.size() || part < values_.summary().size(); ++part) {
+            eachBitOf(wordAt(live, part) | wordAt(values_.summary(), part), part,
+                      [&](std::uint32_t number) { pollWord(number, visitor); });
+        }
+        if (values_.blockCount() > store_.blockCount()) { // the World has shrunk, or is gone
+            values_.dropEmptyPages();
+            stamps_.dropIf([&](std::size_t block) { return block >= store_.blockCount(); });
+        }
+    }
+
+private:
+    /// Small plain values are kept in place. The others are on the heap, where a swap can't fail.
+    static constexpr bool kInPlace = PlainData<T> && sizeof(T) <= 128;
+    using Kept = std::conditional_t<kInPlace, T, Owned<T>>;
+
+    /// A value on its way into the copy.
+    struct Bytes {
+        std::byte bytes[sizeof(Kept)];
+    };
+
+    template <class Visitor>
+    GAMEKIT_DETAIL_INLINE void pollWord(std::uint32_t number, Visitor& visitor) {
+        if constexpr (kInPlace) {
+            if (const Column* const column = store_.pagedColumn()) {
+                return pollPagedWord(*column, number, visitor);
+            }
+        }
+        pollEachIndex(number, store_.word(number), visitor);
+    }
+
+    template <class Visitor>
+    GAMEKIT_DETAIL_INLINE void pollPagedWord(const Column& column, std::uint32_t number, Visitor& visitor) {
+        const std::uint32_t first = number * kWordSize;
+        const Word bits = column.word(number);
+        const std::uint64_t version = store_.birthVersion(number);
+        const bool sameMembers = bits == values_.word(number) && version != 0 && version == stamps_.word(number);
+        if (!sameMembers) {
+            pollEachIndex(number, bits, visitor);
+            if (bits == 0) {
+                return;
+            }
+        }
+        const T* const live = column.pagedAt<T>(first);
+        T* const kept = values_.pagedAt<T>(first);
+        if (sameMembers && (sameBytes(kept, live, kWordSize) || pollValues(first, bits, kept, live, visitor))) {
+            return;
+        }
+        // With the empty slots alike too, one comparison covers the word.
+        eachBitOf(~bits, 0, [&](std::uint32_t slot) { copyBytes(kept + slot, live + slot); });
+    }
+
+    /// For a word of a page whose members are as they were. Returns whether the bytes of any value differed.
+    template <class Visitor>
+    GAMEKIT_DETAIL_INLINE bool pollValues(std::uint32_t first, Word bits, T* kept, const T* live, Visitor& visitor) {
+        const std::uint32_t* const stamps = &stampAt(first);
+        const bool everyByteCounts = everyByteCounts_;
+        bool differed = false;
+        const auto pollSlot = [&](std::uint32_t slot) {
+            if (!sameBytes(kept + slot, live + slot)) {
+                const auto fresh = readAs<Bytes>(live + slot);
+                if (everyByteCounts || !identity_->same(kept + slot, live + slot)) {
+                    visitor(IdBits::make(first + slot, stamps[slot]), static_cast<const T*>(kept + slot), live + slot);
+                }
+                copyBytes(kept + slot, &fresh);
+                differed = true;
+            }
+        };
+        if (bits == kFullWord) {
+            for (std::uint32_t slot = 0; slot < kWordSize; ++slot) {
+                pollSlot(slot);
+            }
+        } else {
+            eachBitOf(bits, 0, pollSlot);
+        }
+        return differed;
+    }
+
+    template <class Visitor>
+    GAMEKIT_DETAIL_INLINE void pollEachIndex(std::uint32_t number, Word bits, Visitor& visitor) {
+        const Word before = values_.word(number);
+        if (bits != 0) {
+            prepareWord(number * kWordSize);
+        }
+        std::uint64_t& version = stamps_[number / kBlockWords].wordOf(number * kWordSize);
+        version = 0; // until the word is done
+        for (Word rest = before | bits; rest != 0; rest &= rest - 1) {
+            const std::uint32_t index = (number * kWordSize) + lowestBit(rest);
+            const EntityId id = (bits & bitOf(index)) != 0 ? store_.idAt(index) : EntityId{};
+            const auto* const live = static_cast<const T*>(id ? store_.find(id) : nullptr);
+            const T* old = (before & bitOf(index)) != 0 ? valueAt(index) : nullptr;
+            if (old != nullptr && (live == nullptr || stampAt(index) != IdBits::stamp(id))) {
+                visitor(IdBits::make(index, stampAt(index)), old, static_cast<const T*>(nullptr));
+                values_.erase(index);
+                old = nullptr;
+            }
+            if (live != nullptr) {
+                pollValue(id, old, *live, visitor);
+            }
+        }
+        version = store_.birthVersion(number);
+    }
+
+    template <class Visitor>
+    GAMEKIT_DETAIL_INLINE void pollValue(EntityId id, const T* old, const T& live, Visitor& visitor) {
+        const auto* const now = static_cast<const T*>(addressOf(live));
+        if (old != nullptr && same(old, now)) {
+            return;
+        }
+        Kept* const kept = values_.pagedAt<Kept>(id.index());
+        if constexpr (kInPlace) {
+            const auto fresh = readAs<Bytes>(now);
+            visitor(id, old, now);
+            copyBytes(kept, &fresh);
+        } else {
+            copyToSpare(live);
+            visitor(id, old, now);
+            (old != nullptr ? kept : ::new (kept) Kept)->swap(spare_);
+        }
+        if (old == nullptr) {
+            stampAt(id.index()) = IdBits::stamp(id);
+            values_.show(values_.page(id.index() / kBlockSize), id.index());
+        }
+    }
+
+    void prepareWord(std::uint32_t first) {
+        if (!stamps_.hasSlot(first)) {
+            stamps_.addSlot(first, store_.roomAt(first));
+        }
+        if (!values_.hasSlot(first)) {
+            values_.prepare(first, store_.roomAt(first));
+        }
+    }
+
+    void copyToSpare(const T& live) {
+        if constexpr (std::is_copy_assignable_v<T>) {
+            if (spare_) {
+                *spare_ = live;
+                return;
+            }
+        }
+        spare_ = makeOwned<T>(live);
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool same(const T* a, const T* b) const {
+        return (PlainData<T> && sameBytes(a, b)) || (PlainData<T> && everyByteCounts_ ? false : sameFields(a, b));
+    }
+
+    [[nodiscard]] bool sameFields(const T* a, const T* b) const {
+        return identity_ ? identity_->same(a, b) : sameBytes(a, b);
+    }
+
+    GAMEKIT_DETAIL_INLINE static bool sameBytes(const void* a, const void* b, std::size_t count = 1) noexcept {
+        return std::memcmp(a, b, count * sizeof(T)) == 0;
+    }
+
+    GAMEKIT_DETAIL_INLINE static void copyBytes(void* to, const void* from) noexcept {
+        std::memcpy(to, from, sizeof(T));
+    }
+
+    [[nodiscard]] const T* valueAt(std::uint32_t index) const noexcept {
+        if constexpr (kInPlace) {
+            return values_.pagedAt<T>(index);
+        } else {
+            return values_.pagedAt<Kept>(index)->get();
+        }
+    }
+
+    [[nodiscard]] std::uint32_t& stampAt(std::uint32_t index) const noexcept {
+        return *valuesAt<std::uint32_t>(stamps_[index / kBlockSize].at(index, sizeof(std::uint32_t)));
+    }
+
+    TrackedStore store_;
+    Column values_{kValueType<Kept>, StoreLayout::Paged};
+    // Its words hold the birthVersion at which their stamps were last right.
+    PageTable stamps_{sizeof(std::uint32_t), alignof(std::uint32_t), SlabPool::kMaxSlabPieces,
+                      PageTable::Slots::Uninitialised};
+    Owned<T> spare_; // the last value that was replaced, whose memory the next copy reuses
+    std::optional<ValueIdentity> identity_;
+    bool everyByteCounts_ = true;
+};
+
+} // namespace gamekit::detail

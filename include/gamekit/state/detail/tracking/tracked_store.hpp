@@ -1,0 +1,105 @@
+#pragma once
+
+#include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/lifetime.hpp"
+#include "../../../core/detail/unwind.hpp"
+#include "../../../core/detail/vector.hpp"
+#include "../../../ecs/detail/world_core.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace gamekit::detail {
+
+/// The store that a tracker watches, a word of 64 indices at a time. Once its World is gone, it reads as empty.
+class TrackedStore : Pinned {
+public:
+    /// Lasts for one poll, and holds the guard. The store may be read only meanwhile.
+    class Reading : Pinned {
+    public:
+        explicit Reading(TrackedStore& store) : store_{&store} {
+            if (store.isBeingRead_) {
+                fail<InvalidOperation>(store.site_, "the tracker is already in a poll; call this afterwards");
+            }
+            store.record_ = nullptr;
+            store.listedSummary_.clear();
+            if (!store.world_.hasEnded()) {
+                store.storage_->guard.requireSerial(store.site_);
+                lock_.emplace(store.storage_->guard, StructuralGuard::Reason::Query);
+                store.open();
+            }
+            store.isBeingRead_ = true;
+        }
+        ~Reading() { store_->isBeingRead_ = false; }
+
+    private:
+        TrackedStore* store_;
+        std::optional<StructuralGuard::ReadLock> lock_;
+    };
+
+    TrackedStore(WorldCore& world, const ComponentKeyBase& key)
+        : storage_{&world.storage}, world_{world.lifetime.watch()}, site_{"ChangeTracker::poll", &key} {
+        static_cast<void>(storage_->stores.require("ChangeTracker", key));
+    }
+
+    [[nodiscard]] const Site& site() const noexcept { return site_; }
+    [[nodiscard]] std::size_t blockCount() const noexcept {
+        return record_ != nullptr ? storage_->ids().blockCount() : 0;
+    }
+
+    /// The store's column, if its values lie in pages.
+    [[nodiscard]] const Column* pagedColumn() const noexcept {
+        return record_ != nullptr && record_->isPaged() ? &record_->column() : nullptr;
+    }
+
+    /// A bit for each word that has a value.
+    [[nodiscard]] const Vector<Word>& summary() const noexcept {
+        return record_ == nullptr || record_->isCustom() ? listedSummary_ : record_->column().summary();
+    }
+
+    [[nodiscard]] Word word(std::uint32_t number) const noexcept {
+        return record_ == nullptr ? 0 : record_->isCustom() ? wordAt(listed_, number) : record_->column().word(number);
+    }
+
+    /// While this stays the same and is not 0, nobody has been born into the word. Unlike a value, an id can change
+    /// only through the World. In the middle of a restore, though, ids and versions need not agree.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint64_t birthVersion(std::uint32_t number) const noexcept {
+        return versionsHold_ && record_ != nullptr ? storage_->records.pages().version(number) : 0;
+    }
+
+    // These take an index that has a value.
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE EntityId idAt(std::uint32_t index) const noexcept {
+        return storage_->ids().idAt(index);
+    }
+    [[nodiscard]] const void* find(EntityId id) const { return record_->find(id); }
+    [[nodiscard]] Room roomAt(std::uint32_t index) const noexcept { return storage_->roomAt(index); }
+
+private:
+    void open() {
+        record_ = storage_->stores.find(*site_.key);
+        versionsHold_ = !storage_->guard.isCallingBack();
+        if (record_ != nullptr && record_->isCustom()) {
+            listed_.assign(blockCount() * kBlockWords, 0);
+            listedSummary_.assign((listed_.size() / kWordSize) + 1, 0);
+            for (const EntityId id : record_->store().snapshotIds()) {
+                if (storage_->ids().isAlive(id)) {
+                    setBit(listed_, id.index());
+                    setBit(listedSummary_, id.index() / kWordSize);
+                }
+            }
+        }
+    }
+
+    Storage* storage_;
+    Lifetime::Watch world_;
+    Site site_;
+    const StoreRecord* record_ = nullptr;
+    Vector<Word> listed_; // a custom store's indices
+    Vector<Word> listedSummary_;
+    bool versionsHold_ = false;
+    bool isBeingRead_ = false;
+};
+
+} // namespace gamekit::detail
