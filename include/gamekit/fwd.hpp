@@ -27,6 +27,7 @@ class EventScope;
 class FixedStepClock;
 class IComponentStoreFactory;
 class PhaseSchedule;
+class RelationKey;
 class Schema;
 class ScopedSubscription;
 class Snapshot;

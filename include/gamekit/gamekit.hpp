@@ -6,6 +6,7 @@
 #include "core/errors.hpp"
 #include "core/event_scope.hpp"
 #include "core/keys.hpp"
+#include "core/relation_key.hpp"
 #include "core/scoped_subscription.hpp"
 #include "core/subscription.hpp"
 #include "ecs/component_store.hpp"

@@ -78,6 +78,8 @@ public:
     using EventKeyBase::EventKeyBase;
 };
 
+class RelationKey;
+
 namespace detail {
 
 template <class Key>
@@ -91,7 +93,14 @@ template <class Key, class Kind>
 concept NamedKey = std::is_base_of_v<Kind, std::remove_cvref_t<Key>> && DeclareTheKeyAsANamedVariable<Key>;
 
 template <class Key>
-concept NamedComponentKey = NamedKey<Key, ComponentKeyBase>;
+concept NamedRelationKey = std::same_as<std::remove_cvref_t<Key>, RelationKey> && DeclareTheKeyAsANamedVariable<Key>;
+
+/// The key of a component or of a relation.
+template <class Key>
+concept NamedStoreKey = NamedKey<Key, ComponentKeyBase>;
+
+template <class Key>
+concept NamedComponentKey = NamedStoreKey<Key> && !std::same_as<std::remove_cvref_t<Key>, RelationKey>;
 
 template <class Key>
 concept NamedContextKey = NamedKey<Key, ContextKeyBase>;

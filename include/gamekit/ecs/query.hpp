@@ -41,7 +41,7 @@ public:
         : core_{&detail::WorldAccess::core(world)}, keys_{&keys...} {}
 
     /// This query, without the members that have any of these components. A query leaves out at most 8 keys.
-    template <detail::NamedComponentKey... Keys>
+    template <detail::NamedStoreKey... Keys>
     [[nodiscard]] Query without(Keys&&... keys) const {
         Query narrowed = *this;
         (narrowed.filter_.exclude(keys), ...);

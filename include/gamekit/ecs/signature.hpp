@@ -19,7 +19,7 @@ public:
     [[nodiscard]] bool test(std::size_t bit) const noexcept { return bit < keys_.size() && keys_[bit] != nullptr; }
 
     /// True if the bit of that key's store is set.
-    template <detail::NamedComponentKey Key>
+    template <detail::NamedStoreKey Key>
     [[nodiscard]] bool test(Key&& key) const noexcept {
         for (const ComponentKeyBase* held : keys_) {
             if (held == &key) {

@@ -3,11 +3,13 @@
 #include "../core/detail/fail.hpp"
 #include "../core/event_scope.hpp"
 #include "../core/keys.hpp"
+#include "../core/relation_key.hpp"
 #include "../entity/entity.hpp"
 #include "../entity/entity_world_owner.hpp"
 #include "../entity/make_entity.hpp"
 #include "detail/commands/settle.hpp"
 #include "detail/objects/child_ids.hpp"
+#include "detail/storage/relating.hpp"
 #include "detail/world_core.hpp"
 #include "member_ref.hpp"
 #include "query.hpp"
@@ -275,6 +277,41 @@ public:
     }
 
     /// \}
+    /// \name Relations
+    /// \{
+
+    /// Makes the relation known to this World. Throws DuplicateRegistration if it is.
+    template <detail::NamedRelationKey Key>
+    void registerRelation(Key&& key) {
+        core_.registerRelation(key);
+    }
+
+    /// Gives `source` a target, in place of any that it has for this key. Both must be alive.
+    template <detail::NamedRelationKey Key>
+    void relate(MemberRef source, Key&& key, MemberRef target) {
+        detail::relate(storage(), key, find(source), find(target));
+    }
+
+    /// Takes the member's target away, if it has one.
+    template <detail::NamedRelationKey Key>
+    void unrelate(MemberRef source, Key&& key) {
+        detail::unrelate(storage(), key, find(source));
+    }
+
+    /// The member's target, which is always alive. Null if it has none.
+    template <detail::NamedRelationKey Key>
+    [[nodiscard]] EntityId targetOf(MemberRef source, Key&& key) const noexcept {
+        const EntityId* const target = detail::getValue<EntityId>(storage(), storage().stores.find(key), find(source));
+        return target != nullptr ? *target : EntityId{};
+    }
+
+    /// The members that have this target, in ascending order, as a range of EntityId. A loop may change the World.
+    template <detail::NamedRelationKey Key>
+    [[nodiscard]] detail::SourceIds sourcesOf(MemberRef target, Key&& key) const noexcept {
+        return {storage(), key, find(target)};
+    }
+
+    /// \}
     /// \name Queries and phases
     /// \{
 
@@ -357,7 +394,9 @@ public:
     void deferDisposeEntity(MemberRef member) { core_.commands.add(detail::Op::Dispose, member); }
 
     /// Defers Entity::reparent. Skipped if the member is stale by then; a conflict for a cycle or a stale parent.
-    void deferReparent(MemberRef member, MemberRef parent) { core_.commands.reparent(member, parent); }
+    void deferReparent(MemberRef member, MemberRef parent) {
+        core_.commands.addPair(detail::Op::Reparent, member, parent);
+    }
 
     /// Defers `unparent`. Skipped if the member is stale by then.
     void deferUnparent(MemberRef member) { core_.commands.add(detail::Op::Unparent, member); }
@@ -365,6 +404,19 @@ public:
     /// Defers `setActive`. Skipped if the member is stale by then.
     void deferSetActive(MemberRef member, bool active) {
         core_.commands.add(active ? detail::Op::SwitchOn : detail::Op::SwitchOff, member);
+    }
+
+    /// Defers `relate`. Skipped if the source is stale by then. If the target is, the source fares as it would have had
+    /// the target gone afterwards.
+    template <detail::NamedRelationKey Key>
+    void deferRelate(MemberRef source, Key&& key, MemberRef target) {
+        core_.commands.addPair(detail::Op::Relate, source, target, &key);
+    }
+
+    /// Defers `unrelate`. Skipped if the source is stale by then.
+    template <detail::NamedRelationKey Key>
+    void deferUnrelate(MemberRef source, Key&& key) {
+        core_.commands.add(detail::Op::Unrelate, source, &key);
     }
 
     /// Defers `put`. A conflict if the member is stale or has the component by then.

@@ -32,14 +32,28 @@ public:
         return *this;
     }
 
+    /// Makes a relation part of the state. In files it is a reference among a member's components.
+    template <detail::NamedRelationKey Key>
+    Schema& add(Key&& key) {
+        stores_.reserveMore(1);
+        addEntry<EntityId>(key, nullptr);
+        data_.entries.back().isRelation = true;
+        stores_.push_back({&key, [](World& world, const ComponentKeyBase& untyped) {
+                               if (detail::WorldAccess::core(world).storage.stores.find(untyped) == nullptr) {
+                                   world.registerRelation(static_cast<const std::remove_reference_t<Key>&>(untyped));
+                               }
+                           }});
+        return *this;
+    }
+
     /// Makes a World context part of the state.
     template <detail::NamedContextKey Key>
     Schema& add(Key&& key) {
         return addEntry<detail::ValueOf<Key>>(key, &detail::makeContextPart<detail::ValueOf<Key>>);
     }
 
-    /// Declares that a store is not simulation state. A member that survives a restore keeps its value there.
-    template <detail::NamedComponentKey Key>
+    /// Declares that a store or a relation is not simulation state. A member that survives a restore keeps its value.
+    template <detail::NamedStoreKey Key>
     Schema& ignore(Key&& key) {
         data_.requireUnlisted({"Schema::ignore", &key});
         data_.ignored.push_back(&key);
@@ -60,8 +74,8 @@ public:
         return detail::audit(data_, detail::WorldAccess::core(world));
     }
 
-    /// Registers a store for each added component that has none yet, so that a game lists its keys only once.
-    /// If one fails, the earlier ones stay registered.
+    /// Registers a store for each added component and relation that has none yet, so that a game lists its keys only
+    /// once. If one fails, the earlier ones stay registered.
     void registerStores(World& world) const {
         for (const Store& store : stores_) {
             store.registerIn(world, *store.key);

@@ -87,6 +87,24 @@ private:
             });
         }
         expect(count == column.size(), "the count of a store's values is wrong");
+        if (record.relation() != nullptr) {
+            checkRelation(*record.relation(), count);
+        }
+    }
+
+    void checkRelation(const Relation& relation, std::size_t sourceCount) {
+        const IdPool& ids = storage_->ids();
+        std::size_t listed = 0;
+        ids.eachLive([&](std::uint32_t index) {
+            EntityId previous;
+            relation.eachSource(ids.idAt(index), [&](EntityId source) {
+                expect(ids.isAlive(source) && relation.targetOf(source.index()) == ids.idAt(index) && previous < source,
+                       "a target's list of sources is wrong", index);
+                previous = source;
+                ++listed;
+            });
+        });
+        expect(listed == sourceCount, "some sources are in no live target's list");
     }
 
     void checkMembers() {

@@ -29,11 +29,7 @@ public:
     GAMEKIT_DETAIL_NOINLINE UntypedStore& registerStore(const ComponentKeyBase& key, const ValueType& type,
                                                         const DefaultStoreMaker& makeDefault) {
         const Site site{"World::registerStore", &key};
-        storage.guard.requireSerial(site);
-        if (!closing_) { // hooks and destructors may still register
-            storage.requireOpen(site);
-        }
-        requireUnregistered(site);
+        requireRegistrable(site);
         KeyedStore made = factory_ != nullptr ? factory_->create(storage.allocator, key, makeDefault) : makeDefault();
         if (made.key_ != &key || !made.store_) {
             fail<InvalidOperation>(site, "the factory returned no store, or one for another key; return makeDefault() "
@@ -41,6 +37,13 @@ public:
         }
         requireUnregistered(site); // the factory may have called back
         return storage.addStore(key, type, std::move(made.store_)).store();
+    }
+
+    /// A template, so that only a file that has relations compiles their store.
+    template <std::same_as<EntityId> Target = EntityId>
+    void registerRelation(const RelationKey& key) {
+        requireRegistrable({"World::registerRelation", &key});
+        storage.addStore(key, kValueType<Target>, makeOwned<DenseStore<Target>>(storage.allocator), &key);
     }
 
     template <class T, class Observer>
@@ -183,6 +186,14 @@ private:
         }
         fail<MissingRegistration>({"World::getRequiredContext", &key},
                                   {"the World has no such context; call setContext first", twin ? kTwinKeyHint : ""});
+    }
+
+    void requireRegistrable(const Site& site) const {
+        storage.guard.requireSerial(site);
+        if (!closing_) { // hooks and destructors may still register
+            storage.requireOpen(site);
+        }
+        requireUnregistered(site);
     }
 
     void requireUnregistered(const Site& site) const {

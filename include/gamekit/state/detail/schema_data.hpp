@@ -44,6 +44,7 @@ struct SchemaEntry {
     void (*appendPathToOpaque)(std::string& path) = nullptr;     // only without a description
     std::shared_ptr<const FlatLayout> layout = nullptr;          // only with a description
     bool holdsIds = false;
+    bool isRelation = false; // its values are the targets, as EntityId
 };
 
 GAMEKIT_DETAIL_NOINLINE inline SchemaEntry withLayout(SchemaEntry entry) {

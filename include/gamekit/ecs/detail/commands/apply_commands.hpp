@@ -2,6 +2,7 @@
 
 #include "../../../core/detail/unwind.hpp"
 #include "../objects/members.hpp"
+#include "../storage/relating.hpp"
 #include "command_batch.hpp"
 
 #include <cstddef>
@@ -11,7 +12,7 @@ namespace gamekit::detail {
 /// Applies a batch. Users' code may still make a command fail; the rest then apply.
 class BatchApplier {
 public:
-    BatchApplier(Members& members, const CommandBatch& batch, FirstError& errors) noexcept
+    BatchApplier(Members& members, CommandBatch& batch, FirstError& errors) noexcept
         : members_{&members}, storage_{&members.storage}, batch_{&batch}, errors_{&errors} {}
 
     /// For a batch that has passed its preflight.
@@ -23,20 +24,25 @@ public:
         }
     }
 
-    /// For the puts, sets and removals that a restore's observers defer. Nobody could mend a conflict there, so a put
-    /// takes the place of a value that is present, and commands for those who have gone are skipped.
+    /// For the commands for ignored stores that a restore's observers defer. Nobody could mend a conflict there, so a
+    /// put takes the place of a value that is present, and commands for those who have gone are skipped.
     GAMEKIT_DETAIL_NOINLINE void runForgivingly() {
-        for (Command command : batch_->commands) {
+        for (Command& command : batch_->commands) {
             if (command.object != 0) {
                 command.id = members_->objects.idOf(batch_->objects[command.object - 1].entity);
             }
-            if (command.skipped || !storage_->ids().isAlive(command.id)) {
+            command.id = command.skipped ? EntityId{} : command.id;
+        }
+        for (const Command& command : batch_->commands) {
+            if (command.op == Op::Other || !storage_->ids().isAlive(command.id)) {
                 continue;
             }
             errors_->run([&] {
                 StoreRecord& record = storage_->stores.require("Schema::restore", *command.key, command.id);
                 if (command.op == Op::Put) {
                     remove(record, command.id);
+                } else if (command.op == Op::Relate) {
+                    record.relation()->prepare(1);
                 }
                 change(command);
             });
@@ -69,7 +75,7 @@ private:
         } else if (command.op == Op::Finish) {
             auto& finisher = *static_cast<Finisher*>(command.payload);
             finisher.finish(finisher, *errors_);
-        } else if (command.op != Op::Parent && storage_->ids().isAlive(command.id)) {
+        } else if (command.op != Op::Other && storage_->ids().isAlive(command.id)) {
             change(command);
         }
     }
@@ -86,6 +92,10 @@ private:
                 members_->trees.reparentUnguarded("World::flush", id, parent, *errors_);
             }
             return;
+        case Op::Relate:
+            return relate(*storage_->stores.find(*command.key), id, (&command + 1)->id);
+        case Op::Unrelate:
+            return storage_->stores.find(*command.key)->unrelate(id.index());
         case Op::Unparent:
             return members_->trees.unparentUnguarded(id, *errors_);
         case Op::SwitchOn:
@@ -96,6 +106,17 @@ private:
         default:
             writeValueUnguarded(*storage_, {"World::flush", command.key, id}, *storage_->stores.find(*command.key),
                                 command.payload, command.op == Op::Set, *errors_);
+        }
+    }
+
+    /// With a target that has gone, it does what the target's going would have done afterwards.
+    void relate(StoreRecord& record, EntityId source, EntityId target) {
+        if (storage_->ids().isAlive(target)) {
+            relateUnguarded(*storage_, record, source, target);
+        } else if (record.relation()->disposesSources() && !storage_->guard.dropsCommands()) {
+            members_->disposal.disposeUnguarded(source, *errors_);
+        } else {
+            record.unrelate(source.index());
         }
     }
 
@@ -130,7 +151,7 @@ private:
 
     Members* members_;
     Storage* storage_;
-    const CommandBatch* batch_;
+    CommandBatch* batch_;
     FirstError* errors_;
 };
 

@@ -6,7 +6,7 @@
 #include "../../../core/entity_id.hpp"
 #include "../../../core/keys.hpp"
 #include "../../../fwd.hpp"
-#include "arena.hpp"
+#include "../storage/arena.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -26,8 +26,10 @@ enum class Op : std::uint8_t {
     SpawnNoId, // payload: SpawnOrderNoId
     Dispose,
     Release,
-    Reparent, // followed by Parent
-    Parent,
+    Reparent, // followed by Other: the parent
+    Relate,   // followed by Other: the target
+    Other,
+    Unrelate,
     Unparent,
     SwitchOn,
     SwitchOff,
@@ -39,9 +41,10 @@ enum class Op : std::uint8_t {
 /// The call that records a command, for messages.
 GAMEKIT_DETAIL_COLD inline const char* callOf(Op op) noexcept {
     constexpr const char* kCalls[] = {
-        "deferPutComponent",  "deferSetComponent", "deferRemoveComponent", "deferSpawn",       "deferSpawnNoId",
-        "deferDisposeEntity", "deferRemoveEntity", "deferReparent",        "deferReparent",    "deferUnparent",
-        "deferSetActive",     "deferSetActive",    "deferCreateEntity",    "deferAdoptEntity", "deferInstantiate"};
+        "deferPutComponent",  "deferSetComponent", "deferRemoveComponent", "deferSpawn",     "deferSpawnNoId",
+        "deferDisposeEntity", "deferRemoveEntity", "deferReparent",        "deferRelate",    "",
+        "deferUnrelate",      "deferUnparent",     "deferSetActive",       "deferSetActive", "deferCreateEntity",
+        "deferAdoptEntity",   "deferInstantiate"};
     static_assert(sizeof kCalls / sizeof *kCalls == static_cast<std::size_t>(Op::Finish) + 1);
     return kCalls[static_cast<std::size_t>(op)];
 }

@@ -28,7 +28,7 @@ public:
 
     [[nodiscard]] bool isEmpty() const {
         storage_->guard.awaitTurn();
-        return !pending_ || pending_->commands.empty();
+        return !hasBatch() && storage_->relations.withCondemned() == nullptr;
     }
 
     /// True while deferring does nothing: the World is closing or being restored.
@@ -82,11 +82,12 @@ public:
         return entity;
     }
 
-    void reparent(MemberRef child, MemberRef parent) {
-        if (!isDropping()) {
+    /// For the commands that name two members.
+    void addPair(Op op, MemberRef target, MemberRef other, const ComponentKeyBase* key = nullptr) {
+        if (!isDropping() || storage_->guard.keepsCommandsFor(key)) {
             current().reserveMore(2);
-            add(Op::Reparent, child);
-            add(Op::Parent, parent);
+            add(op, target, key);
+            add(Op::Other, other, key);
         }
     }
 
@@ -137,11 +138,16 @@ public:
     /// Why the batch was rejected, or nothing if it was applied.
     GAMEKIT_DETAIL_NOINLINE std::string flush(const char* operation) {
         storage_->requireIdle({operation});
-        if (isEmpty()) {
+        FirstError errors;
+        if (storage_->relations.withCondemned() != nullptr) [[unlikely]] {
+            const StructuralGuard::Lock lock{storage_->guard, StructuralGuard::Reason::Flush};
+            members_->disposal.disposeCondemned(errors);
+        }
+        if (!hasBatch()) {
             discard(); // a failed eachParallel may have left payloads
+            errors.rethrow();
             return {};
         }
-        FirstError errors;
         std::string conflict;
         {
             const StructuralGuard::Lock lock{storage_->guard, StructuralGuard::Reason::Flush};
@@ -182,7 +188,9 @@ public:
     }
 
     /// True if a pending command disposes the target or something above it.
-    [[nodiscard]] bool disposes(MemberRef target) { return !isEmpty() && disposals_.cover(*pending_, target); }
+    [[nodiscard]] bool disposes(MemberRef target) {
+        return !isEmpty() && pending_ && disposals_.cover(*pending_, target);
+    }
 
     /// A restore is about to bring back ids, which the commands for those who have gone must not reach.
     void skipCommandsForTheDead() noexcept {
@@ -194,12 +202,12 @@ public:
 
     /// Applies what was kept during a restore, and what that leads to.
     GAMEKIT_DETAIL_NOINLINE void applyKept(FirstError& errors) {
-        for (unsigned round = 0; round < kMaxKeptRounds && !isEmpty(); ++round) {
+        for (unsigned round = 0; round < kMaxKeptRounds && hasBatch(); ++round) {
             Owned<CommandBatch> batch = takePending();
             BatchApplier{*members_, *batch, errors}.runForgivingly();
             recycle(std::move(batch));
         }
-        if (!isEmpty()) {
+        if (hasBatch()) {
             discard();
             errors.run([] {
                 fail<InvalidOperation>({"Schema::restore"}, "observers of ignored stores still defer commands after 64 "
@@ -209,7 +217,7 @@ public:
     }
 
     void shrinkToFit() noexcept {
-        if (isEmpty()) {
+        if (!hasBatch()) {
             discard();
         }
         spares_ = nullptr;
@@ -240,6 +248,8 @@ public:
 
 private:
     static constexpr unsigned kMaxKeptRounds = 64;
+
+    [[nodiscard]] bool hasBatch() const noexcept { return pending_ && !pending_->commands.empty(); }
 
     GAMEKIT_DETAIL_INLINE SpawnPlan& planFor(KeyList keys) {
         const Workers::TableLock lock{storage_->guard.workers()};

@@ -6,6 +6,7 @@
 #include "../objects/members.hpp"
 #include "../storage/scratch_bits.hpp"
 #include "command_batch.hpp"
+#include "planned_relations.hpp"
 #include "planned_tree.hpp"
 
 #include <cstdint>
@@ -102,11 +103,17 @@ private:
             auto& finisher = *static_cast<Finisher*>(command.payload);
             return finisher.prepare != nullptr ? finisher.prepare(finisher, *batch_) : nullptr;
         }
-        if (command.op == Op::Parent) {
+        if (command.op == Op::Other) {
             return nullptr;
+        }
+        if (command.key != nullptr && storage_->stores.find(*command.key) == nullptr) {
+            return kUnregistered;
         }
         if (const Target target = resolve(command); target != Target::Live) {
             return skip(command, target);
+        }
+        if (command.op == Op::Relate || command.op == Op::Unrelate) {
+            return playRelation(command, position);
         }
         if (command.op == Op::Reparent) {
             return playReparent(command, batch_->commands[position + 1]);
@@ -114,7 +121,7 @@ private:
         if (command.op == Op::Unparent) {
             tree_.move(entryOf(command), 0);
         } else if (command.op == Op::Dispose || command.op == Op::Release) {
-            playDeparture(command);
+            playDeparture(sourceOf(command), command.op);
         }
         return nullptr;
     }
@@ -124,10 +131,14 @@ private:
             return cause;
         }
         members_->spawner.prepare(*order.plan, id.index());
-        for (const SpawnPlan::Entry& entry : order.plan->entries) {
+        for (std::size_t position = 0; position < order.plan->count; ++position) {
+            const SpawnPlan::Entry& entry = order.plan->entries[position];
             StoreChanges& changes = stores_[entry.record->ordinal()];
             changes.flipped.flip(id.index());
-            if (entry.record->column().isPooled()) {
+            if (const Relation* relation = entry.record->relation()) {
+                relations_.relate(*relation, {id, nullptr}, static_cast<const EntityId*>(order.values[position]));
+            }
+            if (entry.record->column().isPooled() || entry.record->relation() != nullptr) {
                 entry.record->prepare(id.index(), Room::Head, ++changes.additions);
             }
         }
@@ -206,17 +217,47 @@ private:
         return nullptr;
     }
 
-    void playDeparture(const Command& command) {
-        const std::uint32_t index = command.id.index();
-        if (command.op == Op::Dispose && command.object == 0 && members_->objects.objectAt(index) == nullptr &&
-            (tree_.isReal() || (!storage_->hierarchy.isLinked(index) && tree_.find(spotOf(command.id)) == 0))) {
+    const char* playRelation(const Command& command, std::size_t position) {
+        StoreRecord& record = *storage_->stores.find(*command.key);
+        Command* const other = command.op == Op::Relate ? &batch_->commands[position + 1] : nullptr;
+        const Target target = other != nullptr ? resolve(*other) : Target::Stale;
+        if (target == Target::Foreign) {
+            return "the target was never a member of this World; adopt it first";
+        }
+        if (target == Target::Live) {
+            storage_->prepareValue(record, command.id.index(), ++stores_[record.ordinal()].additions);
+        } else if (other != nullptr && record.relation()->disposesSources()) {
+            playDeparture(sourceOf(command), Op::Dispose);
+            return nullptr;
+        }
+        relations_.relate(*record.relation(), sourceOf(command), target == Target::Live ? &other->id : nullptr);
+        return nullptr;
+    }
+
+    /// With the cascade that follows.
+    void playDeparture(PlannedRelations::Source member, Op op) {
+        departSubtree(member, op);
+        for (std::size_t next = 0; next < departed_.size(); ++next) {
+            relations_.eachCondemnedBy(*storage_, departed_[next], [this](PlannedRelations::Source source) {
+                if (!gone_.test(source.id.index())) {
+                    departSubtree(source, Op::Dispose);
+                }
+            });
+        }
+        departed_.clear();
+    }
+
+    void departSubtree(PlannedRelations::Source member, Op op) {
+        const std::uint32_t index = member.id.index();
+        if (op == Op::Dispose && member.object == nullptr && members_->objects.objectAt(index) == nullptr &&
+            (tree_.isReal() || (!storage_->hierarchy.isLinked(index) && tree_.find(spotOf(member.id)) == 0))) {
             storage_->hierarchy.parentsFirst(index, [this](std::uint32_t below) { depart(below); });
             return;
         }
-        const std::uint32_t top = entryOf(command);
+        const std::uint32_t top = member.object != nullptr ? tree_.entryOf(*member.object) : entryOf(member.id);
         tree_.move(top, 0);
         const Vector<std::uint32_t>& subtree = tree_.subtreeOf(top);
-        bool needsObjects = command.op == Op::Release;
+        bool needsObjects = op == Op::Release;
         for (const std::uint32_t entry : subtree) {
             needsObjects = needsObjects || tree_[entry].mayHaveHooks;
         }
@@ -225,7 +266,7 @@ private:
                 tree_[entry].wasMember = true;
                 tree_.needObject(needsObjects ? entry : 0);
             }
-            tree_[entry].disposed = tree_[entry].disposed || command.op == Op::Dispose;
+            tree_[entry].disposed = tree_[entry].disposed || op == Op::Dispose;
         }
     }
 
@@ -240,6 +281,9 @@ private:
             return false;
         }
         gone_.flip(index);
+        if (!storage_->relations.empty()) {
+            departed_.push_back(storage_->ids().upcomingIdAt(index));
+        }
         --population_;
         return true;
     }
@@ -283,6 +327,10 @@ private:
     [[nodiscard]] Spot spotOf(EntityId id) const noexcept { return members_->objects.spotAt(id.index()); }
     std::uint32_t entryOf(EntityId id) { return tree_.entryOf(spotOf(id)); }
 
+    [[nodiscard]] PlannedRelations::Source sourceOf(const Command& command) const noexcept {
+        return {command.id, command.object != 0 ? batch_->objects[command.object - 1].entity.get() : nullptr};
+    }
+
     std::uint32_t entryOf(const Command& command) {
         return command.object != 0 ? tree_.entryOf(*batch_->objects[command.object - 1].entity) : entryOf(command.id);
     }
@@ -310,6 +358,8 @@ private:
         born_.clear();
         gone_.clear();
         tree_.clear();
+        relations_.clear();
+        departed_.clear();
     }
 
     Members* members_;
@@ -320,6 +370,8 @@ private:
     ScratchBits born_;
     ScratchBits gone_;
     PlannedTree tree_;
+    PlannedRelations relations_;
+    Vector<EntityId> departed_; // whose cascades are still to be played
     Vector<EntityId> reservedIds_;
 };
 

@@ -9,20 +9,23 @@
 #include "objects.hpp"
 
 #include <cstdint>
+#include <utility>
 
 namespace gamekit::detail {
 
 /// Takes members out of a World, with all below them, by the shortest way that nobody can tell from the full one.
-class Disposal : Pinned {
+class Disposal final : public Cascade {
 public:
-    Disposal(Storage& storage, Objects& objects) noexcept : storage_{&storage}, objects_{&objects} {}
+    Disposal(Storage& storage, Objects& objects) noexcept : storage_{&storage}, objects_{&objects} {
+        objects.setCascade(*this);
+    }
 
-    /// Disposes a live member that has no object, no links and only direct values. False for any other.
+    /// Disposes a live member that has no object, no links, no sources and only direct values. False for any other.
     GAMEKIT_DETAIL_INLINE static bool disposeLone(Storage& storage, const Objects& objects, EntityId id) noexcept {
         const std::uint32_t index = id.index();
         if (objects.objectAt(index) != nullptr ||
             (storage.hierarchy.childCount() != 0 && storage.hierarchy.isLinked(index)) ||
-            !hasOnlyDirectValues(storage, index)) {
+            !hasOnlyDirectValues(storage, index) || (!storage.relations.empty() && storage.relations.isTarget(id))) {
             return false;
         }
         dropDirectValues(storage, index);
@@ -48,6 +51,7 @@ public:
         }
         FirstError errors;
         disposeSubtree(id, errors, Release::BeforeHooks, OnFailure::ChangeNothing);
+        disposeCondemned(errors);
         errors.rethrow();
     }
 
@@ -55,6 +59,7 @@ public:
     void disposeUnguarded(EntityId id, FirstError& errors, Release release = Release::BeforeHooks) {
         if (!disposeLone(*storage_, *objects_, id)) {
             disposeSubtree(id, errors, release, OnFailure::GoOn);
+            disposeCondemned(errors);
         }
     }
 
@@ -73,14 +78,40 @@ public:
     EntityPtr removeUnguarded(EntityId id, FirstError& errors) {
         objects_->obtainBelow(id.index());
         EntityPtr entity = objects_->objectAt(id.index())->share();
-        const Departures::Subtree leaving{storage_->departures, id, objects_->idOf(entity->parent()), false};
-        Lifecycle::remove(*entity, errors);
+        {
+            const Departures::Subtree leaving{storage_->departures, id, objects_->idOf(entity->parent()), false};
+            Lifecycle::remove(*entity, errors);
+        }
+        disposeCondemned(errors);
         return entity;
+    }
+
+    /// It stops at one whose tree's hooks are running, which is left to an outer disposal or else to the next flush.
+    void disposeCondemned(FirstError& errors) override {
+        if (storage_->relations.empty() || std::exchange(cascading_, true)) {
+            return;
+        }
+        while (Relation* const relation = storage_->relations.withCondemned()) {
+            const EntityId id = relation->nextCondemned();
+            const bool alive = storage_->ids().isAlive(id);
+            Entity* const nearest =
+                alive && storage_->areHooksRunning() ? objects_->nearestObject(id.index()) : nullptr;
+            const bool going = !alive || (nearest != nullptr && nodeOf(*nearest).disposing);
+            if (!going && nearest != nullptr && Transition::isUnderWay(*nearest)) {
+                break;
+            }
+            relation->popCondemned();
+            if (!going) {
+                disposeSubtree(id, errors, Release::BeforeHooks, OnFailure::GoOn);
+            }
+        }
+        cascading_ = false;
     }
 
     /// Closes the World and disposes its roots in id order.
     GAMEKIT_DETAIL_NOINLINE void close(FirstError& errors) {
         storage_->capacity.close();
+        const auto suspended = storage_->relations.suspendCascades();
         const IdPool& ids = storage_->ids();
         while (ids.liveCount() != 0) { // a hook may turn a member that was passed into a root
             ids.eachLive([&](std::uint32_t index) {
@@ -143,6 +174,7 @@ private:
 
     Storage* storage_;
     Objects* objects_;
+    bool cascading_ = false;
 };
 
 } // namespace gamekit::detail

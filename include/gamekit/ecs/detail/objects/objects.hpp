@@ -19,6 +19,16 @@ namespace gamekit::detail {
 /// What a disposal does if it runs out of memory before it starts. One that is part of a larger operation goes on.
 enum class OnFailure : bool { ChangeNothing, GoOn };
 
+/// Disposes the sources of relations whose targets have gone.
+class Cascade : Pinned {
+public:
+    virtual void disposeCondemned(FirstError& errors) = 0;
+
+protected:
+    Cascade() = default;
+    ~Cascade() = default;
+};
+
 /// Pairs members with objects, and builds those on demand. Whoever has an object has a parent that has one, so that
 /// Entity::parent need build nothing, and a member without one has no object and no hook anywhere below it.
 class Objects final : public MemberData {
@@ -169,6 +179,9 @@ public:
         data.retire(id);
     }
 
+    /// It follows each Entity::dispose of a member.
+    void setCascade(Cascade& cascade) noexcept { cascade_ = &cascade; }
+
     void shrinkToFit() { table_.shrinkToFit(); }
 
 private:
@@ -180,6 +193,9 @@ private:
         Transition::requireChangeable(site, member);
         FirstError errors;
         dispose(member, errors, Release::AfterHooks, OnFailure::ChangeNothing);
+        if (cascade_ != nullptr) {
+            cascade_->disposeCondemned(errors);
+        }
         errors.rethrow();
     }
 
@@ -243,6 +259,7 @@ private:
     }
 
     ObjectTable table_;
+    Cascade* cascade_ = nullptr;
     Vector<EntityPtr> spares_;
     // Set by `bind`, so that a file that makes no objects doesn't compile their lifecycle.
     Entity& (*build_)(Objects&, std::uint32_t) = nullptr;

@@ -7,6 +7,7 @@
 #include "../../../core/detail/vector.hpp"
 #include "../../with.hpp"
 #include "../storage/components.hpp"
+#include "../storage/relating.hpp"
 #include "../storage/storage.hpp"
 #include "objects.hpp"
 
@@ -153,6 +154,11 @@ public:
     /// Tells the observers of a filled member's stores.
     void announce(const SpawnPlan& plan, EntityId id, FirstError& errors) {
         const auto lock = storage_->lockForCallbacks();
+        for (std::size_t position = 0; !storage_->relations.empty() && position < plan.count; ++position) {
+            if (StoreRecord& record = *plan.entries[position].record; record.relation() != nullptr) {
+                unrelateUnlessAlive(*storage_, record, id.index());
+            }
+        }
         for (const SpawnPlan::Entry& entry : plan.entries) {
             notifyObservers(*storage_, *entry.record, entry.record->onAdded, id, errors);
         }

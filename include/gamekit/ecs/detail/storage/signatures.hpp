@@ -38,8 +38,8 @@ public:
 
     /// Makes a store of paged plain data direct exactly if it has no observers. True if that was a change.
     bool reviewObservers(StoreRecord& record) noexcept {
-        const bool direct =
-            record.isPaged() && record.column().type().plain && record.onAdded.empty() && record.onRemoved.empty();
+        const bool direct = record.isPaged() && record.column().type().plain && record.relation() == nullptr &&
+                            record.onAdded.empty() && record.onRemoved.empty();
         if (direct == record.direct_) {
             return false;
         }

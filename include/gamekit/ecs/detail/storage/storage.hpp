@@ -9,6 +9,7 @@
 #include "departures.hpp"
 #include "hierarchy.hpp"
 #include "records.hpp"
+#include "relations.hpp"
 #include "save_ids.hpp"
 #include "signatures.hpp"
 #include "store_record.hpp"
@@ -121,7 +122,7 @@ public:
 
     /// For a value that doesn't come with a spawn, as one of `count` for this store.
     void prepareValue(StoreRecord& record, std::uint32_t index, std::size_t count = 1) {
-        if (!record.isPaged() || !record.column().hasSlot(index)) [[unlikely]] {
+        if (!record.isPaged() || record.relation() != nullptr || !record.column().hasSlot(index)) [[unlikely]] {
             record.prepare(index, roomAt(index), count);
         }
         signatures.prepareMarks(record, index);
@@ -129,14 +130,22 @@ public:
 
     // Changes.
 
+    /// `relation` is the key again, if it is a relation's.
     GAMEKIT_DETAIL_NOINLINE StoreRecord& addStore(const ComponentKeyBase& key, const ValueType& type,
-                                                  Owned<UntypedStore> store) {
+                                                  Owned<UntypedStore> store, const RelationKey* relation = nullptr) {
         auto owned = makeOwned<StoreRecord>(key, type, std::move(store));
         StoreRecord& record = *owned;
         record.store().joinWorld(*this, record);
+        if (relation != nullptr) {
+            record.becomeRelation(*relation, ids());
+            relations.reserveMore();
+        }
         signatures.reserveStore(stores.size());
         stores.add(std::move(owned));
         signatures.onRegistered(record);
+        if (relation != nullptr) {
+            relations.add(record);
+        }
         return record;
     }
 
@@ -154,6 +163,9 @@ public:
 
     /// Ends a member that has no values and no links left.
     GAMEKIT_DETAIL_INLINE void retire(EntityId id) noexcept {
+        if (!relations.empty()) [[unlikely]] {
+            relations.onGone(id);
+        }
         activity.reset(id.index());
         ids().release(id);
     }
@@ -202,6 +214,7 @@ public:
     Records records;
     Hierarchy hierarchy;
     Activity activity;
+    Relations relations;
     SaveIds saveIds;
     Departures departures;
 

@@ -9,8 +9,10 @@
 #include "../../component_store.hpp"
 #include "blocks.hpp"
 #include "column.hpp"
+#include "relation.hpp"
 
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <utility>
 
@@ -51,6 +53,15 @@ public:
     /// Paged plain data that nobody observes: changing it runs no users' code.
     [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isDirect() const noexcept { return direct_; }
 
+    /// Null unless the store is a relation's. Such a store is paged, and never direct.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Relation* relation() const noexcept { return relation_.get(); }
+
+    /// Call before it is registered.
+    void becomeRelation(const RelationKey& key, const IdPool& ids) {
+        relation_ = makeOwned<Relation>(key, column_, ids);
+        direct_ = false;
+    }
+
     /// The value of a live id, or null.
     [[nodiscard]] void* find(EntityId id) const {
         if (custom_) {
@@ -66,6 +77,9 @@ public:
     void prepare(std::uint32_t index, Room room, std::size_t count = 1) {
         if (!custom_) {
             column_.prepare(index, room, count);
+        }
+        if (relation_) {
+            relation_->prepare(count);
         }
     }
 
@@ -99,6 +113,9 @@ public:
         if (canMark(word * kWordSize)) {
             eachBitOf(added, word, [this](std::uint32_t index) { mark(index); });
         }
+        if (relation_) {
+            eachBitOf(added, word, [this](std::uint32_t index) { relation_->onRelated(index); });
+        }
     }
 
     /// Adds a value to any kind of store, moving from `value`. It is marked if its block has marks for this store.
@@ -107,12 +124,31 @@ public:
         if (canMark(id.index())) {
             mark(id.index());
         }
+        if (relation_) {
+            relation_->onRelated(id.index());
+        }
         return stored;
+    }
+
+    /// Adds or overwrites a relation's target.
+    GAMEKIT_DETAIL_INLINE void relate(EntityId source, EntityId target) noexcept {
+        unrelate(source.index());
+        addPlain<Arrival::Later>(column_.page(source.index() / kBlockSize), source.index(), sizeof target,
+                                 [target](void* place) { ::new (place) EntityId{target}; });
+        relation_->onRelated(source, target);
+    }
+
+    /// Removes a relation's target, if the source has one.
+    GAMEKIT_DETAIL_INLINE void unrelate(std::uint32_t source) noexcept {
+        if (column_.has(source)) {
+            relation_->onUnrelated(source, *column_.pagedAt<EntityId>(source));
+            column_.hide(source);
+        }
     }
 
     /// Overwrites a value. One that has no assignment is rebuilt, and is gone if that throws.
     void* overwrite(EntityId id, void* current, void* value) {
-        if (const auto assign = column_.type().moveAssign) {
+        if (const auto assign = column_.type().moveAssign; assign != nullptr && !relation_) {
             assign(current, value);
             return current;
         }
@@ -124,6 +160,18 @@ public:
         copyValueBytes(within.at(index, column_.type().size), value, column_.type().size);
     }
 
+    /// Copies plain data over neighbouring slots in one piece of a page, whether they have values or not.
+    GAMEKIT_DETAIL_INLINE void overwriteSlots(std::uint32_t first, const std::byte* values,
+                                              std::size_t count) noexcept {
+        const std::size_t size = column_.type().size;
+        std::byte* const to = column_.page(first / kBlockSize).at(first, size);
+        if (relation_) [[unlikely]] {
+            retarget(first, values, count);
+        } else {
+            std::memcpy(to, values, count * size);
+        }
+    }
+
     /// Removes a value that is present, handing it to `take` if there is one.
     void remove(EntityId id, const ValueTaker* take = nullptr) {
         if (custom_) {
@@ -133,7 +181,11 @@ public:
         if (take != nullptr) {
             (*take)(column_.at(id.index()));
         }
-        column_.erase(id.index());
+        if (relation_) {
+            unrelate(id.index());
+        } else {
+            column_.erase(id.index());
+        }
     }
 
     /// Removes paged plain data, if the index has any. Its bytes stay until the next addition.
@@ -150,7 +202,12 @@ public:
     }
 
     void dropEmptyPages() noexcept { column_.dropEmptyPages(); }
-    void shrinkToFit() { column_.shrinkToFit(); }
+    void shrinkToFit() {
+        column_.shrinkToFit();
+        if (relation_) {
+            relation_->shrinkToFit();
+        }
+    }
 
     ListenerList onAdded;
     ListenerList onRemoved;
@@ -163,6 +220,21 @@ private:
         marks_[index / kBlockSize][index % kBlockSize] |= markBit_;
     }
 
+    GAMEKIT_DETAIL_NOINLINE void retarget(std::uint32_t first, const std::byte* values, std::size_t count) noexcept {
+        auto* const targets = column_.pagedAt<EntityId>(first);
+        if (std::memcmp(targets, values, count * sizeof *targets) == 0) {
+            return;
+        }
+        for (std::uint32_t offset = 0; offset < count; ++offset) {
+            const EntityId former = targets[offset];
+            std::memcpy(static_cast<void*>(targets + offset), values + (offset * sizeof former), sizeof former);
+            if (column_.has(first + offset) && targets[offset] != former) {
+                relation_->onUnrelated(first + offset, former);
+                relation_->onRelated(first + offset);
+            }
+        }
+    }
+
     Column column_;
     Vector<std::uint16_t*> marks_; // by block
     std::uint16_t markBit_ = 0;
@@ -172,6 +244,7 @@ private:
     std::uint32_t ordinal_ = 0;
     const ComponentKeyBase* key_;
     Owned<UntypedStore> store_;
+    Owned<Relation> relation_;
 };
 
 } // namespace gamekit::detail

@@ -42,7 +42,9 @@ public:
         for (const Owned<StoreRecord>& record : records_) {
             twin = twin || record->key().label() == key.label();
         }
-        return join({"no store is registered for this key; call registerStore first", twin ? kTwinKeyHint : ""});
+        return join(
+            {"no store is registered for this key; call registerStore first, or registerRelation for a relation",
+             twin ? kTwinKeyHint : ""});
     }
 
     GAMEKIT_DETAIL_NOINLINE void add(Owned<StoreRecord> record) {

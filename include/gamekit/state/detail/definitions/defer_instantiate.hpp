@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../../../ecs/detail/commands/arena.hpp"
+#include "../../../ecs/detail/storage/arena.hpp"
 #include "../../../ecs/detail/world_core.hpp"
 #include "instantiate.hpp"
 #include "prefab_cache.hpp"

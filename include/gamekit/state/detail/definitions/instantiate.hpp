@@ -2,7 +2,7 @@
 
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/unwind.hpp"
-#include "../../../ecs/detail/commands/arena.hpp"
+#include "../../../ecs/detail/storage/arena.hpp"
 #include "../../../ecs/detail/world_core.hpp"
 #include "prefab_cache.hpp"
 

@@ -35,12 +35,16 @@ public:
 
         FirstError errors;
         const auto keeping = world.storage.guard.dropCommandsExcept(schema.ignored);
+        const auto suspended = world.storage.relations.suspendCascades();
         trees_.removeDoomed(errors);
         eachKey(&ValueRestorer::removeExtras, errors);
         world.commands.skipCommandsForTheDead();
         switchOver();
         trees_.mirror(errors);
         eachKey(&ValueRestorer::write, errors);
+        if (source_ == Source::Foreign) {
+            eachKey(&ValueRestorer::dropDeadTargets, errors);
+        }
         trees_.attach(errors);
         eachKey(&ValueRestorer::announce, errors);
         trees_.dressAndActivate(errors);

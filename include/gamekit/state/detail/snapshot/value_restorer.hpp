@@ -7,7 +7,6 @@
 #include "snapshot_data.hpp"
 #include "turnover.hpp"
 
-#include <cstring>
 #include <memory>
 
 namespace gamekit::detail {
@@ -71,6 +70,14 @@ public:
             captured_->each([&](std::uint32_t index, std::uint32_t position) {
                 errors.run([&] { writeValue(world_->storage.ids().idAt(index), source(position)); });
             });
+        }
+    }
+
+    /// A file may give a relation no target.
+    void dropDeadTargets(FirstError& /*errors*/) {
+        if (record_ != nullptr && record_->relation() != nullptr) {
+            record_->column().eachIndex(
+                [this](std::uint32_t source) { unrelateUnlessAlive(world_->storage, *record_, source); });
         }
     }
 
@@ -145,9 +152,8 @@ private:
 
     void writeStretches() noexcept {
         const Column& column = record_->column();
-        const std::size_t size = column.type().size;
         captured_->eachStretch(column, [&](std::uint32_t index, std::uint32_t position, std::uint32_t length) {
-            std::memcpy(column.page(index / kBlockSize).at(index, size), captured_->values.at(position), length * size);
+            record_->overwriteSlots(index, captured_->values.at(position), length);
         });
         for (std::size_t next = 0; !sameHolders_ && next < captured_->words.size(); ++next) {
             const CapturedValues::Held& held = captured_->words[next];

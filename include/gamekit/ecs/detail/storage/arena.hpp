@@ -2,8 +2,8 @@
 
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
-#include "../storage/buffer.hpp"
-#include "../storage/value_type.hpp"
+#include "buffer.hpp"
+#include "value_type.hpp"
 
 #include <cstddef>
 #include <cstdint>
