@@ -63,5 +63,6 @@ struct Scene {
 std::vector<Scene> memberScenes();
 std::vector<Scene> objectScenes();
 std::vector<Scene> stateScenes();
+std::vector<Scene> treeScenes();
 
 } // namespace growth
