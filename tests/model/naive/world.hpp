@@ -198,7 +198,7 @@ private:
         if (member.object == nullptr) {
             return {nullptr, member.id};
         }
-        return {member.object->share(), {0, 0, member.object->id.tag}};
+        return {member.object->share(), {1, 0, member.object->id.tag}}; // never alive, and not null
     }
 
     void defer(Kind kind, MemberRef member, MemberRef parent = Id{}) {

@@ -40,7 +40,8 @@ public:
                                 : storage_->isIdle() ? objects_->objectAt(id.index())
                                                      : objects_->nearestObject(id.index());
         if (const Entity* entity = alive ? nearest : given;
-            entity != nullptr ? nodeOf(*entity).disposing : storage_->isLeaving(id)) {
+            (alive && id == storage_->departures.memberLosingValues()) ||
+            (entity != nullptr ? nodeOf(*entity).disposing : storage_->isLeaving(id))) {
             return;
         }
         const Site site{"World::disposeEntity", nullptr, id};
