@@ -115,7 +115,9 @@ inline void Entity::unparent(Errors& errors) {
     if (parent_ != nullptr) {
         const bool wasOff = switchedOff;
         const EntityPtr formerRoot = makeRoot(errors);
-        enter(!wasOff, errors);
+        if (!wasOff) {
+            enter(true, errors);
+        }
     }
 }
 

@@ -181,8 +181,8 @@ private:
 
     [[noreturn]] GAMEKIT_DETAIL_COLD void failMissingContext(const ContextKeyBase& key) const {
         bool twin = false;
-        for (std::size_t position = 0; position < contexts.size(); ++position) {
-            twin = twin || contexts[position].key->label() == key.label();
+        for (const Part* part = contexts.first(); part != nullptr; part = part->next) {
+            twin = twin || part->key->label() == key.label();
         }
         fail<MissingRegistration>({"World::getRequiredContext", &key},
                                   {"the World has no such context; call setContext first", twin ? kTwinKeyHint : ""});

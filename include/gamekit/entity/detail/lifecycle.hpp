@@ -270,9 +270,9 @@ private:
         if (reversed && !extras.effects.empty()) {
             extras.effects.runHook(hook, entity, errors);
         }
-        const std::size_t count = extras.components.size();
-        for (std::size_t turn = 0; turn < count; ++turn) {
-            errors.run([&] { extras.components[reversed ? count - 1 - turn : turn].runHook(hook, entity); });
+        for (Part* part = reversed ? extras.components.last() : extras.components.first(); part != nullptr;
+             part = reversed ? part->previous : part->next) {
+            errors.run([&] { part->runHook(hook, entity); });
         }
         if (!reversed && !extras.effects.empty()) {
             extras.effects.runHook(hook, entity, errors);

@@ -78,8 +78,8 @@ public:
             errors.run([&] { EntityAccess::runOwnContextHook(entity, key); });
             if (EntityExtras* extras = nodeOf(entity).extras.get()) {
                 const auto tell = [&](Part& part) { errors.run([&] { part.contextChanged(key, entity); }); };
-                for (std::size_t position = 0; position < extras->components.size(); ++position) {
-                    tell(extras->components[position]);
+                for (Part* part = extras->components.first(); part != nullptr; part = part->next) {
+                    tell(*part);
                 }
                 extras->effects.each([&](const std::shared_ptr<Effect>& effect) { tell(*effect); });
             }

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "../../core/detail/hash_index.hpp"
 #include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../../core/detail/value_taker.hpp"
-#include "../../core/detail/vector.hpp"
 #include "../../core/keys.hpp"
 #include "hooks.hpp"
 
@@ -21,6 +21,8 @@ struct Part : Pinned {
 
     const KeyBase* key = nullptr;
     void* address = nullptr;
+    Part* previous = nullptr; // in a KeyedParts
+    Part* next = nullptr;
 };
 
 /// Builds with parentheses where it can, and with braces for aggregates on compilers that need them.
@@ -56,19 +58,24 @@ struct HookedPart : ValuePart<T, Base> {
     }
 };
 
-/// Parts found by key, in the order they were added. An entity has few, so a scan beats a table.
-class KeyedParts {
+/// Owns parts, in the order they were added, and finds them by key. A few are scanned, and many are indexed.
+class KeyedParts : Pinned {
 public:
-    [[nodiscard]] std::size_t size() const noexcept { return parts_.size(); }
-    [[nodiscard]] Part& operator[](std::size_t position) const noexcept { return *parts_[position]; }
+    KeyedParts() = default;
+    ~KeyedParts() { clear(); }
+
+    [[nodiscard]] Part* first() const noexcept { return first_; }
+    [[nodiscard]] Part* last() const noexcept { return last_; }
 
     [[nodiscard]] Part* find(const KeyBase& key) const noexcept {
-        for (const Owned<Part>& part : parts_) {
-            if (part->key == &key) {
-                return part.get();
-            }
+        if (index_) [[unlikely]] {
+            return index_->find(hashOfAddress(&key), [&](const Part* part) { return part->key == &key; });
         }
-        return nullptr;
+        Part* part = first_;
+        while (part != nullptr && part->key != &key) {
+            part = part->next;
+        }
+        return part;
     }
 
     [[nodiscard]] void* addressOf(const KeyBase& key) const noexcept {
@@ -77,21 +84,31 @@ public:
     }
 
     /// After this, `count` exchanges can't fail.
-    void reserveMore(std::size_t count = 1) { parts_.reserveMore(count); }
+    void reserveMore(std::size_t count = 1) {
+        if (index_) {
+            index_->reserveMore(count);
+            return;
+        }
+        for (const Part* part = first_; part != nullptr; part = part->next) {
+            ++count;
+        }
+        if (count > kMostScanned) {
+            buildIndex(count);
+        }
+    }
 
     /// Puts `next` in the place of the key's part, or last. A null `next` removes. Returns the former part.
     Owned<Part> exchange(const KeyBase& key, Owned<Part> next) {
-        for (Owned<Part>& part : parts_) {
-            if (part->key == &key) {
-                part.swap(next);
-                parts_.keepIf([](const Owned<Part>& kept) { return kept != nullptr; });
-                return next;
-            }
+        Part* const former = find(key);
+        if (former == nullptr && next) {
+            reserveMore();
         }
+        Part* const following = former != nullptr ? former->next : nullptr;
+        Owned<Part> taken = former != nullptr ? take(*former) : nullptr;
         if (next) {
-            parts_.push_back(std::move(next));
+            insert(*next.release(), following);
         }
-        return nullptr;
+        return taken;
     }
 
     /// Overwrites in place where the type allows it, so that pointers to the value hold.
@@ -110,13 +127,42 @@ public:
 
     /// Each part leaves the list before it is destroyed, so its destructor may look at the others.
     void clear() noexcept {
-        while (!parts_.empty()) {
-            const Owned<Part> last = std::move(parts_.back());
-            parts_.pop_back();
+        while (last_ != nullptr) {
+            const Owned<Part> taken = take(*last_);
         }
     }
 
 private:
+    static constexpr std::size_t kMostScanned = 8;
+
+    GAMEKIT_DETAIL_NOINLINE void buildIndex(std::size_t count) {
+        auto index = makeOwned<HashIndex<Part*>>();
+        index->reserveMore(count);
+        for (Part* part = first_; part != nullptr; part = part->next) {
+            index->add(hashOfAddress(part->key), part);
+        }
+        index_ = std::move(index);
+    }
+
+    /// Before `following`, or else last. The index has room.
+    void insert(Part& part, Part* following) {
+        part.next = following;
+        part.previous = std::exchange(following != nullptr ? following->previous : last_, &part);
+        (part.previous != nullptr ? part.previous->next : first_) = &part;
+        if (index_) {
+            index_->add(hashOfAddress(part.key), &part);
+        }
+    }
+
+    Owned<Part> take(Part& part) noexcept {
+        (part.previous != nullptr ? part.previous->next : first_) = part.next;
+        (part.next != nullptr ? part.next->previous : last_) = part.previous;
+        if (index_) {
+            index_->remove(hashOfAddress(part.key), &part);
+        }
+        return Owned<Part>{&part};
+    }
+
     template <class T>
     static void overwrite(T& current, T& next) {
         if constexpr (std::is_nothrow_move_assignable_v<T>) {
@@ -128,7 +174,9 @@ private:
         }
     }
 
-    Vector<Owned<Part>> parts_;
+    Part* first_ = nullptr;
+    Part* last_ = nullptr;
+    Owned<HashIndex<Part*>> index_;
 };
 
 } // namespace gamekit::detail

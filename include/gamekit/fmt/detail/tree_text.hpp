@@ -20,8 +20,8 @@ inline void appendLabel(std::string& list, const KeyBase& key) {
 
 inline std::string labelsOf(const KeyedParts& parts) {
     std::string list;
-    for (std::size_t position = 0; position < parts.size(); ++position) {
-        appendLabel(list, *parts[position].key);
+    for (const Part* part = parts.first(); part != nullptr; part = part->next) {
+        appendLabel(list, *part->key);
     }
     return list;
 }

@@ -27,8 +27,8 @@ inline std::vector<std::string> audit(const SchemaData& schema, const WorldCore&
             holes.push_back(join({quoted(key), ": the World's store is neither added nor ignored"}));
         }
     }
-    for (std::size_t position = 0; position < world.contexts.size(); ++position) {
-        if (const KeyBase& key = *world.contexts[position].key; !schema.lists(key)) {
+    for (const Part* part = world.contexts.first(); part != nullptr; part = part->next) {
+        if (const KeyBase& key = *part->key; !schema.lists(key)) {
             holes.push_back(join({quoted(key), ": the World's context is neither added nor ignored"}));
         }
     }

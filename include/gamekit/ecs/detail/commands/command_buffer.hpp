@@ -308,7 +308,7 @@ private:
     }
 
     Owned<CommandBatch> takePending() noexcept {
-        disposals_.forget(*pending_);
+        disposals_.forget();
         return std::move(pending_);
     }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../../core/detail/hash_index.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../member_ref.hpp"
 #include "../objects/members.hpp"
@@ -7,103 +8,101 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
 namespace gamekit::detail {
 
 /// Answers World::isPendingDispose. A batch's disposals are indexed only when someone asks, so that recording one costs
-/// nothing extra.
+/// nothing extra. They are indexed as they were given, by id or by object, so no later change makes the index wrong.
 class PendingDisposals {
 public:
     explicit PendingDisposals(const Members& members) noexcept : members_{&members} {}
 
     /// True if the batch disposes the target or something above it.
-    [[nodiscard]] bool cover(CommandBatch& batch, MemberRef target) {
+    [[nodiscard]] bool cover(const CommandBatch& batch, MemberRef target) {
         catchUp(batch);
-        EntityId id = members_->objects.idOf(target);
+        if (targets_.empty()) {
+            return false;
+        }
         const Entity* entity = Objects::givenBy(target);
         for (; entity != nullptr && !members_->objects.owns(*entity); entity = entity->parent()) {
-            if (disposesNewcomer(batch, *entity)) {
-                return true;
+            if (entity->parent() == nullptr) { // it may be adopted in the same batch
+                return entity->state() == EntityState::Detached && has({{}, entity});
             }
         }
-        id = entity != nullptr ? nodeOf(*entity).id : id;
+        const EntityId id = entity != nullptr ? nodeOf(*entity).id : members_->objects.idOf(target);
         const Storage& storage = members_->storage;
-        while (storage.ids().isAlive(id) && !isIndexed(id)) {
-            id = storage.idOrNull(storage.hierarchy.parentOf(id.index()));
+        if (!storage.ids().isAlive(id)) {
+            return awaitsFlush(id) && has({id, nullptr});
         }
-        return isIndexed(id) && isCurrent(id);
+        std::uint32_t index = id.index();
+        while (index != kNoIndex && !names(index)) {
+            index = storage.hierarchy.parentOf(index);
+        }
+        return index != kNoIndex;
     }
 
-    /// Call before the batch goes.
-    void forget(const CommandBatch& batch) noexcept {
-        while (indexedCommands_ > 0) {
-            if (const std::uint32_t index = batch.commands[--indexedCommands_].id.index(); index < disposals_.size()) {
-                disposals_[index] = {};
-            }
+    /// Call when the batch goes.
+    void forget() noexcept {
+        for (; !targets_.empty(); targets_.pop_back()) {
+            index_.remove(targets_.back().hash(), static_cast<std::uint32_t>(targets_.size()));
         }
+        indexedCommands_ = 0;
     }
 
     void shrinkToFit() noexcept {
         indexedCommands_ = 0;
-        disposals_ = {};
+        targets_ = {};
+        index_ = {};
     }
 
 private:
-    void catchUp(CommandBatch& batch) {
-        if (std::exchange(namesUnissuedId_, false) || indexedAdoptions_ != members_->admission.adoptions()) {
-            indexedAdoptions_ = members_->admission.adoptions();
-            forget(batch); // a target may have become a member since
+    struct Target {
+        [[nodiscard]] std::size_t hash() const noexcept {
+            return object != nullptr ? hashOfAddress(object) : hashOfNumber(id.index());
         }
+
+        EntityId id;
+        const Entity* object; // which the batch keeps alive
+    };
+
+    void catchUp(const CommandBatch& batch) {
         for (; indexedCommands_ < batch.commands.size(); ++indexedCommands_) {
-            if (Command& command = batch.commands[indexedCommands_]; command.op == Op::Dispose) {
-                index(batch, command);
+            if (const Command& command = batch.commands[indexedCommands_]; command.op == Op::Dispose) {
+                add(command.object != 0 ? Target{{}, batch.objects[command.object - 1].entity.get()}
+                                        : Target{command.id, nullptr});
             }
         }
     }
 
-    void index(const CommandBatch& batch, Command& command) {
-        if (command.object != 0) {
-            command.id = members_->objects.idOf(batch.objects[command.object - 1].entity);
+    void add(Target target) {
+        if (!has(target)) {
+            index_.reserveMore();
+            targets_.push_back(target);
+            index_.add(target.hash(), static_cast<std::uint32_t>(targets_.size()));
         }
+    }
+
+    [[nodiscard]] bool has(Target target) const noexcept {
+        return index_.find(target.hash(), [&](std::uint32_t number) {
+            return targets_[number - 1].id == target.id && targets_[number - 1].object == target.object;
+        }) != 0;
+    }
+
+    /// True if a command names this live member.
+    [[nodiscard]] bool names(std::uint32_t index) const noexcept {
+        const Entity* const object = members_->objects.objectAt(index);
+        return has({members_->storage.ids().idAt(index), nullptr}) || (object != nullptr && has({{}, object}));
+    }
+
+    [[nodiscard]] bool awaitsFlush(EntityId id) const noexcept {
         const IdPool& ids = members_->storage.ids();
-        const std::uint32_t at = command.id.index();
-        if (isCurrent(command.id)) {
-            disposals_.growTo(std::size_t{at} + 1);
-            disposals_[at] = command.id;
-        } else if (ids.bearsOurTag(command.id) && (at >= ids.indexCount() || ids.upcomingIdAt(at) < command.id)) {
-            namesUnissuedId_ = true; // it is from a future that a restore abandoned
-        }
-    }
-
-    /// True for a live id and for one that waits for the flush.
-    [[nodiscard]] bool isCurrent(EntityId id) const noexcept {
-        const IdPool& ids = members_->storage.ids();
-        return id.index() / kBlockSize < ids.blockCount() && ids.upcomingIdAt(id.index()) == id;
-    }
-
-    [[nodiscard]] bool isIndexed(EntityId id) const noexcept {
-        return id && id.index() < disposals_.size() && disposals_[id.index()] == id;
-    }
-
-    [[nodiscard]] static bool disposesNewcomer(const CommandBatch& batch, const Entity& entity) noexcept {
-        if (entity.parent() != nullptr || entity.state() != EntityState::Detached) {
-            return false;
-        }
-        for (const Command& command : batch.commands) {
-            if (command.op == Op::Dispose && command.object != 0 &&
-                batch.objects[command.object - 1].entity.get() == &entity) {
-                return true;
-            }
-        }
-        return false;
+        return id && id.index() / kBlockSize < ids.blockCount() && ids.upcomingIdAt(id.index()) == id;
     }
 
     const Members* members_;
-    Vector<EntityId> disposals_; // by index
+    Vector<Target> targets_;
+    HashIndex<std::uint32_t> index_; // of positions in `targets_`, counted from 1
     std::size_t indexedCommands_ = 0;
-    std::uint64_t indexedAdoptions_ = 0;
-    bool namesUnissuedId_ = false;
 };
 
 } // namespace gamekit::detail

@@ -15,9 +15,6 @@ class Admission : Pinned {
 public:
     Admission(Storage& storage, Objects& objects) noexcept : storage_{&storage}, objects_{&objects} {}
 
-    /// How many objects have been adopted so far.
-    [[nodiscard]] std::uint64_t adoptions() const noexcept { return adoptions_; }
-
     GAMEKIT_DETAIL_NOINLINE EntityPtr create() {
         EntityPtr entity = Objects::makePlain();
         Lifecycle::catchUp(*entity, EntityState::Active, false); // a plain Entity has no hooks to run
@@ -70,7 +67,6 @@ public:
         for (Entity* child = node.firstUnowned; child != nullptr; child = nodeOf(*child).nextUnowned) {
             nodeOf(*child).place = objects_->takePlace();
         }
-        ++adoptions_;
         if (entity->parent() == nullptr) {
             Lifecycle::activate(*entity, errors);
         }
@@ -104,7 +100,6 @@ private:
 
     Storage* storage_;
     Objects* objects_;
-    std::uint64_t adoptions_ = 0;
 };
 
 } // namespace gamekit::detail
