@@ -36,6 +36,20 @@ public:
         }
     }
 
+    /// Adds live indices of one word as roots with these places, in place of `addMember`. The caller then sets the
+    /// next.
+    void addRoots(std::uint32_t word, Word roots, const std::uint64_t* places, Word inactive) {
+        if (roots == 0) {
+            return;
+        }
+        storage_.prepareMember(word * kWordSize);
+        MemberRecord* const records = &storage_.records.pages().edit(word * kWordSize);
+        eachBitOf(roots, 0, [&](std::uint32_t slot) { records[slot].place = *places++; });
+        eachBitOf(roots & inactive, word, [&](std::uint32_t index) { storage_.activity.set(index, false, false); });
+    }
+
+    void setNextRootPlace(std::uint64_t place) noexcept { storage_.records.rewind({place}, false); }
+
     /// The number is one more than the position in the list that `finish` is given.
     void setOrigin(std::uint32_t index, std::uint32_t number) noexcept {
         storage_.records.pages().edit(index).origin = number;

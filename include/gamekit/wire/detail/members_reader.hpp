@@ -1,0 +1,150 @@
+#pragma once
+
+#include "../../core/detail/sort.hpp"
+#include "../../core/detail/vector.hpp"
+#include "../../json/detail/saved_origins.hpp"
+#include "../../state/detail/snapshot/snapshot_builder.hpp"
+#include "member_sets.hpp"
+#include "members_writer.hpp"
+#include "number_chunks.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <string_view>
+
+namespace gamekit::detail {
+
+/// Reads what a MembersWriter wrote, into a builder that has the ids.
+class MembersReader {
+public:
+    MembersReader(WireReader& in, const IndexBits& live, SnapshotBuilder& builder)
+        : in_{in}, live_{live}, builder_{builder}, off_(live.size()), added_{live} {}
+
+    void read(SavedOrigins& origins) {
+        readMemberSet(in_, live_, [&](std::uint32_t number, Word bits) { off_[number] = bits; });
+        readLinks();
+        readRoots();
+        addChildren();
+        readDefinitions(origins);
+        readSaveIds();
+    }
+
+private:
+    struct Link {
+        std::uint32_t child;
+        std::uint32_t parent;
+    };
+
+    /// Leaves room for every birth that a World could live to see.
+    static constexpr std::uint64_t kMostPlaces = std::uint64_t{1} << 60;
+
+    static bool has(const IndexBits& members, std::uint64_t index) noexcept {
+        return index < kNoIndex && testBit(members, static_cast<std::size_t>(index));
+    }
+
+    /// Leaves the roots in `added_`.
+    void readLinks() {
+        Chunk children;
+        Chunk parents;
+        for (auto left = static_cast<std::size_t>(in_.number(builder_.ids().liveCount())); left != 0 && in_.ok();) {
+            const std::size_t count = left < kWordSize ? left : kWordSize;
+            readChunk(in_, children, count);
+            readChunk(in_, parents, count);
+            for (std::size_t at = 0; at < count; ++at) {
+                if (!has(added_, children[at]) || !has(live_, parents[at])) {
+                    in_.refuse("a link names an index that is not alive, or gives a member a second parent");
+                    return;
+                }
+                const Link link{static_cast<std::uint32_t>(children[at]), static_cast<std::uint32_t>(parents[at])};
+                added_[link.child / kWordSize] &= ~bitOf(link.child);
+                links_.push_back(link);
+            }
+            left -= count;
+        }
+    }
+
+    void readRoots() {
+        const std::uint64_t nextPlace = in_.number(kMostPlaces);
+        // Places must differ. A bit for each shows that quickly, unless the World is so old that sorting takes less.
+        const bool young = nextPlace / kWordSize <= builder_.ids().liveCount();
+        Vector<Word> taken(young ? static_cast<std::size_t>(nextPlace / kWordSize) + 1 : 0);
+        Vector<std::uint64_t> places;
+        bool sound = true;
+        Chunk numbers;
+        for (std::uint32_t word = 0; word < added_.size() && in_.ok(); ++word) {
+            readChunk(in_, numbers, countOf(added_[word]));
+            std::size_t at = 0;
+            for (; at < countOf(added_[word]) && sound; ++at) {
+                const std::uint64_t place = numbers[at] -= placeBias(at);
+                sound = place < nextPlace && !(young && testBit(taken, static_cast<std::size_t>(place)));
+                if (sound) {
+                    young ? setBit(taken, static_cast<std::size_t>(place)) : static_cast<void>(places.push_back(place));
+                }
+            }
+            builder_.addRoots(word, added_[word], numbers.data(), off_[word]);
+        }
+        sortBy(places);
+        if (!sound || std::adjacent_find(places.begin(), places.end()) != places.end()) {
+            in_.refuse("a root's place in the adoption order is taken, or not yet issued");
+        }
+        builder_.setNextRootPlace(nextPlace);
+    }
+
+    void addChildren() {
+        for (const Link* link = links_.begin(); link != links_.end() && in_.ok(); ++link) {
+            if (testBit(added_, link->parent)) {
+                builder_.addMember(link->child, link->parent, !testBit(off_, link->child));
+                setBit(added_, link->child);
+            } else {
+                in_.refuse("a child comes before its parent, or is its own ancestor");
+            }
+        }
+    }
+
+    void readDefinitions(SavedOrigins& origins) {
+        Vector<std::uint32_t> numbers(1);
+        for (std::uint64_t count = in_.number(); count != 0 && in_.ok(); --count) {
+            const std::string name{in_.text()};
+            if (in_.ok() && numbers.push_back(origins.numberOf(name)) == 0) {
+                in_.refuse(origins.whyRefused(name));
+            }
+        }
+        Chunk chunk;
+        for (std::size_t word = 0; numbers.size() > 1 && word < live_.size() && in_.ok(); ++word) {
+            readChunk(in_, chunk, countOf(live_[word]));
+            const std::uint64_t* next = chunk.data();
+            eachBitOf(live_[word], word, [&](std::uint32_t index) {
+                const std::uint64_t number = *next < numbers.size() ? *next : in_.refuse("a definition is not listed");
+                builder_.setOrigin(index, numbers[static_cast<std::size_t>(number)]);
+                ++next;
+            });
+        }
+    }
+
+    void readSaveIds() {
+        std::set<std::string_view> names;
+        std::uint64_t lowest = 0;
+        for (std::uint64_t count = in_.number(); count != 0 && in_.ok(); --count) {
+            const std::uint64_t index = in_.number();
+            const std::string_view name = in_.text();
+            if (index < lowest || !has(live_, index) || name.empty() || !names.insert(name).second) {
+                in_.refuse("a save id is empty, repeated or out of order, or its member is not alive");
+            } else {
+                builder_.setSaveId(builder_.ids().idAt(static_cast<std::uint32_t>(index)), name);
+                lowest = index + 1;
+            }
+        }
+    }
+
+    WireReader& in_;
+    const IndexBits& live_;
+    SnapshotBuilder& builder_;
+    IndexBits off_;
+    IndexBits added_;
+    Vector<Link> links_;
+};
+
+} // namespace gamekit::detail

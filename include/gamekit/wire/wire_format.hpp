@@ -1,0 +1,171 @@
+#pragma once
+
+#include "../core/detail/fail.hpp"
+#include "../core/detail/lifetime.hpp"
+#include "../ecs/world.hpp"
+#include "../json/file_result.hpp"
+#include "../state/definitions.hpp"
+#include "../state/schema.hpp"
+#include "../state/snapshot.hpp"
+#include "detail/type_fingerprint.hpp"
+#include "detail/value_decoder.hpp"
+#include "detail/value_encoder.hpp"
+#include "detail/wire_snapshot.hpp"
+#include "wire_reader.hpp"
+#include "wire_writer.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace gamekit {
+
+/// Turns a Schema's snapshots into bytes and back, exactly. It borrows the Schema and the Definitions, and its calls
+/// throw InvalidOperation once either is gone.
+///
+/// `tryDecode` returns what is wrong with the bytes. Misuse throws from every form: two keys with one label, or a type
+/// with no `fields` or no default value.
+class WireFormat {
+public:
+    /// Decoded members keep the names of their definitions, but are not dressed.
+    explicit WireFormat(const Schema& schema) noexcept
+        : schema_{&schema}, schemaLife_{detail::StateAccess::lifetime(schema).tryWatch()} {}
+
+    /// Also dresses each decoded member as its definition says, and refuses bytes that name an unknown one.
+    WireFormat(const Schema& schema, const Definitions& definitions) noexcept : WireFormat{schema} {
+        definitions_ = &definitions;
+        definitionsLife_ = detail::StateAccess::lifetime(definitions).tryWatch();
+    }
+
+    /// A temporary would not outlive the format.
+    explicit WireFormat(const Schema&&) = delete;
+    /// A temporary would not outlive the format.
+    WireFormat(const Schema&&, const Definitions&) = delete;
+    /// A temporary would not outlive the format.
+    WireFormat(const Schema&, const Definitions&&) = delete;
+
+    /// Sets the most indices, live or not, that a snapshot may span. A World takes them 1,024 at a time.
+    WireFormat& setMaxIndices(std::size_t count) noexcept {
+        maxIndices_ = count < kMostIndices ? count : kMostIndices;
+        return *this;
+    }
+
+    /// The Schema that it was made with.
+    [[nodiscard]] const Schema& schema() const {
+        requireBorrowed("WireFormat::schema");
+        return *schema_;
+    }
+
+    /// The same bytes for the same state, in any World and on any platform. Throws InvalidOperation for a snapshot that
+    /// is empty or of other keys, and CapacityExceeded for one that `decode` would refuse as too large.
+    [[nodiscard]] std::vector<std::byte> encode(const Snapshot& snapshot) const {
+        const char* const operation = "WireFormat::encode";
+        const detail::SnapshotData& data = detail::StateAccess::data(snapshot);
+        data.requireOf(operation, schemaData(operation));
+        if (data.ids.indexCount() > maxIndices_) {
+            detail::fail<CapacityExceeded>({operation}, {"the snapshot spans ", detail::toText(data.ids.indexCount()),
+                                                         " indices; call setMaxIndices on both sides"});
+        }
+        return detail::encodeSnapshot(operation, schemaData(operation), data);
+    }
+
+    /// Replaces the snapshot. Restoring it replaces every member of a World. Throws LoadError, and changes nothing, if
+    /// the bytes are malformed or of another Schema.
+    void decode(std::span<const std::byte> bytes, Snapshot& snapshot) const {
+        if (const FileResult result = tryDecode(bytes, snapshot); !result) {
+            detail::fail<LoadError>({kDecode}, {result.message()});
+        }
+    }
+
+    /// Like `decode`, but returns the failure.
+    FileResult tryDecode(std::span<const std::byte> bytes, Snapshot& snapshot) const {
+        const detail::SchemaData& keys = schemaData(kDecode);
+        const detail::DefinitionLibrary noneYet;
+        Snapshot decoded;
+        FileResult result = detail::decodeSnapshot({kDecode, library(noneYet), maxIndices_, tag_}, keys, bytes,
+                                                   detail::StateAccess::data(decoded));
+        if (result) {
+            snapshot = std::move(decoded);
+        }
+        return result;
+    }
+
+    /// The format's version, and each key's label and type. Every snapshot's bytes start with it.
+    [[nodiscard]] std::vector<std::byte> fingerprint() const {
+        const char* const operation = "WireFormat::fingerprint";
+        std::vector<std::byte> bytes;
+        WireWriter out{bytes};
+        detail::writeFingerprint(out, {operation, schemaData(operation)});
+        return bytes;
+    }
+
+    /// Succeeds if a sender with this fingerprint can be understood, and otherwise names the first key that differs.
+    FileResult checkFingerprint(std::span<const std::byte> bytes) const {
+        const char* const operation = "WireFormat::checkFingerprint";
+        WireReader in{bytes};
+        std::string mismatch = detail::compareFingerprint(in, {operation, schemaData(operation)});
+        return mismatch.empty() ? in.finish() : FileResult{std::move(mismatch)};
+    }
+
+    /// Appends a value, such as an input, whose ids are those of `world`.
+    template <detail::Describable T>
+    static void write(WireWriter& out, const World& world, const T& value) {
+        detail::ValueEncoder{out, {{"WireFormat::write"}, tagOf(world)}}.write(*detail::describe<T>(),
+                                                                               detail::addressOf(value));
+    }
+
+    /// Reads over a value, and makes its ids those of `world`. After a fault in `in`, a part of it may be overwritten.
+    template <detail::Describable T>
+    static void read(WireReader& in, const World& world, T& value) {
+        detail::ValueDecoder{in, tagOf(world)}.read(*detail::describe<T>(), detail::addressToWrite(value));
+    }
+
+    /// A number that is the same for two types if they have the same fields and encoding.
+    template <detail::Describable T>
+    [[nodiscard]] static std::uint64_t fingerprintOf() {
+        return detail::TypeFingerprint::of(*detail::describe<T>());
+    }
+
+private:
+    static constexpr const char* kDecode = "WireFormat::decode";
+    static constexpr std::size_t kMostIndices = std::size_t{1} << 29; // that a World can have
+
+    static std::uint32_t tagOf(const World& world) noexcept {
+        return detail::WorldAccess::core(world).storage.ids().state().tag;
+    }
+
+    void requireBorrowed(const char* operation) const {
+        if (schemaLife_.hasEnded() || definitionsLife_.hasEnded()) {
+            detail::fail<InvalidOperation>({operation},
+                                           {"the format's ", schemaLife_.hasEnded() ? "Schema" : "Definitions",
+                                            " has been destroyed; keep it for as long as the WireFormat"});
+        }
+    }
+
+    [[nodiscard]] const detail::SchemaData& schemaData(const char* operation) const {
+        requireBorrowed(operation);
+        return detail::StateAccess::data(*schema_);
+    }
+
+    /// Null if the format has no Definitions.
+    [[nodiscard]] const detail::DefinitionLibrary* library(const detail::DefinitionLibrary& noneYet) const noexcept {
+        if (definitions_ == nullptr) {
+            return nullptr;
+        }
+        const auto& defined = detail::StateAccess::data(*definitions_);
+        return defined ? defined.get() : &noneYet;
+    }
+
+    const Schema* schema_;
+    detail::Lifetime::Watch schemaLife_;
+    const Definitions* definitions_ = nullptr;
+    detail::Lifetime::Watch definitionsLife_;
+    std::size_t maxIndices_ = std::size_t{1} << 22;
+    // All that it decodes shares a tag, so an id that a game keeps names the same entity after the next snapshot.
+    std::uint32_t tag_ = detail::IdPool{}.state().tag;
+};
+
+} // namespace gamekit
