@@ -1,0 +1,42 @@
+#pragma once
+
+// All that net/ takes from the library's insides: how to raise an error and unwind, with exceptions or without.
+
+#include "../../core/detail/fail.hpp"
+#include "../../core/detail/unwind.hpp"
+#include "../../core/errors.hpp"
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gamekit::net::detail {
+
+using gamekit::detail::fail;
+using gamekit::detail::FirstError;
+using gamekit::detail::join;
+using gamekit::detail::Pinned;
+using gamekit::detail::ScopeExit;
+using gamekit::detail::toText;
+
+using Bytes = std::vector<std::byte>;
+using ByteView = std::span<const std::byte>;
+
+inline void require(bool condition, const char* operation, const char* remedy) {
+    if (!condition) {
+        fail<InvalidOperation>({operation}, remedy);
+    }
+}
+
+/// Another machine's text, made safe for a log or a terminal.
+inline std::string printable(std::string_view text) {
+    std::string safe{text};
+    for (char& character : safe) {
+        character = static_cast<unsigned char>(character) < ' ' || character == '\x7F' ? '?' : character;
+    }
+    return safe;
+}
+
+} // namespace gamekit::net::detail

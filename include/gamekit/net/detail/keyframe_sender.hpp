@@ -1,0 +1,93 @@
+#pragma once
+
+#include "basics.hpp"
+#include "connection.hpp"
+#include "host_log.hpp"
+#include "messages.hpp"
+#include "role.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+
+namespace gamekit::net::detail {
+
+/// Sends keyframes to the guests that join or need healing. However many ask, it encodes few, holds few, and gives the
+/// transport only a little of each at a time.
+class KeyframeSender {
+public:
+    explicit KeyframeSender(const Equipment& equipment) noexcept : equipment_{equipment} {}
+
+    void serve(std::span<Connection> connections, HostLog& log, Seconds now) {
+        const auto slot = std::find_if(held_.begin(), held_.end(), [](const auto& held) { return held.expired(); });
+        if (slot != held_.end() && now >= nextEncoding_) {
+            if (const std::shared_ptr<const Bytes> keyframe = startOne(connections, log, now)) {
+                *slot = keyframe;
+                nextEncoding_ = now + kEncodingInterval;
+            }
+        }
+        for (Connection& connection : connections) {
+            while (connection.keyframe && equipment_.transport.backlog(connection.peer) < kBytesUnderWay) {
+                sendPiece(connection);
+            }
+        }
+    }
+
+private:
+    static constexpr Seconds kEncodingInterval{0.1};
+    static constexpr std::size_t kPieceBytes = std::size_t{16} << 10;
+    static constexpr std::size_t kBytesUnderWay = std::size_t{128} << 10;
+
+    /// Healing comes first, because the state that it needs is kept only briefly. All who wait to join share one.
+    std::shared_ptr<const Bytes> startOne(std::span<Connection> connections, HostLog& log, Seconds now) const {
+        std::shared_ptr<const Bytes> keyframe;
+        const auto start = [&](Connection& connection, std::uint64_t tick) {
+            keyframe = keyframe ? keyframe : std::make_shared<const Bytes>(log.keyframeFor(tick));
+            connection.keyframe = keyframe;
+            connection.keyframeSent = 0;
+            connection.keyframeBegun = now;
+        };
+        std::optional<std::uint64_t> healing;
+        for (Connection& connection : connections) {
+            if (connection.desyncedAt && connection.desyncedAt == healing.value_or(*connection.desyncedAt)) {
+                healing = std::exchange(connection.desyncedAt, std::nullopt);
+                start(connection, *healing);
+            }
+        }
+        for (Connection& connection : connections) {
+            if (!healing && connection.stage == Connection::Stage::Queued) {
+                start(connection, equipment_.simulation.tick());
+                connection.stage = Connection::Stage::Loading;
+                WireWriter out = equipment_.outbox.begin(Message::Welcome);
+                out.number(connection.seat ? *connection.seat + 1 : 0);
+                out.number(equipment_.simulation.tick());
+                equipment_.outbox.send(connection.peer, Channel::Log);
+            }
+        }
+        return keyframe;
+    }
+
+    void sendPiece(Connection& connection) const {
+        const ByteView rest = ByteView{*connection.keyframe}.subspan(connection.keyframeSent);
+        const ByteView piece = rest.first((std::min)(rest.size(), kPieceBytes));
+        WireWriter out = equipment_.outbox.begin(Message::Keyframe);
+        out.number(connection.keyframe->size());
+        out.raw(piece);
+        equipment_.outbox.send(connection.peer, Channel::Bulk);
+        connection.keyframeSent += piece.size();
+        if (piece.size() == rest.size()) {
+            connection.keyframe.reset();
+        }
+    }
+
+    Equipment equipment_;
+    std::array<std::weak_ptr<const Bytes>, 4> held_;
+    Seconds nextEncoding_{};
+};
+
+} // namespace gamekit::net::detail

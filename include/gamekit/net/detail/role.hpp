@@ -1,0 +1,80 @@
+#pragma once
+
+#include "../../wire/wire_writer.hpp"
+#include "../notices.hpp"
+#include "../options.hpp"
+#include "../transport.hpp"
+#include "basics.hpp"
+#include "messages.hpp"
+#include "recorder.hpp"
+#include "simulation.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace gamekit::net::detail {
+
+/// Writes one message at a time, in memory that it keeps, and counts what it sends.
+class Outbox {
+public:
+    Outbox(Transport& transport, Stats& stats) noexcept : transport_{&transport}, stats_{&stats} {}
+
+    [[nodiscard]] WireWriter begin(Message kind) {
+        bytes_.clear();
+        WireWriter out{bytes_};
+        out.number(static_cast<std::uint64_t>(kind));
+        return out;
+    }
+
+    void send(PeerId peer, Channel channel) {
+        stats_->bytesSent += bytes_.size();
+        transport_->send(peer, channel, bytes_);
+    }
+
+    void sayGoodbye(PeerId peer, std::string_view reason) {
+        begin(Message::Goodbye).text(reason.substr(0, kMaxTextBytes));
+        send(peer, Channel::Log);
+        transport_->disconnect(peer);
+    }
+
+private:
+    Transport* transport_;
+    Stats* stats_;
+    Bytes bytes_;
+};
+
+/// What a session lends to its Role.
+struct Equipment {
+    const Options& options;
+    Transport& transport;
+    Outbox& outbox;
+    Simulation& simulation;
+    Recorder& recorder;
+};
+
+/// What a host and a guest do differently. An update is `pass`, then `receive` for each event, then `advance`.
+class Role : Pinned {
+public:
+    virtual ~Role() = default;
+
+    virtual void pass(Seconds elapsed) = 0;
+    virtual void receive(const TransportEvent& event) = 0;
+    /// Runs ticks and sends. Returns why the session must end, if it must.
+    [[nodiscard]] virtual std::optional<std::string> advance() = 0;
+    /// Takes back every tick that is not confirmed.
+    virtual void retreat() = 0;
+    virtual void disconnect(std::string_view reason) = 0;
+    virtual void drop(PeerId peer, std::string_view reason) = 0;
+
+    [[nodiscard]] virtual SessionState state() const noexcept = 0;
+    [[nodiscard]] virtual std::optional<std::uint32_t> seat() const noexcept = 0;
+    [[nodiscard]] virtual std::uint64_t confirmedTick() const noexcept = 0;
+    /// How much of the next tick's time has passed, from 0 to 1.
+    [[nodiscard]] virtual double phase() const noexcept = 0;
+};
+
+inline constexpr const char* kMatchOver = "the last tick was reached";
+
+} // namespace gamekit::net::detail

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "../core/event_scope.hpp"
+#include "../ecs/world.hpp"
+#include "../state/schema.hpp"
+#include "../wire/wire_format.hpp"
+#include "cues.hpp"
+#include "detail/rules.hpp"
+#include "detail/session_core.hpp"
+#include "limits.hpp"
+#include "notices.hpp"
+#include "options.hpp"
+#include "tick.hpp"
+#include "transport.hpp"
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+namespace gamekit::net {
+
+/// One machine's part in a match: the host's if the transport is a host's, and otherwise a guest's. It borrows the
+/// World and the transport. While it runs, only the step function may change the simulation's state.
+///
+/// `Input` is what one player does in one tick. It needs `fields` and a default value.
+template <class Input>
+class Session {
+public:
+    /// Runs one tick. The session then settles the World.
+    using Step = std::function<void(const Tick<Input>&)>;
+
+    /// Guesses a player's input from that of the tick before. Without one, the input repeats.
+    using Predict = std::function<Input(const Input&)>;
+
+    /// A host's match starts from its World's present state, and a guest's World is overwritten when it is let in.
+    /// Throws InvalidOperation for an option that is out of range, or a Schema that fails `audit`.
+    Session(WireFormat wire, World& world, Transport& transport, Options options, Step step, Predict predict = {})
+        : rules_{"Session", world, std::move(step), std::move(predict)},
+          core_{std::move(wire), world, transport, std::move(options), rules_} {}
+
+    /// Call it once a frame: it receives, rolls back, ticks, sends and delivers cues. It calls `readInput()` once for
+    /// each tick of this machine's player. An exception from the game's code ends the session, and passes through.
+    template <std::invocable ReadInput>
+        requires std::convertible_to<std::invoke_result_t<ReadInput&>, Input>
+    void update(Seconds elapsed, ReadInput&& readInput) {
+        core_.requireIdle("Session::update");
+        auto read = [&]() -> Input { return readInput(); };
+        rules_.readWith(read);
+        core_.update(elapsed);
+    }
+
+    /// The same for a machine with no player. A player's input would be the default value.
+    void update(Seconds elapsed) {
+        update(elapsed, [] { return Input{}; });
+    }
+
+    /// Ends the session and tells the others why. If the host leaves, the match is over. During an update, it takes
+    /// effect when that ends.
+    void leave(std::string_view reason = "it quit") { core_.leave(reason); }
+
+    /// Turns a peer away in the next update, and tells it why. Throws InvalidOperation on a guest.
+    void drop(PeerId peer, std::string_view reason) { core_.role().drop(peer, reason); }
+
+    /// Writes a replay from the next confirmed tick on: append all that `sink` is given to one file. An empty sink
+    /// stops recording. Seeking replays at most about `keyframeInterval` ticks.
+    void record(std::function<void(std::span<const std::byte>)> sink, std::uint64_t keyframeInterval = 600) {
+        core_.record(std::move(sink), keyframeInterval);
+    }
+
+    /// Where the session stands.
+    [[nodiscard]] SessionState state() const noexcept { return core_.state(); }
+
+    /// Why it ended, such as the host's refusal. Empty until then.
+    [[nodiscard]] std::string_view endReason() const noexcept { return core_.endReason(); }
+
+    /// This machine's seat. Nothing for a spectator or a dedicated host, or before the host has answered.
+    [[nodiscard]] std::optional<std::uint32_t> seat() const noexcept { return core_.role().seat(); }
+
+    /// The tick that runs next.
+    [[nodiscard]] std::uint64_t tick() const noexcept { return core_.simulation.tick(); }
+
+    /// The first tick that may still be rolled back.
+    [[nodiscard]] std::uint64_t confirmedTick() const noexcept { return core_.role().confirmedTick(); }
+
+    /// How much of the next tick's time has passed, from 0 to 1, for drawing between the last two.
+    [[nodiscard]] float alpha() const noexcept { return static_cast<float>(core_.role().phase()); }
+
+    /// Figures for a HUD.
+    [[nodiscard]] const Stats& stats() const noexcept { return core_.simulation.stats; }
+
+    /// Where to listen for cues.
+    [[nodiscard]] Cues& cues() noexcept { return core_.simulation.cues; }
+
+    /// Publishes kCheckpoint, kDesync and kDeparture, during `update`.
+    [[nodiscard]] EventScope& events() noexcept { return core_.simulation.events; }
+
+private:
+    detail::RulesFor<Input> rules_;
+    detail::SessionCore core_;
+};
+
+} // namespace gamekit::net

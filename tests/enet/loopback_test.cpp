@@ -1,0 +1,98 @@
+// Real sockets, on 127.0.0.1 alone. The sessions' time is simulated, so a slow machine only makes these take longer.
+
+#include "../net/match.hpp"
+#include "support/catch.hpp"
+
+#include <gamekit/enet.hpp>
+
+#include <chrono>
+#include <list>
+#include <memory>
+#include <string>
+#include <thread>
+
+namespace enet_loopback_test {
+
+using namespace net_test;
+
+struct Loopback {
+    explicit Loopback(net::Options options) {
+        transports.emplace_back().listen("127.0.0.1:0");
+        peers.emplace_back(transports.back(), std::move(options), 0);
+    }
+
+    ~Loopback() {
+        peers.clear();
+        for (int round = 0; round < 50; ++round) { // lets the goodbyes through, so that no destructor waits
+            for (net::EnetTransport& transport : transports) {
+                static_cast<void>(transport.poll());
+            }
+        }
+    }
+
+    [[nodiscard]] std::string address() const { return "127.0.0.1:" + std::to_string(transports.front().port()); }
+
+    Peer& join(net::Options options = {}) {
+        transports.emplace_back().connect(address());
+        return peers.emplace_back(transports.back(), std::move(options), peers.size());
+    }
+
+    template <class Condition>
+    void runUntil(Condition done) {
+        for (int frame = 0; frame < 5000 && !done(); ++frame) {
+            for (Peer& peer : peers) {
+                peer.update(FRAME);
+            }
+            std::this_thread::sleep_for(std::chrono::milliseconds{1});
+        }
+        REQUIRE(done());
+    }
+
+    std::list<net::EnetTransport> transports;
+    std::list<Peer> peers;
+};
+
+TEST_CASE("a match over ENet agrees, with a large snapshot for a late guest") {
+    std::string applicant;
+    Loopback loopback{{.waitFor = 2, .admit = [&](const net::Applicant& who) {
+                           applicant = loopback.transports.front().addressOf(who.peer);
+                           return std::string{};
+                       }}};
+    Peer& host = loopback.peers.front();
+    host.game.world.getRequiredContext(ROSTER).emplace_back(300'000, 'x');
+    const Peer& early = loopback.join();
+    loopback.runUntil([&] { return host.session.tick() > 40; });
+    const Peer& late = loopback.join();
+    loopback.runUntil([&] { return late.roster().size() == 4 && late.checksums.size() > 1; });
+    host.session.leave("bedtime");
+    loopback.runUntil([&] { return !early.endReason().empty() && !late.endReason().empty(); });
+
+    CHECK(applicant == "127.0.0.1");
+    for (const Peer* guest : {&early, &late}) {
+        CHECK(guest->endReason() == "the host ended the match: bedtime");
+        CHECK(guest->desyncs.empty());
+        CHECK(guest->game.checksum() == host.game.checksum());
+    }
+}
+
+TEST_CASE("a refusal reaches the guest over ENet") {
+    Loopback loopback{{.gameVersion = "2"}};
+    const Peer& guest = loopback.join({.gameVersion = "1"});
+    loopback.runUntil([&] { return !guest.endReason().empty(); });
+    CHECK_THAT(guest.endReason(), ContainsSubstring("game version differs"));
+}
+
+TEST_CASE("EnetTransport names what is wrong with an address") {
+    const Loopback loopback{{}};
+    net::EnetTransport transport;
+    for (const char* address : {"", "127.0.0.1", ":7777", "127.0.0.1:", "127.0.0.1:65536", "127.0.0.1:80x"}) {
+        CHECK_THAT(transport.tryListen(address).message(), ContainsSubstring("is not HOST:PORT"));
+    }
+    CHECK_THAT(transport.tryListen(loopback.address()).message(), ContainsSubstring("in use"));
+    CHECK_THROWS_AS(transport.connect("127.0.0.1"), net::NetworkError);
+    CHECK_THROWS_AS(transport.isHost(), InvalidOperation);
+    transport.listen("127.0.0.1:0");
+    CHECK_THROWS_AS(transport.listen("127.0.0.1:0"), InvalidOperation);
+}
+
+} // namespace enet_loopback_test

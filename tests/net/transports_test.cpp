@@ -1,0 +1,78 @@
+#include "support/catch.hpp"
+
+#include <gamekit/net.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <set>
+#include <vector>
+
+namespace net_transports_test {
+
+using namespace gamekit::net;
+using Kind = TransportEvent::Kind;
+
+constexpr Link BAD{Seconds{0.2}, Seconds{0.05}, 0.2F, 0.1F};
+
+struct Arrivals {
+    void take(Transport& transport) {
+        while (const auto event = transport.poll()) {
+            kinds.push_back(event->kind);
+            if (event->kind == Kind::Received) {
+                (event->channel == Channel::Pulse ? pulses : log).push_back(static_cast<int>(event->bytes[0]));
+            }
+        }
+    }
+
+    bool operator==(const Arrivals&) const = default;
+
+    std::vector<Kind> kinds;
+    std::vector<int> pulses, log;
+};
+
+/// What a host gets of 250 numbers on each of two channels. The link is the network's, or an ImpairedTransport's.
+Arrivals sendNumbers(std::uint64_t seed, bool impaired) {
+    SimulatedNetwork network{seed};
+    Transport& plain = network.connect(impaired ? Link{} : BAD);
+    ImpairedTransport lagging{plain, BAD, seed};
+    Transport& guest = impaired ? lagging : plain;
+    Arrivals arrivals;
+    for (int step = 0; step < 1000; ++step) {
+        if (const auto number = static_cast<std::byte>(step); step < 250) {
+            guest.send(0, Channel::Pulse, {&number, 1});
+            guest.send(0, Channel::Log, {&number, 1});
+        } else if (step == 250) {
+            CHECK(guest.backlog(0) > 0);
+            guest.disconnect(0);
+        }
+        guest.flush();
+        arrivals.take(network.host());
+        REQUIRE((step >= 10 || arrivals.pulses.empty()));
+        network.advance(Seconds{0.01});
+        lagging.advance(Seconds{0.01});
+    }
+    CHECK(guest.backlog(0) == 0);
+    return arrivals;
+}
+
+TEST_CASE("a bad link loses, repeats and reorders pulses, and nothing else") {
+    const bool impaired = GENERATE(false, true);
+    const Arrivals arrivals = sendNumbers(1, impaired);
+    std::vector<int> numbers(250);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    CHECK(arrivals.log == numbers);
+    CHECK(arrivals.kinds.front() == Kind::Connected);
+    CHECK(arrivals.kinds.back() == Kind::Disconnected);
+
+    const std::set<int> distinct{arrivals.pulses.begin(), arrivals.pulses.end()};
+    CHECK(static_cast<double>(distinct.size()) == Approx(200).margin(20));
+    CHECK(arrivals.pulses.size() > distinct.size());
+    CHECK_FALSE(std::is_sorted(arrivals.pulses.begin(), arrivals.pulses.end()));
+
+    CHECK(arrivals == sendNumbers(1, impaired));
+    CHECK_FALSE(arrivals == sendNumbers(2, impaired));
+}
+
+} // namespace net_transports_test
