@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../common/command_line.hpp"
+#include "game/state.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -27,6 +28,18 @@ Usage: arena [OPTION...]
   --definitions FILE   the ships and waves (default examples/arena/definitions.json)
   --json-schema        print a JSON Schema of that file, for editors
   --help               show this text
+
+Together, for up to 8 players. Nobody can rewind, pause, save or reload, and a lost ship comes back:
+  --host ADDRESS:PORT  start a match that others can join, such as on 0.0.0.0:7777
+  --join ADDRESS:PORT  join one, also in mid-match
+  --players N          with --host: wait for N players before the first tick
+  --spectate           take no ship
+  --secret WORD        with --join: come back to the same seat with the same word
+  --lag MS             add this much to the round trip
+  --loss PERCENT       lose this share of the messages, each way
+  --record FILE        write a replay; with neither --host nor --join, of a match alone
+  --replay FILE        watch one; the left and right arrows seek
+With --ticks N, each prints the checksum of confirmed tick N. A match keeps real time even with no display.
 )";
 
 struct Options {
@@ -34,12 +47,40 @@ struct Options {
     std::string screenshotPath;
     std::string quickSavePath = "arena-save.json";
     std::string definitionsPath = GAMEKIT_EXAMPLE_DIR "/arena/definitions.json";
+    std::string hostAddress;
+    std::string joinAddress;
+    std::string secret;
+    std::string recordPath;
+    std::string replayPath;
+    std::uint32_t players = 1;
+    std::uint32_t lagMs = 0;
+    std::uint32_t lossPercent = 0;
+    bool spectate = false;
     bool autoplay = false;
     bool syncTest = false;
     bool timings = false;
     bool jsonSchema = false;
     bool help = false;
+
+    [[nodiscard]] bool isOnline() const { return !hostAddress.empty() || !joinAddress.empty(); }
+    [[nodiscard]] bool needsSession() const { return isOnline() || !recordPath.empty(); }
 };
+
+inline void requireConsistent(const Options& options) {
+    const auto refuseIf = [](bool wrong, const char* problem) {
+        if (wrong) {
+            throw examples::UsageError{problem};
+        }
+    };
+    const bool replays = !options.replayPath.empty();
+    refuseIf(!options.hostAddress.empty() && !options.joinAddress.empty(), "pass --host or --join, not both");
+    refuseIf(replays && options.needsSession(), "--replay goes with none of --host, --join and --record");
+    refuseIf(options.syncTest && (replays || options.needsSession()), "--sync-test is for the game alone");
+    refuseIf(options.players != 1 && options.hostAddress.empty(), "--players needs --host");
+    refuseIf(!options.secret.empty() && options.joinAddress.empty(), "--secret needs --join");
+    refuseIf((options.spectate || options.lagMs != 0 || options.lossPercent != 0) && !options.isOnline(),
+             "--spectate, --lag and --loss need --host or --join");
+}
 
 inline Options parseOptions(examples::CommandLine line) {
     Options options;
@@ -60,12 +101,31 @@ inline Options parseOptions(examples::CommandLine line) {
             options.definitionsPath = line.text();
         } else if (line.is("--json-schema")) {
             options.jsonSchema = true;
+        } else if (line.is("--host")) {
+            options.hostAddress = line.text();
+        } else if (line.is("--join")) {
+            options.joinAddress = line.text();
+        } else if (line.is("--players")) {
+            options.players = line.number(1, MAX_PLAYERS);
+        } else if (line.is("--spectate")) {
+            options.spectate = true;
+        } else if (line.is("--secret")) {
+            options.secret = line.text();
+        } else if (line.is("--lag")) {
+            options.lagMs = line.number(0, 2000);
+        } else if (line.is("--loss")) {
+            options.lossPercent = line.number(0, 90);
+        } else if (line.is("--record")) {
+            options.recordPath = line.text();
+        } else if (line.is("--replay")) {
+            options.replayPath = line.text();
         } else if (line.is("--help") || line.is("-h")) {
             options.help = true;
         } else {
             line.refuse();
         }
     }
+    requireConsistent(options);
     return options;
 }
 

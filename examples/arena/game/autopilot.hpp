@@ -3,16 +3,19 @@
 #include "events.hpp"
 #include "state.hpp"
 
+#include <cstdint>
+
 namespace arena {
 
 /// Plays for --autoplay: it loops around the middle, and shies away from where bullets and enemies are about to be.
-inline Input autopilot(const World& world) {
-    const Body* player = playerBody(world);
+inline Input autopilot(const World& world, std::uint32_t seat = 0) {
+    const Body* player = world.get(shipOf(world, seat), BODY);
     if (player == nullptr) {
         return {};
     }
     const Vec place = player->now.at;
-    const float lap = static_cast<float>(world.getRequiredContext(MATCH).tick) / 150;
+    const float lap =
+        (static_cast<float>(world.getRequiredContext(MATCH).tick) / 150) + (2.4F * static_cast<float>(seat));
     Vec wish = capped(((ARENA_SIZE * 0.5F) + (heading(lap) * 150) - place) * 0.005F, 0.6F);
     const auto avoid = [&](Vec danger, float range) {
         if (within(place, danger, range)) {

@@ -32,9 +32,7 @@ inline void hurt(World& world, EntityId craft, int damage) {
         pilot->shieldTicks = 3 * TICKS_PER_SECOND / 2;
     }
     world.getRequired(craft, HULL).hp -= damage;
-    if (!world.isReplaying()) {
-        world.resolve(craft)->events().publish(HIT, {});
-    }
+    announce(world, CRAFT_HIT, craft);
 }
 
 inline void landBullets(World& world, float /*delta*/, std::uint64_t /*tick*/) {
@@ -76,10 +74,13 @@ inline void ram(World& world, float /*delta*/, std::uint64_t /*tick*/) {
     }
 }
 
-/// Power-ups drift towards the player, and work on touch.
+/// Power-ups drift towards the nearest player, and work on touch.
 inline void collectPowerUps(World& world, float delta, std::uint64_t /*tick*/) {
     for (const auto [player, pilot, playerAt, hull] : world.query(PILOT, BODY, HULL)) {
         for (const auto [id, powerUp, body] : world.query(POWER_UP, BODY)) {
+            if (nearestPlayer(world, body.now.at) != &playerAt) {
+                continue;
+            }
             body.now.at += capped(playerAt.now.at - body.now.at, 70 * delta);
             body.now.angle += 2 * delta;
             if (within(body.now.at, playerAt.now.at, 30)) {

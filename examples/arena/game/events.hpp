@@ -4,7 +4,12 @@
 
 #include "state.hpp"
 
+#include <gamekit/net.hpp>
+
+#include <array>
+#include <cstdint>
 #include <string>
+#include <tuple>
 
 namespace arena {
 
@@ -31,27 +36,49 @@ struct Reward {
 
 struct Hit {};
 
-inline constexpr ContextKey<Input> INPUT{"input"};
+} // namespace arena
+
+template <>
+inline constexpr auto gamekit::fields<arena::Input> =
+    std::tuple{field("move", &arena::Input::move), field("fire", &arena::Input::fire)};
+
+template <>
+inline constexpr auto gamekit::fields<arena::Reward> =
+    std::tuple{field("place", &arena::Reward::place), field("text", &arena::Reward::text)};
+
+namespace arena {
+
+inline constexpr ContextKey<std::array<Input, MAX_PLAYERS>> INPUTS{"inputs"}; // by seat
+inline constexpr ContextKey<net::Cues*> CUES{"cues"};                         // only in a session or a replay
 inline constexpr EventKey<Status> STATUS_CHANGED{"statusChanged"};
 inline constexpr EventKey<std::string> WAVE_BEGAN{"waveBegan"};
 inline constexpr EventKey<Reward> REWARDED{"rewarded"};
+inline constexpr EventKey<EntityId> CRAFT_HIT{"craftHit"};
 inline constexpr EventKey<Hit> HIT{"hit"}; // on the craft's own scope
 
-/// Publishes to the World, unless the player has seen this tick before.
+inline const Input& inputOf(const World& world, const Pilot& pilot) {
+    return world.getRequiredContext(INPUTS).at(pilot.seat);
+}
+
+/// Publishes to the World, once. With other players that takes a cue, since their deeds first happen in a replay.
 template <class T>
 void announce(World& world, const EventKey<T>& key, const T& event) {
-    if (!world.isReplaying()) {
+    if (net::Cues* const* cues = world.getContext(CUES)) {
+        (*cues)->add(key, event);
+    } else if (!world.isReplaying()) {
         world.events().publish(key, event);
     }
 }
 
-inline Status statusOf(const World& world) {
+inline Status statusOf(const World& world, std::uint32_t seat) {
     const Match& match = world.getRequiredContext(MATCH);
     Status status{.score = match.score, .wave = match.wave};
     world.query(PILOT, HULL).each([&](const Pilot& pilot, const Hull& hull) {
-        status.hp = hull.hp;
-        status.fullHp = hull.full;
-        status.overdriveTicks = pilot.overdriveTicks;
+        if (pilot.seat == seat) {
+            status.hp = hull.hp;
+            status.fullHp = hull.full;
+            status.overdriveTicks = pilot.overdriveTicks;
+        }
     });
     return status;
 }

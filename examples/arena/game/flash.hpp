@@ -31,6 +31,15 @@ inline void flashWhenHit(Entity& craft) {
     craft.events().on(HIT, [&craft](const Hit&) { craft.addEffect(Flash{}, Flash::TICKS); });
 }
 
+/// Passes each hit on to its craft, if that is still there.
+inline void routeHits(World& world) {
+    world.events().on(CRAFT_HIT, [&world](EntityId id) {
+        if (Entity* craft = world.resolve(id)) {
+            craft->events().publish(HIT, {});
+        }
+    });
+}
+
 inline void fadeFlashes(World& world, float delta, std::uint64_t /*tick*/) {
     if (!world.isReplaying()) {
         tickEffects(world, delta);

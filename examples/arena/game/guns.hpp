@@ -47,10 +47,9 @@ inline void carryTurrets(World& world, float /*delta*/, std::uint64_t /*tick*/) 
 }
 
 inline void aimAndFire(World& world, float delta, std::uint64_t /*tick*/) {
-    const Body* player = playerBody(world);
-    const bool triggerHeld = world.getRequiredContext(INPUT).fire;
     world.query(GUN, BODY, LOOK).each([&](Entity& turret, Gun& gun, Body& body, const Look& look) {
         const Pilot* pilot = world.get(turret.parent(), PILOT);
+        const Body* player = nearestPlayer(world, body.now.at);
         std::optional<Vec> aim;
         if (pilot != nullptr) {
             aim = leadNearestEnemy(world, body.now.at, gun.bulletSpeed);
@@ -66,7 +65,7 @@ inline void aimAndFire(World& world, float delta, std::uint64_t /*tick*/) {
 
         if (gun.wait > 1) {
             --gun.wait;
-        } else if (pilot != nullptr ? triggerHeld : player != nullptr) {
+        } else if (pilot != nullptr ? inputOf(world, *pilot).fire : player != nullptr) {
             const Gun firing = pilot != nullptr && pilot->overdriveTicks > 0 ? inOverdrive(gun) : gun;
             fireVolley(world, firing, body.now, look.radius, {look.color, /*hostile*/ pilot == nullptr});
             gun.wait = firing.reload;

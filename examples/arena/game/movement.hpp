@@ -6,6 +6,7 @@
 #include "state.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 namespace arena {
@@ -25,9 +26,10 @@ inline void beginTick(World& world, float /*delta*/, std::uint64_t tick) {
     world.query(BODY).each([](Body& body) { body.before = body.now; });
 }
 
-inline void steerPlayer(World& world, float /*delta*/, std::uint64_t /*tick*/) {
-    const Vec wish = capped(world.getRequiredContext(INPUT).move, 1);
+inline void steerPlayers(World& world, float /*delta*/, std::uint64_t /*tick*/) {
     world.query(PILOT, BODY, VELOCITY).each([&](Pilot& pilot, Body& body, Vec& velocity) {
+        const Vec move = inputOf(world, pilot).move;
+        const Vec wish = std::isfinite(length(move)) ? capped(move, 1) : Vec{}; // another machine may send anything
         velocity = blend(velocity, wish * pilot.speed, 0.25F);
         faceForward(body, velocity);
         pilot.shieldTicks = std::max(pilot.shieldTicks - 1, 0);
@@ -48,8 +50,8 @@ inline Vec elbowRoom(const World& world, Vec place) {
 
 /// Each enemy closes to its orbit, and circles there.
 inline void steerEnemies(World& world, float delta, std::uint64_t /*tick*/) {
-    const Body* player = playerBody(world);
     world.query(ENEMY, BODY, VELOCITY).each([&](const Enemy& enemy, Body& body, Vec& velocity) {
+        const Body* player = nearestPlayer(world, body.now.at);
         const Vec target = player != nullptr && !enemy.holdsMiddle ? player->now.at : ARENA_SIZE * 0.5F;
         const Vec station = target + (heading(angleOf(body.now.at - target) + 0.5F) * enemy.orbit);
         const Vec goal = enemy.orbit > 0 ? keptInside(station, 70) : target;

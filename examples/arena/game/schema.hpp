@@ -2,12 +2,10 @@
 
 // The names under which the state appears in saves and in definitions.json.
 
+#include "events.hpp"
 #include "state.hpp"
 
 #include <tuple>
-
-template <>
-inline constexpr auto gamekit::fields<arena::Vec> = std::tuple{field("x", &arena::Vec::x), field("y", &arena::Vec::y)};
 
 template <>
 inline constexpr auto gamekit::fields<arena::Pose> =
@@ -28,7 +26,7 @@ inline constexpr auto gamekit::fields<arena::Hull> =
 template <>
 inline constexpr auto gamekit::fields<arena::Pilot> =
     std::tuple{field("speed", &arena::Pilot::speed), field("shieldTicks", &arena::Pilot::shieldTicks),
-               field("overdriveTicks", &arena::Pilot::overdriveTicks)};
+               field("overdriveTicks", &arena::Pilot::overdriveTicks), field("seat", &arena::Pilot::seat)};
 
 template <>
 inline constexpr auto gamekit::fields<arena::Enemy> = std::tuple{field("speed", &arena::Enemy::speed),
@@ -79,6 +77,7 @@ inline Schema makeSchema() {
     Schema schema;
     schema.add(BODY).add(VELOCITY).add(LOOK).add(HULL).add(PILOT).add(ENEMY).add(GUN);
     schema.add(BULLET).add(SPARK).add(POWER_UP).add(WAVE).add(SQUADRON).add(MATCH);
+    schema.ignore(INPUTS).ignore(CUES);
     return schema;
 }
 

@@ -5,19 +5,19 @@
 #include "vec.hpp"
 
 #include <gamekit/gamekit.hpp>
+#include <gamekit/math.hpp>
 
 #include <array>
 #include <cstdint>
 #include <string>
-#include <string_view>
 
 namespace arena {
 
 using namespace gamekit;
 
 inline constexpr int TICKS_PER_SECOND = 60;
+inline constexpr std::uint32_t MAX_PLAYERS = 8;
 inline constexpr Vec ARENA_SIZE{1024, 640};
-inline constexpr std::string_view PLAYER_SAVE_ID = "player";
 
 using Color = std::array<std::uint8_t, 3>;
 
@@ -48,6 +48,7 @@ struct Pilot {
     float speed = 0;
     int shieldTicks = 0;
     int overdriveTicks = 0;
+    std::uint32_t seat = 0;
 };
 
 struct Enemy {
@@ -106,8 +107,10 @@ struct Match {
     int wave = 0;
 
     float random(float lowest, float highest) {
-        seed = (seed * 6364136223846793005U) + 1442695040888963407U;
-        return lowest + ((highest - lowest) * static_cast<float>(seed >> 40) / 0x1p24F);
+        math::Random dice{seed};
+        const float drawn = dice.between(lowest, highest);
+        seed = dice.state;
+        return drawn;
     }
 };
 
@@ -129,9 +132,22 @@ inline Body bodyAt(Vec place, float angle = 0) {
     return {{place, angle}, {place, angle}};
 }
 
-/// Null once the player's ship is destroyed.
-inline const Body* playerBody(const World& world) {
-    return world.get(world.findBySaveId(PLAYER_SAVE_ID), BODY);
+/// Null while the seat is empty, or its ship is destroyed.
+inline EntityId shipOf(const World& world, std::uint32_t seat) {
+    EntityId ship;
+    world.query(PILOT).each([&](EntityId id, const Pilot& pilot) { ship = pilot.seat == seat ? id : ship; });
+    return ship;
+}
+
+/// Null if no player has a ship.
+inline const Body* nearestPlayer(const World& world, Vec place) {
+    const Body* nearest = nullptr;
+    world.query(PILOT, BODY).each([&](const Pilot&, const Body& body) {
+        if (nearest == nullptr || within(body.now.at, place, length(nearest->now.at - place))) {
+            nearest = &body;
+        }
+    });
+    return nearest;
 }
 
 } // namespace arena

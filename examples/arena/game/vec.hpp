@@ -1,7 +1,11 @@
 #pragma once
 
+#include <gamekit/gamekit.hpp>
+#include <gamekit/math.hpp>
+
 #include <cmath>
 #include <numbers>
+#include <tuple>
 
 namespace arena {
 
@@ -37,11 +41,11 @@ inline Vec capped(Vec vec, float limit) {
 }
 
 inline Vec heading(float angle) {
-    return {std::cos(angle), std::sin(angle)};
+    return {gamekit::math::cos(angle), gamekit::math::sin(angle)};
 }
 
 inline float angleOf(Vec vec) {
-    return std::atan2(vec.y, vec.x);
+    return gamekit::math::atan2(vec.y, vec.x);
 }
 
 inline Vec rotated(Vec vec, float angle) {
@@ -59,3 +63,6 @@ inline float blendAngle(float from, float to, float weight) {
 }
 
 } // namespace arena
+
+template <>
+inline constexpr auto gamekit::fields<arena::Vec> = std::tuple{field("x", &arena::Vec::x), field("y", &arena::Vec::y)};

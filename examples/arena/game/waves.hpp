@@ -18,7 +18,7 @@ inline Vec entryPoint(Match& match) {
 }
 
 inline void runWaves(World& world, const Definitions& definitions) {
-    if (playerBody(world) == nullptr) {
+    if (world.query(PILOT).count() == 0) {
         return;
     }
     const bool beaten = world.query(SQUADRON).count() == 0 && world.query(ENEMY).count() == 0;

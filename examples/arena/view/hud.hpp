@@ -6,13 +6,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 namespace arena {
+
+struct KeyHint {
+    std::string_view key;
+    std::string_view action;
+};
 
 /// The score, the gauges and passing messages. It never reads the World: events tell it all.
 class Hud {
@@ -41,7 +46,7 @@ public:
         std::erase_if(rewards_, [](const Caption& reward) { return reward.secondsLeft <= 0; });
     }
 
-    void draw(Canvas& canvas, float rewindLeft) const {
+    void draw(Canvas& canvas, std::span<const KeyHint> hints) const {
         for (const Caption& reward : rewards_) {
             reward.draw(canvas);
         }
@@ -54,8 +59,6 @@ public:
             canvas.gauge({72 + (14 * static_cast<float>(pip)), 10}, {10, 14}, status_.hp > 2 ? CYAN : RED,
                          pip < status_.hp ? 1.0F : 0.0F);
         }
-        canvas.text({222, 10}, "rewind", {.color = GREY});
-        canvas.gauge({304, 13}, {110, 8}, CYAN, rewindLeft);
         canvas.text({ARENA_SIZE.x / 2, 7}, fmt::format("{:06}", status_.score), {3, WHITE, Align::Center});
         if (status_.overdriveTicks > 0) {
             const float seconds = static_cast<float>(status_.overdriveTicks) / TICKS_PER_SECOND;
@@ -65,7 +68,7 @@ public:
 
         canvas.box({0, ARENA_SIZE.y - 26}, {ARENA_SIZE.x, 26}, NIGHT, 0.85F);
         float x = 14;
-        for (const auto& [key, action] : KEY_HINTS) {
+        for (const auto& [key, action] : hints) {
             canvas.text({x, ARENA_SIZE.y - 20}, key, {.color = CYAN});
             canvas.text({x + (12 * static_cast<float>(key.size())) + 8, ARENA_SIZE.y - 20}, action, {.color = GREY});
             x += (12 * static_cast<float>(key.size() + action.size())) + 38;
@@ -73,14 +76,6 @@ public:
     }
 
 private:
-    static constexpr std::array<std::pair<std::string_view, std::string_view>, 7> KEY_HINTS{{{"WASD", "move"},
-                                                                                             {"space", "fire"},
-                                                                                             {"hold R", "rewind"},
-                                                                                             {"P", "pause"},
-                                                                                             {"F5", "save"},
-                                                                                             {"F9", "load"},
-                                                                                             {"tab", "timings"}}};
-
     struct Caption {
         Vec top;
         std::string text;
@@ -100,6 +95,12 @@ private:
     std::vector<Caption> rewards_;
     EventScope subscriptions_; // ends them when the HUD goes
 };
+
+/// A named gauge in the top bar.
+inline void drawMeter(Canvas& canvas, std::string_view name, float fullness) {
+    canvas.text({222, 10}, name, {.color = GREY});
+    canvas.gauge({304, 13}, {110, 8}, CYAN, fullness);
+}
 
 /// Dims the arena behind a message.
 inline void drawCurtain(Canvas& canvas, std::string_view title, std::string_view hint) {

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "damage.hpp"
+#include "events.hpp"
+#include "flash.hpp"
+#include "guns.hpp"
+#include "movement.hpp"
+#include "schema.hpp"
+#include "waves.hpp"
+
+#include <gamekit/json.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace arena {
+
+inline PhaseSchedule makeSchedule(const Definitions& definitions) {
+    PhaseSchedule schedule = createConventionalSchedule();
+    schedule.addSystem("input", "begin", beginTick);
+    schedule.addSystem("input", "players", steerPlayers);
+    schedule.addSystem("simulate", "waves", [&](World& world, float, std::uint64_t) { runWaves(world, definitions); });
+    schedule.addSystem("simulate", "enemies", steerEnemies);
+    schedule.addSystem("simulate", "move", moveBodies);
+    schedule.addSystem("simulate", "turrets", carryTurrets);
+    schedule.addSystem("simulate", "fire", aimAndFire);
+    schedule.addSystem("simulate", "sparks", fadeSparks);
+    schedule.addSystem("resolve", "bullets", landBullets);
+    schedule.addSystem("resolve", "ramming", ram);
+    schedule.addSystem("resolve", "power-ups", collectPowerUps);
+    schedule.addSystem("resolve", "wrecks",
+                       [&](World& world, float, std::uint64_t) { clearWrecks(world, definitions); });
+    schedule.addSystem("present", "flashes", fadeFlashes);
+    return schedule;
+}
+
+/// The World and its rules, which are the same alone and in company. It knows nothing of windows, keys or real time.
+class Simulation {
+public:
+    Simulation(const Simulation&) = delete;
+    Simulation& operator=(const Simulation&) = delete;
+
+    [[nodiscard]] World& world() { return world_; }
+    [[nodiscard]] const World& world() const { return world_; }
+    [[nodiscard]] PhaseSchedule& schedule() { return schedule_; }
+    [[nodiscard]] const Status& status() const { return status_; }
+    [[nodiscard]] std::uint64_t checksum() const { return schema_.checksum(world_); }
+
+    /// Tells the HUD how this seat's player is doing, if that has changed.
+    void publishStatus(std::uint32_t seat = 0) {
+        if (const Status status = statusOf(world_, seat); status != status_) {
+            status_ = status;
+            world_.events().publish(STATUS_CHANGED, status);
+        }
+    }
+
+protected:
+    explicit Simulation(const std::string& definitionsPath) {
+        schema_.registerStores(world_);
+        files_.add(definitionsPath).load(definitions_, schema_);
+        definitions_.edit("craft").dress(flashWhenHit);
+        routeHits(world_);
+        world_.setContext(INPUTS, {});
+        world_.setContext(MATCH, {});
+    }
+
+    ~Simulation() = default;
+
+    [[nodiscard]] const Schema& schema() const { return schema_; }
+    [[nodiscard]] Definitions& definitions() { return definitions_; }
+    [[nodiscard]] FileResult reloadDefinitions() { return files_.tryLoad(definitions_, schema_, {&world_}); }
+
+    EntityId launchShip(Vec place) {
+        return definitions_.instantiate(world_, "player", with(BODY, bodyAt(place, -TURN / 4)));
+    }
+
+private:
+    Schema schema_ = makeSchema();
+    Definitions definitions_;
+    DefinitionFiles files_;
+    World world_;
+    PhaseSchedule schedule_ = makeSchedule(definitions_);
+    Status status_;
+};
+
+} // namespace arena
