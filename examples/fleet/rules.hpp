@@ -37,18 +37,16 @@ inline void turnAtEdges(World& world, float /*delta*/, std::uint64_t /*tick*/) {
 /// A turret that is ready looks at one random place in range, and fires if an enemy is there.
 inline void fireTurrets(World& world, const Radar& radar, std::uint64_t tick) {
     Tally& tally = world.getRequiredContext(TALLY);
-    world.query(TURRET).each([&](Entity& entity, Turret& turret) {
-        if (--turret.wait > 0) {
+    world.query(TURRET).parent(SHIP, POSITION).each([&](Turret& turret, const Ship* ship, const Vec* from) {
+        if (ship == nullptr || from == nullptr || --turret.wait > 0) { // only an edited save has a turret adrift
             return;
         }
-        const Ship& ship = world.getRequired(entity.parent(), SHIP);
-        const Vec from = world.getRequired(entity.parent(), POSITION);
-        Dice dice{(tick << 32) + (std::uint64_t{ship.number} << 8) + turret.mount};
+        Dice dice{(tick << 32) + (std::uint64_t{ship->number} << 8) + turret.mount};
         const Vec offset{dice.between(-TURRET_RANGE, TURRET_RANGE), dice.between(-TURRET_RANGE, TURRET_RANGE)};
         turret.wait = dice.between(4, 12);
-        if (radar.shipAt({from.x + offset.x, from.y + offset.y}, enemyOf(ship.team))) {
-            world.deferSpawn(with(POSITION, from), with(VELOCITY, {offset.x / FLIGHT_TICKS, offset.y / FLIGHT_TICKS}),
-                             with(BULLET, {turret.damage, 2 * FLIGHT_TICKS, ship.team}));
+        if (radar.shipAt({from->x + offset.x, from->y + offset.y}, enemyOf(ship->team))) {
+            world.deferSpawn(with(POSITION, *from), with(VELOCITY, {offset.x / FLIGHT_TICKS, offset.y / FLIGHT_TICKS}),
+                             with(BULLET, {turret.damage, 2 * FLIGHT_TICKS, ship->team}));
             turret.wait += RELOAD_TICKS;
             ++tally.shots;
         }
