@@ -30,6 +30,8 @@ struct Game {
         schema.add(CARGO).add(CREW).add(TARGET).registerStores(world);
         files.addText(BEFORE, "ships").load(definitions, schema);
         definitions.edit("boat").dress([](Entity&) {});
+        definitions.define("buoy").set(TARGET, {});
+        definitions.define("convoy").child("buoy").child("buoy");
         definitions.instantiate(world, "ship");
         files.addText(AFTER, "ships");
     }
@@ -83,6 +85,10 @@ TEST_CASE("a reload that runs out of memory changes neither the definitions nor 
 TEST_CASE("an instance with references that runs out of memory is not made") {
     failEachAllocation([](Game& game) { game.definitions.instantiate(game.world, "ship"); });
     failEachAllocation([](Game& game) { game.definitions.deferInstantiateNoId(game.world, "ship"); });
+}
+
+TEST_CASE("a family of plain data that runs out of memory is not made") {
+    failEachAllocation([](Game& game) { game.definitions.instantiate(game.world, "convoy"); });
 }
 
 TEST_CASE("a flush that runs out of memory while it writes references can be repeated") {

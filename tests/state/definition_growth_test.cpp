@@ -97,4 +97,25 @@ TEST_CASE("a definition with many keys has one value for each") {
     world.dispose(); // before its keys
 }
 
+TEST_CASE("families of plain data come out the same whether or not anyone observes them") {
+    Scene plain;
+    Scene observed;
+    observed.world.onAdded(HEALTH, [](EntityId, int&) {});
+    for (Scene* s : {&plain, &observed}) {
+        s->definitions.define("hand").set(HEALTH, 3).set(POS, {1, 2});
+        s->definitions.define("arm").set(HEALTH, 2).child("hand").child("hand", with(HEALTH, 4));
+        s->definitions.define("body").set(HEALTH, 1).set(POS, {3, 4}).child("arm").child("arm", with(ARMOUR, 5));
+        for (int count = 0; count < 400; ++count) { // past the end of a block, with holes
+            const EntityId id = s->definitions.instantiate(s->world, "body", with(ARMOUR, count), with(HEALTH, -count));
+            if (count % 7 == 0) {
+                s->world.disposeEntity(*s->world.childrenOf(id).begin());
+            }
+        }
+    }
+    CHECK(plain.checksum() == observed.checksum());
+    CHECK(plain.values() == observed.values());
+    CHECK(plain.trees() == observed.trees());
+    CHECK(plain.trees().starts_with("0(2(3 4)) -1(2(3 4) 2(3 4))"));
+}
+
 } // namespace definition_growth_test

@@ -4,6 +4,7 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../ecs/detail/storage/arena.hpp"
 #include "../../../ecs/detail/world_core.hpp"
+#include "plain_instance.hpp"
 #include "prefab_cache.hpp"
 
 #include <memory>
@@ -253,6 +254,9 @@ GAMEKIT_DETAIL_NOINLINE inline EntityId instantiateChecked(WorldCore& world,
             world.storage.capacity.failFull(site);
         }
         return {};
+    }
+    if (isPlainInstance(world.storage, *prefab)) {
+        return spawnPlainInstance(world, *prefab, overrides);
     }
     Arena arena;
     Instance instance{world, prefab};
