@@ -17,9 +17,10 @@ using namespace gamekit;
 constexpr ComponentKey<std::vector<int>> CARGO{"cargo"};
 constexpr ComponentKey<std::set<EntityId>> CREW{"crew"};
 constexpr ComponentKey<EntityId> TARGET{"target"};
+constexpr RelationKey TOWS{"tows"};
 
 constexpr const char* BEFORE = R"({"definitions": {"raft": {}, "boat": {"components": {"cargo": [1]}},
-    "ship": {"components": {"cargo": [2], "crew": [".", "port"]},
+    "ship": {"components": {"cargo": [2], "crew": [".", "port"], "tows": "port"},
              "children": [{"name": "port", "definition": "boat", "components": {"target": "."}}, "boat"]}}})";
 constexpr const char* AFTER = R"({"definitions": {"boat": {"components": {"cargo": [3, 4]}},
     "ship": {"components": {"cargo": [5], "crew": ["port"]}, "children": [{"name": "port", "definition": "boat"}]},
@@ -27,12 +28,12 @@ constexpr const char* AFTER = R"({"definitions": {"boat": {"components": {"cargo
 
 struct Game {
     Game() {
-        schema.add(CARGO).add(CREW).add(TARGET).registerStores(world);
+        schema.add(CARGO).add(CREW).add(TARGET).add(TOWS).registerStores(world);
         files.addText(BEFORE, "ships").load(definitions, schema);
         definitions.edit("boat").dress([](Entity&) {});
         definitions.define("buoy").set(TARGET, {});
         definitions.define("convoy").child("buoy").child("buoy");
-        definitions.instantiate(world, "ship");
+        static_cast<void>(world.sourcesOf(definitions.instantiate(world, "ship"), TOWS).begin());
         files.addText(AFTER, "ships");
     }
 

@@ -12,6 +12,8 @@ using fuzz::require;
 
 namespace {
 
+constexpr RelationKey OPENS{"opens", OnTargetGone::Dispose};
+
 /// The names that a text defines. Empty if it is not JSON.
 std::vector<std::string> namesIn(std::string_view text) {
     const auto file = nlohmann::json::parse(text, nullptr, false, true);
@@ -45,7 +47,10 @@ void requireReferencesWithin(const World& world) {
         require(!target || (world.isAlive(target) && rootOf(target) == rootOf(holder)),
                 "a reference is null or stays within its instance", std::string{world.definitionOf(holder)});
     };
-    world.query(AIM).each([&](EntityId id, const Aim& aim) { requireWithin(id, aim.target); });
+    world.query(AIM).each([&](EntityId id, const Aim& aim) {
+        requireWithin(id, aim.target);
+        requireWithin(id, world.targetOf(id, OPENS));
+    });
     world.query(CARGO).each([&](EntityId id, const support::EveryKind& cargo) { requireWithin(id, cargo.target); });
 }
 
@@ -67,9 +72,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const std::string_view text{reinterpret_cast<const char*>(data), size};
     Game game;
     game.world.resize(64);
+    game.schema.add(OPENS).registerStores(game.world);
     Definitions definitions;
     definitions.define("base").set(POS, Pos{1, 2});
-    definitions.define("coded").namedChild("door", "base").refer("door", AIM, ".", &Aim::target);
+    definitions.define("coded")
+        .namedChild("door", "base")
+        .refer("door", AIM, ".", &Aim::target)
+        .relate("door", OPENS, ".");
     DefinitionFiles files;
 
     const FileResult result = files.addText(std::string{text}, "units.json").tryLoad(definitions, game.schema);
@@ -88,7 +97,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         }
     }
     if (result) {
-        fuzz::requireRoundTrip(SaveFormat{game.schema, 1, definitions}, game.world);
+        Game other;
+        game.schema.registerStores(other.world);
+        fuzz::requireRoundTrip(SaveFormat{game.schema, 1, definitions}, game.world, other.world);
         requireReferencesWithin(game.world);
         requireReloads(game, definitions, files, text);
     }

@@ -25,6 +25,7 @@ constexpr ComponentKey<support::Packed> PACKED{"packed"};
 constexpr ComponentKey<Unit> UNIT{"unit"};
 constexpr ComponentKey<Tag> TAG{"a/\"tag\""};
 constexpr ComponentKey<std::minstd_rand> DICE{"dice"};
+constexpr RelationKey OPENS{"opens"};
 constexpr ContextKey<int> SCORE{"score"};
 
 } // namespace samples
@@ -41,6 +42,9 @@ const std::vector<std::string> COMPONENTS{R"("cargo": {})",
                                           R"("cargo": {"tilte": ""})",
                                           R"("dice": 1)",
                                           R"("score": 1)",
+                                          R"("opens": ".")",
+                                          R"("opens": null)",
+                                          R"("opens": 1)",
                                           R"("cargo": {"title": "ore", "flag": true})",
                                           R"("cargo": {"title": 1})",
                                           R"("cargo": {"flag": 1})",
@@ -142,7 +146,7 @@ nlohmann::json suiteOf(const Schema& schema, const std::vector<std::string>& tex
 
 nlohmann::json everyKind() {
     Schema schema;
-    schema.add(CARGO).add(WORKER).add(PACKED).add(UNIT).add(TAG).add(DICE).add(SCORE);
+    schema.add(CARGO).add(WORKER).add(PACKED).add(UNIT).add(TAG).add(DICE).add(SCORE).add(OPENS);
     std::vector<std::string> texts = FILES;
     for (const std::string& components : COMPONENTS) {
         texts.push_back(R"({"definitions": {"a": {"components": {)" + components + "}}}}");

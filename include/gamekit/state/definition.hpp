@@ -3,6 +3,7 @@
 #include "../core/detail/fail.hpp"
 #include "../core/detail/owned.hpp"
 #include "../core/keys.hpp"
+#include "../core/relation_key.hpp"
 #include "../ecs/with.hpp"
 #include "../fwd.hpp"
 #include "detail/definitions/definition_library.hpp"
@@ -81,6 +82,19 @@ public:
         });
     }
 
+    /// In each instance, relates `source` to `target`, which are written as for `refer`.
+    template <detail::NamedRelationKey Key>
+    Definition relate(std::string_view source, Key&& key, std::string_view target) {
+        return link("Definition::relate", source, detail::defineNoTarget(key), target,
+                    [](void* value, const EntityId* ids) { *static_cast<EntityId*>(value) = *ids; });
+    }
+
+    /// Leaves out a relation that `source` would have from a base or from its own definition.
+    template <detail::NamedRelationKey Key>
+    Definition unrelate(std::string_view source, Key&& key) {
+        return setOn("Definition::unrelate", source, detail::defineNoTarget(key));
+    }
+
     /// Adds local parts to each new object, also after a restore or a load. `dresser` runs under the World's guard,
     /// after any base's, once the values and the parent are in place. It must not change simulation state.
     Definition dress(Dresser dresser) {
@@ -137,11 +151,14 @@ private:
 
     Definition link(const char* operation, std::string_view holder, detail::DefinedValue value, std::string_view target,
                     detail::SharedCallback<void*, const EntityId*> write) {
-        const bool ofChild = holder != detail::kRootPath;
         detail::Binding binding{{}, std::move(write)};
-        binding.targets.push_back({std::string{target}, ofChild});
+        binding.targets.push_back({std::string{target}, holder != detail::kRootPath});
         value.bindings = detail::onlyBinding(std::move(binding));
-        if (!ofChild) {
+        return setOn(operation, holder, std::move(value));
+    }
+
+    Definition setOn(const char* operation, std::string_view holder, detail::DefinedValue value) {
+        if (holder == detail::kRootPath) {
             detail::overlay(edit(operation).fromCode.values, value);
             return *this;
         }

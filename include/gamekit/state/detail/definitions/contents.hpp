@@ -54,15 +54,14 @@ struct WholeValue {
 template <class Field, class Value>
 concept IdFieldOf = std::is_same_v<std::invoke_result_t<const Field&, Value&>, EntityId&>;
 
-/// A component's value, or a relation.
+/// A component's value, or a relation's target as an EntityId.
 struct DefinedValue {
     [[nodiscard]] const KeyBase* identity() const noexcept { return key; }
-    [[nodiscard]] bool isRelation() const noexcept { return type == nullptr; }
 
     const KeyBase* key = nullptr;
     const CopyableType* type = nullptr;
     std::shared_ptr<const void> value;               // not fit for a World until its bindings are written
-    std::shared_ptr<const Vector<Binding>> bindings; // null for none. A relation has one target, or none to cancel it
+    std::shared_ptr<const Vector<Binding>> bindings; // null for none
     bool amends = false;                             // it adds bindings to an earlier value, if there is one
 };
 
@@ -70,6 +69,12 @@ template <class T>
 DefinedValue defineValue(const ComponentKey<T>& key, T& value) {
     static_assert(std::is_copy_constructible_v<T>, "a definition's values must be copyable; add this one in dress");
     return {&key, &kCopyableType<T>, makeShared<T>(std::move(value)), {}};
+}
+
+/// A spawn drops a relation whose target is null. It is a template so that only users of relations compile it.
+template <class Key>
+DefinedValue defineNoTarget(const Key& relation) {
+    return {&relation, &kCopyableType<EntityId>, makeShared<EntityId>(), {}};
 }
 
 inline std::shared_ptr<const Vector<Binding>> onlyBinding(Binding binding) {

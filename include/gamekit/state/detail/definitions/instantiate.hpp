@@ -21,8 +21,8 @@ public:
         : Finisher{&finishDeferred, prefab->references.empty() ? nullptr : &prepareDeferred}, world_{&world},
           prefab_{std::move(prefab)} {}
 
-    /// Copies the prefab's values, but for those that wait for ids. `overrides` must last as long as the arena's
-    /// contents.
+    /// Copies the prefab's values, but for those that need a new copy for each set of ids. `overrides` must last as
+    /// long as the arena's contents.
     void stage(Arena& arena, std::span<void* const> overrides) {
         ids_ = arena.allocate<EntityId>(size());
         values_ = arena.allocate<void**>(size());
@@ -33,7 +33,7 @@ public:
                 *next++ = value;
             }
             for (const DefinedValue& defined : member.values) {
-                *next++ = !defined.bindings ? copyInto(arena, defined) : nullptr;
+                *next++ = !defined.bindings || defined.type->plain ? copyInto(arena, defined) : nullptr;
             }
         }
     }
@@ -147,7 +147,11 @@ private:
             const Prefab::Member& member = prefab_->members[reference.member];
             const DefinedValue& defined = member.values[reference.value];
             void*& copy = values_[reference.member][member.plan->count - member.values.size() + reference.value];
-            if (reference.binding == defined.bindings->begin()) {
+            const bool isFirst = reference.binding == defined.bindings->begin();
+            if (isFirst &&
+                defined.type->plain) { // in place, since the preflight has noted where a relation's target is
+                defined.type->copyConstruct(copy, defined.value.get());
+            } else if (isFirst) {
                 copy = copyInto(arena, defined);
             }
             auto* const ids = arena.allocate<EntityId>(reference.targets.size());
@@ -187,6 +191,7 @@ private:
         const bool inactive = prefab_->needsAssembly && isAlive(0) && isWatched();
         {
             const auto lock = world_->storage.lockForCallbacks();
+            dropRelationsToNobody();
             if (inactive) {
                 Lifecycle::deactivate(objects.spotAt(ids_[0].index()), errors);
             }
@@ -211,6 +216,17 @@ private:
         }
         if (inactive) {
             Lifecycle::activate(objects.spotAt(ids_[0].index()), errors);
+        }
+    }
+
+    /// For all members at once, so that an observer of one finds no dead target on another.
+    void dropRelationsToNobody() noexcept {
+        for (std::size_t number = 0; !world_->storage.relations.empty() && number < size(); ++number) {
+            for (const SpawnPlan::Entry& entry : plan(number).entries) {
+                if (entry.record->relation() != nullptr && isAlive(number)) {
+                    unrelateUnlessAlive(world_->storage, *entry.record, ids_[number].index());
+                }
+            }
         }
     }
 
