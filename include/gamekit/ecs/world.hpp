@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/large_values.hpp"
 #include "../core/event_scope.hpp"
 #include "../core/keys.hpp"
 #include "../core/relation_key.hpp"
@@ -216,15 +217,30 @@ public:
 
     /// Adds a component, whose address holds until it is removed. Throws DuplicateRegistration if it is present.
     template <detail::NamedComponentKey Key>
+        requires(!detail::KeyOfLarge<Key>)
     detail::ValueOf<Key>& put(MemberRef member, Key&& key, detail::ValueOf<Key> value) {
         return detail::putValue(storage(), key, find(member), value);
     }
 
+    /// As above, for a very large value.
+    template <detail::NamedComponentKey Key, detail::LargeValueFor<Key> Given = detail::ValueOf<Key>>
+    detail::ValueOf<Key>& put(MemberRef member, Key&& key, Given&& value) {
+        return detail::putValue(storage(), key, find(member),
+                                *detail::Staged<detail::ValueOf<Key>>{std::forward<Given>(value)});
+    }
+
     /// Adds a component, or overwrites it where it is. A type with no assignment is lost if its move throws.
     template <detail::NamedComponentKey Key>
+        requires(!detail::KeyOfLarge<Key>)
     detail::ValueOf<Key>& set(MemberRef member, Key&& key, detail::ValueOf<Key> value) {
-        return *static_cast<detail::ValueOf<Key>*>(
-            detail::writeValue(storage(), "World::set", key, find(member), std::addressof(value), true));
+        return detail::setValue(storage(), key, find(member), value);
+    }
+
+    /// As above, for a very large value.
+    template <detail::NamedComponentKey Key, detail::LargeValueFor<Key> Given = detail::ValueOf<Key>>
+    detail::ValueOf<Key>& set(MemberRef member, Key&& key, Given&& value) {
+        return detail::setValue(storage(), key, find(member),
+                                *detail::Staged<detail::ValueOf<Key>>{std::forward<Given>(value)});
     }
 
     /// The component, or null if the member, the store or the value is missing.
@@ -421,14 +437,30 @@ public:
 
     /// Defers `put`. A conflict if the member is stale or has the component by then.
     template <detail::NamedComponentKey Key>
+        requires(!detail::KeyOfLarge<Key>)
     void deferPutComponent(MemberRef member, Key&& key, detail::ValueOf<Key> value) {
         core_.commands.write(detail::Op::Put, member, key, value);
     }
 
+    /// As above, for a very large value.
+    template <detail::NamedComponentKey Key, detail::LargeValueFor<Key> Given = detail::ValueOf<Key>>
+    void deferPutComponent(MemberRef member, Key&& key, Given&& value) {
+        core_.commands.write(detail::Op::Put, member, key,
+                             *detail::Staged<detail::ValueOf<Key>>{std::forward<Given>(value)});
+    }
+
     /// Defers `set`. Skipped if the member is stale by then.
     template <detail::NamedComponentKey Key>
+        requires(!detail::KeyOfLarge<Key>)
     void deferSetComponent(MemberRef member, Key&& key, detail::ValueOf<Key> value) {
         core_.commands.write(detail::Op::Set, member, key, value);
+    }
+
+    /// As above, for a very large value.
+    template <detail::NamedComponentKey Key, detail::LargeValueFor<Key> Given = detail::ValueOf<Key>>
+    void deferSetComponent(MemberRef member, Key&& key, Given&& value) {
+        core_.commands.write(detail::Op::Set, member, key,
+                             *detail::Staged<detail::ValueOf<Key>>{std::forward<Given>(value)});
     }
 
     /// Defers removeComponent. Skipped if the member is stale or lacks the component by then.
@@ -471,13 +503,15 @@ public:
 
     /// Provides a singleton to systems and to every member's tree, and calls the objects' `onContextChanged`.
     template <detail::NamedContextKey Key>
+        requires(!detail::KeyOfLarge<Key>)
     void setContext(Key&& key, detail::ValueOf<Key> value) {
-        const detail::Site site{"World::setContext", &key};
-        storage().requireOpen(site);
-        core_.changeContext(site, key, [&] {
-            core_.contexts.assign(key, std::move(value));
-            return true;
-        });
+        core_.setContext(key, value);
+    }
+
+    /// As above, for a very large value.
+    template <detail::NamedContextKey Key, detail::LargeValueFor<Key> Given = detail::ValueOf<Key>>
+    void setContext(Key&& key, Given&& value) {
+        core_.setContext(key, *detail::Staged<detail::ValueOf<Key>>{std::forward<Given>(value)});
     }
 
     /// Takes back a context, if it is set, and then calls `onContextChanged` as setContext does.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/large_values.hpp"
 #include "../core/detail/owned.hpp"
 #include "../core/detail/unwind.hpp"
 #include "../core/event_scope.hpp"
@@ -66,9 +67,18 @@ public:
     /// Puts `value` in the old component's place, or adds it. Returns the old one, which gets no `onDispose`.
     /// If moving that out throws, it stays, and is attached and activated again.
     template <detail::NamedComponentKey Key>
+        requires(!detail::KeyOfLarge<Key>)
     std::optional<detail::ValueOf<Key>> replaceComponent(Key&& key, detail::ValueOf<Key> value) {
         return exchangeComponent("Entity::replaceComponent", key,
                                  detail::makeOwned<detail::HookedPart<detail::ValueOf<Key>>>(&key, std::move(value)));
+    }
+
+    /// As above, for a very large value.
+    template <detail::NamedComponentKey Key, detail::LargeValueFor<Key> Given = detail::ValueOf<Key>>
+    std::optional<detail::ValueOf<Key>> replaceComponent(Key&& key, Given&& value) {
+        return exchangeComponent(
+            "Entity::replaceComponent", key,
+            detail::makeOwned<detail::HookedPart<detail::ValueOf<Key>>>(&key, std::forward<Given>(value)));
     }
 
     /// Removes a local component and returns it, if there is one. It gets no `onDispose`.
@@ -118,12 +128,15 @@ public:
 
     /// Provides a value to this entity and its descendants, and calls their `onContextChanged`.
     template <detail::NamedContextKey Key>
+        requires(!detail::KeyOfLarge<Key>)
     void setContext(Key&& key, detail::ValueOf<Key> value) {
-        const EntityPtr alive = share();
-        detail::Transition::requireUndisposed(detail::siteOf("Entity::setContext", *this, &key), *this);
-        const detail::Transition freeze{this};
-        node_.ensureExtras().contexts.assign(key, std::move(value));
-        announceContext(key);
+        assignContext(key, value);
+    }
+
+    /// As above, for a very large value.
+    template <detail::NamedContextKey Key, detail::LargeValueFor<Key> Given = detail::ValueOf<Key>>
+    void setContext(Key&& key, Given&& value) {
+        assignContext(key, *detail::Staged<detail::ValueOf<Key>>{std::forward<Given>(value)});
     }
 
     /// Takes back this entity's own context, if it set one, and then calls `onContextChanged` as setContext does.
@@ -218,6 +231,7 @@ public:
 
     /// Adds an object with any of the hooks and `onTick(Entity&, float)`, for `ticks` ticks or until it is removed.
     template <std::move_constructible Effect>
+        requires(!detail::Large<Effect>)
     EffectHandle addEffect(Effect effect, std::optional<std::uint32_t> ticks = std::nullopt) {
         const std::shared_ptr<detail::Effect> entry =
             std::make_shared<detail::TypedEffect<Effect>>(nullptr, std::move(effect));
@@ -228,11 +242,17 @@ public:
 
     /// As above. Throws InvalidOperation unless `ticks` is from 1 to 4,294,967,295.
     template <std::move_constructible Effect, class Ticks>
-        requires std::is_arithmetic_v<Ticks>
+        requires(std::is_arithmetic_v<Ticks> && !detail::Large<Effect>)
     EffectHandle addEffect(Effect effect, Ticks ticks) {
         static_assert(std::is_integral_v<Ticks>, "give an effect's duration in whole ticks, not in seconds");
         const bool fits = ticks > 0 && static_cast<std::uint64_t>(ticks) <= UINT32_MAX;
         return addEffect(std::move(effect), std::optional{fits ? static_cast<std::uint32_t>(ticks) : std::uint32_t{0}});
+    }
+
+    /// As above, for a very large effect.
+    template <detail::Large Effect, class Ticks = std::optional<std::uint32_t>>
+    EffectHandle addEffect(Effect&& effect, Ticks ticks = {}) {
+        return addEffect(std::make_shared<std::remove_cvref_t<Effect>>(std::forward<Effect>(effect)), ticks);
     }
 
     /// Lists, removes and ticks this entity's effects.
@@ -274,6 +294,15 @@ private:
         detail::LocalParts::exchangeComponent(detail::siteOf(operation, *this, &key), *this, std::move(next),
                                               detail::ValueTaker::into(former));
         return former;
+    }
+
+    template <class T>
+    void assignContext(const ContextKey<T>& key, T& value) {
+        const EntityPtr alive = share();
+        detail::Transition::requireUndisposed(detail::siteOf("Entity::setContext", *this, &key), *this);
+        const detail::Transition freeze{this};
+        node_.ensureExtras().contexts.assign(key, std::move(value));
+        announceContext(key);
     }
 
     [[nodiscard]] void* ownContext(const ContextKeyBase& key) const noexcept {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
+#include "../core/detail/large_values.hpp"
 #include "../core/detail/owned.hpp"
 #include "../core/keys.hpp"
 #include "../core/relation_key.hpp"
@@ -24,10 +25,15 @@ public:
 
     /// Gives instances a copy of an indexed value, in place of any that this definition or a base has for the key.
     template <detail::NamedComponentKey Key>
+        requires(!detail::KeyOfLarge<Key>)
     Definition set(Key&& key, detail::ValueOf<Key> value) {
-        const detail::DefinedValue defined = detail::defineValue(key, value);
-        detail::overlay(edit("Definition::set").fromCode.values, defined);
-        return *this;
+        return setDefined(detail::defineValue(key, value));
+    }
+
+    /// As above, for a very large value.
+    template <detail::NamedComponentKey Key, detail::LargeValueFor<Key> Given = detail::ValueOf<Key>>
+    Definition set(Key&& key, Given&& value) {
+        return setDefined(detail::defineValue(key, *detail::Staged<detail::ValueOf<Key>>{std::forward<Given>(value)}));
     }
 
     /// Starts from another definition's values, children and local parts. It may be defined later.
@@ -107,6 +113,11 @@ public:
 
 private:
     friend Definitions;
+
+    Definition setDefined(const detail::DefinedValue& defined) {
+        detail::overlay(edit("Definition::set").fromCode.values, defined);
+        return *this;
+    }
 
     Definition(std::shared_ptr<detail::DefinitionLibrary> library,
                std::shared_ptr<detail::DefinitionData> data) noexcept

@@ -1,4 +1,5 @@
 // Live heap bytes, spare capacity included. They don't vary, so one round is enough.
+#include "harness/families.hpp"
 #include "harness/live_bytes.hpp"
 #include "harness/with_entt.hpp"
 #include "harness/with_gamekit.hpp"
@@ -29,6 +30,14 @@ Digest spawned(Meter& meter, std::size_t size) {
     return digestOf<Position, Velocity>(library);
 }
 
+Digest nested(Meter& meter, std::size_t size) {
+    const std::size_t before = liveBytes();
+    Gamekit library;
+    const std::size_t members = spawnFamilies(library, size).size();
+    recordBytes(meter, members, sizeof(Position) + sizeof(Velocity), liveBytes() - before);
+    return digestOf<Position, Velocity>(library);
+}
+
 /// What a store adds, from its registration on, when a random 1% of the entities get its component.
 template <class Library>
 Digest rare(Meter& meter, std::size_t size) {
@@ -54,6 +63,7 @@ Digest rare(Meter& meter, std::size_t size) {
 std::vector<Row> rows() {
     return {
         {"memory/spawned", {{"gamekit", spawned<Gamekit>}, {"entt", spawned<Entt>}}, 1},
+        {"memory/nested", {{"gamekit", nested}}, 1},
         {"memory/rare", {{"gamekit", rare<Gamekit>}, {"entt", rare<Entt>}}, 1},
     };
 }

@@ -13,6 +13,10 @@ RIVALS = {
     "entt-all-headers": "EnTT through entt.hpp",
     "2-stores": "2 stores",
     "direct": "direct put",
+    "flat": "flat members",
+    "one-shape": "one shape",
+    "vectors": "a vector for each target",
+    "component": "one more component",
 }
 
 
@@ -61,12 +65,13 @@ class Within:
 
 @dataclass(frozen=True)
 class AtMostBytes:
-    """gamekit uses at most `limit` bytes for each item."""
+    """gamekit uses at most `limit` bytes, or another unit of them, for each item."""
 
     limit: int
+    unit: str = "bytes"
 
     def describe(self):
-        return f"{self.limit:,} bytes or less"
+        return f"{self.limit:,} {self.unit} or less"
 
     def judge(self, costs, _size):
         return f"{math.ceil(costs['gamekit'] * 10) / 10:,.1f}", costs["gamekit"] <= self.limit
@@ -124,11 +129,33 @@ ROWS = {
     "tracking/thinned-unchanged": Row("poll after disposing 20%, nothing changed", Within("memcmp", 1.5)),
     "tracking/thinned-changed-1": Row("poll after disposing 20%, 1% changed", Within("memcmp", 3)),
     "tracking/thinned-changed-all": Row("poll after disposing 20%, all changed", Within("query", 4)),
+    "families/top-down": Row("eachTopDown transform pass", Within("arrays", 3)),
+    "families/top-down-moved": Row("the same, with 1% reparented since the last", Within("arrays", 6)),
+    "families/reparent": Row("build and dispose families by reparent", Within("flat", 3)),
+    "families/definition": Row("build and dispose families by a definition", Within("flat", 3)),
+    "families/capture": Row("capture families", Within("flat", 2)),
+    "families/restore": Row("restore families", Within("flat", 2)),
+    "relations/relate": Row("relate", Within("put", 5)),
+    "relations/unrelate": Row("unrelate", Within("put", 5)),
+    "relations/target": Row("random targetOf", Within("get", 1.5)),
+    "relations/sources": Row("walk sourcesOf", Within("vectors", 3)),
+    "relations/capture": Row("capture with a relation on every member", Within("component", 2)),
+    "relations/restore": Row("restore with a relation on every member", Within("component", 2)),
+    "shapes/many-world": Row("6,000 members in 2,000 shapes: World", AtMostBytes(60_000, "KB"), unit="KB"),
+    "shapes/many-snapshot": Row("6,000 members in 2,000 shapes: snapshot", AtMostBytes(5000, "KB"), unit="KB"),
+    "shapes/many-capture": Row("6,000 members in 2,000 shapes: capture", Within("one-shape", 15), unit="µs"),
+    "shapes/many-restore": Row("6,000 members in 2,000 shapes: restore", Within("one-shape", 15), unit="µs"),
+    "shapes/burst-snapshot": Row("2 members left of 2 million: snapshot", AtMostBytes(1000, "KB"), unit="KB"),
+    "shapes/burst-capture": Row("2 members left of 2 million: capture", unit="µs"),
+    "shapes/burst-restore": Row("2 members left of 2 million: restore", unit="µs"),
+    "shapes/small-world": Row("20 members in 5 shapes: World", AtMostBytes(100, "KB"), unit="KB"),
+    "shapes/small-snapshot": Row("20 members in 5 shapes: snapshot", AtMostBytes(16, "KB"), unit="KB"),
     "trees/activate": Row("activate a tree"),
     "trees/dispose": Row("dispose an active tree"),
     "trees/publish-each": Row("publish to each object of a tree"),
     "trees/publish-root": Row("publish once to a tree of listeners"),
-    "memory/spawned": Row("memory of a spawned entity", AtMostBytes(48), unit="bytes"),
+    "memory/spawned": Row("memory of a spawned entity", AtMostBytes(40), unit="bytes"),
+    "memory/nested": Row("memory of a member of a family", AtMostBytes(64), unit="bytes"),
     "memory/rare": Row("memory of a 256-byte component on 1%", AtMostBytes(4 * 256), unit="bytes"),
     "compile/O0": Row("compile at -O0", Within("entt", 1.25), Faster("entt-all-headers"), unit="s"),
     "compile/O2": Row("compile at -O2", Faster("entt"), Faster("entt-all-headers"), unit="s"),

@@ -102,6 +102,16 @@ public:
         return value;
     }
 
+    template <class T>
+    void setContext(const ContextKey<T>& key, T& value) {
+        const Site site{"World::setContext", &key};
+        storage.requireOpen(site);
+        changeContext(site, key, [&] {
+            contexts.assign(key, std::move(value));
+            return true;
+        });
+    }
+
     void removeContext(const ContextKeyBase& key, ValueTaker take) {
         changeContext({"World::removeContext", &key}, key, [&] {
             void* const value = contexts.addressOf(key);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../core/detail/hash_index.hpp"
+#include "../../core/detail/large_values.hpp"
 #include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../../core/detail/value_taker.hpp"
@@ -165,11 +166,14 @@ private:
 
     template <class T>
     static void overwrite(T& current, T& next) {
-        if constexpr (std::is_nothrow_move_assignable_v<T>) {
-            // The old contents die last, because their destructors may read or remove this very value.
-            [[maybe_unused]] const T former(std::move(current));
+        // The old contents die last, because their destructors may read or remove this very value.
+        if constexpr (!std::is_nothrow_move_assignable_v<T> || std::is_trivially_destructible_v<T>) {
+            current = std::move(next);
+        } else if constexpr (Large<T>) {
+            const Owned<T> former = makeOwned<T>(std::move(current));
             current = std::move(next);
         } else {
+            [[maybe_unused]] const T former(std::move(current));
             current = std::move(next);
         }
     }

@@ -201,6 +201,11 @@ T& putValue(Storage& storage, const ComponentKeyBase& key, EntityId id, T& value
 }
 
 template <class T>
+T& setValue(Storage& storage, const ComponentKeyBase& key, EntityId id, T& value) {
+    return *static_cast<T*>(writeValue(storage, "World::set", key, id, std::addressof(value), true));
+}
+
+template <class T>
 GAMEKIT_DETAIL_NOINLINE std::optional<T> removeIndirectValue(Storage& storage, const ComponentKeyBase& key,
                                                              EntityId id) {
     std::optional<T> value;

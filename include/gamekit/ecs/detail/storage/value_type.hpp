@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../../core/detail/compiler.hpp"
+#include "../../../core/detail/large_values.hpp"
 
 #include <cstddef>
 #include <cstring>
@@ -14,11 +15,8 @@ namespace gamekit::detail {
 template <class T>
 concept PlainData = std::is_trivially_copyable_v<T> && std::is_trivially_move_constructible_v<T>;
 
-/// Values above this size are kept off the stack.
-inline constexpr std::size_t kLargestOnStack = 4096;
-
 template <class T>
-concept SmallPlainData = PlainData<T> && sizeof(T) <= kLargestOnStack;
+concept SmallPlainData = PlainData<T> && !Large<T>;
 
 /// What code that doesn't know a component's type needs in order to handle its values.
 struct ValueType {
