@@ -81,6 +81,27 @@ TEST_CASE("a poll reports what differs since the last one, in id order") {
     CHECK(polled(tracker).empty());
 }
 
+TEST_CASE("one difference is found anywhere in blocks that are full") {
+    Scene s;
+    Ids ids;
+    for (int count = 0; count < 2100; ++count) {
+        ids.push_back(s.spawn(1));
+    }
+    ChangeTracker tracker{s.world, HEALTH};
+    CHECK(countOf(tracker) == 2100);
+    for (const std::size_t index : {0U, 63U, 64U, 1023U, 1024U, 2047U}) {
+        const std::string id = text(ids[index]);
+        s.world.set(ids[index], HEALTH, 2);
+        CHECK(polled(tracker) == id + ":1+2");
+        s.world.disposeEntity(ids[index]);
+        const EntityId heir = s.spawn(2);
+        CHECK(polled(tracker) == id + ":2+- " + text(heir) + ":-+2");
+        s.world.removeComponent(heir, HEALTH);
+        CHECK(polled(tracker) == text(heir) + ":2+-");
+        CHECK(polled(tracker).empty());
+    }
+}
+
 TEST_CASE("an entity that is rolled back and born again between polls is no change") {
     Scene s{ANY_STORE_KIND};
     s.spawn(1);

@@ -35,9 +35,13 @@ public:
     void poll(Visitor& visitor) {
         const TrackedStore::Reading reading{store_};
         const Vector<Word>& live = store_.summary();
-        for (std::size_t part = 0; part < live.size() || part < values_.summary().size(); ++part) {
-            eachBitOf(wordAt(live, part) | wordAt(values_.summary(), part), part,
-                      [&](std::uint32_t number) { pollWord(number, visitor); });
+        constexpr std::uint32_t blocksInPart = kWordSize / kBlockWords;
+        for (std::uint32_t block = 0; block / blocksInPart < live.size() || block < values_.blockCount(); ++block) {
+            const Word part = wordAt(live, block / blocksInPart) | wordAt(values_.summary(), block / blocksInPart);
+            const Word words = (part >> (block % blocksInPart * kBlockWords)) & kWholeBlock;
+            if (words != kWholeBlock || !isUnchanged(block)) {
+                eachBitOf(words, 0, [&](std::uint32_t word) { pollWord((block * kBlockWords) + word, visitor); });
+            }
         }
         if (values_.blockCount() > store_.blockCount()) { // the World has shrunk, or is gone
             values_.dropEmptyPages();
@@ -102,12 +106,13 @@ private:
                 differed = true;
             }
         };
-        if (bits == kFullWord) {
+        const Word suspects = bits & slotsOfGroupsThatDiffer(kept, live);
+        if (suspects == kFullWord) {
             for (std::uint32_t slot = 0; slot < kWordSize; ++slot) {
                 pollSlot(slot);
             }
         } else {
-            eachBitOf(bits, 0, pollSlot);
+            eachBitOf(suspects, 0, pollSlot);
         }
         return differed;
     }
@@ -157,6 +162,37 @@ private:
             stampAt(id.index()) = IdBits::stamp(id);
             values_.show(values_.page(id.index() / kBlockSize), id.index());
         }
+    }
+
+    /// Narrows a word down to the groups of 8 slots whose bytes differ, with no branch to mispredict.
+    static Word slotsOfGroupsThatDiffer(const void* a, const void* b) noexcept {
+        Word suspects = 0;
+        for (std::size_t group = 0; group < 8; ++group) {
+            Word difference = 0;
+            for (std::size_t part = 0; part < sizeof(T); ++part) { // a group is this many times 8 bytes
+                const std::size_t offset = ((group * sizeof(T)) + part) * sizeof(Word);
+                difference |= readAs<Word>(static_cast<const std::byte*>(a) + offset) ^
+                              readAs<Word>(static_cast<const std::byte*>(b) + offset);
+            }
+            suspects |= (Word{difference != 0 ? 1U : 0U} * 0xFFU) << (8 * group);
+        }
+        return suspects;
+    }
+
+    /// A short cut for a block that is full of words, all with the members and the bytes that they had.
+    [[nodiscard]] bool isUnchanged(std::uint32_t block) const noexcept {
+        const Column* const column = store_.pagedColumn();
+        if (!kInPlace || column == nullptr || block >= column->blockCount() || block >= values_.blockCount()) {
+            return false;
+        }
+        const Page& live = column->page(block);
+        const Page& kept = values_.page(block);
+        const Word* const versions = store_.birthVersions(block);
+        const auto sameWords = [](const Word* a, const Word* b) { return std::memcmp(a, b, sizeof kNoWords) == 0; };
+        return sameWords(live.words, kept.words) && versions != nullptr && sameWords(versions, stamps_[block].words) &&
+               sameBytes(live.pieces[0], kept.pieces[0], kWordSize) &&
+               sameBytes(live.pieces[1] + (kWordSize * sizeof(T)), kept.pieces[1] + (kWordSize * sizeof(T)),
+                         kBlockSize - kWordSize);
     }
 
     void prepareWord(std::uint32_t first) {

@@ -68,6 +68,11 @@ public:
         return versionsHold_ && record_ != nullptr ? storage_->records.pages().version(number) : 0;
     }
 
+    /// Those of a block that has a value, or null for all 0.
+    [[nodiscard]] const Word* birthVersions(std::uint32_t block) const noexcept {
+        return versionsHold_ ? storage_->records.pages().pages()[block].words : nullptr;
+    }
+
     // These take an index that has a value.
 
     [[nodiscard]] GAMEKIT_DETAIL_INLINE EntityId idAt(std::uint32_t index) const noexcept {
