@@ -74,7 +74,9 @@ std::uint64_t digestOf(const TypeDescription& type, const void* page, std::uint6
     ColumnHasher bySlots{type, layout, {}};
     ColumnHasher byAddresses{type, layout, {}};
     ColumnHasher byPacked{type, layout, {}};
-    bySlots.addSlots(word, bits, page);
+    bySlots.addSpread(word, bits,
+                      static_cast<const std::byte*>(page) +
+                          (static_cast<std::size_t>(std::countr_zero(bits)) * type.size));
     byAddresses.addScattered(
         word, bits, [&](std::size_t slot) { return static_cast<const std::byte*>(page) + (slot * type.size); });
     byPacked.addPacked(word, bits, packed.data());

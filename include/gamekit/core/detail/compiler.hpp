@@ -32,6 +32,13 @@
 #define GAMEKIT_DETAIL_VISIBLE
 #endif
 
+// Compilers don't find x86's multiplication of every other lane by themselves.
+#if defined(__x86_64__) && defined(__has_builtin)
+#if __has_builtin(__builtin_ia32_pmuludq128)
+#define GAMEKIT_DETAIL_SSE2_LANES 1
+#endif
+#endif
+
 namespace gamekit::detail {
 
 /// About where the caller is on its stack, which grows downwards.

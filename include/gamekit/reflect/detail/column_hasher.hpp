@@ -31,25 +31,25 @@ public:
         }
     }
 
-    /// The values lie in 64 slots side by side. The slots without one may hold anything.
-    void addSlots(std::size_t word, std::uint64_t bits, const void* first) {
-        const auto* const page = static_cast<const std::byte*>(first);
+    /// The values lie in slots side by side, with room between them for those that are missing. That room may hold
+    /// anything. `first` is the first value, and there must be one.
+    void addSpread(std::size_t word, std::uint64_t bits, const void* first) {
+        const auto* const bytes = static_cast<const std::byte*>(first);
         const std::size_t size = type_->size;
         if (isNarrow() && ~bits == 0) {
-            addHeading(word, bits);
-            hasher_.add(sumOfPage(page));
+            addWord(word, bits, sumOfPage(bytes));
         } else if (isNarrow() && size >= 4 && size <= kLargestCopied && std::popcount(bits) >= kFewestCopied) {
-            addHeading(word, bits);
-            hasher_.add(sumWithHoles(page, ~bits));
+            addWord(word, bits, sumWithHoles(bytes, bits));
         } else {
-            addListed(word, bits, [&](std::size_t slot, std::size_t) { return page + (slot * size); });
+            addListed(word, bits,
+                      [&](std::size_t slot, std::size_t) { return bytes + ((slot - lowestOf(bits)) * size); });
         }
     }
 
     /// The values lie side by side, with no room for the slots that have none.
     void addPacked(std::size_t word, std::uint64_t bits, const void* first) {
         if (~bits == 0) {
-            return addSlots(word, bits, first);
+            return addSpread(word, bits, first);
         }
         addListed(word, bits, [&](std::size_t, std::size_t number) {
             return static_cast<const std::byte*>(first) + (number * type_->size);
@@ -89,38 +89,36 @@ private:
             positions[count] = static_cast<std::uint32_t>(lowestOf(rest) * units_);
         }
         if (count != 0) {
-            addHeading(word, bits);
-            addEach({addresses, positions, count});
+            addEach(word, bits, {addresses, positions, count});
         }
     }
 
-    void addEach(ListedPlaces values) {
-        if (isNarrow()) {
-            return hasher_.add(sumByField(values, Scalars::All));
-        }
-        for (std::size_t number = 0; number < values.count; ++number) {
+    void addEach(std::size_t word, std::uint64_t bits, ListedPlaces values) {
+        addWord(word, bits, isNarrow() ? sumByField(values, Scalars::All) : 0);
+        for (std::size_t number = 0; !isNarrow() && number < values.count; ++number) {
             const std::byte* const value = values.address(number);
             layout_->isFlat() ? addWide(value) : hashValue(hasher_, *type_, value, walk_);
         }
     }
 
-    void addHeading(std::size_t word, std::uint64_t bits) noexcept {
-        // Both in one step, for the usual word that is full.
-        hasher_.add((std::uint64_t{word} << 1) | (~bits == 0 ? 1U : 0U));
+    /// A full word takes a single step of the serial hash.
+    void addWord(std::size_t word, std::uint64_t bits, std::uint64_t sum) noexcept {
         if (~bits != 0) {
             hasher_.add(bits);
         }
+        hasher_.add(sum + (word * 0x9E3779B97F4A7C15U));
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::uint64_t sumWithHoles(const std::byte* page,
-                                                                     std::uint64_t holes) noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::uint64_t sumWithHoles(const std::byte* first,
+                                                                     std::uint64_t bits) noexcept {
         const std::size_t size = type_->size;
         alignas(64) std::byte copy[kSlots * kLargestCopied];
-        std::memcpy(copy, page, kSlots * size);
+        const std::size_t end = kSlots - static_cast<std::size_t>(std::countl_zero(bits));
+        std::memcpy(copy + (lowestOf(bits) * size), first, (end - lowestOf(bits)) * size);
         const auto clearAt = [&](std::size_t offset, auto zero) {
-            std::byte* const first = copy + (offset + sizeof zero <= size ? offset : size - sizeof zero);
-            for (std::uint64_t rest = holes; rest != 0; rest &= rest - 1) {
-                writeAs(first + (lowestOf(rest) * size), zero);
+            std::byte* const start = copy + (offset + sizeof zero <= size ? offset : size - sizeof zero);
+            for (std::uint64_t rest = ~bits; rest != 0; rest &= rest - 1) {
+                writeAs(start + (lowestOf(rest) * size), zero);
             }
         };
         for (std::size_t offset = 0; offset < size; offset += size < 8 ? 4 : 8) {

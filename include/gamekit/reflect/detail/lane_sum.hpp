@@ -36,6 +36,62 @@ inline const std::uint32_t* laneFactors() noexcept {
     return table.factors;
 }
 
+#ifdef GAMEKIT_DETAIL_SSE2_LANES
+
+/// Units side by side, on which the operators work lane by lane.
+using Lanes = std::uint32_t __attribute__((vector_size(16)));
+
+/// Sums units times their factors. It may read one factor past those that it uses.
+class LaneSum {
+public:
+    GAMEKIT_DETAIL_INLINE void add(Lanes units, const std::uint32_t* factors) noexcept {
+        even_ += timesEven(reinterpret_cast<Pair>(units), factors);
+        odd_ += timesEven(reinterpret_cast<Pair>(units) >> 32, factors + 1);
+    }
+
+    [[nodiscard]] std::uint64_t total() const noexcept { return even_[0] + even_[1] + odd_[0] + odd_[1]; }
+
+private:
+    using Pair = std::uint64_t __attribute__((vector_size(16)));
+    using Operand = int __attribute__((vector_size(16)));
+
+    GAMEKIT_DETAIL_INLINE static Pair timesEven(Pair units, const std::uint32_t* factors) noexcept {
+        return reinterpret_cast<Pair>(
+            __builtin_ia32_pmuludq128(reinterpret_cast<Operand>(units), readAs<Operand>(factors)));
+    }
+
+    Pair even_ = {};
+    Pair odd_ = {};
+};
+
+inline std::uint32_t bitsOfAnyLane(Lanes lanes) noexcept {
+    return lanes[0] | lanes[1] | lanes[2] | lanes[3];
+}
+
+#else
+
+// One lane, in loops that the compiler may vectorise.
+using Lanes = std::uint32_t;
+
+class LaneSum {
+public:
+    GAMEKIT_DETAIL_INLINE void add(Lanes unit, const std::uint32_t* factor) noexcept {
+        total_ += std::uint64_t{unit} * *factor;
+    }
+    [[nodiscard]] std::uint64_t total() const noexcept { return total_; }
+
+private:
+    std::uint64_t total_ = 0;
+};
+
+inline std::uint32_t bitsOfAnyLane(Lanes lane) noexcept {
+    return lane;
+}
+
+#endif
+
+inline constexpr std::size_t kLaneCount = sizeof(Lanes) / 4;
+
 /// What a 64-bit integer puts in the place of a unit. One that fits in 32 bits gives those, so `long` and `size_t` sum
 /// alike on every platform.
 constexpr std::uint64_t unitOfWide(std::uint64_t bits, bool isSigned) noexcept {

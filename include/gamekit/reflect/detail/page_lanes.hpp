@@ -11,7 +11,7 @@
 
 namespace gamekit::detail {
 
-/// Sums 64 values that lie side by side, in one loop that compilers vectorise. It reads them as *cells* of 4 bytes, and
+/// Sums 64 values that lie side by side, in one loop of lanes. It reads them as *cells* of 4 bytes, and
 /// has for each cell the factor of the unit that lies there and a mask that drops padding. Scalars that are not a unit
 /// as they lie are left to the caller.
 class PageLanes : Pinned {
@@ -59,6 +59,7 @@ public:
                 factors_[(slot * cells_) + cell] = factors[(slot * units) + unitOfCell[cell]];
             }
         }
+        factors_[kStep * cells_] = 0;
         maskStep_ = kStep % cells_;
         takesAll_ = taken == units;
         return 3 * taken >= cells_;
@@ -68,26 +69,31 @@ public:
 
     /// Returns false if a value may hold a NaN, which needs folding.
     bool sum(const std::byte* page, std::uint64_t& result) const noexcept {
-        std::uint64_t total = 0;
-        std::uint32_t aboveInfinity = 0; // in its top bit
+        // Two of each, so that no step waits for the one before it.
+        LaneSum totals[2];
+        Lanes aboveInfinity[2] = {}; // in their top bits
         for (std::size_t first = 0, mask = 0; first < kStep * cells_; first += kStep) {
-            for (std::size_t cell = 0; cell < kStep; ++cell) {
-                const std::uint32_t unit = readAs<std::uint32_t>(page + (4 * (first + cell))) & kept_[mask + cell];
-                total += std::uint64_t{unit} * factors_[first + cell];
-                aboveInfinity |= (unit & magnitudes_[mask + cell]) + 0x007FFFFFU;
+            const auto addCells = [&](std::size_t cell, LaneSum& total, Lanes& above) {
+                const Lanes units = readAs<Lanes>(page + (4 * (first + cell))) & readAs<Lanes>(kept_ + mask + cell);
+                total.add(units, factors_ + first + cell);
+                above |= (units & readAs<Lanes>(magnitudes_ + mask + cell)) + 0x007FFFFFU;
+            };
+            for (std::size_t cell = 0; cell < kStep / 2; cell += kLaneCount) {
+                addCells(cell, totals[0], aboveInfinity[0]);
+                addCells(cell + (kStep / 2), totals[1], aboveInfinity[1]);
             }
             mask += maskStep_;
             mask -= mask >= cells_ ? cells_ : 0;
         }
-        result = total;
-        return (aboveInfinity >> 31) == 0;
+        result = totals[0].total() + totals[1].total();
+        return (bitsOfAnyLane(aboveInfinity[0] | aboveInfinity[1]) >> 31) == 0;
     }
 
 private:
     static constexpr std::size_t kStep = 64; // a fixed count, which g++ needs in order to vectorise at -O2
     static constexpr std::size_t kMaxCells = kLargestValue / 4;
 
-    alignas(64) std::uint32_t factors_[kStep * kMaxCells];
+    alignas(64) std::uint32_t factors_[(kStep * kMaxCells) + 1];
     // By cell of one value, and then repeated, so that a step may start at any cell.
     std::uint32_t kept_[kMaxCells + kStep] = {};
     std::uint32_t magnitudes_[kMaxCells + kStep] = {};

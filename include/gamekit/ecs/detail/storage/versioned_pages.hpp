@@ -19,6 +19,12 @@ public:
     [[nodiscard]] GAMEKIT_DETAIL_INLINE const PageTable& pages() const noexcept { return pages_; }
     [[nodiscard]] std::uint64_t version(std::size_t word) const noexcept { return pages_.word(word); }
 
+    /// Null for a word that it doesn't have, which stands for zeros.
+    [[nodiscard]] const std::byte* bytesOf(std::size_t word) const noexcept {
+        const auto index = static_cast<std::uint32_t>(word * kWordSize);
+        return pages_.hasSlot(index) ? pages_[index / kBlockSize].at(index, slotBytes_) : nullptr;
+    }
+
     GAMEKIT_DETAIL_INLINE void prepare(std::uint32_t index, Room room) {
         if (!pages_.hasSlot(index)) [[unlikely]] {
             pages_.addSlot(index, room);

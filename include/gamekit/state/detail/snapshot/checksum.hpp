@@ -25,7 +25,7 @@ inline std::uint64_t checksum(const SchemaData& schema, const WorldCore& world) 
     hasher.add(values);
     hashIds(hasher, storage.ids(), storage.signatures.shapes());
     hashRecords(hasher, storage.ids(), storage.records, world.origins, storage.hierarchy);
-    hashHierarchy(hasher, storage.ids(), storage.hierarchy, storage.activity);
+    hashActivity(hasher, storage.activity);
     hashSaveIds(hasher, storage.ids(), storage.saveIds);
     return hasher.digest();
 }
@@ -40,7 +40,7 @@ inline std::uint64_t checksum(const SchemaData& schema, const SnapshotData& snap
     hasher.add(values);
     hashIds(hasher, snapshot.ids, snapshot.ids);
     hashRecords(hasher, snapshot.ids, snapshot.records, snapshot.records, snapshot.hierarchy);
-    hashHierarchy(hasher, snapshot.ids, snapshot.hierarchy, snapshot.activity);
+    hashActivity(hasher, snapshot.activity);
     hashSaveIds(hasher, snapshot.ids, snapshot.saveIds);
     return hasher.digest();
 }

@@ -79,16 +79,9 @@ private:
     Vector<Entry> words_;
 };
 
-/// Takes the parts of a World, or those of a snapshot.
-template <class Ids, class AnyHierarchy, class AnyActivity>
-void hashHierarchy(Hasher& hasher, const Ids& ids, const AnyHierarchy& hierarchy, const AnyActivity& activity) {
-    hasher.add(hierarchy.childCount());
-    if (hierarchy.childCount() != 0) {
-        ids.eachLive([&](std::uint32_t index) {
-            const Links links = hierarchy.linksOf(index);
-            hasher.add((std::uint64_t{links.parent} << 32) | links.next);
-        });
-    }
+/// Takes that of a World, or that of a snapshot. Links are hashed with the records, in one pass.
+template <class AnyActivity>
+void hashActivity(Hasher& hasher, const AnyActivity& activity) {
     activity.eachWord([&](std::uint32_t number, Activity::Bits bits) {
         hasher.add(std::uint64_t{number});
         hasher.add(bits.inactive);

@@ -7,6 +7,7 @@
 #include "../../../ecs/detail/storage/storage.hpp"
 #include "../../../reflect/detail/hasher.hpp"
 #include "first_difference.hpp"
+#include "member_sums.hpp"
 
 #include <cstdint>
 #include <cstring>
@@ -144,24 +145,18 @@ private:
     Vector<const ComponentKeyBase*> shapeKeys_;
 };
 
-/// `shapes.digestOf(number)` stands for a shape. Equal states may have different reaches, so each block's true tail is
-/// found here.
+/// `shapes.digestOf(number)` stands for a shape. Equal states may have different reaches, which the sum doesn't show.
 template <class Ids, class ShapeDigests>
 void hashIds(Hasher& hasher, const Ids& ids, const ShapeDigests& shapes) {
     const IdState& state = ids.state();
-    const auto untagged = [](std::uint32_t stamp) { return (stamp & ~kTagMask) | ((stamp & kTagMask) != 0 ? 1U : 0U); };
+    const std::uint32_t* const factors = laneFactors();
     for (std::size_t block = 0; block < state.blocks.size(); ++block) {
         const std::uint32_t* const stamps = ids.stampsOf(block);
-        std::uint32_t end = state.blocks[block].reach * kWordSize;
-        const std::uint32_t tail = end == kBlockSize ? stamps[end - 1] : state.blocks[block].tailStamp;
-        while (end != 0 && stamps[end - 1] == tail) {
-            --end;
-        }
+        const std::uint32_t end = state.blocks[block].reach * kWordSize;
+        const std::uint32_t last = end == kBlockSize ? stamps[end - 1] : state.blocks[block].tailStamp;
         hasher.add(shapes.digestOf(state.blocks[block].shape));
-        hasher.add((std::uint64_t{end} << 32) | untagged(tail));
-        for (std::uint32_t slot = 0; slot < end; ++slot) {
-            hasher.add(std::uint64_t{untagged(stamps[slot])});
-        }
+        hasher.add(std::uint64_t{untaggedStamp(last)});
+        hasher.add(sumOfStamps(stamps, end, last, factors));
     }
     for (std::size_t block = state.blocks.size(); block < state.firstGenerations.size(); ++block) {
         if (state.firstGenerations[block] != 1) {

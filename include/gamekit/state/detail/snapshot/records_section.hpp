@@ -11,6 +11,7 @@
 #include "first_difference.hpp"
 #include "hierarchy_section.hpp"
 #include "ids_section.hpp"
+#include "member_sums.hpp"
 
 #include <cstdint>
 #include <string_view>
@@ -79,18 +80,60 @@ private:
     std::uint64_t originsRevision_ = 0;
 };
 
-/// Takes the parts of a World, or those of a snapshot. A child's place is not state: its previous sibling says it all.
+/// The digests of definitions' names by their numbers, with the recent ones remembered.
+template <class AnyOrigins>
+class OriginDigests {
+public:
+    explicit OriginDigests(const AnyOrigins& origins) noexcept : origins_{&origins} {}
+
+    GAMEKIT_DETAIL_INLINE std::uint64_t operator()(std::uint32_t number) noexcept {
+        Known& known = known_[number % kRemembered];
+        if (known.number != number) [[unlikely]] {
+            known = {number != 0 ? digestOfName(number) : 0, number};
+        }
+        return known.digest;
+    }
+
+private:
+    static constexpr std::size_t kRemembered = 256;
+
+    struct Known {
+        std::uint64_t digest;
+        std::uint32_t number;
+    };
+
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::uint64_t digestOfName(std::uint32_t number) const noexcept {
+        Hasher hasher;
+        hasher.add(origins_->find(number)->name);
+        return hasher.digest();
+    }
+
+    const AnyOrigins* origins_;
+    Known known_[kRemembered] = {};
+};
+
+/// Hashes the members' places, links and definitions. It takes the parts of a World, or those of a snapshot.
 template <class Ids, class AnyRecords, class AnyOrigins, class AnyHierarchy>
 void hashRecords(Hasher& hasher, const Ids& ids, const AnyRecords& records, const AnyOrigins& origins,
                  const AnyHierarchy& hierarchy) {
-    ids.eachLive([&](std::uint32_t index) {
-        const MemberRecord record = records[index];
-        const std::uint64_t place = hierarchy.parentOf(index) == kNoIndex ? record.place + 1 : 0;
-        hasher.add((place << 1) | (record.origin != 0 ? 1U : 0U));
-        if (const Origin* origin = origins.find(record.origin)) {
-            hasher.add(origin->name);
+    OriginDigests<AnyOrigins> digests{origins};
+    const std::uint32_t* const factors = laneFactors();
+    for (std::size_t block = 0; block < ids.blockCount(); ++block) {
+        std::uint64_t places = 0;
+        std::uint64_t definitions = 0;
+        for (std::size_t word = 0; word < ids.state().blocks[block].reach; ++word) {
+            const std::size_t number = (block * kBlockWords) + word;
+            const MemberWord members{ids.stampsOf(block) + (word * kWordSize), records.pages().bytesOf(number),
+                                     hierarchy.childCount() != 0 ? hierarchy.pages().bytesOf(number) : nullptr,
+                                     factors + (word * kWordSize)};
+            if (std::uint32_t anyOrigin = 0; members.records != nullptr) {
+                places += members.sumOfPlaces(anyOrigin);
+                definitions += anyOrigin != 0 ? members.sumOfOrigins(digests) : 0;
+            }
         }
-    });
+        hasher.add(places);
+        hasher.add(definitions);
+    }
     hasher.add(records.counters().nextRootPlace);
 }
 

@@ -4,9 +4,9 @@
 
 #include "../../../core/detail/vector.hpp"
 #include "../../../ecs/detail/storage/components.hpp"
+#include "../../../reflect/detail/column_hasher.hpp"
 #include "../../../reflect/detail/hasher.hpp"
 #include "../../../reflect/detail/value_diff.hpp"
-#include "../../../reflect/detail/value_hash.hpp"
 #include "../../../reflect/detail/value_text.hpp"
 #include "../schema_data.hpp"
 #include "first_difference.hpp"
@@ -131,47 +131,69 @@ private:
     }
 };
 
-/// Hashes the values of one key, in index order.
-class ValuesHasher {
-public:
-    ValuesHasher(const char* operation, const SchemaEntry& entry, std::uint32_t tag)
-        : type_{&entry.requireDescription(operation)}, walk_{{operation, entry.key}, tag} {
-        hasher_.add(entry.key->label());
-    }
-
-    /// A null id stands for a context.
-    void add(EntityId id, const void* value) {
-        hasher_.add(std::uint64_t{id ? id.index() : kNoIndex});
-        walk_.site.entity = id;
-        hashValue(hasher_, *type_, value, walk_);
-    }
-
-    [[nodiscard]] std::uint64_t digest() const noexcept { return hasher_.digest(); }
-
-private:
-    const TypeDescription* type_;
-    ValueWalk walk_;
-    Hasher hasher_;
-};
-
-inline std::uint64_t digestOfValues(const char* operation, const SchemaEntry& entry, const Storage& storage,
-                                    const KeyedParts& contexts) {
-    ValuesHasher hasher{operation, entry, storage.ids().state().tag};
-    if (!entry.isContext()) {
-        const StoreRecord& record = *storage.stores.find(*entry.key);
-        eachHolder(storage, record, [&](EntityId id) { hasher.add(id, record.find(id)); });
-    } else if (const void* value = contexts.addressOf(*entry.key)) {
-        hasher.add({}, value);
-    }
+inline std::uint64_t digestOfKey(const SchemaEntry& entry, const ColumnHasher& values) noexcept {
+    Hasher hasher;
+    hasher.add(entry.key->label());
+    hasher.add(entry.isContext() ? 1U : 0U);
+    hasher.add(values.digest());
     return hasher.digest();
 }
 
-inline std::uint64_t digestOfValues(const char* operation, const CapturedValues& captured, const CapturedIds& ids) {
-    ValuesHasher hasher{operation, captured.entry, ids.state().tag};
-    captured.each([&](std::uint32_t index, std::uint32_t position) {
-        hasher.add(captured.entry.isContext() ? EntityId{} : ids.idAt(index), captured.values.at(position));
+inline void hashColumn(ColumnHasher& hasher, const Column& column) {
+    column.eachWord([&](std::uint32_t number, Word bits) {
+        const std::uint32_t first = number * kWordSize;
+        if (column.isPooled()) {
+            hasher.addScattered(number, bits,
+                                [&](std::size_t slot) { return column.at(first + static_cast<std::uint32_t>(slot)); });
+        } else {
+            hasher.addSpread(number, bits, column.at(first + lowestBit(bits)));
+        }
     });
-    return hasher.digest();
+}
+
+inline void hashCustomStore(ColumnHasher& hasher, const Storage& storage, const StoreRecord& record) {
+    const void* values[kWordSize];
+    std::uint32_t number = 0;
+    Word bits = 0;
+    const auto addWord = [&] {
+        hasher.addScattered(number, std::exchange(bits, 0), [&](std::size_t slot) { return values[slot]; });
+    };
+    eachHolder(storage, record, [&](EntityId id) {
+        if (id.index() / kWordSize != number) {
+            addWord();
+            number = id.index() / kWordSize;
+        }
+        bits |= bitOf(id.index());
+        values[id.index() % kWordSize] = record.find(id);
+    });
+    addWord();
+}
+
+inline std::uint64_t digestOfValues(const char* operation, const SchemaEntry& entry, const Storage& storage,
+                                    const KeyedParts& contexts) {
+    const TypeDescription& type = entry.requireDescription(operation);
+    ColumnHasher hasher{type, *entry.layout, {{operation, entry.key}, storage.ids().state().tag}};
+    if (!entry.isContext()) {
+        const StoreRecord& record = *storage.stores.find(*entry.key);
+        record.isCustom() ? hashCustomStore(hasher, storage, record) : hashColumn(hasher, record.column());
+    } else if (const void* value = contexts.addressOf(*entry.key)) {
+        hasher.addPacked(0, 1, value);
+    }
+    return digestOfKey(entry, hasher);
+}
+
+inline std::uint64_t digestOfValues(const char* operation, const CapturedValues& captured, const CapturedIds& ids) {
+    const SchemaEntry& entry = captured.entry;
+    const TypeDescription& type = entry.requireDescription(operation);
+    ColumnHasher hasher{type, *entry.layout, {{operation, entry.key}, ids.state().tag}};
+    for (const CapturedValues::Held& held : captured.words) {
+        if (captured.spread) {
+            hasher.addSpread(held.number, held.bits, captured.values.at(held.start + lowestBit(held.bits)));
+        } else {
+            hasher.addPacked(held.number, held.bits, captured.values.at(held.start));
+        }
+    }
+    return digestOfKey(entry, hasher);
 }
 
 inline void diffValuesOfKey(const CapturedIds& leftIds, const CapturedValues& left, const CapturedIds& rightIds,
