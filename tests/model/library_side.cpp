@@ -31,7 +31,7 @@ public:
             withKey(number,
                     [&](const auto& key) { number < FIRST_IGNORED_KEY ? schema_.add(key) : schema_.ignore(key); });
         }
-        schema_.add(THEME);
+        schema_.add(THEME).add(RELATIONS[0]).add(RELATIONS[1]).ignore(RELATIONS[IGNORED_RELATION]);
         // NOLINTNEXTLINE(performance-unnecessary-value-param): the handler's signature
         gamekit::setDestructorErrorHandler([](std::exception_ptr) { ++destructorErrors; });
     }
@@ -39,6 +39,9 @@ public:
     /// The second World registers its stores in reverse.
     std::unique_ptr<World> makeWorld(unsigned number) {
         auto world = std::make_unique<World>(factory_);
+        for (unsigned position = 0; position <= IGNORED_RELATION; ++position) {
+            world->registerRelation(RELATIONS[number == 0 ? position : IGNORED_RELATION - position]);
+        }
         for (unsigned position = 0; position < STORES; ++position) {
             if (const unsigned key = number == 0 ? position : STORES - 1 - position; key != LATE_KEY) {
                 registerStore(*world, key);
@@ -85,6 +88,9 @@ public:
         eachIn(world, key, [&](Id id, const auto& value) {
             fold(hash, id.index());
             fold(hash, id.generation());
+            for (const gamekit::RelationKey& relation : RELATIONS) {
+                fold(hash, world.targetOf(id, relation).index());
+            }
             fold(hash, world.parentOf(id).index() + (world.isActive(id) ? 1U : 1U << 30));
             fold(hash, static_cast<std::uint64_t>(numberOf(value)));
         });

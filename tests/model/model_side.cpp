@@ -24,6 +24,9 @@ public:
 
     std::unique_ptr<World> makeWorld(unsigned number) {
         auto world = std::make_unique<World>(++worldsMade_);
+        for (unsigned position = 0; position <= IGNORED_RELATION; ++position) {
+            world->registerRelation(RELATIONS[number == 0 ? position : IGNORED_RELATION - position]);
+        }
         for (unsigned position = 0; position < STORES; ++position) {
             if (const unsigned key = number == 0 ? position : STORES - 1 - position; key != LATE_KEY) {
                 registerStore(*world, key);
@@ -60,6 +63,9 @@ public:
         for (const auto& [id, token] : world.values[key]) {
             fold(hash, id.index());
             fold(hash, id.generation());
+            for (const gamekit::RelationKey& relation : RELATIONS) {
+                fold(hash, world.targetOf(id, relation).index());
+            }
             fold(hash, world.parentOf(id).index() + (world.isActive(id) ? 1U : 1U << 30));
             fold(hash, static_cast<std::uint64_t>(token.value));
         }

@@ -15,7 +15,7 @@ void playParallel(Stage<Side>& stage, typename Side::World& world, const Operati
         const int value = static_cast<int>(id.index() + op.value);
         plain += throws ? 0 : 1;
         // clang-format off
-        switch ((id.index() + (id.index() / 1024) + op.value) % (11 + (op.target * op.target))) {
+        switch ((id.index() + (id.index() / 1024) + op.value) % (12 + (op.target * op.target))) {
         case 0: return world.deferSetComponent(id, PLAIN[op.target % 2], value);
         case 1: return world.deferSetComponent(other, TOKENS[op.target % 3], Token{value});
         case 2: return void(world.deferSpawn(Side::with(PLAIN[op.target % (throws ? 3 : 2)], value)));
@@ -26,6 +26,7 @@ void playParallel(Stage<Side>& stage, typename Side::World& world, const Operati
         case 7: return world.deferSpawnNoId(Side::with(PLAIN[op.other % 2], value));
         case 8: return stage.definitions.deferInstantiateNoId(world, DEFINITIONS[op.value % 7]);
         case 9: return op.value % 2 == 0 ? world.deferUnparent(id) : world.deferSetActive(id, op.other % 2 == 0);
+        case 10: return world.deferRelate(id, RELATIONS[op.value % 3], other);
         default: return;
         }
         // clang-format on

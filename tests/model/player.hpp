@@ -3,6 +3,7 @@
 #include "definition_plays.hpp"
 #include "parallel_play.hpp"
 #include "query_form.hpp"
+#include "relation_plays.hpp"
 #include "stage.hpp"
 #include "tree_plays.hpp"
 
@@ -39,6 +40,8 @@ private:
             onCommands(world, op);
         } else if (op.kind <= Kind::PickKin) {
             playOnTrees(stage(), world, op);
+        } else if (op.kind <= Kind::RelateMany) {
+            playOnRelations(stage(), world, op);
         } else {
             onStage(world, op);
         }
@@ -275,7 +278,9 @@ private:
         } else if (op.kind == Kind::Cull) {
             const std::vector<Id> holders = Side::idsIn(world, 2 * (op.key % 2));
             for (std::size_t position = op.value; position < holders.size(); position += 1 + (op.other % 3)) {
-                world.disposeEntity(holders[position]);
+                if (world.isAlive(holders[position])) {
+                    world.disposeEntity(holders[position]);
+                }
             }
         } else {
             this->audit();

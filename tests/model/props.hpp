@@ -3,6 +3,7 @@
 // The components and keys that both contenders are given.
 
 #include <gamekit/core/keys.hpp>
+#include <gamekit/core/relation_key.hpp>
 
 #include <utility>
 
@@ -109,6 +110,12 @@ inline constexpr gamekit::ComponentKey<Token> TOKENS[]{
     gamekit::ComponentKey<Token>{"key1"}, gamekit::ComponentKey<Token>{"key3"}, gamekit::ComponentKey<Token>{"key5"}};
 inline constexpr unsigned FIRST_IGNORED_KEY = 4;
 inline constexpr unsigned LATE_KEY = 4;
+
+// Snapshots ignore the last relation.
+inline constexpr gamekit::RelationKey RELATIONS[]{gamekit::RelationKey{"ownedBy", gamekit::OnTargetGone::Dispose},
+                                                  gamekit::RelationKey{"aimsAt"},
+                                                  gamekit::RelationKey{"shownBy", gamekit::OnTargetGone::Dispose}};
+inline constexpr unsigned IGNORED_RELATION = 2;
 
 inline constexpr gamekit::ContextKey<int> THEME{"theme"};
 inline constexpr gamekit::EventKey<int> PING{"ping"};

@@ -54,7 +54,9 @@ constexpr Entry ENTRIES[] = {
     {Kind::ReparentById, "ReparentById", 24, 6},      {Kind::Unparent, "Unparent", 6, 3},
     {Kind::SetActiveById, "SetActiveById", 10, 3},    {Kind::DeferUnparent, "DeferUnparent", 3, 2},
     {Kind::DeferSetActive, "DeferSetActive", 4, 2},   {Kind::QueryParents, "QueryParents", 6, 2},
-    {Kind::PickKin, "PickKin", 14, 3},
+    {Kind::PickKin, "PickKin", 14, 3},                {Kind::Relate, "Relate", 22, 5},
+    {Kind::Unrelate, "Unrelate", 3, 2},               {Kind::DeferRelate, "DeferRelate", 7, 3},
+    {Kind::DeferUnrelate, "DeferUnrelate", 3, 2},     {Kind::RelateMany, "RelateMany", 4, 1},
 };
 // clang-format on
 

@@ -22,6 +22,7 @@ enum class Kind : std::uint8_t {
     Put, Set, Remove, Edit, StoreAdd, StoreRemove, DeferPut, DeferSet, DeferRemove,
     DeferCreate, DeferSpawn, DeferAdopt, DeferRemoveEntity, DeferDispose, DeferReparent, Flush, Settle, Discard,
     ReparentById, Unparent, SetActiveById, DeferUnparent, DeferSetActive, QueryParents, PickKin,
+    Relate, Unrelate, DeferRelate, DeferUnrelate, RelateMany,
     Throw, Audit, Release, Renew, Crowd, Cull,
 };
 // clang-format on

@@ -249,6 +249,12 @@ private:
         for (const Id child : world.childrenOf(member)) {
             noteId("childOf", child);
         }
+        for (const gamekit::RelationKey& key : RELATIONS) {
+            noteId("targetOf", world.targetOf(member, key));
+            for (const Id source : world.sourcesOf(member, key)) {
+                noteId("sourceOf", source);
+            }
+        }
     }
 
     void auditWorld(World& world) {

@@ -85,7 +85,8 @@ public:
         if (world.dropping == 0) {
             Instance instance = plan(world, name, {&overrides...});
             putFirst(instance, {&overrides...});
-            world.pending.push_back({Kind::DeferInstantiate, {}, {}, {}, nullptr, std::move(instance), false, false});
+            world.pending.push_back(
+                {Kind::DeferInstantiate, {}, {}, {}, nullptr, std::move(instance), false, 0, false});
         }
     }
 

@@ -29,6 +29,7 @@ struct Origin {
 struct Owner {
     virtual ~Owner() = default;
     virtual void release(Entity& member, Errors& errors) = 0;
+    virtual void cascade(Errors& errors) = 0;
 
     int guard = 0;
     int hooksRunning = 0;
@@ -132,7 +133,12 @@ public:
     void dispose() {
         if (!isDying()) {
             refuse(unless(movable(), Invalid));
-            completing([&](Errors& errors) { destroy(false, errors); });
+            completing([&, world = owner](Errors& errors) {
+                destroy(false, errors);
+                if (world != nullptr) {
+                    world->cascade(errors);
+                }
+            });
         }
     }
 

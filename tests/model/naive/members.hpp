@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lifecycle.hpp"
+#include "relations.hpp"
 
 #include <algorithm>
 #include <array>
@@ -93,6 +94,7 @@ struct Members : Owner {
         EntityPtr entity = requireMovable(member);
         Errors errors;
         entity->remove(errors);
+        cascade(errors);
         errors.rethrow();
         return entity;
     }
@@ -102,9 +104,9 @@ struct Members : Owner {
         if (given != nullptr && (given->disposing || given == releasing)) {
             return;
         }
-        const EntityPtr entity = requireMovable(member);
         Errors errors;
-        entity->destroy(true, errors);
+        requireMovable(member)->destroy(true, errors);
+        cascade(errors);
         errors.rethrow();
     }
 
@@ -182,8 +184,11 @@ struct Members : Owner {
         return *get(member, key);
     }
 
-    std::bitset<STORES> signatureOf(MemberRef member) {
-        std::bitset<STORES> bits;
+    std::bitset<STORES + RELATION_COUNT> signatureOf(MemberRef member) {
+        std::bitset<STORES + RELATION_COUNT> bits;
+        for (const unsigned key : relationOrder) {
+            bits[STORES + key] = isAlive(member) && relations[key].targets.contains(idOf(member));
+        }
         for (const unsigned key : stores) {
             bits[key] = get(member, Key{key}) != nullptr;
         }
@@ -346,8 +351,14 @@ struct Members : Owner {
                 tell(removed, member.id, Key{key}, errors);
             }
         }
+        for (Relation& relation : relations) {
+            relation.targets.erase(member.id);
+        }
         for (const unsigned key : std::vector<unsigned>{stores}) {
             const auto destroyed = values[key].extract(member.id);
+        }
+        for (Relation& relation : relations) {
+            relation.onGone(member.id, dropping == 0);
         }
         releasing = nullptr;
         member.owner = nullptr;
@@ -364,12 +375,15 @@ struct Members : Owner {
     std::array<std::map<Id, Token>, STORES> values;
     std::array<Listeners<Id, Token&>, STORES> added;
     std::array<Listeners<Id, Token&>, STORES> removed;
+    std::array<Relation, RELATION_COUNT> relations;
+    std::vector<unsigned> relationOrder; ///< Of registration.
     std::map<Id, std::string> saveIds;
     Entity* releasing = nullptr;
     EventScope scope;
     std::size_t capacity = ~std::size_t{0};
     unsigned serials = 0;
-    int phases = 0; ///< The share of `guard` that is phases and queries.
+    int phases = 0;   ///< The share of `guard` that is phases and queries.
+    int dropping = 0; ///< While the World closes or is restored, deferring does nothing and nothing cascades.
     int replays = 0;
     int flushing = 0;
     int closing = 0;

@@ -15,11 +15,12 @@ struct Command {
 
     Kind kind = Kind::DeferCreate;
     Target target; ///< Preflight sets the id that it will have by then, or a null one to skip the command.
-    Target parent;
+    Target parent; ///< Or the target of a relation.
     std::list<KeyedValue> values;
     Entity* plannedParent = nullptr; ///< Where an entity should stand when it is adopted.
     Instance instance{};
     bool active = false;
+    unsigned relation = 0;
     bool hasIds = true; ///< False if what it spawns gets its ids from the preflight.
 };
 
@@ -28,7 +29,7 @@ using Batch = std::list<Command>;
 /// Plays a batch on a sketch of the World.
 class Preflight {
 public:
-    explicit Preflight(Members& world) : world_{world}, count_{world.members.size()} {}
+    explicit Preflight(Members& world) : world_{world}, count_{world.members.size()}, relations_{world.relations} {}
 
     bool accepts(Batch& batch) {
         return std::all_of(batch.begin(), batch.end(), [&](Command& command) { return play(command); });
@@ -42,7 +43,7 @@ private:
         Id id; ///< Null unless it is a member.
         bool hasLeft = false;
         bool disposed = false;
-        std::bitset<STORES> keys;
+        std::bitset<STORES + RELATION_COUNT> keys;
     };
 
     Sketch& of(Entity& entity) {
@@ -63,6 +64,11 @@ private:
     Entity* find(const Command::Target& target) {
         if (target.object) {
             return of(*target.object).id != Id{} ? target.object.get() : nullptr;
+        }
+        for (auto& [entity, sketch] : sketches_) { // the batch may have adopted it
+            if (sketch.id == target.id && target.id != Id{}) {
+                return entity;
+            }
         }
         Entity* entity = spawned.contains(target.id) ? spawned[target.id].get() : world_.resolve(target.id);
         return entity != nullptr && of(*entity).id == target.id ? entity : nullptr;
@@ -85,13 +91,42 @@ private:
                 known.push_back(entity);
             }
         }
+        std::vector<Id> gone;
         for (Entity* entity : known) {
             if (Sketch& sketch = of(*entity); isWithin(entity, top)) {
                 const bool member = sketch.id != Id{};
                 count_ -= member ? 1 : 0;
+                gone.push_back(sketch.id);
                 sketch = {entity == &top ? nullptr : sketch.parent, {}, sketch.hasLeft || member, disposed, {}};
             }
         }
+        for (const Id id : gone) {
+            for (const Relation& relation : relations_) {
+                for (const Id source : relation.disposes ? relation.sourcesOf(id) : std::vector<Id>{}) {
+                    if (Entity* condemned = find({nullptr, source})) {
+                        expel(*condemned, true);
+                    }
+                }
+            }
+        }
+    }
+
+    bool relate(Command& command, Entity& source) {
+        Relation& relation = relations_[command.relation];
+        relation.targets.erase(of(source).id);
+        Entity* const target = command.kind == Kind::DeferRelate ? find(command.parent) : nullptr;
+        if (target != nullptr) {
+            relation.targets[of(source).id] = command.parent.id = of(*target).id;
+        } else if (command.kind == Kind::DeferRelate) {
+            if (isForeign(command.parent)) {
+                return false;
+            }
+            command.parent.id = {};
+            if (relation.disposes) {
+                expel(source, true);
+            }
+        }
+        return true;
     }
 
     Entity& spawn(Id id, const std::list<KeyedValue>& values) {
@@ -147,6 +182,9 @@ private:
             expel(subject, command.kind == Kind::DeferDispose);
             return true;
         }
+        if (command.kind == Kind::DeferRelate || command.kind == Kind::DeferUnrelate) {
+            return relate(command, subject);
+        }
         if (command.kind == Kind::DeferUnparent || command.kind == Kind::DeferSetActive) {
             of(subject).parent = command.kind == Kind::DeferUnparent ? nullptr : of(subject).parent;
             return true;
@@ -169,6 +207,7 @@ private:
     Members& world_;
     std::size_t count_;
     std::map<Entity*, Sketch> sketches_;
+    std::array<Relation, RELATION_COUNT> relations_;
 };
 
 } // namespace model::naive

@@ -8,7 +8,8 @@ namespace model::naive {
 class Snapshot {
 public:
     void capture(World& world) {
-        refuse(world.whyNotIdle() | world.whyNotOpen() | unless(world.pending.empty() && restores_ == 0, Invalid));
+        refuse(world.whyNotIdle() | world.whyNotOpen() |
+               unless(!world.hasPendingCommands() && restores_ == 0, Invalid));
         copy(world);
     }
 
@@ -23,6 +24,9 @@ public:
             }
             fold(hash, digestOf(record.origin.name));
             fold(hash, digestOf(world.saveIdOf(id)));
+            for (const auto& targets : now.targets_) {
+                fold(hash, targets.contains(id) ? targets.at(id).slot : ~0U);
+            }
             for (const auto& store : now.values_) {
                 fold(hash, store.contains(id) ? static_cast<unsigned>(store.at(id).value) : ~0U);
             }
@@ -57,6 +61,7 @@ public:
         const Raised dropping{world.dropping};
         world.discardCommands();
         const Raised keeping{world.keeping};
+        world.pardonAll();
         Errors errors;
         const std::set<Id> movers = findMovers(world);
         removeAbandoned(world, movers, errors);
@@ -95,6 +100,9 @@ private:
         nextOrder_ = world.nextOrder;
         theme_ = world.theme;
         saveIds_ = world.saveIds;
+        for (unsigned key = 0; key < targets_.size(); ++key) {
+            targets_[key] = world.relations[key].targets;
+        }
         std::copy_n(world.values.begin(), values_.size(), values_.begin());
         for (const EntityPtr& root : world.rootsById()) {
             for (const Entity* entity : root->inward()) {
@@ -194,6 +202,9 @@ private:
     /// Returns those that were missing.
     std::vector<std::pair<Key, Id>> bringBackValues(World& world) const {
         world.theme = theme_;
+        for (unsigned key = 0; key < targets_.size(); ++key) {
+            world.relations[key].targets = targets_[key];
+        }
         std::vector<std::pair<Key, Id>> returned;
         for (unsigned key = 0; key < values_.size(); ++key) {
             for (const auto& [id, value] : values_[key]) {
@@ -250,6 +261,7 @@ private:
     std::map<Id, Record> records_;
     std::vector<Id> nested_; ///< Tree by tree, parents first.
     std::array<std::map<Id, Token>, FIRST_IGNORED_KEY> values_;
+    std::array<std::map<Id, Id>, IGNORED_RELATION> targets_;
     std::map<Id, std::string> saveIds_;
     std::optional<int> theme_;
     mutable int restores_ = 0;

@@ -4,7 +4,7 @@
 
 namespace model::naive {
 
-/// Members, and their trees by id.
+/// Members, and the links between them: trees by id, and relations.
 struct Trees : Members {
     Id parentOf(MemberRef member) {
         const Entity* entity = find(member);
@@ -39,6 +39,66 @@ struct Trees : Members {
         requireMovable(member)->unparent(errors);
         errors.rethrow();
     }
+
+    void registerRelation(const gamekit::RelationKey& key) {
+        relations[numberOf(key)].disposes = key.onTargetGone() == gamekit::OnTargetGone::Dispose;
+        relationOrder.push_back(numberOf(key));
+    }
+
+    void relate(MemberRef source, const gamekit::RelationKey& key, MemberRef target) {
+        refuse(whyNotFree() | unless(isAlive(source) && isAlive(target), Stale));
+        relations[numberOf(key)].targets[idOf(source)] = idOf(target);
+    }
+
+    void unrelate(MemberRef source, const gamekit::RelationKey& key) {
+        if (isAlive(source) && (releasing == nullptr || &releasing->root() != &find(source)->root())) {
+            refuse(whyNotFree());
+            relations[numberOf(key)].targets.erase(idOf(source));
+        }
+    }
+
+    Id targetOf(MemberRef source, const gamekit::RelationKey& key) {
+        const std::map<Id, Id>& targets = relations[numberOf(key)].targets;
+        return isAlive(source) && targets.contains(idOf(source)) ? targets.at(idOf(source)) : Id{};
+    }
+
+    std::vector<Id> sourcesOf(MemberRef target, const gamekit::RelationKey& key) {
+        return relations[numberOf(key)].sourcesOf(isAlive(target) ? idOf(target) : Id{});
+    }
+
+    /// The queue of the first registered relation that has one, or null.
+    std::deque<Id>* condemned() {
+        for (const unsigned key : relationOrder) {
+            if (!relations[key].condemned.empty()) {
+                return &relations[key].condemned;
+            }
+        }
+        return nullptr;
+    }
+
+    void pardonAll() {
+        for (Relation& relation : relations) {
+            relation.condemned.clear();
+        }
+    }
+
+    /// Disposes the condemned, as far as one whose tree is running hooks.
+    void cascade(Errors& errors) override {
+        const Raised inside{cascades};
+        while (std::deque<Id>* queue = cascades == 1 ? condemned() : nullptr) {
+            Entity* const source = resolve(queue->front());
+            const bool due = source != nullptr && !source->disposing;
+            if (due && source->frozen()) {
+                return;
+            }
+            queue->pop_front();
+            if (due) {
+                source->share()->destroy(true, errors);
+            }
+        }
+    }
+
+    int cascades = 0;
 };
 
 inline void gatherHosts(Entity& entity, std::vector<EntityPtr>& hosts) {

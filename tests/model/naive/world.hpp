@@ -21,6 +21,7 @@ struct World final : Trees {
         }
         refuse(whyNotIdle());
         closed = true;
+        pardonAll();
         ++dropping;
         const Raised closes{closing};
         Errors errors;
@@ -105,19 +106,33 @@ struct World final : Trees {
         deferValue(Kind::DeferRemove, member, key, none);
     }
 
+    void deferRelate(MemberRef source, const gamekit::RelationKey& key, MemberRef target) {
+        deferRelation(Kind::DeferRelate, source, key, target);
+    }
+
+    void deferUnrelate(MemberRef source, const gamekit::RelationKey& key) {
+        deferRelation(Kind::DeferUnrelate, source, key, Id{});
+    }
+
+    /// Plays each disposal and removal by itself, on the links as they are now.
     bool isPendingDispose(MemberRef member) {
         return std::any_of(pending.begin(), pending.end(), [&](const Command& command) {
-            if (command.kind != Kind::DeferDispose) {
+            Entity* top = command.target.object ? find(command.target.object.get()) : resolve(command.target.id);
+            if (top == nullptr || (command.kind != Kind::DeferDispose && command.kind != Kind::DeferRemoveEntity)) {
                 return false;
             }
-            const Entity* top = command.target.object ? command.target.object.get() : resolve(command.target.id);
-            return top != nullptr && find(member)->isWithin(*top);
+            if (find(member)->isWithin(*top)) {
+                return command.kind == Kind::DeferDispose;
+            }
+            std::set<Id> gone;
+            gatherGone(*top, gone);
+            return gone.contains(idOf(member));
         });
     }
 
     void flush() { refuse(unless(tryFlush(), Conflict)); }
 
-    [[nodiscard]] bool hasPendingCommands() const { return !pending.empty(); }
+    [[nodiscard]] bool hasPendingCommands() { return !pending.empty() || condemned() != nullptr; }
 
     void settle() {
         do {
@@ -129,15 +144,17 @@ struct World final : Trees {
         refuse(whyNotIdle());
         const Raised guarded{guard};
         const Raised flushes{flushing};
+        Errors errors;
+        cascade(errors);
         Batch batch = std::exchange(pending, {});
         const Ids idsBefore = ids;
         Preflight preflight{*this};
         if (!preflight.accepts(batch)) {
             ids = idsBefore;
             drop(std::move(batch));
+            errors.rethrow();
             return false;
         }
-        Errors errors;
         for (Command& command : batch) {
             errors.run([&] { apply(command, preflight, errors); });
         }
@@ -152,6 +169,7 @@ struct World final : Trees {
     void skipCommandsForTheDead() {
         for (Command& command : pending) {
             command.target.id = isAlive(command.target.id) ? command.target.id : Id{};
+            command.parent.id = isAlive(command.parent.id) ? command.parent.id : Id{};
         }
     }
 
@@ -160,11 +178,12 @@ struct World final : Trees {
         while (!pending.empty()) {
             Batch batch = std::exchange(pending, {});
             for (Command& command : batch) {
-                if (Entity* subject =
-                        command.target.object ? find(command.target.object.get()) : resolve(command.target.id)) {
-                    if (const Key key = command.values.front().key;
-                        command.kind == Kind::DeferPut && get(subject, key) != nullptr) {
-                        take(subject->id, key, errors);
+                for (Command::Target* target : {&command.target, &command.parent}) {
+                    target->id = owns(target->object.get()) ? target->object->id : target->id;
+                }
+                if (Entity* subject = resolve(command.target.id)) {
+                    if (command.kind == Kind::DeferPut && get(subject, command.values.front().key) != nullptr) {
+                        take(subject->id, command.values.front().key, errors);
                     }
                     change(command, subject->share(), errors);
                 }
@@ -190,11 +209,10 @@ struct World final : Trees {
 
     unsigned number;
     Batch pending;
-    int dropping = 0; ///< While the World closes or is restored, deferring does nothing.
-    int keeping = 0;  ///< But a restore keeps the commands for ignored stores.
+    int keeping = 0; ///< A restore keeps the commands for ignored stores.
 
 private:
-    static Command::Target targetOf(MemberRef member) {
+    static Command::Target named(MemberRef member) {
         if (member.object == nullptr) {
             return {nullptr, member.id};
         }
@@ -203,13 +221,45 @@ private:
 
     void defer(Kind kind, MemberRef member, MemberRef parent = Id{}) {
         if (dropping == 0) {
-            pending.push_back({kind, targetOf(member), targetOf(parent), {}, nullptr});
+            pending.push_back({kind, named(member), named(parent), {}, nullptr});
+        }
+    }
+
+    void deferRelation(Kind kind, MemberRef source, const gamekit::RelationKey& key, MemberRef target) {
+        if (dropping == 0 || (keeping != 0 && numberOf(key) == IGNORED_RELATION)) {
+            pending.push_back({kind, named(source), named(target), {}, nullptr});
+            pending.back().relation = numberOf(key);
+        }
+    }
+
+    void changeRelation(const Command& command, Entity& source, Errors& errors) {
+        Relation& relation = relations[command.relation];
+        if (isAlive(command.parent.id)) {
+            relation.targets[source.id] = command.parent.id;
+        } else if (command.kind == Kind::DeferRelate && relation.disposes && dropping == 0) {
+            source.destroy(true, errors);
+            cascade(errors);
+        } else {
+            relation.targets.erase(source.id);
+        }
+    }
+
+    void gatherGone(Entity& top, std::set<Id>& gone) {
+        for (const Entity* entity : top.inward()) {
+            if (entity->owner == nullptr || !gone.insert(entity->id).second) {
+                continue;
+            }
+            for (const Relation& relation : relations) {
+                for (const Id source : relation.disposes ? relation.sourcesOf(entity->id) : std::vector<Id>{}) {
+                    gatherGone(*resolve(source), gone);
+                }
+            }
         }
     }
 
     void deferValue(Kind kind, MemberRef member, Key key, Token& value) {
         if (dropping == 0 || (keeping != 0 && key.number >= FIRST_IGNORED_KEY)) {
-            pending.push_back({kind, targetOf(member), {}, {}, nullptr});
+            pending.push_back({kind, named(member), {}, {}, nullptr});
             pending.back().values.push_back({key, std::move(value)});
         }
     }
@@ -253,8 +303,12 @@ private:
     void change(Command& command, const EntityPtr& subject, Errors& errors) {
         if (command.kind == Kind::DeferDispose) {
             subject->destroy(true, errors);
+            cascade(errors);
         } else if (command.kind == Kind::DeferRemoveEntity) {
             subject->remove(errors);
+            cascade(errors);
+        } else if (command.kind == Kind::DeferRelate || command.kind == Kind::DeferUnrelate) {
+            changeRelation(command, *subject, errors);
         } else if (command.kind == Kind::DeferUnparent) {
             subject->unparent(errors);
         } else if (command.kind == Kind::DeferSetActive) {
