@@ -469,7 +469,7 @@ public:
         core_.commands.add(detail::Op::Remove, member, &key);
     }
 
-    /// True if a pending command disposes the member, or a member that is above it now.
+    /// True if a pending command disposes the member or one above it, directly or through relations as they are now.
     [[nodiscard]] bool isPendingDispose(MemberRef member) { return core_.commands.disposes(member); }
 
     /// Applies the pending commands in issue order; those that hooks defer wait for the next flush. Throws
