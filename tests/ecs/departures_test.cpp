@@ -31,4 +31,31 @@ TEST_CASE("a pending disposal by object follows it to a new id, and one by id do
     CHECK(world.owns(byId));
 }
 
+TEST_CASE("isPendingDispose follows the relations that dispose, through parents and round a cycle") {
+    static constexpr RelationKey OWNED_BY{"ownedBy", OnTargetGone::Dispose};
+    static constexpr RelationKey AIMS_AT{"aimsAt"};
+    World world;
+    world.registerRelation(OWNED_BY);
+    world.registerRelation(AIMS_AT);
+    const EntityId hero = world.spawn();
+    const EntityId hand = world.spawn();
+    const EntityId sword = world.spawn();
+    const EntityId gem = world.spawn();
+    const EntityId archer = world.spawn();
+    world.reparent(hand, hero);
+    world.relate(hand, OWNED_BY, hero);
+    world.relate(sword, OWNED_BY, hand);
+    world.reparent(gem, sword);
+    world.relate(archer, AIMS_AT, hero);
+    world.relate(archer, OWNED_BY, archer);
+
+    const bool removing = GENERATE(false, true);
+    removing ? void(world.deferRemoveEntity(hero)) : world.deferDisposeEntity(hero);
+    CHECK(world.isPendingDispose(hand) == !removing);
+    CHECK(world.isPendingDispose(gem));
+    CHECK_FALSE(world.isPendingDispose(archer));
+    world.flush();
+    CHECK(world.memberCount() == 1);
+}
+
 } // namespace departures_test

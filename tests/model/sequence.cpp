@@ -65,14 +65,22 @@ bool buildsObjects(Kind kind) {
            kind == Kind::RemoveEntity || kind == Kind::DeferRemoveEntity;
 }
 
+bool isInEveryRollback(Kind kind) {
+    return kind == Kind::Spawn || kind == Kind::Capture || kind == Kind::Restore;
+}
+
 /// Draws operations. Each sequence leaves some kinds out and favours others, which reaches states that an even mix
-/// would undo too soon.
+/// would undo too soon. A narrow one has few kinds, and rolls back often.
 class Drawer {
 public:
     Drawer(const Choose& choose, bool crowded, bool shy) : choose_{choose}, shy_{shy}, bothWorlds_{choose(3) == 1} {
+        const bool narrow = choose(2) == 1;
         for (const Entry& entry : ENTRIES) {
             constexpr unsigned FACTORS[] = {1, 1, 1, 1, 0, 0, 4, 1};
             unsigned factor = FACTORS[choose(8)];
+            if (narrow) {
+                factor = isInEveryRollback(entry.kind) ? 2 : (choose(6) == 0 ? 4 : 0);
+            }
             if (entry.kind == Kind::Crowd || entry.kind == Kind::Cull) {
                 factor = crowded ? 2 : 0;
             } else if (entry.kind == Kind::Audit || entry.kind == Kind::Flush) {

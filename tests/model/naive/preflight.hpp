@@ -65,13 +65,18 @@ private:
         if (target.object) {
             return of(*target.object).id != Id{} ? target.object.get() : nullptr;
         }
-        for (auto& [entity, sketch] : sketches_) { // the batch may have adopted it
-            if (sketch.id == target.id && target.id != Id{}) {
+        Entity* entity = spawned.contains(target.id) ? spawned[target.id].get() : world_.resolve(target.id);
+        return entity != nullptr && of(*entity).id == target.id ? entity : nullptr;
+    }
+
+    /// Unlike a command, a relation can lead to one that the batch adopts by its id.
+    Entity* findSource(Id id) {
+        for (auto& [entity, sketch] : sketches_) {
+            if (sketch.id == id) {
                 return entity;
             }
         }
-        Entity* entity = spawned.contains(target.id) ? spawned[target.id].get() : world_.resolve(target.id);
-        return entity != nullptr && of(*entity).id == target.id ? entity : nullptr;
+        return find({nullptr, id});
     }
 
     bool adopt(Command& command, Entity& entity) {
@@ -103,7 +108,7 @@ private:
         for (const Id id : gone) {
             for (const Relation& relation : relations_) {
                 for (const Id source : relation.disposes ? relation.sourcesOf(id) : std::vector<Id>{}) {
-                    if (Entity* condemned = find({nullptr, source})) {
+                    if (Entity* condemned = findSource(source)) {
                         expel(*condemned, true);
                     }
                 }

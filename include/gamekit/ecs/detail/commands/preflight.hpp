@@ -224,8 +224,8 @@ private:
         if (target == Target::Foreign) {
             return "the target was never a member of this World; adopt it first";
         }
-        if (target == Target::Stale && other != nullptr && other->object != 0) {
-            other->id = {}; // a restore may have given the object's last id to another
+        if (target == Target::Stale && other != nullptr) {
+            other->id = {}; // after a restore, a stale id or a former member's may come to name another
         }
         if (target == Target::Live) {
             storage_->prepareValue(record, command.id.index(), ++stores_[record.ordinal()].additions);

@@ -125,7 +125,9 @@ private:
         const std::size_t growth = captured_->count > column.size() ? captured_->count - column.size() : 0;
         added_.clear();
         added_.reserve(captured_->words.size());
-        sameHolders_ = !record_->isCustom() && captured_->count == column.size();
+        // A survivor loses its relation when a doomed target goes.
+        sameHolders_ = !record_->isCustom() && captured_->count == column.size() &&
+                       (record_->relation() == nullptr || doomed.isUntouched());
         std::uint32_t preparedBlock = kNoBlock;
         for (const CapturedValues::Held& held : captured_->words) {
             if ((held.bits & ~(column.word(held.number) & ~doomed.word(held.number))) == 0) [[likely]] {
