@@ -76,6 +76,14 @@ struct ContainerAccess {
         return count(container) != before;
     }
 
+    static void erase(void* container, std::size_t position) {
+        auto entry = static_cast<T*>(container)->begin();
+        for (; position != 0; --position) {
+            ++entry;
+        }
+        static_cast<T*>(container)->erase(entry);
+    }
+
     static const void* data(const void* container) {
         if constexpr (std::is_array_v<T>) {
             return container;
@@ -146,6 +154,9 @@ constexpr void describeContainer(TypeDescription& type, TypeList<Element> /*part
     }
     if constexpr (KeysMayHoldIds<T>) {
         type.rekey = &Access::rekey;
+    }
+    if constexpr (SetLike<T> || (SequenceLike<T> && std::is_nothrow_move_assignable_v<Element>)) {
+        type.erase = &Access::erase;
     }
     if constexpr (Access::kKind != ValueKind::Array) {
         type.clear = &Access::clear;

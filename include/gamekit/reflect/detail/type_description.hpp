@@ -94,6 +94,8 @@ struct TypeDescription {
     void (*clear)(void* container) = nullptr;             ///< Null for arrays.
     /// Adds an entry, unless its key is taken or `fill` refuses. Null for arrays and if entries have no default value.
     bool (*add)(void* container, FillEntry fill, void* context) = nullptr;
+    /// Removes the entry that `visit` gives at this position. Null for arrays, and if moving the others could throw.
+    void (*erase)(void* container, std::size_t position) = nullptr;
     /// Takes all entries out, and puts them back edited. Null unless the keys could hold ids.
     void (*rekey)(void* container, EditEntries edit, void* context) = nullptr;
 

@@ -1,0 +1,162 @@
+#pragma once
+
+#include "../../ecs/detail/storage/id_pool.hpp"
+#include "../../reflect/detail/encoded.hpp"
+#include "../../reflect/detail/scalars.hpp"
+#include "../scalar.hpp"
+#include "path.hpp"
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <locale>
+#include <optional>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <variant>
+
+namespace gamekit::detail {
+
+/// Writes a Scalar over a value, or refuses and leaves the value as it was.
+class ScalarWriter {
+public:
+    /// A typed id must be one of `ids`.
+    ScalarWriter(const IdPool& ids, const TypeDescription& type, void* value) noexcept
+        : ids_{&ids}, type_{&type}, value_{value} {}
+
+    [[nodiscard]] Problem write(const reflection::Scalar& scalar) const {
+        if (type_->kind != ValueKind::Coded) {
+            return std::visit([this](const auto& content) { return take(content); }, scalar.content_);
+        }
+        Encoded standIn{*type_, value_, Encoded::ToOverwrite{}};
+        if (Problem refusal = ScalarWriter{*ids_, standIn.type(), standIn.get()}.write(scalar)) {
+            return refusal;
+        }
+        std::string why;
+        return standIn.decodeInto(value_, why) ? Problem{} : problem<InvalidOperation>({why});
+    }
+
+private:
+    [[nodiscard]] bool isInteger() const noexcept {
+        return type_->kind == ValueKind::Signed || type_->kind == ValueKind::Unsigned;
+    }
+    [[nodiscard]] bool isReal() const noexcept {
+        return type_->kind == ValueKind::Float || type_->kind == ValueKind::Double;
+    }
+
+    [[nodiscard]] Problem refuse(std::string_view given) const {
+        return problem<InvalidOperation>({"the value is ", kindText(*type_), ", which can't take ", given});
+    }
+
+    template <class T>
+    [[nodiscard]] Problem put(T content) const {
+        writeAs(value_, content);
+        return {};
+    }
+
+    [[nodiscard]] Problem take(bool truth) const {
+        return type_->kind == ValueKind::Boolean ? put(truth) : refuse("a bool");
+    }
+
+    [[nodiscard]] Problem take(EntityId id) const {
+        return type_->kind == ValueKind::Id ? put(id) : refuse("an EntityId");
+    }
+
+    [[nodiscard]] Problem take(std::int64_t number) const {
+        return isReal() ? take(static_cast<double>(number))
+                        : takeInteger(static_cast<std::uint64_t>(number), number < 0);
+    }
+
+    [[nodiscard]] Problem take(std::uint64_t number) const {
+        return isReal() ? take(static_cast<double>(number)) : takeInteger(number, false);
+    }
+
+    [[nodiscard]] Problem takeInteger(std::uint64_t bits, bool negative) const {
+        if (!isInteger()) {
+            return refuse("a number");
+        }
+        const bool isSigned = type_->kind == ValueKind::Signed;
+        const std::uint64_t most = ~std::uint64_t{0} >> (64 - (8 * type_->size) + (isSigned ? 1 : 0));
+        if (negative ? !isSigned || ~bits > most : bits > most) {
+            return problem<InvalidOperation>({negative ? "-" : "", toText(negative ? 0 - bits : bits),
+                                              " is out of range; write a number from ", isSigned ? "-" : "",
+                                              toText(isSigned ? most + 1 : 0), " to ", toText(most)});
+        }
+        writeInteger(*type_, value_, bits);
+        return {};
+    }
+
+    [[nodiscard]] Problem take(double number) const {
+        if (isInteger()) {
+            if (number != std::trunc(number) || number < -0x1p63 || number >= 0x1p64) {
+                return refuse("a fraction, or a number of that size");
+            }
+            return number < 0 ? take(static_cast<std::int64_t>(number)) : take(static_cast<std::uint64_t>(number));
+        }
+        if (type_->kind != ValueKind::Float) {
+            return isReal() ? put(number) : refuse("a number");
+        }
+        constexpr double firstInfinite = 0x1.ffffffp127; // all below it rounds to a finite float
+        return std::isfinite(number) && std::abs(number) >= firstInfinite
+                   ? problem<InvalidOperation>({"the number is too large for a float"})
+                   : put(static_cast<float>(number));
+    }
+
+    [[nodiscard]] Problem take(const std::string& text) const {
+        if (type_->kind == ValueKind::String) {
+            *static_cast<std::string*>(value_) = text;
+            return {};
+        }
+        std::string names;
+        for (std::size_t index = 0; index < type_->nameCount; ++index) {
+            if (type_->names[index].name == text) {
+                writeInteger(*type_, value_, type_->names[index].bits);
+                return {};
+            }
+            names.append(index == 0 ? "" : ", ").append(type_->names[index].name);
+        }
+        return names.empty() ? refuse(join({"the text \"", text, "\""}))
+                             : problem<InvalidOperation>({"the enum has no name \"", text, "\"; choose from: ", names});
+    }
+
+    [[nodiscard]] Problem take(const reflection::Typed& typed) const {
+        if (type_->kind == ValueKind::String) {
+            return take(typed.text);
+        }
+        std::string text = typed.text;
+        text.erase(text.find_last_not_of(" \t\r\n") + 1).erase(0, text.find_first_not_of(" \t\r\n"));
+        if (type_->kind == ValueKind::Id) {
+            return takeIdText(text);
+        }
+        if (type_->kind == ValueKind::Boolean && (text == "true" || text == "false")) {
+            return take(text == "true");
+        }
+        if (const auto number = integerFrom<std::uint64_t>(text)) {
+            return take(*number);
+        }
+        if (const auto number = integerFrom<std::int64_t>(text)) {
+            return take(*number);
+        }
+        std::istringstream stream{text};
+        stream.imbue(std::locale::classic());
+        double number = 0;
+        return stream >> number && stream.eof() ? take(number) : take(text);
+    }
+
+    [[nodiscard]] Problem takeIdText(std::string_view text) const {
+        const auto index = integerFrom<std::uint32_t>(text.substr(0, text.find('v')));
+        if (index && *index < ids_->indexCount() && ids_->isOccupied(*index) && toText(ids_->idAt(*index)) == text) {
+            return take(ids_->idAt(*index));
+        }
+        return text == "null"
+                   ? take(EntityId{})
+                   : problem<StaleHandle>({"\"", text, "\" is no live member; type an id like 12v3, or null"});
+    }
+
+    const IdPool* ids_;
+    const TypeDescription* type_;
+    void* value_;
+};
+
+} // namespace gamekit::detail
