@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <utility>
 
 namespace {
 
@@ -20,6 +21,7 @@ constexpr std::align_val_t ORDINARY{__STDCPP_DEFAULT_NEW_ALIGNMENT__};
 
 std::size_t allocations = 0;
 std::size_t bytes = 0;
+std::size_t peakBytes = 0;
 
 void* tryAllocate(std::size_t size, std::align_val_t wanted) noexcept {
     const auto alignment = static_cast<std::size_t>(wanted);
@@ -35,6 +37,7 @@ void* tryAllocate(std::size_t size, std::align_val_t wanted) noexcept {
     std::memcpy(data - sizeof header, &header, sizeof header);
     ++allocations;
     bytes += size;
+    peakBytes = bytes > peakBytes ? bytes : peakBytes;
     return data;
 }
 
@@ -63,6 +66,10 @@ std::size_t heap::allocationCount() noexcept {
 
 std::size_t heap::liveBytes() noexcept {
     return bytes;
+}
+
+std::size_t heap::takePeakBytes() noexcept {
+    return std::exchange(peakBytes, bytes);
 }
 
 // Every form is replaced: a sanitizer's own versions don't forward to the plain ones.

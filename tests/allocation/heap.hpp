@@ -11,6 +11,9 @@ std::size_t allocationCount() noexcept;
 /// How many bytes are allocated now.
 std::size_t liveBytes() noexcept;
 
+/// The most that were allocated at once since the last call.
+std::size_t takePeakBytes() noexcept;
+
 /// How many allocations `work()` makes.
 template <class Work>
 std::size_t allocationsOf(Work work) {

@@ -132,7 +132,7 @@ TEST_CASE("repeated names, dangling parents and cycles are refused") {
             {R"({"parent": 9})", "[0].parent", "no entity in the file has the ref 9"},
             {R"({"order": -1})", "[0].order", "out of range"},
             {R"({"active": 0})", "[0].active", "expected true or false"},
-            {R"({"ref": 1}, {"parent": 1, "active": false})", "[1].active", "move this to the root"},
+            {R"({"ref": 1}, {"parent": 1, "active": "no"})", "[1].active", "expected true or false"},
             {R"({"ref": 1, "parent": 1})", "[0].parent", "cycle: entities[0] -> entities[0]"},
             {R"({}, {"parent": 1}, {"ref": 1, "parent": 2}, {"ref": 2, "parent": 1})", "[2].parent",
              "cycle: entities[2] -> entities[3] -> entities[2]"},

@@ -80,6 +80,11 @@ void loadSaves() {
     const FileResult loaded = format.tryLoad(
         world, R"({"gamekit": 1, "version": 1, "entities": [{"saveId": "can", "components": {"fuel": 3}}]})");
     require(loaded && world.getRequired(world.findBySaveId("can"), FUEL) == 3, "a good save loads");
+    std::vector<EntityId> added;
+    const EntityId can = world.findBySaveId("can");
+    require(!format.tryLoadInto(world, format.save(world, {&can, 1}), added), "a save id that is taken is reported");
+    const EntityId copy = schema.clone(world, can);
+    require(format.tryLoadInto(world, format.save(world, {&copy, 1}), added) && added.size() == 1, "a part loads");
 }
 
 [[noreturn]] void expectTheMistake(const char* message) {

@@ -9,6 +9,7 @@
 #include "detail/files.hpp"
 #include "detail/migrations.hpp"
 #include "detail/parse.hpp"
+#include "detail/part_reader.hpp"
 #include "detail/replace_file.hpp"
 #include "detail/save_reader.hpp"
 #include "detail/save_writer.hpp"
@@ -21,9 +22,12 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace gamekit {
 
@@ -79,11 +83,31 @@ public:
         return *this;
     }
 
+    /// Lets a field that a save lacks take the value in the member's definition, and not the type's default. Throws
+    /// InvalidOperation if the format has no Definitions.
+    SaveFormat& useDefinitionDefaults() {
+        if (definitions_ == nullptr) {
+            detail::fail<InvalidOperation>({"SaveFormat::useDefinitionDefaults"},
+                                           "the format has no Definitions; pass them to its constructor");
+        }
+        definitionDefaults_ = true;
+        return *this;
+    }
+
     /// The World's state as text, the same for the same state. Throws InvalidOperation while commands are pending,
     /// and SaveError for a state that this format would not load.
     [[nodiscard]] std::string save(const World& world) const {
         std::string text;
         detail::raiseUnless<SaveError>(write("SaveFormat::save", world, text));
+        return text;
+    }
+
+    /// A part of the World as text, for `loadInto`: these members with all below them, and no contexts. A reference
+    /// that leaves the part is written as its target's save id, or else as null. Also throws StaleHandle for a dead
+    /// root.
+    [[nodiscard]] std::string save(const World& world, std::span<const EntityId> roots) const {
+        std::string text;
+        detail::raiseUnless<SaveError>(write("SaveFormat::save", world, text, roots));
         return text;
     }
 
@@ -123,6 +147,35 @@ public:
         return opened ? replaceState(detail::WorldAccess::core(world), {text, detail::nameOf(path), &text}) : opened;
     }
 
+    /// Adds the saved members to the World's own, and returns them in the order of the text. Contexts are skipped.
+    /// Throws LoadError, and changes nothing, if the text is bad, the members don't fit or one's save id is taken.
+    /// Hooks and observers run as in Definitions::instantiate.
+    std::vector<EntityId> loadInto(World& world, std::string_view text, std::string_view source = "save") const {
+        std::vector<EntityId> added;
+        detail::raiseUnless<LoadError>(tryLoadInto(world, text, added, source));
+        return added;
+    }
+
+    /// Like `loadInto`, but returns the failure. `added` is then empty.
+    FileResult tryLoadInto(World& world, std::string_view text, std::vector<EntityId>& added,
+                           std::string_view source = "save") const {
+        const detail::Site site{"SaveFormat::loadInto"};
+        detail::WorldCore& core = detail::WorldAccess::core(world);
+        added.clear();
+        core.storage.requireIdle(site);
+        requireUsable(site, core);
+        const detail::DefinitionLibrary noneYet;
+        detail::SavedOrigins origins{site.operation, library(noneYet), definitionDefaults_};
+        detail::DocumentReader document{source};
+        detail::PartReader reader{site.operation, schema(), origins, document, core};
+        FileResult result =
+            read(core, {text, source}, document, [&](const detail::Json& save) { return reader.read(save); });
+        if (result) {
+            added = reader.commit();
+        }
+        return result;
+    }
+
 private:
     static constexpr const char* kLoad = "SaveFormat::load";
 
@@ -157,7 +210,8 @@ private:
         schema().requireMatch(site.operation, core.storage.stores);
     }
 
-    FileResult write(const char* operation, const World& world, std::string& text) const {
+    FileResult write(const char* operation, const World& world, std::string& text,
+                     std::optional<std::span<const EntityId>> roots = {}) const {
         detail::WorldCore& core = detail::WorldAccess::core(world);
         requireUsable({operation}, core);
         if (!core.commands.isEmpty()) {
@@ -167,39 +221,47 @@ private:
         }
         const detail::StructuralGuard::ReadLock lock{core.storage.guard, detail::StructuralGuard::Reason::Query};
         const detail::DefinitionLibrary noneYet;
-        return detail::SaveWriter{operation, schema(), library(noneYet), core, text}.write(version_, maxBytes_);
+        for (const EntityId root : roots.value_or(std::span<const EntityId>{})) {
+            core.storage.requireAlive({operation, nullptr, root});
+        }
+        using Contexts = detail::SaveWriter::Contexts;
+        const auto places = roots ? detail::SavedPlaces{core.storage, *roots} : detail::SavedPlaces{core.storage};
+        detail::SaveWriter writer{operation, schema(), library(noneYet), core, places, text};
+        return writer.write(version_, maxBytes_, roots ? Contexts::LeftOut : Contexts::Saved);
     }
 
     FileResult replaceState(detail::WorldCore& core, const Input& input) const {
         core.storage.requireIdle({kLoad});
         requireUsable({kLoad}, core);
         detail::SnapshotData snapshot;
-        FileResult result = read(core, input, snapshot);
+        FileResult result = readSnapshot(core, input, snapshot);
         if (result) {
             detail::restore(schema(), core, snapshot);
         }
         return result;
     }
 
-    /// Parses a save and brings it up to this version.
-    FileResult open(const Input& input, detail::DocumentReader& document, detail::ParsedFile& save) const {
+    FileResult readSnapshot(detail::WorldCore& core, const Input& input, detail::SnapshotData& snapshot) const {
+        const detail::DefinitionLibrary noneYet;
+        detail::SavedOrigins origins{kLoad, library(noneYet), definitionDefaults_};
+        detail::DocumentReader document{input.source};
+        detail::SaveReader reader{kLoad, schema(), origins, document, snapshot};
+        return read(core, input, document, [&](const detail::Json& save) { return reader.read(save, core.storage); });
+    }
+
+    /// Parses a save, brings it up to this version, and hands it to `take`.
+    FileResult read(detail::WorldCore& core, const Input& input, detail::DocumentReader& document,
+                    const std::function<bool(const detail::Json&)>& take) const {
+        const auto lock = core.storage.lockForCallbacks(); // migrations and constructors are the game's code
+        detail::ParsedFile save;
         if (FileResult parsed = detail::parseDocument(input.text, input.source, maxBytes_, save); !parsed) {
             return parsed;
         }
         if (input.ownText != nullptr) {
             std::string{}.swap(*input.ownText);
         }
-        return detail::upgrade(document, save, version_, migrations_) ? FileResult{} : document.result();
-    }
-
-    FileResult read(detail::WorldCore& core, const Input& input, detail::SnapshotData& snapshot) const {
-        const detail::DefinitionLibrary noneYet;
-        const auto lock = core.storage.lockForCallbacks(); // migrations and constructors are the game's code
-        detail::DocumentReader document{input.source};
-        detail::SaveReader reader{kLoad, schema(), library(noneYet), document, snapshot};
-        detail::ParsedFile save;
-        FileResult opened = open(input, document, save);
-        return !opened || reader.read(save.root, core.storage) ? opened : document.result();
+        const bool good = detail::upgrade(document, save, version_, migrations_) && take(save.root);
+        return good ? FileResult{} : document.result();
     }
 
     const Schema* schema_;
@@ -207,6 +269,7 @@ private:
     const Definitions* definitions_ = nullptr;
     detail::Lifetime::Watch definitionsLife_;
     std::uint32_t version_;
+    bool definitionDefaults_ = false;
     std::size_t maxBytes_ = MAX_FILE_BYTES;
     detail::Migrations migrations_;
 };

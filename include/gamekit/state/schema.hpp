@@ -6,6 +6,7 @@
 #include "../ecs/world.hpp"
 #include "../reflect/fields.hpp"
 #include "detail/audit.hpp"
+#include "detail/parts/clone.hpp"
 #include "detail/schema_data.hpp"
 #include "detail/snapshot/capture.hpp"
 #include "detail/snapshot/checksum.hpp"
@@ -56,6 +57,7 @@ public:
     template <detail::NamedStoreKey Key>
     Schema& ignore(Key&& key) {
         data_.requireUnlisted({"Schema::ignore", &key});
+        data_.revise();
         data_.ignored.push_back(&key);
         return *this;
     }
@@ -98,6 +100,17 @@ public:
         detail::restore(data_, core, detail::StateAccess::data(snapshot));
     }
 
+    /// Copies a member and all below it, and returns the copy, which is a root. References within the subtree lead to
+    /// the copies, and others are kept. The copies get no save ids and nothing from ignored stores. Throws StaleHandle
+    /// or CapacityExceeded, and InvalidOperation under the guard. It fails, and runs hooks, as
+    /// Definitions::instantiate.
+    EntityId clone(World& world, MemberRef member) const { return clone(world, member, world); }
+
+    /// Like `clone`, into a World with the same keys. If that is another, references that leave the subtree are null.
+    EntityId clone(const World& from, MemberRef member, World& to) const {
+        return detail::clone(data_, detail::WorldAccess::core(from), member, detail::WorldAccess::core(to));
+    }
+
     /// A hash of all that `capture` would copy. It is the same on every platform and compiler.
     [[nodiscard]] std::uint64_t checksum(const World& world) const {
         return detail::checksum(data_, detail::WorldAccess::core(world));
@@ -127,6 +140,7 @@ private:
     Schema& addEntry(const KeyBase& key, decltype(detail::SchemaEntry::makeContext) makeContext) {
         static_assert(std::is_copy_constructible_v<T>, "simulation state must be copyable; otherwise use ignore(KEY)");
         data_.requireUnlisted({"Schema::add", &key});
+        data_.revise();
         data_.entries.push_back(detail::makeSchemaEntry<T>(key, makeContext));
         return *this;
     }

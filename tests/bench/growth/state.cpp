@@ -53,6 +53,34 @@ void snapshots(std::size_t n) {
     each("SyncTest::step", 3, [&](std::size_t) { require(!test.step(), "there is no desync"); });
 }
 
+/// Each step handles a few members, however many the World has.
+void parts(std::size_t n) {
+    Game game;
+    World& world = game.world;
+    const SaveFormat format{game.schema, 1};
+    const std::vector<EntityId> ids = shuffled(game.spawn(n));
+    for (std::size_t i = 0; i < n; ++i) {
+        world.put(ids[i], TARGET, ids[n - 1 - i]);
+        world.setSaveId(ids[i], nameOf(i));
+    }
+    each("clone each", n, [&](std::size_t i) { game.schema.clone(world, ids[i]); });
+    std::vector<std::string> texts(n / 10);
+    each("save a tenth, one by one", n / 10, [&](std::size_t i) { texts[i] = format.save(world, {&ids[i], 1}); });
+    each("dispose and loadInto each of those", n / 10, [&](std::size_t i) {
+        world.disposeEntity(ids[i]);
+        format.loadInto(world, texts[i]);
+    });
+    for (std::size_t i = n / 10; i + 1 < n; ++i) {
+        world.reparent(ids[i + 1], ids[i]);
+    }
+    EntityId copy;
+    step("clone a chain", [&] { copy = game.schema.clone(world, ids[n / 10]); });
+    const std::vector<EntityId> deepestFirst(ids.rbegin(), ids.rend() - static_cast<std::ptrdiff_t>(n / 10));
+    step("save a chain, given each member", [&] { use(format.save(world, deepestFirst)); });
+    const std::string chain = format.save(world, {&copy, 1});
+    step("loadInto a chain", [&] { format.loadInto(world, chain); });
+}
+
 void rollbacks(std::size_t n) {
     Game game;
     Snapshot snapshot;
@@ -172,6 +200,7 @@ void reloadedDefinitions(std::size_t n) {
 
 std::vector<Scene> stateScenes() {
     return {{"snapshots", 100'000, snapshots},
+            {"clones and parts", 50'000, parts},
             {"rollbacks", 10'000, rollbacks},
             {"save ids", 50'000, saveIds},
             {"definitions", 20'000, definitions},

@@ -128,6 +128,8 @@ ROWS = {
     "checksum/thinned-world": Row("checksum after disposing 2%", Within("memcpy", 6)),
     "checksum/lived-world": Row("checksum with definitions, children and 20% disposed", Within("memcpy", 6)),
     "checksum/lived-snapshot": Row("the same, of a Snapshot", Within("memcpy", 6)),
+    "clones/single": Row("clone", Within("instantiate", 2)),
+    "clones/family": Row("clone a parent with four children", Within("instantiate", 2)),
     "tracking/unchanged": Row("poll, nothing changed", Within("memcmp", 1.5)),
     "tracking/changed-1": Row("poll, 1% changed", Within("memcmp", 3)),
     "tracking/changed-all": Row("poll, all changed", Within("query", 4)),

@@ -20,6 +20,12 @@
 
 namespace gamekit::detail {
 
+// g++ 12 doesn't see that a Step takes its address back.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
+
 /// Walks a parsed file and knows the path to where it is. Each check returns false after recording why.
 class DocumentReader : Pinned {
 public:
@@ -219,5 +225,9 @@ private:
     std::string problem_;
     Vector<Json::Iterator> names_; // of each object that eachMember is in
 };
+
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC diagnostic pop
+#endif
 
 } // namespace gamekit::detail

@@ -4,32 +4,36 @@
 #include "../../core/detail/unwind.hpp"
 #include "../../ecs/detail/world_core.hpp"
 #include "../../state/detail/schema_data.hpp"
-#include "../../state/detail/snapshot/snapshot_data.hpp"
 #include "../file_limits.hpp"
 #include "../file_result.hpp"
 #include "file_keys.hpp"
 #include "saved_origins.hpp"
+#include "saved_places.hpp"
 #include "trial_load.hpp"
 #include "value_writer.hpp"
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace gamekit::detail {
 
-/// Writes a World as text: one line for each member, in id order.
+/// Writes a World, or a part of one, as text: one line for each member, in id order.
 class SaveWriter : Pinned {
 public:
+    enum class Contexts : bool { LeftOut, Saved };
+
     SaveWriter(const char* operation, const SchemaData& schema, const DefinitionLibrary* library,
-               const WorldCore& world, std::string& out)
+               const WorldCore& world, const SavedPlaces& places, std::string& out)
         : operation_{operation}, world_{world}, storage_{world.storage},
           components_{operation, schema, FileKeys::Kind::Components},
-          contexts_{operation, schema, FileKeys::Kind::Contexts}, origins_{operation, library}, out_{out},
-          values_{out, [this](EntityId id) { return storage_.ids().isAlive(id) ? places_[id.index()].ref : 0; }} {
+          contexts_{operation, schema, FileKeys::Kind::Contexts}, origins_{operation, library}, places_{places},
+          out_{out}, values_{out, [this](EntityId id) { return referenceTo(id); }} {
         for (std::size_t key = 0; key < components_.size(); ++key) {
             stores_.push_back(storage_.stores.find(*components_[key].key));
         }
@@ -41,18 +45,17 @@ public:
     }
 
     /// Fails rather than write what could not be loaded.
-    FileResult write(std::uint32_t version, std::size_t maxBytes) {
-        findPlaces();
+    FileResult write(std::uint32_t version, std::size_t maxBytes, Contexts contexts) {
         out_ += join({"{\n  \"gamekit\": ", toText(FILE_FORMAT_VERSION), ",\n  \"version\": ", toText(version)});
-        writeContexts();
+        writeContexts(contexts);
         out_ += ",\n  \"entities\": [";
-        for (std::uint32_t index = 0; index < places_.size() && problem_.empty() && out_.size() <= maxBytes; ++index) {
-            if (places_[index].ref != 0) {
-                out_ += places_[index].ref == 1 ? "\n    " : ",\n    ";
-                writeMember(storage_.ids().idAt(index));
-            }
+        for (std::uint32_t ref = 1; ref <= places_.size() && problem_.empty() && out_.size() <= maxBytes; ++ref) {
+            out_ += ref == 1 ? "\n    " : ",\n    ";
+            writeMember(ref);
         }
-        out_ += storage_.ids().liveCount() != 0 ? "\n  ]\n}\n" : "]\n}\n";
+        out_ += places_.size() != 0 ? "\n  ]" : "]";
+        writeExternal();
+        out_ += "\n}\n";
         if (problem_.empty() && out_.size() > maxBytes) {
             problem_ = join({operation_, ": the save is larger than the limit of ", toText(maxBytes),
                              " bytes; raise it with setMaxBytes"});
@@ -64,39 +67,33 @@ private:
     static constexpr std::size_t kContextDepth = 2;
     static constexpr std::size_t kMemberDepth = 3;
 
-    struct Place {
-        std::uint32_t ref = 0; // 0 for an index with no member
-        std::uint32_t parent = kNoIndex;
-        std::uint32_t order = 0;       // among its siblings, from 1
-        bool childrenShuffled = false; // their order is not their id order, so it must be written
-    };
-
-    void findPlaces() {
-        places_.resize(storage_.ids().indexCount());
-        for (std::uint32_t index = 0, count = 0; index < places_.size(); ++index) {
-            places_[index].ref = storage_.ids().isOccupied(index) ? ++count : 0;
+    ValueWriter::Reference referenceTo(EntityId id) {
+        if (!storage_.ids().isAlive(id)) {
+            return {};
         }
-        const auto follow = [&](std::uint32_t child, std::uint32_t parent, std::uint32_t previous) {
-            places_[child].parent = parent;
-            places_[child].order = previous != kNoIndex ? places_[previous].order + 1 : 1;
-            if (previous != kNoIndex && previous > child) {
-                (parent != kNoIndex ? places_[parent] : aboveRoots_).childrenShuffled = true;
-            }
-        };
-        std::uint32_t previousRoot = kNoIndex;
-        for (const EntityId root : rootIds(storage_)) {
-            storage_.hierarchy.parentsFirst(root.index(), [&](std::uint32_t index) {
-                follow(index, storage_.hierarchy.parentOf(index),
-                       index == root.index() ? previousRoot : storage_.hierarchy.previousOf(index));
-            });
-            previousRoot = root.index();
+        if (const std::uint32_t ref = places_.refAt(id.index()); ref != 0) {
+            return {ref};
         }
+        const std::string_view saveId = storage_.saveIds.nameOfLive(id);
+        if (!saveId.empty()) {
+            external_.insert(saveId);
+        }
+        return {0, saveId};
     }
 
-    void writeContexts() {
+    void writeExternal() {
+        const char* separator = ",\n  \"external\": [";
+        for (const std::string_view saveId : external_) {
+            out_ += std::exchange(separator, ", ");
+            values_.writeString(saveId, kContextDepth);
+        }
+        out_ += external_.empty() ? "" : "]";
+    }
+
+    void writeContexts(Contexts contexts) {
         out_ += ",\n  \"contexts\": {";
         bool any = false;
-        for (std::size_t key = 0; key < contexts_.size(); ++key) {
+        for (std::size_t key = 0; contexts == Contexts::Saved && key < contexts_.size(); ++key) {
             if (const void* value = world_.contexts.addressOf(*contexts_[key].key)) {
                 out_ += any ? ",\n    " : "\n    ";
                 writeValue(contexts_[key], {}, value, kContextDepth);
@@ -106,19 +103,19 @@ private:
         out_ += any ? "\n  }" : "}";
     }
 
-    void writeMember(EntityId id) {
-        const Place& place = places_[id.index()];
-        const bool isRoot = place.parent == kNoIndex;
-        out_.append("{\"ref\": ").append(std::to_string(place.ref));
-        writeName("saveId", storage_.saveIds.nameOf(storage_.ids(), id));
+    void writeMember(std::uint32_t ref) {
+        const SavedPlaces::Place& place = places_[ref];
+        const EntityId id = storage_.ids().idAt(place.index);
+        out_.append("{\"ref\": ").append(std::to_string(ref));
+        writeName("saveId", storage_.saveIds.nameOfLive(id));
         writeDefinition(id);
-        if (!isRoot) {
-            out_.append(", \"parent\": ").append(std::to_string(places_[place.parent].ref));
+        if (place.parent != 0) {
+            out_.append(", \"parent\": ").append(std::to_string(place.parent));
         }
-        if ((isRoot ? aboveRoots_ : places_[place.parent]).childrenShuffled) {
+        if (places_[place.parent].childrenShuffled) {
             out_.append(", \"order\": ").append(std::to_string(place.order));
         }
-        if (isRoot && !storage_.activity.isActive(id.index())) {
+        if (!storage_.isSwitchedOn(place.index)) {
             out_ += ", \"active\": false";
         }
         out_ += ", \"components\": {";
@@ -176,8 +173,8 @@ private:
     SavedOrigins origins_;
     std::vector<const SchemaEntry*> doubtful_; // those whose values are read back
     std::vector<const StoreRecord*> stores_;   // of `components_`
-    std::vector<Place> places_;                // by index
-    Place aboveRoots_;
+    const SavedPlaces& places_;
+    std::set<std::string_view> external_; // the save ids outside a part that it refers to
     std::string& out_;
     ValueWriter values_;
     std::string problem_;

@@ -2,6 +2,7 @@
 
 #include "../../core/detail/fail.hpp"
 #include "../../core/entity_id.hpp"
+#include "../../ecs/detail/storage/hierarchy.hpp"
 #include "../../reflect/detail/describe.hpp"
 #include "document_reader.hpp"
 #include "value_reader.hpp"
@@ -47,19 +48,17 @@ class SavedMembers {
 public:
     struct Member {
         std::uint32_t parent = kNoIndex;
-        std::uint32_t firstChild = kNoIndex;
-        std::uint32_t nextSibling = kNoIndex;
+        bool active = true;
         std::uint64_t order = UINT64_MAX; // those that give none come last
         const std::string* saveId = nullptr;
-        bool active = true;
     };
 
     SavedMembers(DocumentReader& document, ValueReader& values) noexcept : document_{document}, values_{values} {}
 
     [[nodiscard]] const Member& operator[](std::size_t position) const noexcept { return members_[position]; }
 
-    bool read(const Json& entities) {
-        members_.resize(entities.size());
+    bool read(const Json& entities, std::size_t count) {
+        members_.resize(count);
         const auto each = [&](bool (SavedMembers::*step)(const Json&, std::uint32_t)) {
             return document_.eachElement(entities, [&](std::size_t position, const Json& entity) {
                 return (this->*step)(entity, static_cast<std::uint32_t>(position));
@@ -72,13 +71,17 @@ public:
         return refuseCycle();
     }
 
+    /// kNoIndex if there is none.
+    [[nodiscard]] std::uint32_t findBySaveId(std::string_view saveId) const {
+        const auto found = saveIds_.find(saveId);
+        return found != saveIds_.end() ? found->second : kNoIndex;
+    }
+
     /// Finds the entity that a `ref` number or a save id stands for.
     bool find(const Json& reference, std::uint32_t& position) {
         if (reference.isString()) {
-            const std::string_view saveId = reference.text();
-            const auto found = saveIds_.find(saveId);
-            position = found != saveIds_.end() ? found->second : kNoIndex;
-            return position != kNoIndex || refuseDangling("save id", inQuotes(saveId));
+            position = findBySaveId(reference.text());
+            return position != kNoIndex || refuseDangling(" has the save id", inQuotes(reference.text()));
         }
         std::uint64_t ref = 0;
         if (!document_.expect(reference.isNumber(), reference, "an entity's ref, its save id or null") ||
@@ -86,33 +89,22 @@ public:
             return false;
         }
         position = refs_.find(static_cast<std::uint32_t>(ref));
-        return position != kNoIndex || refuseDangling("ref", toText(ref));
+        return position != kNoIndex || refuseDangling(" has the ref", toText(ref));
     }
 
-    /// Visits the trees in order, parents before children, as `visit(position, previous sibling or kNoIndex)`.
+    /// Visits the trees in order, parents before children, as `visit(position, member)`.
     template <class Visitor>
     void parentsFirst(Visitor visit) const {
-        std::uint32_t previous = kNoIndex;
-        for (std::uint32_t at = firstRoot_; at != kNoIndex;) {
-            visit(at, previous);
-            if (members_[at].firstChild != kNoIndex) {
-                previous = kNoIndex;
-                at = members_[at].firstChild;
-                continue;
-            }
-            while (members_[at].nextSibling == kNoIndex && members_[at].parent != kNoIndex) {
-                at = members_[at].parent;
-            }
-            previous = at;
-            at = members_[at].nextSibling;
+        for (const std::uint32_t root : roots_) {
+            hierarchy_.parentsFirst(root, [&](std::uint32_t position) { visit(position, members_[position]); });
         }
     }
 
-private:
     bool refuseDangling(const char* what, const std::string& name) {
-        return document_.refuse({"no entity in the file has the ", what, " ", name, "; correct it, or write null"});
+        return document_.refuse({"no entity in the file", what, " ", name, "; correct it, or write null"});
     }
 
+private:
     bool refuseRepeat(const char* what, const std::string& name, std::uint32_t holder) {
         return document_.refuse({"entities[", toText(holder), "] already has the ", what, " ", name, "; change one"});
     }
@@ -144,11 +136,7 @@ private:
         Member& member = members_[position];
         const auto readParent = [&](const Json& node) { return node.isNull() || find(node, member.parent); };
         const auto readOrder = [&](const Json& node) { return document_.readWhole(node, 0, UINT32_MAX, member.order); };
-        const auto readActive = [&](const Json& node) {
-            return member.parent == kNoIndex
-                       ? values_.read(node, *describe<bool>(), &member.active)
-                       : document_.refuse({"a nested entity is active when its root is; move this to the root"});
-        };
+        const auto readActive = [&](const Json& node) { return values_.read(node, *describe<bool>(), &member.active); };
         return document_.ifPresent(entity, "parent", readParent) && document_.ifPresent(entity, "order", readOrder) &&
                document_.ifPresent(entity, "active", readActive);
     }
@@ -164,11 +152,14 @@ private:
         if (!std::is_sorted(sorted.begin(), sorted.end(), before)) {
             std::sort(sorted.begin(), sorted.end(), before);
         }
-        for (; !sorted.empty(); sorted.pop_back()) {
-            Member& member = members_[sorted.back()];
-            std::uint32_t& first = member.parent != kNoIndex ? members_[member.parent].firstChild : firstRoot_;
-            member.nextSibling = first;
-            first = sorted.back();
+        for (const std::uint32_t position : sorted) {
+            if (const std::uint32_t parent = members_[position].parent; parent == kNoIndex) {
+                roots_.push_back(position);
+            } else {
+                hierarchy_.pages().prepare(position, Room::Head);
+                hierarchy_.pages().prepare(parent, Room::Head);
+                hierarchy_.link(position, parent);
+            }
         }
     }
 
@@ -176,7 +167,7 @@ private:
     bool refuseCycle() {
         constexpr std::size_t mostNamed = 8;
         std::vector<bool> seen(members_.size());
-        parentsFirst([&](std::uint32_t position, std::uint32_t) { seen[position] = true; });
+        parentsFirst([&](std::uint32_t position, const Member&) { seen[position] = true; });
         auto start = static_cast<std::uint32_t>(std::find(seen.begin(), seen.end(), false) - seen.begin());
         if (start == members_.size()) {
             return true;
@@ -199,7 +190,8 @@ private:
     DocumentReader& document_;
     ValueReader& values_;
     std::vector<Member> members_;
-    std::uint32_t firstRoot_ = kNoIndex;
+    std::vector<std::uint32_t> roots_;
+    Hierarchy hierarchy_;
     RefTable refs_;
     // Ordered, because a file could choose keys that collide in a hash table.
     std::map<std::string, std::uint32_t, std::less<>> saveIds_;

@@ -4,6 +4,7 @@
 #include "../../core/detail/vector.hpp"
 #include "../../ecs/detail/objects/origins.hpp"
 #include "../../state/detail/definitions/definition_library.hpp"
+#include "../../state/detail/definitions/flattener.hpp"
 #include "../file_limits.hpp"
 #include "text.hpp"
 
@@ -11,6 +12,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,8 +23,13 @@ namespace gamekit::detail {
 class SavedOrigins {
 public:
     /// Without a `library`, names are kept but not checked, and nothing is dressed.
-    SavedOrigins(const char* operation, const DefinitionLibrary* library) noexcept
-        : operation_{operation}, library_{library} {}
+    /// With `givesModels`, it also has the definitions' values, for a load to read over.
+    SavedOrigins(const char* operation, const DefinitionLibrary* library, bool givesModels = false) noexcept
+        : operation_{operation}, library_{library} {
+        if (givesModels) {
+            flattener_.emplace(*library, Flattener::Parts::Values);
+        }
+    }
 
     [[nodiscard]] const Vector<std::shared_ptr<const Origin>>& list() const noexcept { return list_; }
 
@@ -40,8 +47,17 @@ public:
         if (definition != nullptr) {
             origin->dressers = dressersOf(*definition);
         }
+        if (definition != nullptr && flattener_) {
+            models_.push_back(flattener_->flatten(*definition).values);
+        }
         list_.push_back(std::move(origin));
         return numbers_[list_.back()->name] = static_cast<std::uint32_t>(list_.size());
+    }
+
+    /// The value that an origin's definition has for a component, or null.
+    [[nodiscard]] const DefinedValue* modelOf(std::uint32_t number, const KeyBase& key) const {
+        const DefinedValue* const model = number != 0 && flattener_ ? models_[number - 1].find(&key) : nullptr;
+        return model != nullptr && model->value ? model : nullptr;
     }
 
     [[nodiscard]] std::string whyRefused(std::string_view name) const {
@@ -78,6 +94,8 @@ private:
     Vector<std::shared_ptr<const Origin>> list_;
     std::map<std::string_view, std::uint32_t> numbers_; // the names are those in `list_`
     std::map<const DefinitionData*, Vector<Dresser>> dressers_;
+    std::optional<Flattener> flattener_;
+    Vector<ValueList> models_; // by number less one
 };
 
 } // namespace gamekit::detail

@@ -8,6 +8,7 @@
 #include "value_reader.hpp"
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -31,8 +32,12 @@ inline FileResult tryReadingBack(const SchemaEntry& entry, std::string_view text
         return parsed;
     }
     // As in a load, the ids rise with the refs and are not alive.
-    const auto resolve = [](const Json& reference, EntityId& id) {
-        id = IdBits::make(static_cast<std::uint32_t>(reference.integer()), (kRetiredGeneration << kTagBits) | 1U);
+    std::map<std::string_view, std::uint64_t> external;
+    const auto resolve = [&](const Json& reference, EntityId& id) {
+        const std::uint64_t index = reference.isNumber()
+                                        ? reference.integer()
+                                        : external.emplace(reference.text(), kNoIndex - external.size()).first->second;
+        id = IdBits::make(static_cast<std::uint32_t>(index), (kRetiredGeneration << kTagBits) | 1U);
         return true;
     };
     DocumentReader document{source};

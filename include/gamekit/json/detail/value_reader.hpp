@@ -84,8 +84,8 @@ private:
 
     bool readId(const Json& node, void* value) {
         EntityId id;
-        nullIds_ += node.isNull() ? 1U : 0U;
         const bool good = node.isNull() || resolve_(node, id);
+        nullIds_ += id ? 0U : 1U;
         writeAs(value, id);
         return good;
     }

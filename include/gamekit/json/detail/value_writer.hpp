@@ -25,10 +25,16 @@ namespace gamekit::detail {
 /// Writes values as JSON that ValueReader reads back exactly.
 class ValueWriter {
 public:
-    /// The number that the file gives an entity, or 0 if it is not alive.
-    using Numbering = std::function<std::uint32_t(EntityId)>;
+    /// How the file refers to an entity: by its number, or else by its save id, or else as null.
+    struct Reference {
+        [[nodiscard]] bool isNull() const noexcept { return number == 0 && saveId.empty(); }
 
-    ValueWriter(std::string& out, Numbering numberOf) noexcept : out_{out}, numberOf_{std::move(numberOf)} {}
+        std::uint32_t number = 0;
+        std::string_view saveId = {};
+    };
+    using Naming = std::function<Reference(EntityId)>;
+
+    ValueWriter(std::string& out, Naming referenceTo) noexcept : out_{out}, referenceTo_{std::move(referenceTo)} {}
 
     /// Why what has been written could not be loaded, or null.
     [[nodiscard]] const char* problem() const noexcept { return problem_; }
@@ -49,7 +55,7 @@ public:
         case ValueKind::String:
             return writeString(as<std::string>(value), depth);
         case ValueKind::Id:
-            return writeReference(readAs<EntityId>(value));
+            return writeReference(readAs<EntityId>(value), depth);
         case ValueKind::Record:
         case ValueKind::Tuple:
             return writeParts(type, value, depth);
@@ -85,9 +91,12 @@ public:
         out_ += ": ";
     }
 
-    void writeReference(EntityId id) {
-        const std::uint32_t number = numberOf_(id);
-        out_ += number != 0 ? std::to_string(number) : "null";
+    void writeReference(EntityId id, std::size_t depth) {
+        if (const Reference reference = referenceTo_(id); !reference.saveId.empty()) {
+            writeString(reference.saveId, depth);
+        } else {
+            out_ += reference.number != 0 ? std::to_string(reference.number) : "null";
+        }
         ++references_;
     }
 
@@ -125,7 +134,7 @@ private:
         const std::size_t referencesBefore = references_;
         Encoded encoded{type, value};
         write(encoded.type(), encoded.get(), depth);
-        const auto asLoaded = [&](EntityId id) { return numberOf_(id) != 0 ? id : EntityId{}; };
+        const auto asLoaded = [&](EntityId id) { return referenceTo_(id).isNull() ? EntityId{} : id; };
         std::string why;
         if (problem_ == nullptr &&
             ((references_ != referencesBefore && !remapIds(encoded.type(), encoded.get(), asLoaded)) ||
@@ -231,7 +240,7 @@ private:
     }
 
     std::string& out_;
-    Numbering numberOf_;
+    Naming referenceTo_;
     std::size_t references_ = 0;
     const char* problem_ = nullptr;
 };

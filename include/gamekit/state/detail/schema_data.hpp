@@ -113,6 +113,10 @@ struct SchemaData {
         }
     }
 
+    /// Call before changing which stores are added or ignored.
+    void revise() { revision = makeShared<char>(); }
+
+    std::shared_ptr<const void> revision; // the same only for Schemas with the same keys
     Vector<SchemaEntry> entries;
     Vector<const KeyBase*> ignored;
     Vector<const KeyBase*> ignoredContexts; // only an audit asks

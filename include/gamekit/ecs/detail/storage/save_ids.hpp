@@ -63,6 +63,9 @@ public:
         }
     }
 
+    /// Takes back any name that `assign` has just given, for a birth that failed.
+    void withdraw(EntityId id) noexcept { table_->forget(table_->numberOf(id)); }
+
     /// Visits each named live member, in no fixed order.
     template <KnowsLiveIds Ids, class Visitor>
     void each(const Ids& ids, Visitor visit) const {

@@ -60,6 +60,13 @@ public:
         return record.canMark(index) && (record.marks_[index / kBlockSize][index % kBlockSize] & record.markBit_) != 0;
     }
 
+    /// True if no store but those of its shape can hold the entity.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isOnlyInShape(std::uint32_t index) const noexcept {
+        bool only = custom_.empty();
+        eachMark(index, [&](std::uint32_t) { only = false; });
+        return only;
+    }
+
     /// True if every store is direct.
     [[nodiscard]] bool areAllDirect() const noexcept {
         std::uint32_t indirect = 0;

@@ -42,6 +42,11 @@ public:
 
     [[nodiscard]] std::size_t rootCount() const noexcept { return ids().liveCount() - hierarchy.childCount(); }
 
+    /// False for an inactive root, and for a child that is switched off.
+    [[nodiscard]] bool isSwitchedOn(std::uint32_t index) const noexcept {
+        return activity.isActive(index) || (hierarchy.parentOf(index) != kNoIndex && !activity.isSwitchedOff(index));
+    }
+
     /// True for a live member that is losing its values, and for those that leave with it.
     [[nodiscard]] bool isLeaving(EntityId id) const noexcept {
         const EntityId losing = departures.memberLosingValues();

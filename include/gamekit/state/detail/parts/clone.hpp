@@ -1,0 +1,177 @@
+#pragma once
+
+#include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/hash_index.hpp"
+#include "../../../core/detail/unwind.hpp"
+#include "../../../core/detail/vector.hpp"
+#include "../../../ecs/detail/world_core.hpp"
+#include "../../../reflect/detail/value_ids.hpp"
+#include "../schema_data.hpp"
+#include "clone_recipes.hpp"
+#include "graft.hpp"
+
+#include <cstddef>
+#include <cstdint>
+
+namespace gamekit::detail {
+
+/// Copies one subtree into a Graft, whose members are numbered parents first.
+class Cloner : Pinned {
+public:
+    static constexpr const char* kOperation = "Schema::clone";
+
+    Cloner(const SchemaData& schema, WorldCore& from, WorldCore& to, Graft& graft, std::size_t count)
+        : schema_{schema}, from_{from}, source_{from.storage}, to_{to}, graft_{graft},
+          originals_{graft.allocate<EntityId>(count)} {}
+
+    void copy(EntityId top, CloneRecipes& recipes) {
+        const StructuralGuard::ReadLock reading{from_.storage.guard, StructuralGuard::Reason::Query};
+        const auto lock = to_.storage.lockForCallbacks();
+        std::uint32_t parent = kNoIndex;
+        source_.hierarchy.parentsFirst(top.index(), [&](std::uint32_t index) {
+            const std::uint32_t number = graft_.size();
+            // The parent is the member before, or one above that.
+            while (parent != kNoIndex && originals_[parent].index() != source_.hierarchy.parentOf(index)) {
+                parent = graft_[parent].parent;
+            }
+            const EntityId original = originals_[number] = source_.ids().idAt(index);
+            add(original, recipes.of(kOperation, to_, schema_, source_, original));
+            graft_.place(number, parent, source_.isSwitchedOn(index));
+            parent = number;
+        });
+        for (const Pending* value = pending_; value != nullptr; value = value->next) {
+            remap(*value);
+        }
+    }
+
+private:
+    static constexpr std::uint32_t kMostSearched = 16;
+
+    /// A copy that still has the ids of the original.
+    struct Pending {
+        const SchemaEntry* entry;
+        void* value;
+        EntityId holder;
+        const Pending* next;
+    };
+
+    [[nodiscard]] bool isSameWorld() const noexcept { return &from_ == &to_; }
+
+    void add(EntityId original, const CloneRecipe& recipe) {
+        Graft::Member& member = graft_.add(*recipe.plan);
+        const std::uint32_t origin = source_.records[original.index()].origin;
+        member.origin = origin == 0 || isSameWorld() ? origin : graft_.adopt(from_.origins.share(origin));
+        for (std::size_t position = 0; position < recipe.entries.size(); ++position) {
+            const SchemaEntry& entry = schema_.entries[recipe.entries[position]];
+            const StoreRecord* store =
+                isSameWorld() ? recipe.plan->entries[position].record : source_.stores.find(*entry.key);
+            const void* const value = store->find(original);
+            void* const copy = graft_.build(*entry.type, [&](void* place) { entry.type->copyConstruct(place, value); });
+            member.values[position] = copy;
+            if (entry.holdsIds) {
+                pending_ = ::new (graft_.allocate<Pending>(1)) Pending{&entry, copy, original, pending_};
+            }
+        }
+    }
+
+    void remap(const Pending& copy) {
+        const Site site{kOperation, copy.entry->key, copy.holder};
+        const auto map = [this](EntityId id) {
+            const std::uint32_t number = numberOf(id);
+            return number != kNoIndex ? graft_[number].id : isSameWorld() ? id : EntityId{};
+        };
+        if (!remapIds(*copy.entry->description, copy.value, map, ValueWalk{site})) {
+            fail<InvalidOperation>(site, "a codec's decode refuses the copy's ids; in another World, those that leave "
+                                         "the subtree are null");
+        }
+    }
+
+    std::uint32_t numberOf(EntityId original) {
+        if (graft_.size() <= kMostSearched) {
+            for (std::uint32_t number = 0; number < graft_.size(); ++number) {
+                if (originals_[number] == original) {
+                    return number;
+                }
+            }
+            return kNoIndex;
+        }
+        if (index_.size() == 0) {
+            index_.reserveMore(graft_.size());
+            for (std::uint32_t number = 0; number < graft_.size(); ++number) {
+                index_.add(hashOfNumber(originals_[number].index()), originals_ + number);
+            }
+        }
+        const EntityId* const found =
+            index_.find(hashOfNumber(original.index()), [&](const EntityId* known) { return *known == original; });
+        return found != nullptr ? static_cast<std::uint32_t>(found - originals_) : kNoIndex;
+    }
+
+    const SchemaData& schema_;
+    WorldCore& from_;
+    const Storage& source_;
+    WorldCore& to_;
+    Graft& graft_;
+    EntityId* originals_; // by number
+    const Pending* pending_ = nullptr;
+    HashIndex<const EntityId*> index_;
+};
+
+GAMEKIT_DETAIL_NOINLINE inline EntityId cloneChecked(const SchemaData& schema, WorldCore& from, MemberRef member,
+                                                     WorldCore& to) {
+    const Site site{Cloner::kOperation};
+    const char* const remedy = "call it afterwards";
+    static_cast<void>(to.storage.hasRoom(site, remedy));
+    const EntityId top = from.objects.requireId(site.operation, member);
+    if (&from != &to) {
+        schema.requireMatch(site.operation, from.storage.stores);
+    }
+    CloneRecipes& recipes = CloneRecipes::obtain(site.operation, to, schema);
+    std::size_t count = 0;
+    from.storage.hierarchy.parentsFirst(top.index(), [&](std::uint32_t) { ++count; });
+    if (!to.storage.hasRoom(site, remedy, count)) {
+        to.storage.capacity.failFull(site);
+    }
+    Graft graft{to, count};
+    Cloner{schema, from, to, graft, count}.copy(top, recipes);
+    graft.commit();
+    return graft[0].id;
+}
+
+/// Copies a lone, active member of plain data straight from its slots. Null for any other.
+inline EntityId cloneDirect(const SchemaData& schema, WorldCore& world, EntityId original) noexcept {
+    Storage& storage = world.storage;
+    if (!storage.canAdmit() || !storage.ids().isAlive(original)) {
+        return {};
+    }
+    const std::uint32_t index = original.index();
+    const auto* const recipes = world.caches.find<CloneRecipes>();
+    const CloneRecipe* const recipe =
+        recipes != nullptr && recipes->isFor(storage, schema) ? recipes->find(storage, index) : nullptr;
+    const std::uint32_t origin = storage.records[index].origin;
+    if (recipe == nullptr || !recipe->flat || !world.spawner.isReady(*recipe->plan) ||
+        storage.hierarchy.firstChildOf(index) != kNoIndex || !storage.activity.isActive(index) ||
+        (origin != 0 && !world.origins.find(origin)->dressers.empty())) {
+        return {};
+    }
+    const SpawnPlan& plan = *recipe->plan;
+    const EntityId copy = world.spawner.spawnDirect(plan, origin, {});
+    for (const SpawnPlan::Entry& entry : plan.entries) {
+        const Column& column = entry.record->column();
+        const std::byte* const value = column.page(index / kBlockSize).at(index, column.type().size);
+        entry.record->addBytes<Arrival::WithSpawn>(entry.page, copy.index(), value);
+    }
+    for (const CloneRecipe::IdField& field : recipe->idFields) {
+        std::byte* const id = plan.entries[field.position].record->column().at(copy.index()) + field.offset;
+        if (readAs<EntityId>(id) == original) {
+            writeAs(id, copy);
+        }
+    }
+    return copy;
+}
+
+inline EntityId clone(const SchemaData& schema, WorldCore& from, MemberRef member, WorldCore& to) {
+    const EntityId copy = &from == &to ? cloneDirect(schema, to, from.objects.idOf(member)) : EntityId{};
+    return copy ? copy : cloneChecked(schema, from, member, to);
+}
+
+} // namespace gamekit::detail
