@@ -42,3 +42,4 @@ gamekit_refuses(visitors OBSERVER_WITHOUT_ID "write the observer as [](EntityId 
 gamekit_refuses(values REPEATED_ENUM_NAME "two values of this enum have one name")
 gamekit_refuses(values CODEC_WITHOUT_DECODE "needs a public `static Other encode(const T&)`")
 gamekit_refuses(values STRING_IN_PACKED_STRUCT "keep only plain data in the struct")
+gamekit_refuses(values TRACKED_WITHOUT_FIELDS "specialise gamekit::fields for the component")

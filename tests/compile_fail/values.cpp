@@ -1,3 +1,4 @@
+#include <gamekit/state/change_tracker.hpp>
 #include <gamekit/state/schema.hpp>
 
 #include <string>
@@ -42,6 +43,17 @@ inline constexpr auto gamekit::fields<Worker> =
     std::tuple{field("job", &Worker::job), field("lock", &Worker::lock), field("name", &Worker::name)};
 
 inline constexpr ComponentKey<Worker> WORKER{"worker"};
+
+struct Padded {
+    char mark;
+    double weight;
+};
+
+#ifdef TRACKED_WITHOUT_FIELDS
+template class gamekit::ChangeTracker<Padded>;
+#else
+template class gamekit::ChangeTracker<Worker>;
+#endif
 
 void describeWorkers(Schema& schema) {
     schema.add(WORKER);

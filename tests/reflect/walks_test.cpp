@@ -92,7 +92,7 @@ TEST_CASE("a value that holds itself is walked right up to the limit, and refuse
     Chain deep{GENERATE((kMaxValueDepth / 2) + 1, std::size_t{200'000})};
     const TypeDescription& type = *describe<Branch>();
     const auto refuses = [](auto walk) {
-        CHECK_THAT(messageOf<CapacityExceeded>(walk), ContainsSubstring("deeper than the limit of 1000"));
+        CHECK_THAT(messageOf<CapacityExceeded>(walk), ContainsSubstring("deeper than the limit of 512"));
     };
     refuses([&] { return hashOf(deep.root); });
     refuses([&] { return textOf(deep.root); });

@@ -121,8 +121,8 @@ Lines auditOf() {
 }
 
 TEST_CASE("an audit finds nothing in types whose members are all listed") {
-    CHECK(auditOf<support::EveryKind, support::Worker, support::Packed, support::Aligned>() == Lines{});
-    CHECK(auditOf<Derived, Tagged, Virtual, Tag, int>() == Lines{});
+    CHECK(auditOf<support::EveryKind, support::Worker, support::Packed, support::Aligned>().empty());
+    CHECK(auditOf<Derived, Tagged, Virtual, Tag, int>().empty());
 }
 
 TEST_CASE("an audit names a struct with a member that is neither a field nor transient") {
@@ -142,7 +142,7 @@ TEST_CASE("an audit names the stores and contexts that are neither added nor ign
     CHECK(schema.audit(world) == Lines{R"("sprite": the World's store is neither added nor ignored)",
                                        R"("volume": the World's context is neither added nor ignored)"});
     const std::uint64_t before = schema.ignore(sprite).checksum(world);
-    CHECK(schema.ignore(volume).audit(world) == Lines{});
+    CHECK(schema.ignore(volume).audit(world).empty());
     CHECK(schema.checksum(world) == before);
     CHECK_THROWS_AS(schema.add(volume), DuplicateRegistration);
     CHECK_THROWS_AS(schema.ignore(VALUE<int>), DuplicateRegistration);

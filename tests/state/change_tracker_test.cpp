@@ -127,6 +127,27 @@ TEST_CASE("a restore of another World's equal state replaces every id") {
     CHECK(polled(tracker) == "0v1:1+- 0v1:-+1");
 }
 
+TEST_CASE("a tracker of a relation reports its targets") {
+    static constexpr RelationKey follows{"follows"};
+    Scene s;
+    s.world.registerRelation(follows);
+    const Ids ids{s.spawn(0), s.spawn(1), s.spawn(2)};
+    ChangeTracker tracker{s.world, follows};
+    const auto targets = [&] {
+        Ids seen;
+        tracker.poll([&](EntityId id, const EntityId* before, const EntityId* after) {
+            seen = {id, before != nullptr ? *before : EntityId{}, after != nullptr ? *after : EntityId{}};
+        });
+        return seen;
+    };
+    s.world.relate(ids[0], follows, ids[1]);
+    CHECK(targets() == Ids{ids[0], {}, ids[1]});
+    s.world.relate(ids[0], follows, ids[2]);
+    CHECK(targets() == Ids{ids[0], ids[1], ids[2]});
+    s.world.disposeEntity(ids[2]);
+    CHECK(targets() == Ids{ids[0], ids[2], {}});
+}
+
 TEST_CASE("padding and transient members are no change, and floats compare by bits") {
     Scene s{ANY_STORE_KIND};
     s.addStores(VALUE<Padded>, VALUE<Worker>, VALUE<std::vector<float>>, VALUE<Handle>, VALUE<Point>);

@@ -23,9 +23,11 @@ class ChangeTracker {
                   "a ChangeTracker must tell values from padding: specialise gamekit::fields for the component");
 
 public:
-    /// Tracks a key, starting from no values. Throws MissingRegistration if the World has no store for it.
-    template <detail::NamedComponentKey Key>
-        requires std::same_as<detail::ValueOf<Key>, T>
+    /// Tracks a component or a relation's targets, starting from no values. Throws MissingRegistration if the World has
+    /// no store for it.
+    template <detail::NamedStoreKey Key>
+        requires(detail::NamedRelationKey<Key> ? std::same_as<T, EntityId>
+                                               : std::derived_from<std::remove_cvref_t<Key>, ComponentKey<T>>)
     ChangeTracker(const World& world, Key&& key)
         : copy_{detail::makeOwned<detail::TrackedCopy<T>>(detail::WorldAccess::core(world), key)} {}
 
@@ -52,5 +54,9 @@ private:
 /// Takes the component's type from the key.
 template <detail::NamedComponentKey Key>
 ChangeTracker(const World&, Key&&) -> ChangeTracker<detail::ValueOf<Key>>;
+
+/// A relation's values are its targets.
+template <detail::NamedRelationKey Key>
+ChangeTracker(const World&, Key&&) -> ChangeTracker<EntityId>;
 
 } // namespace gamekit

@@ -9,7 +9,8 @@
 namespace gamekit::detail {
 
 /// How many structs and containers may lie around a part of a value. Only a type that holds itself can come near it.
-inline constexpr std::size_t kMaxValueDepth = 1000;
+/// At this depth, an unoptimised walk still fits the 512 KiB of stack that some systems give a thread.
+inline constexpr std::size_t kMaxValueDepth = 512;
 
 /// What a walk over a value knows of its circumstances.
 struct ValueWalk {
