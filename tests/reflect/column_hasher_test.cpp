@@ -95,7 +95,7 @@ TEST_CASE("a word's digest changes with each byte of its fields, and with no pad
         *GENERATE(describe<float>(), describe<Mixed>(), describe<Padded>(), describe<Flagged>(),
                   describe<support::Packed>(), describe<std::array<Mixed, 11>>());
     const std::uint64_t bits =
-        GENERATE(ALL, ~std::uint64_t{0x8000'0100'0000'0011}, std::uint64_t{0x8000'0000'0000'0102});
+        GENERATE(std::uint64_t{ALL}, ~std::uint64_t{0x8000'0100'0000'0011}, std::uint64_t{0x8000'0000'0000'0102});
     const FlatLayout layout{type};
     std::mt19937 random{1};
     std::vector<std::uint8_t> page(64 * type.size);
