@@ -13,7 +13,8 @@ constexpr ComponentKey<std::set<EntityId>> CREW{"crew"};
 constexpr ComponentKey<std::map<EntityId, int>> WAGES{"wages"};
 constexpr ComponentKey<support::Leash> LEASH{"leash"};
 
-const std::string PAIR = R"("children": [{"name": "a", "definition": "leaf"}, {"name": "b", "definition": "leaf"}])";
+constexpr const char* PAIR =
+    R"("children": [{"name": "a", "definition": "leaf"}, {"name": "b", "definition": "leaf"}])";
 
 TEST_CASE("the fixture's references go to the members of each instance, also from merged values") {
     Studio studio;
@@ -42,16 +43,17 @@ TEST_CASE("the fixture's references go to the members of each instance, also fro
 TEST_CASE("a file's references may stand in sets, in the keys of maps and behind codecs") {
     Studio studio;
     studio.schema.add(CREW).add(WAGES).add(LEASH).registerStores(studio.world);
-    REQUIRE(studio.write(R"("leaf": {}, "ship": {)" + PAIR + R"(, "components":
-        {"crew": ["b", ".", "a"], "wages": [["b", 2], ["a", 1]], "leash": "b"}})") == "");
+    studio.accept(R"("leaf": {}, "ship": {)" + std::string{PAIR} + R"(, "components":
+        {"crew": ["b", ".", "a"], "wages": [["b", 2], ["a", 1]], "leash": "b"}})");
     studio.make("ship");
     const EntityId ship = studio.make("ship");
     const std::vector<EntityId> hands = studio.childrenOf(ship);
     CHECK(studio.world.getRequired(ship, CREW) == std::set{ship, hands[0], hands[1]});
     CHECK((studio.world.getRequired(ship, WAGES) == std::map<EntityId, int>{{hands[0], 1}, {hands[1], 2}}));
     CHECK(studio.world.getRequired(ship, LEASH).holder() == hands[1]);
-    CHECK_THAT(studio.write(R"("leaf": {}, "ship": {)" + PAIR + R"(, "components": {"crew": ["a", "a"]}})"),
-               ContainsSubstring("crew[1]: an earlier entry has this key"));
+    CHECK_THAT(
+        studio.write(R"("leaf": {}, "ship": {)" + std::string{PAIR} + R"(, "components": {"crew": ["a", "a"]}})"),
+        ContainsSubstring("crew[1]: an earlier entry has this key"));
 }
 
 TEST_CASE("a file keeps, redirects or clears a reference that C++ made, and C++ redirects a file's") {
@@ -61,9 +63,9 @@ TEST_CASE("a file keeps, redirects or clears a reference that C++ made, and C++ 
         .namedChild("a", "leaf")
         .namedChild("b", "leaf")
         .refer(".", CARGO, "a", &support::EveryKind::target);
-    REQUIRE(studio.write(R"("kept": {"extends": "base", "components": {"cargo": {"wide": 1}}},
+    studio.accept(R"("kept": {"extends": "base", "components": {"cargo": {"wide": 1}}},
                             "moved": {"extends": "base", "components": {"cargo": {"target": "b"}}},
-                            "cleared": {"extends": "base", "components": {"cargo": {"target": null}}})") == "");
+                            "cleared": {"extends": "base", "components": {"cargo": {"target": null}}})");
     studio.definitions.define("back").extends("moved").refer(".", CARGO, "a", &support::EveryKind::target);
     const std::pair<const char*, std::size_t> cases[] = {{"kept", 0}, {"moved", 1}, {"cleared", 2}, {"back", 0}};
     for (const auto& [name, rank] : cases) {
@@ -84,15 +86,15 @@ TEST_CASE("a file's reference to no child is refused with its place") {
     };
     Studio studio;
     for (const auto& [target, message] : cases) {
-        CHECK_THAT(
-            studio.write(R"("leaf": {}, "ship": {)" + PAIR + R"(, "components": {"aim": {"target": )" + target + "}}}"),
-            ContainsSubstring(std::string{"at definitions.ship.components.aim.target: "} + message));
+        CHECK_THAT(studio.write(R"("leaf": {}, "ship": {)" + std::string{PAIR} +
+                                R"(, "components": {"aim": {"target": )" + target + "}}}"),
+                   ContainsSubstring(std::string{"at definitions.ship.components.aim.target: "} + message));
     }
 }
 
 TEST_CASE("a reload that takes away a child that code refers to is refused") {
     Studio studio;
-    REQUIRE(studio.write(R"("leaf": {}, "ship": {)" + PAIR + "}") == "");
+    studio.accept(R"("leaf": {}, "ship": {)" + std::string{PAIR} + "}");
     studio.definitions.define("fleet").namedChild("first", "ship").refer(".", AIM, "first/b", &Aim::target);
     CHECK_THAT(studio.write(R"("leaf": {}, "ship": {})"),
                ContainsSubstring(R"("fleet" would break, because "ship" has no child named "b")"));

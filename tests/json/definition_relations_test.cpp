@@ -29,12 +29,12 @@ struct Dungeon : Studio {
             definitions.define("ruin").extends("gate").unrelate("lever", OPENS).relate(".", OPENS, "lever");
             return;
         }
-        REQUIRE(write(R"(
+        accept(R"(
             "gate": {"children": [{"name": "lever", "definition": "part", "components": {"opens": "door"}},
                                   {"name": "door", "definition": "part"}]},
             "arch": {"extends": "gate", "children": [{"name": "door", "remove": true}]},
             "ruin": {"extends": "gate", "components": {"opens": "lever"},
-                     "children": [{"name": "lever", "components": {"opens": null}}]})") == "");
+                     "children": [{"name": "lever", "components": {"opens": null}}]})");
     }
 
     /// The root, and then its children.
@@ -47,7 +47,7 @@ struct Dungeon : Studio {
             definitions.deferInstantiateNoId(world, name);
         }
         world.flush();
-        CHECK(detail::validate(world) == "");
+        CHECK(detail::validate(world).empty());
         Ids ids{world.idOf(world.entities().back())};
         for (const EntityId child : world.childrenOf(ids[0])) {
             ids.push_back(child);

@@ -56,7 +56,7 @@ TEST_CASE("files that load together may use each other, and a change to one reac
 
 TEST_CASE("a refusal names the file that is wrong, and nothing of any file is taken") {
     Studio studio;
-    REQUIRE(studio.write(shipWith(5), "a.json") == "");
+    studio.accept(shipWith(5), "a.json");
     studio.files.addText(fileOf(shipWith(6) + R"(, "raft": {})"), "a.json");
     const std::pair<const char*, const char*> cases[] = {
         {R"("boat": {)", "b.json, line 1: "},
@@ -78,12 +78,12 @@ TEST_CASE("a reload drops and moves its own definitions, and no others") {
     loadDefinitions(studio.definitions, studio.schema, fileOf(R"("loose": {})"), "units.json");
     DefinitionFiles mod;
     mod.addText(fileOf(R"("modded": {})"), "units.json").load(studio.definitions, studio.schema);
-    REQUIRE(studio.write(shipWith(5) + R"(, "raft": {})") == "");
+    studio.accept(shipWith(5) + R"(, "raft": {})");
     Definition raft = studio.definitions.edit("raft");
     const EntityId afloat = studio.make("raft");
 
     studio.files.clear();
-    REQUIRE(studio.write(shipWith(6), "moved.json") == "");
+    studio.accept(shipWith(6), "moved.json");
     CHECK(studio.hulls(studio.make("ship")) == "ship:6");
     CHECK(studio.world.definitionOf(afloat) == "raft");
     CHECK_THROWS_AS(studio.make("raft"), MissingRegistration);
@@ -97,14 +97,14 @@ TEST_CASE("a reload drops and moves its own definitions, and no others") {
 TEST_CASE("what code has added to a file's definition outlasts a reload, and so does its handle") {
     Studio studio;
     const std::string others = R"(, "flag": {}, "boat": {"extends": "ship", "components": {"pos": {"y": 2}}})";
-    REQUIRE(studio.write(shipWith(5) + others) == "");
+    studio.accept(shipWith(5) + others);
     int dressed = 0;
     studio.definitions.define("armed").set(ELITE, {});
     Definition ship = studio.definitions.edit("ship");
     ship.dress([&](Entity&) { ++dressed; }).set(POS, {7, 0}).child("flag").extends("armed");
 
     for (const int hp : {6, 7}) {
-        REQUIRE(studio.write(shipWith(hp) + others) == "");
+        studio.accept(shipWith(hp) + others);
         const EntityId id = studio.make("ship");
         CHECK(studio.hulls(id) == "ship:" + std::to_string(hp) + "(-)");
         CHECK(studio.world.getRequired(id, POS).x == 7);
@@ -121,7 +121,7 @@ TEST_CASE("a reload that would break what code builds on the files is refused") 
     const std::string dressed = R"("dressed": {})";
     const std::string base = R"(, "base": {"children": [{"name": "mast", "definition": "dressed"}]})";
     const std::string part = R"(, "part": {})";
-    REQUIRE(studio.write(dressed + base + part) == "");
+    studio.accept(dressed + base + part);
     studio.definitions.edit("dressed").dress([](Entity&) {}).child("part");
     studio.definitions.define("variant").extends("base").removeChild("mast");
     studio.definitions.define("unfinished").extends("later").removeChild("never");
@@ -137,7 +137,7 @@ TEST_CASE("a reload that would break what code builds on the files is refused") 
         CHECK_THAT(studio.write(text), ContainsSubstring(std::string{"units.json: "} + message));
         CHECK(studio.hulls(studio.make("base")) == "-(-(-))");
     }
-    CHECK(studio.write(dressed + base + part) == "");
+    CHECK(studio.write(dressed + base + part).empty());
 }
 
 TEST_CASE("reloading frees the old definitions' values") {
@@ -149,7 +149,7 @@ TEST_CASE("reloading frees the old definitions' values") {
     for (int round = 0; round < 50; ++round) {
         const std::string name = "round " + std::to_string(round);
         const std::string body = R"(": {"extends": "base", "components": {"counted": {"size": 1}}})";
-        REQUIRE(studio.write(replaced("\"same@, \"" + name + "@", "@", body)) == "");
+        studio.accept(replaced("\"same@, \"" + name + "@", "@", body));
         studio.world.disposeEntity(studio.make("same"));
         studio.world.disposeEntity(studio.make(name.c_str()));
     }

@@ -17,18 +17,18 @@ constexpr ComponentKey<NoDefault> UNMADE{"unmade"};
 constexpr ComponentKey<std::vector<NoDefault>> UNMADE_LIST{"unmadeList"};
 constexpr ComponentKey<int> SECOND_POS{"pos"};
 
-const std::string TANK = R"(
+constexpr const char* TANK = R"(
     "gun": {"components": {"hull": {"hp": 2, "name": "gun"}}},
     "tank": {"children": [{"name": "left", "definition": "gun", "components": {"hull": {"name": "port"}}},
                           "gun", {"name": "right", "definition": "gun"}]})";
 
 TEST_CASE("in a file, a variant overrides a named child field by field, replaces it or removes it") {
     Studio studio;
-    REQUIRE(studio.write(TANK + R"(,
+    studio.accept(std::string{TANK} + R"(,
         "a heavier": {"extends": "heavy", "children": [{"name": "left", "components": {"hull": {"name": "big"}}}]},
         "heavy": {"extends": "tank", "children": [{"name": "left", "components": {"hull": {"hp": 9}}}]},
         "fresh": {"extends": "heavy", "children": [{"name": "left", "definition": "gun"}]},
-        "light": {"extends": "heavy", "children": [{"name": "right", "remove": true}]})") == "");
+        "light": {"extends": "heavy", "children": [{"name": "right", "remove": true}]})");
     CHECK(studio.hulls(studio.make("tank")) == "-(port:2 gun:2 gun:2)");
     CHECK(studio.hulls(studio.make("heavy")) == "-(port:9 gun:2 gun:2)");
     CHECK(studio.hulls(studio.make("a heavier")) == "-(big:9 gun:2 gun:2)");
@@ -39,8 +39,8 @@ TEST_CASE("in a file, a variant overrides a named child field by field, replaces
 TEST_CASE("files and C++ change each other's named children") {
     Studio studio;
     studio.definitions.define("cart").namedChild("load", "gun", with(HULL, {7, "crate"}));
-    REQUIRE(studio.write(TANK + R"(,
-        "wagon": {"extends": "cart", "children": [{"name": "load", "components": {"hull": {"hp": 8}}}]})") == "");
+    studio.accept(std::string{TANK} + R"(,
+        "wagon": {"extends": "cart", "children": [{"name": "load", "components": {"hull": {"hp": 8}}}]})");
     studio.definitions.edit("tank").removeChild("left").overrideChild("right", with(HULL, {3, "new"}));
     CHECK(studio.hulls(studio.make("wagon")) == "-(crate:8)");
     CHECK(studio.hulls(studio.make("tank")) == "-(gun:2 new:3)");
@@ -74,7 +74,7 @@ TEST_CASE("a base that no loaded file defines is not mistaken for a misspelling 
         studio.write(R"("orc 2": {"extends": "orc 1"}, "orc 3": {"extends": "orc 1"}, "elf": {})");
     CHECK_THAT(refusal, ContainsSubstring(R"(.extends: unknown definition "orc 1"; no loaded file defines it)"));
     CHECK_THAT(refusal, !ContainsSubstring("did you mean") && !ContainsSubstring("elf"));
-    CHECK(studio.write(R"("orc 1": {})", "zoo.json") == "");
+    CHECK(studio.write(R"("orc 1": {})", "zoo.json").empty());
 }
 
 TEST_CASE("a definition file may name its JSON Schema") {
@@ -88,7 +88,7 @@ TEST_CASE("only the keys that a definition file names need to be readable") {
     studio.schema.add(DICE).add(UNMADE).add(UNMADE_LIST).add(SECOND_POS);
     studio.world.registerStore(DICE);
     studio.definitions.define("gambler").set(DICE, std::minstd_rand{7});
-    REQUIRE(studio.write(R"("x": {"extends": "gambler", "components": {"hull": {"hp": 3}}})") == "");
+    studio.accept(R"("x": {"extends": "gambler", "components": {"hull": {"hp": 3}}})");
     const EntityId id = studio.make("x");
     CHECK(studio.hulls(id) == "unnamed:3");
     CHECK((studio.world.getRequired(id, DICE) == std::minstd_rand{7}));

@@ -19,6 +19,11 @@ struct Studio : Game {
         return files.addText(fileOf(all), source).tryLoad(definitions, schema).message();
     }
 
+    /// The same, for a text that must load.
+    void accept(const std::string& all, const std::string& source = "units.json") {
+        files.addText(fileOf(all), source).load(definitions, schema);
+    }
+
     EntityId make(const char* name) { return definitions.instantiate(world, name); }
 
     /// The hulls of a member and all below it: "ship:80(gun:5 gun:6)".
