@@ -12,43 +12,48 @@ template <class E>
 class BasicSpot {
 public:
     BasicSpot() = default;
-    BasicSpot(E* entity) noexcept : object_{entity} {}
-    BasicSpot(E& entity) noexcept : object_{&entity} {}
+    GAMEKIT_DETAIL_INLINE BasicSpot(E* entity) noexcept : holder_{entity} {}
+    GAMEKIT_DETAIL_INLINE BasicSpot(E& entity) noexcept : holder_{&entity} {}
 
-    BasicSpot(Membership& world, std::uint32_t index) noexcept
-        : object_{index != kNoIndex ? world.objectAt(index) : nullptr}, world_{index != kNoIndex ? &world : nullptr},
-          index_{index} {}
+    BasicSpot(Membership& world, std::uint32_t index) noexcept {
+        if (index != kNoIndex) {
+            E* const object = world.objectAt(index);
+            holder_ = object != nullptr ? static_cast<void*>(object) : &world;
+            index_ = object != nullptr ? kNoIndex : index;
+        }
+    }
 
-    explicit operator bool() const noexcept { return object_ != nullptr || world_ != nullptr; }
+    GAMEKIT_DETAIL_INLINE explicit operator bool() const noexcept { return holder_ != nullptr; }
 
-    bool operator==(const BasicSpot& other) const noexcept {
-        return object_ != nullptr && other.object_ != nullptr ? object_ == other.object_ : index() == other.index();
+    GAMEKIT_DETAIL_INLINE bool operator==(const BasicSpot& other) const noexcept {
+        return isObject() && other.isObject() ? holder_ == other.holder_ : index() == other.index();
     }
 
     /// Null if it has none. A hook may have built it since this spot was found.
-    [[nodiscard]] E* object() const noexcept { return object_ != nullptr ? object_ : world_->objectAt(index_); }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE E* object() const noexcept {
+        return isObject() ? static_cast<E*>(holder_) : world()->objectAt(index_);
+    }
 
     /// Null unless it is a member.
-    [[nodiscard]] Membership* world() const noexcept { return object_ != nullptr ? nodeOf(*object_).owner : world_; }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Membership* world() const noexcept {
+        return isObject() ? node().owner : static_cast<Membership*>(holder_);
+    }
 
     /// kNoIndex unless it is a member.
     [[nodiscard]] std::uint32_t index() const noexcept {
-        if (object_ == nullptr) {
-            return index_;
-        }
-        return nodeOf(*object_).owner != nullptr ? nodeOf(*object_).id.index() : kNoIndex;
+        return isObject() && holder_ != nullptr && node().owner != nullptr ? node().id.index() : index_;
     }
 
-    [[nodiscard]] EntityState state() const noexcept {
-        return object_ != nullptr ? nodeOf(*object_).state.get() : world_->stateOf(index_);
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE EntityState state() const noexcept {
+        return isObject() ? node().state.get() : world()->stateOf(index_);
     }
 
-    [[nodiscard]] bool isSwitchedOff() const noexcept {
-        return object_ != nullptr ? nodeOf(*object_).state.isSwitchedOff() : world_->isSwitchedOff(index_);
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isSwitchedOff() const noexcept {
+        return isObject() ? node().state.isSwitchedOff() : world()->isSwitchedOff(index_);
     }
 
-    [[nodiscard]] BasicSpot parent() const noexcept {
-        return object_ != nullptr ? BasicSpot{nodeOf(*object_).parent} : kin(Membership::Kin::Parent);
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE BasicSpot parent() const noexcept {
+        return isObject() ? BasicSpot{node().parent} : kin(Membership::Kin::Parent);
     }
 
     /// A member's neighbour among the members.
@@ -58,12 +63,17 @@ public:
 
     /// Its place among the children of a member.
     [[nodiscard]] std::uint64_t place() const noexcept {
-        return world() != nullptr ? world()->placeOf(index()) : nodeOf(*object_).place;
+        return world() != nullptr ? world()->placeOf(index()) : node().place;
     }
 
 private:
-    E* object_ = nullptr;
-    Membership* world_ = nullptr;
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isObject() const noexcept { return index_ == kNoIndex; }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE const EntityNode& node() const noexcept {
+        return nodeOf(*static_cast<const E*>(holder_));
+    }
+
+    // Two words, so that it travels in registers.
+    void* holder_ = nullptr; // the object, or else the member's World
     std::uint32_t index_ = kNoIndex;
 };
 

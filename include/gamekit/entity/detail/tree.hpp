@@ -83,16 +83,9 @@ public:
     static void mirrorParent(E& child, E* parent) noexcept { nodeOf(child).parent = nodeOf(child).ancestor = parent; }
 
     /// The spot after `current` in a parents-first walk of `top`, or none.
-    static Spot next(Spot top, Spot current, bool descend = true) noexcept {
-        if (const Spot child = descend ? Order::first(current) : Spot{}) {
-            return child;
-        }
-        for (Spot at = current; at != top; at = at.parent()) {
-            if (const Spot sibling = Order::next(at)) {
-                return sibling;
-            }
-        }
-        return {};
+    GAMEKIT_DETAIL_INLINE static Spot next(Spot top, Spot current, bool descend = true) noexcept {
+        return top.world() == nullptr ? Spot{nextUnowned(*top.object(), *current.object(), descend)}
+                                      : nextMixed(top, current, descend);
     }
 
     /// Visits the objects, parents first.
@@ -110,34 +103,68 @@ public:
     /// Visits `top`, and then the unowned objects that are below it with no member in between, parents first.
     template <class Visitor>
     static void eachUnownedFrom(E& top, Visitor visit) {
-        for (E* at = &top; at != nullptr;) {
+        for (E* at = &top; at != nullptr; at = nextUnowned(top, *at, true)) {
             visit(*at);
-            E* following = nodeOf(*at).firstUnowned;
-            for (; following == nullptr && at != &top; at = nodeOf(*at).parent) {
-                following = nodeOf(*at).nextUnowned;
-            }
-            at = following;
         }
     }
 
     /// The exact reverse of a parents-first walk. The visitor may unlink and free what it is given.
     template <class Visitor>
     static void childrenFirst(Spot top, Visitor visit) {
-        for (Spot at = lastDescendant(top); at != top;) {
-            const Spot previous = Order::previous(at);
-            const Spot following = previous ? lastDescendant(previous) : at.parent();
+        const bool mixed = top.world() != nullptr;
+        for (Spot at = mixed ? lastDescendant(top) : lastUnownedBelow(*top.object()); at;) {
+            const Spot following = at == top ? Spot{} : mixed ? precedingMixed(at) : precedingUnowned(*at.object());
             visit(at);
             at = following;
         }
-        visit(top);
     }
 
 private:
-    static Spot lastDescendant(Spot at) noexcept {
+    // Only members have members below them, so most walks of objects need no World.
+
+    GAMEKIT_DETAIL_INLINE static E* nextUnowned(const E& top, const E& current, bool descend) noexcept {
+        E* following = descend ? nodeOf(current).firstUnowned : nullptr;
+        for (const E* at = &current; following == nullptr && at != &top; at = nodeOf(*at).parent) {
+            following = nodeOf(*at).nextUnowned;
+        }
+        return following;
+    }
+
+    static E& lastUnownedBelow(E& top) noexcept {
+        E* at = &top;
+        while (const E* first = nodeOf(*at).firstUnowned) {
+            at = nodeOf(*first).previousUnowned;
+        }
+        return *at;
+    }
+
+    static E& precedingUnowned(E& current) noexcept {
+        E& parent = *nodeOf(current).parent;
+        return nodeOf(parent).firstUnowned == &current ? parent : lastUnownedBelow(*nodeOf(current).previousUnowned);
+    }
+
+    GAMEKIT_DETAIL_NOINLINE static Spot nextMixed(Spot top, Spot current, bool descend) noexcept {
+        if (const Spot child = descend ? Order::first(current) : Spot{}) {
+            return child;
+        }
+        for (Spot at = current; at != top; at = at.parent()) {
+            if (const Spot sibling = Order::next(at)) {
+                return sibling;
+            }
+        }
+        return {};
+    }
+
+    GAMEKIT_DETAIL_NOINLINE static Spot lastDescendant(Spot at) noexcept {
         while (const Spot last = Order::last(at)) {
             at = last;
         }
         return at;
+    }
+
+    GAMEKIT_DETAIL_NOINLINE static Spot precedingMixed(Spot current) noexcept {
+        const Spot previous = Order::previous(current);
+        return previous ? lastDescendant(previous) : current.parent();
     }
 };
 

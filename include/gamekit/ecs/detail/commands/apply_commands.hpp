@@ -56,7 +56,7 @@ private:
         if (!record.isDirect() || errors_->failed()) { // after a failure, the preflight's view no longer holds
             return false;
         }
-        const Page& page = record.column().page(index / kBlockSize);
+        const PageSlice page = record.column().sliceOf(index);
         if (command.op == Op::Put || (page.wordOf(index) & bitOf(index)) == 0) {
             record.addBytes<Arrival::Later>(page, index, command.payload);
         } else {

@@ -23,13 +23,13 @@ public:
     /// Disposes a live member that has no object, no links, no sources and only direct values. False for any other.
     GAMEKIT_DETAIL_INLINE static bool disposeLone(Storage& storage, const Objects& objects, EntityId id) noexcept {
         const std::uint32_t index = id.index();
-        if (objects.objectAt(index) != nullptr ||
-            (storage.hierarchy.childCount() != 0 && storage.hierarchy.isLinked(index)) ||
-            !hasOnlyDirectValues(storage, index) || (!storage.relations.empty() && storage.relations.isTarget(id))) {
+        const Shape& shape = storage.shapeAt(index);
+        if (objects.objectAt(index) != nullptr || !storage.signatures.isDirect(index, shape) ||
+            (!storage.isFlat() && !loosen(storage, id))) [[unlikely]] {
             return false;
         }
-        dropDirectValues(storage, index);
-        storage.retire(id);
+        storage.signatures.dropDirectValues(index, shape, storage.stores);
+        storage.ids().release(id);
         return true;
     }
 
@@ -124,6 +124,16 @@ public:
     }
 
 private:
+    /// Makes a lone member active, as a free index is. False for one that is not lone.
+    GAMEKIT_DETAIL_NOINLINE static bool loosen(Storage& storage, EntityId id) noexcept {
+        if (!storage.signatures.customStores().empty() || storage.hierarchy.isLinked(id.index()) ||
+            (!storage.relations.empty() && storage.relations.isTarget(id))) {
+            return false;
+        }
+        storage.activity.reset(id.index());
+        return true;
+    }
+
     GAMEKIT_DETAIL_NOINLINE void disposeSubtree(EntityId id, FirstError& errors, Release release, OnFailure onFailure) {
         const std::uint32_t top = id.index();
         if (Entity* const object = objects_->objectAt(top)) {

@@ -26,7 +26,7 @@ struct SpawnPlan {
     struct Entry {
         const ComponentKeyBase* key;
         StoreRecord* record;
-        Page page; // in the ready block
+        PageSlice page; // in the ready block
     };
 
     static constexpr std::uint32_t kUnready = kNoBlock - 1;
@@ -43,8 +43,8 @@ struct SpawnPlan {
     std::size_t count = 0;
     std::uint32_t shape = 0;
     std::uint32_t readyBlock = kUnready; // all stores are direct, and have pages for this block
-    std::uint32_t readyWords = 0;        // which of its words those have slots for
-    Page records;                        // of the ready block
+    std::uint32_t readyWords = 0;        // which of its words the slices have slots for
+    PageSlice records;                   // of the ready block
 };
 
 /// Makes members that have values and no object.
@@ -57,7 +57,8 @@ public:
     GAMEKIT_DETAIL_INLINE EntityId spawn(bool required, KeyedValue<T>&... values) {
         if constexpr ((SmallPlainData<T> && ...)) {
             const std::array<const ComponentKeyBase*, sizeof...(T)> keys{values.key...};
-            if (const SpawnPlan* plan = find(keys); plan != nullptr && isReady(*plan)) [[likely]] {
+            if (const SpawnPlan* plan = recent_[hashOf(keys) % kRecentPlans];
+                plan != nullptr && plan->matches(keys) && isReady(*plan)) [[likely]] {
                 return spawnDirect(*plan, 0, {}, values.value...);
             }
             return spawnCopies<T...>(required, std::move(values)...);
@@ -69,16 +70,18 @@ public:
     [[nodiscard]] bool isReady(const SpawnPlan& plan) const noexcept {
         const IdPool& ids = storage_->ids();
         return plan.readyBlock == ids.openBlock(plan.shape) &&
-               (ids.state().blocks[plan.readyBlock].freeWords & plan.readyWords) != 0 && storage_->canAdmit();
+               ((plan.readyWords >> lowestBit(ids.state().blocks[plan.readyBlock].freeWords)) & 1U) != 0 &&
+               storage_->canAdmit();
     }
 
     /// Spawns by a ready plan, whose keys are those of `values` and then those of `rest`.
     template <class... T>
     GAMEKIT_DETAIL_INLINE EntityId spawnDirect(const SpawnPlan& plan, std::uint32_t origin,
                                                std::span<const void* const> rest, T&... values) noexcept {
-        const EntityId id = storage_->ids().allocateIn(plan.readyBlock);
-        storage_->records.enrol(plan.records, id.index(), origin);
+        Storage& storage = *storage_;
         const SpawnPlan::Entry* entry = plan.entries.data();
+        const EntityId id = storage.ids().allocateIn(plan.readyBlock);
+        storage.records.enrol(plan.records, id.index(), origin);
         (placeDirect(*entry++, id.index(), values), ...);
         copyDirect(entry, id.index(), rest);
         return id;
@@ -172,6 +175,8 @@ public:
     }
 
 private:
+    static constexpr std::size_t kRecentPlans = 128;
+
     GAMEKIT_DETAIL_INLINE static std::size_t hashOf(KeyList keys) noexcept {
         std::uint64_t sum = 0;
         for (const ComponentKeyBase* key : keys) {
@@ -197,13 +202,13 @@ private:
             return;
         }
         plan.readyBlock = index / kBlockSize;
-        plan.records = storage_->records.pages().pages()[plan.readyBlock];
-        bool whole = plan.records.pieces[1] != nullptr;
+        plan.records = storage_->records.pages().sliceOf(index);
+        bool split = storage_->records.pages().pages()[plan.readyBlock].isSplit();
         for (SpawnPlan::Entry& entry : plan.entries) {
-            entry.page = entry.record->column().page(plan.readyBlock);
-            whole = whole && entry.page.pieces[1] != nullptr;
+            entry.page = entry.record->column().sliceOf(index);
+            split = split || entry.record->column().page(plan.readyBlock).isSplit();
         }
-        plan.readyWords = whole ? kWholeBlock : 1;
+        plan.readyWords = !split ? kWholeBlock : wordInBlock(index) == 0 ? 1 : kWholeBlock - 1;
     }
 
     template <class T>
@@ -238,6 +243,10 @@ private:
         const Site site{required ? "World::spawn" : "World::trySpawn"};
         const bool room = storage_->hasRoom(site, "use deferSpawn");
         SpawnPlan& plan = planFor(site.operation, keys);
+        recent_[hashOf(keys) % kRecentPlans] = &plan;
+        if (isReady(plan)) { // it shares its place with another
+            return spawnDirect(plan, 0, {values, keys.size()});
+        }
         if (!room && required) {
             storage_->capacity.failFull(site);
         }
@@ -263,6 +272,7 @@ private:
 
     Storage* storage_;
     Objects* objects_;
+    const SpawnPlan* recent_[kRecentPlans] = {}; // a load nearer than the index
     HashIndex<SpawnPlan*> index_;
     Vector<Owned<SpawnPlan>> plans_;
 };

@@ -40,6 +40,11 @@ public:
     /// The page of a block below `blockCount`. In a pooled column, its slots hold cell numbers.
     [[nodiscard]] GAMEKIT_DETAIL_INLINE const Page& page(std::size_t block) const noexcept { return pages_[block]; }
 
+    /// For an index of a block below `blockCount`.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE PageSlice sliceOf(std::uint32_t index) const noexcept {
+        return page(index / kBlockSize).sliceOf(index);
+    }
+
     /// The bits of any 64 indices.
     [[nodiscard]] GAMEKIT_DETAIL_INLINE Word word(std::size_t word) const noexcept { return pages_.word(word); }
 
@@ -82,9 +87,13 @@ public:
         }
     }
 
-    /// Shows a value that has been built in a page of this column.
-    GAMEKIT_DETAIL_INLINE void show(const Page& within, std::uint32_t index) noexcept {
-        Word& bits = within.wordOf(index);
+    /// The word that has the bit of an index, whose block is below `blockCount`.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word& wordOf(std::uint32_t index) const noexcept {
+        return page(index / kBlockSize).wordOf(index);
+    }
+
+    /// Shows a value that has been built. `bits` is its word.
+    GAMEKIT_DETAIL_INLINE void show(Word& bits, std::uint32_t index) noexcept {
         const Word before = bits;
         bits = before | bitOf(index);
         if (before == 0) [[unlikely]] {
@@ -93,10 +102,9 @@ public:
         ++size_;
     }
 
-    /// Hides the value of an index, if there is one.
-    GAMEKIT_DETAIL_INLINE void hide(std::uint32_t index) noexcept {
-        if (has(index)) [[likely]] {
-            Word& bits = page(index / kBlockSize).wordOf(index);
+    /// Hides the value of an index, if there is one. `bits` is its word.
+    GAMEKIT_DETAIL_INLINE void hide(Word& bits, std::uint32_t index) noexcept {
+        if ((bits & bitOf(index)) != 0) [[likely]] {
             const Word after = bits ^ bitOf(index);
             bits = after;
             if (after == 0) [[unlikely]] {
@@ -125,12 +133,12 @@ public:
         ScopeExit undo{[&] { vacate(index); }};
         type_.moveConstruct(value, source);
         undo.dismiss();
-        show(page(index / kBlockSize), index);
+        show(wordOf(index), index);
         return value;
     }
 
     void erase(std::uint32_t index) noexcept {
-        hide(index);
+        hide(wordOf(index), index);
         type_.destroy(at(index));
         vacate(index);
     }

@@ -179,19 +179,21 @@ template <class T>
 
 GAMEKIT_DETAIL_INLINE bool isDirectlyChangeable(const Storage& storage, const StoreRecord* record,
                                                 EntityId id) noexcept {
-    return record != nullptr && record->isDirect() && !storage.guard.isHeld() && storage.ids().isAlive(id);
+    return record != nullptr && record->isDirect() && !storage.guard.isHeld() && storage.ids().isAlive(id) &&
+           id.index() / kBlockSize < record->column().blockCount();
 }
 
 template <class T>
-T& putValue(Storage& storage, const ComponentKeyBase& key, EntityId id, T& value) {
+inline T& putValue(Storage& storage, const ComponentKeyBase& key, EntityId id, T& value) {
     if constexpr (SmallPlainData<T>) {
         StoreRecord* const record = storage.stores.find(key);
         const std::uint32_t index = id.index();
-        if (isDirectlyChangeable(storage, record, id) && record->canMark(index) && record->column().hasSlot(index) &&
-            !record->column().has(index)) [[likely]] {
-            return *static_cast<T*>(
-                record->addPlain<Arrival::Later>(record->column().page(index / kBlockSize), index, sizeof(T),
-                                                 [&](void* place) { ::new (place) T(std::move(value)); }));
+        if (isDirectlyChangeable(storage, record, id) && record->canMark(index)) [[likely]] {
+            const PageSlice within = record->column().sliceOf(index);
+            if (within.memory != nullptr && (within.wordOf(index) & bitOf(index)) == 0) [[likely]] {
+                return *static_cast<T*>(record->addPlain<Arrival::Later>(
+                    within, index, sizeof(T), [&](void* place) { ::new (place) T(std::move(value)); }));
+            }
         }
         T copy(std::move(value)); // so that only this path needs the value in memory
         return *static_cast<T*>(writeValue(storage, "World::put", key, id, std::addressof(copy), false));
@@ -214,13 +216,15 @@ GAMEKIT_DETAIL_NOINLINE std::optional<T> removeIndirectValue(Storage& storage, c
 }
 
 template <class T>
-std::optional<T> removeValue(Storage& storage, const ComponentKeyBase& key, EntityId id) {
+inline std::optional<T> removeValue(Storage& storage, const ComponentKeyBase& key, EntityId id) {
     if constexpr (SmallPlainData<T>) {
         StoreRecord* const record = storage.stores.find(key);
-        if (isDirectlyChangeable(storage, record, id) && record->column().has(id.index())) [[likely]] {
-            T* const value = record->column().pagedAt<T>(id.index());
-            record->removePlain(id.index());
-            return std::optional<T>{std::in_place, std::move(*value)};
+        if (isDirectlyChangeable(storage, record, id)) [[likely]] {
+            const PageSlice within = record->column().sliceOf(id.index());
+            if (Word& bits = within.wordOf(id.index()); (bits & bitOf(id.index())) != 0) [[likely]] {
+                record->removePlain(bits, id.index());
+                return std::optional<T>{std::in_place, std::move(*valuesAt<T>(within.at(id.index(), sizeof(T))))};
+            }
         }
     }
     return removeIndirectValue<T>(storage, key, id);

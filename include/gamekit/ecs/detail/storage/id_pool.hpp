@@ -105,10 +105,11 @@ public:
     }
 
     /// Makes the lowest free slot of an open block live.
-    EntityId allocateIn(std::uint32_t block) noexcept {
+    GAMEKIT_DETAIL_INLINE EntityId allocateIn(std::uint32_t block) noexcept {
+        std::uint32_t* const stamps = state_.stamps.data();
         const std::uint32_t index = take(block);
         ++state_.liveCount;
-        return IdBits::make(index, state_.stamps[index] |= state_.tag);
+        return IdBits::make(index, stamps[index] |= state_.tag);
     }
 
     /// Sets an id aside, to be committed, burnt or cancelled.
@@ -132,18 +133,19 @@ public:
     }
 
     /// Makes a live id stale for good.
-    void release(EntityId id) noexcept {
+    GAMEKIT_DETAIL_INLINE void release(EntityId id) noexcept {
         --state_.liveCount;
         burn(id);
     }
 
     /// Makes a reserved id stale for good.
-    void burn(EntityId reserved) noexcept {
+    GAMEKIT_DETAIL_INLINE void burn(EntityId reserved) noexcept {
         const std::uint32_t next = reserved.generation() + 1;
-        state_.stamps[reserved.index()] = next << kTagBits;
+        std::uint32_t& stamp = state_.stamps[reserved.index()];
         if (next != kRetiredGeneration) [[likely]] {
             giveBack(reserved.index());
         }
+        stamp = next << kTagBits;
     }
 
     /// Undoes a reservation or an allocation that nobody has seen, with any blocks added since there were `blocks`.
@@ -271,7 +273,7 @@ private:
         return true;
     }
 
-    std::uint32_t take(std::uint32_t block) noexcept {
+    GAMEKIT_DETAIL_INLINE std::uint32_t take(std::uint32_t block) noexcept {
         IdBlock& from = state_.blocks[block];
         const std::uint32_t word = lowestBit(from.freeWords);
         const Word free = from.free[word];
@@ -288,7 +290,7 @@ private:
         return (block * kBlockSize) + (word * kWordSize) + lowestBit(free);
     }
 
-    void giveBack(std::uint32_t index) noexcept {
+    GAMEKIT_DETAIL_INLINE void giveBack(std::uint32_t index) noexcept {
         IdBlock& to = state_.blocks[index / kBlockSize];
         const std::uint32_t word = index % kBlockSize / kWordSize;
         if (to.freeWords == 0) [[unlikely]] {
@@ -319,7 +321,7 @@ private:
         own.tailStamp = own.reach < kBlockWords ? last : own.tailStamp;
     }
 
-    void open(std::uint32_t block) noexcept {
+    GAMEKIT_DETAIL_NOINLINE void open(std::uint32_t block) noexcept {
         Shape& shape = shapes_[state_.blocks[block].shape];
         shape.open[block / kWordSize] |= bitOf(block);
         shape.lowestOpen = block < shape.lowestOpen ? block : shape.lowestOpen;
@@ -347,7 +349,7 @@ private:
         }
         const std::size_t indices = (std::size_t{block} + 1) * kBlockSize;
         if (indices > state_.stamps.capacity() && indices > roomierStamps_.capacity()) {
-            roomierStamps_.reserve(indices + (indices / 2 / kBlockSize * kBlockSize));
+            roomierStamps_.reserve(indices + (indices / 4 / kBlockSize * kBlockSize));
         }
         shapes_[shape].open.growTo((block / kWordSize) + 1);
         state_.firstGenerations.reserve(std::size_t{block} + 1);

@@ -22,7 +22,25 @@ inline constexpr Word kNoWords[kBlockWords] = {};
 /// How many slots to make for an index in a head.
 enum class Room : bool { Head, Whole };
 
+/// A page's words, with one of its pieces.
+struct PageSlice {
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::byte* at(std::uint32_t index, std::size_t slotBytes) const noexcept {
+        return memory + (index % kBlockSize * slotBytes);
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word& wordOf(std::uint32_t index) const noexcept {
+        return words[wordInBlock(index)];
+    }
+
+    Word* words = nullptr;
+    std::byte* memory = nullptr; // null if the piece is missing
+};
+
 struct Page {
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE PageSlice sliceOf(std::uint32_t index) const noexcept {
+        return {words, pieceOf(index)};
+    }
+
     /// Where slot 0 is, or would be, in the piece that has this slot.
     [[nodiscard]] GAMEKIT_DETAIL_INLINE std::byte* pieceOf(std::uint32_t index) const noexcept {
         return pieces[index % kBlockSize >= kWordSize ? 1 : 0];

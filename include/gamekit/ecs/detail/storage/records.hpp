@@ -33,14 +33,12 @@ public:
     [[nodiscard]] const VersionedPages<MemberRecord>& pages() const noexcept { return records_; }
     [[nodiscard]] VersionedPages<MemberRecord>& pages() noexcept { return records_; }
 
-    /// Records a new root, whose page is `within`.
-    GAMEKIT_DETAIL_INLINE void enrol(const Page& within, std::uint32_t index, std::uint32_t origin) noexcept {
+    /// Records a new root, whose slot is in `within`.
+    GAMEKIT_DETAIL_INLINE void enrol(PageSlice within, std::uint32_t index, std::uint32_t origin) noexcept {
         records_.edit(within, index) = {counters_.nextRootPlace++, counters_.epoch, origin};
     }
 
-    void enrol(std::uint32_t index, std::uint32_t origin) noexcept {
-        enrol(records_.pages()[index / kBlockSize], index, origin);
-    }
+    void enrol(std::uint32_t index, std::uint32_t origin) noexcept { enrol(records_.sliceOf(index), index, origin); }
 
     /// Takes back the last `enrol`, of a birth that failed.
     void withdraw() noexcept { --counters_.nextRootPlace; }

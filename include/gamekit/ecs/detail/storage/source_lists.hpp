@@ -144,11 +144,11 @@ private:
 
     GAMEKIT_DETAIL_INLINE static void erase(Array& ids, std::uint32_t source) noexcept {
         EntityId* const all = ids.ids();
-        if (const std::uint32_t position = lowerBound(ids, source);
-            position < ids.size && all[position].index() == source) {
-            if (position != --ids.size) {
-                std::memmove(all + position, all + position + 1, (ids.size - position) * sizeof *all);
-            }
+        const std::uint32_t size = ids.size;
+        const std::uint32_t position = size != 0 && all[0].index() == source ? 0 : lowerBound(ids, source);
+        if (position < size && all[position].index() == source) {
+            ids.size = size - 1;
+            std::memmove(all + position, all + position + 1, (size - 1 - position) * sizeof *all);
         }
     }
 

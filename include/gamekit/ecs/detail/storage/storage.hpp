@@ -47,6 +47,12 @@ public:
         return activity.isActive(index) || (hierarchy.parentOf(index) != kNoIndex && !activity.isSwitchedOff(index));
     }
 
+    /// True if the World has no trees, inactive members, relations or custom stores for a disposal to think of.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isFlat() const noexcept {
+        return (hierarchy.childCount() | activity.inactiveCount() | relations.stores().size() |
+                signatures.customStores().size()) == 0;
+    }
+
     /// True for a live member that is losing its values, and for those that leave with it.
     [[nodiscard]] bool isLeaving(EntityId id) const noexcept {
         const EntityId losing = departures.memberLosingValues();

@@ -87,22 +87,24 @@ public:
         return index / kBlockSize < marks_.size() && marks_[index / kBlockSize] != nullptr;
     }
 
-    /// Adds paged plain data: `build(place)` makes a value of `size` bytes in the index's page, `within`.
+    /// Adds paged plain data: `build(place)` makes a value of `size` bytes in its slot of `within`.
     template <Arrival How, class Build>
-    GAMEKIT_DETAIL_INLINE void* addPlain(const Page& within, std::uint32_t index, std::size_t size,
+    GAMEKIT_DETAIL_INLINE void* addPlain(PageSlice within, std::uint32_t index, std::size_t size,
                                          Build build) noexcept {
+        // Every address is found before the first write, which loads might otherwise have to wait for.
         std::byte* const place = within.at(index, size);
-        build(place);
-        column_.show(within, index);
+        Word& bits = within.wordOf(index);
         if constexpr (How == Arrival::Later) {
             mark(index);
         }
+        column_.show(bits, index);
+        build(place);
         return place;
     }
 
     /// Adds paged plain data from its bytes.
     template <Arrival How>
-    GAMEKIT_DETAIL_INLINE void addBytes(const Page& within, std::uint32_t index, const void* value) noexcept {
+    GAMEKIT_DETAIL_INLINE void addBytes(PageSlice within, std::uint32_t index, const void* value) noexcept {
         const std::size_t size = column_.type().size;
         addPlain<How>(within, index, size, [&](std::byte* place) { copyValueBytes(place, value, size); });
     }
@@ -133,7 +135,7 @@ public:
     /// Adds or overwrites a relation's target.
     GAMEKIT_DETAIL_INLINE void relate(EntityId source, EntityId target) noexcept {
         unrelate(source.index());
-        addPlain<Arrival::Later>(column_.page(source.index() / kBlockSize), source.index(), sizeof target,
+        addPlain<Arrival::Later>(column_.sliceOf(source.index()), source.index(), sizeof target,
                                  [target](void* place) { ::new (place) EntityId{target}; });
         relation_->onRelated(source, target);
     }
@@ -142,7 +144,7 @@ public:
     GAMEKIT_DETAIL_INLINE void unrelate(std::uint32_t source) noexcept {
         if (column_.has(source)) {
             relation_->onUnrelated(source, *column_.pagedAt<EntityId>(source));
-            column_.hide(source);
+            removePlain(source);
         }
     }
 
@@ -156,7 +158,7 @@ public:
         return add(id, value);
     }
 
-    GAMEKIT_DETAIL_INLINE void overwriteBytes(const Page& within, std::uint32_t index, const void* value) noexcept {
+    GAMEKIT_DETAIL_INLINE void overwriteBytes(PageSlice within, std::uint32_t index, const void* value) noexcept {
         copyValueBytes(within.at(index, column_.type().size), value, column_.type().size);
     }
 
@@ -189,7 +191,12 @@ public:
     }
 
     /// Removes paged plain data, if the index has any. Its bytes stay until the next addition.
-    GAMEKIT_DETAIL_INLINE void removePlain(std::uint32_t index) noexcept { column_.hide(index); }
+    GAMEKIT_DETAIL_INLINE void removePlain(std::uint32_t index) noexcept {
+        if (index / kBlockSize < column_.blockCount()) [[likely]] {
+            removePlain(column_.wordOf(index), index);
+        }
+    }
+    GAMEKIT_DETAIL_INLINE void removePlain(Word& bits, std::uint32_t index) noexcept { column_.hide(bits, index); }
 
     void notify(ListenerList& observers, EntityId id, FirstError& errors) const {
         if (!observers.empty()) {

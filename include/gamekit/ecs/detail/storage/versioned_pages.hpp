@@ -25,6 +25,10 @@ public:
         return pages_.hasSlot(index) ? pages_[index / kBlockSize].at(index, slotBytes_) : nullptr;
     }
 
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE PageSlice sliceOf(std::uint32_t index) const noexcept {
+        return pages_[index / kBlockSize].sliceOf(index);
+    }
+
     GAMEKIT_DETAIL_INLINE void prepare(std::uint32_t index, Room room) {
         if (!pages_.hasSlot(index)) [[unlikely]] {
             pages_.addSlot(index, room);
@@ -32,7 +36,7 @@ public:
     }
 
     /// Notes that the slot of an index in `within` is being changed.
-    GAMEKIT_DETAIL_INLINE void touch(const Page& within, std::uint32_t index) noexcept {
+    GAMEKIT_DETAIL_INLINE void touch(PageSlice within, std::uint32_t index) noexcept {
         within.wordOf(index) = ++lastVersion_;
     }
 
@@ -63,14 +67,13 @@ public:
         return pages().hasSlot(index) ? (*this)[index] : T{};
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE T& edit(const Page& within, std::uint32_t index) noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE T& edit(PageSlice within, std::uint32_t index) noexcept {
+        T& slot = *valuesAt<T>(within.at(index, sizeof(T)));
         touch(within, index);
-        return *valuesAt<T>(within.at(index, sizeof(T)));
+        return slot;
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE T& edit(std::uint32_t index) noexcept {
-        return edit(pages()[index / kBlockSize], index);
-    }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE T& edit(std::uint32_t index) noexcept { return edit(sliceOf(index), index); }
 };
 
 } // namespace gamekit::detail

@@ -73,7 +73,7 @@ public:
     GAMEKIT_DETAIL_NOINLINE void restore(VersionedBytes& live, Source source) const noexcept {
         eachWord(live.pages(), [&](const Page& page, std::uint32_t index, std::size_t position) {
             if (source == Source::Foreign) {
-                live.touch(page, index);
+                live.touch(page.sliceOf(index), index);
             } else if (page.wordOf(index) != versions_[position]) {
                 page.wordOf(index) = versions_[position];
             } else {

@@ -84,11 +84,11 @@ struct CapturedValues {
     }
 
     void capture(const Storage& storage, const StoreRecord& record) {
-        clear();
         if (record.isPaged() && entry.type->plain) {
             captureSpread(record.column());
             return;
         }
+        clear();
         eachHolder(storage, record, [this](EntityId id) { noteIndex(id.index()); });
         values.reset(*entry.type, count);
         each([&](std::uint32_t index, std::uint32_t) { values.append(record.find(storage.ids().idAt(index))); });
@@ -114,16 +114,27 @@ private:
     void captureSpread(const Column& column) {
         spread = true;
         count = column.size();
+        // In separate passes, so that the reads of a sparse store's scattered pages overlap.
+        std::size_t wordCount = 0;
+        for (const Word occupied : column.summary()) {
+            wordCount += occupied != 0 ? static_cast<std::size_t>(std::popcount(occupied)) : 0;
+        }
+        words.resize(wordCount);
+        Held* next = words.data();
+        eachBit(column.summary(), [&](std::uint32_t number) { next++->number = number; });
         std::uint32_t end = 0; // of the values so far
         std::uint32_t start = 0;
         std::uint32_t expected = 0;
-        column.eachWord([&](std::uint32_t number, Word bits) {
-            start = number == expected && number % kBlockWords != 0 ? start + kWordSize : end - lowestBit(bits);
-            // A split page's first word is a stretch of its own.
-            expected = number % kBlockWords == 0 && column.page(number / kBlockWords).isSplit() ? 0 : number + 1;
+        for (Held& held : words) {
+            const Page& page = column.page(held.number / kBlockWords);
+            const std::uint32_t word = held.number % kBlockWords;
+            const Word bits = page.words[word];
+            start = held.number == expected && word != 0 ? start + kWordSize : end - lowestBit(bits);
+            expected = word == 0 && page.isSplit() ? 0 : held.number + 1; // a head is a stretch of its own
             end = start + highestBit(bits) + 1;
-            words.push_back({bits, number, start});
-        });
+            held.bits = bits;
+            held.start = start;
+        }
         values.reset(*entry.type, end);
         eachStretch(column, [&](std::uint32_t index, std::uint32_t position, std::uint32_t length) {
             values.copyTo(position, column.at(index), length);

@@ -160,7 +160,7 @@ private:
         }
         if (old == nullptr) {
             stampAt(id.index()) = IdBits::stamp(id);
-            values_.show(values_.page(id.index() / kBlockSize), id.index());
+            values_.show(values_.wordOf(id.index()), id.index());
         }
     }
 
