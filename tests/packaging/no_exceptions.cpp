@@ -65,6 +65,21 @@ void play(World& world) {
     require(!world.trySpawn(with(FUEL, 1)), "a full World is reported without an error");
 }
 
+void linkMembers() {
+    static constexpr RelationKey OWNED_BY{"ownedBy", OnTargetGone::Dispose};
+    World world;
+    world.registerRelation(OWNED_BY);
+    const EntityId hero = world.spawn();
+    const EntityId hand = world.spawn();
+    world.reparent(hand, hero);
+    world.deferRelate(world.deferSpawn(), OWNED_BY, hand);
+    world.deferReparent(hero, hand);
+    require(!world.tryFlush(), "a cycle is reported");
+    world.relate(world.spawn(), OWNED_BY, hand);
+    world.disposeEntity(hero);
+    require(world.memberCount() == 0, "a tree goes with its sources");
+}
+
 void loadSaves() {
     World world;
     world.registerStore(FUEL);
@@ -149,6 +164,7 @@ int main(int argc, char** argv) {
     World world{WorldOptions{.capacity = 1}};
     world.registerStore(FUEL);
     play(world);
+    linkMembers();
     loadSaves();
 
     setFatalHandler(expectTheMistake);
