@@ -25,6 +25,14 @@
 #define GAMEKIT_DETAIL_INLINE inline
 #endif
 
+// INLINE holds in every build, for what a query's loop needs. HOT holds only when optimising: inlining all of those
+// functions would add an eighth to the time of an unoptimised build.
+#if defined(__OPTIMIZE__) || defined(_MSC_VER)
+#define GAMEKIT_DETAIL_HOT GAMEKIT_DETAIL_INLINE
+#else
+#define GAMEKIT_DETAIL_HOT inline
+#endif
+
 // Error types and handlers must be one thing in a program, even where a plugin hides its symbols.
 #if defined(__GNUC__) && !defined(_WIN32)
 #define GAMEKIT_DETAIL_VISIBLE [[gnu::visibility("default")]]

@@ -9,11 +9,11 @@
 namespace gamekit::detail {
 
 /// Spreads a number's bits, so that any of the result's can pick a slot.
-GAMEKIT_DETAIL_INLINE constexpr std::size_t hashOfNumber(std::uint64_t number) noexcept {
+GAMEKIT_DETAIL_HOT constexpr std::size_t hashOfNumber(std::uint64_t number) noexcept {
     return static_cast<std::size_t>((number * 0x9E3779B97F4A7C15U) >> 32);
 }
 
-GAMEKIT_DETAIL_INLINE std::size_t hashOfAddress(const void* address) noexcept {
+GAMEKIT_DETAIL_HOT std::size_t hashOfAddress(const void* address) noexcept {
     return hashOfNumber(reinterpret_cast<std::uintptr_t>(address));
 }
 
@@ -26,7 +26,7 @@ public:
 
     /// The first item of this hash that `matches`, or a null one.
     template <class Matches>
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Item find(std::size_t hash, Matches matches) const {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Item find(std::size_t hash, Matches matches) const {
         if (size_ == 0) [[unlikely]] {
             return {};
         }
@@ -82,7 +82,7 @@ private:
         std::uint32_t hash;
     };
 
-    GAMEKIT_DETAIL_INLINE static std::uint32_t shortened(std::size_t hash) noexcept {
+    GAMEKIT_DETAIL_HOT static std::uint32_t shortened(std::size_t hash) noexcept {
         return static_cast<std::uint32_t>(hash);
     }
 

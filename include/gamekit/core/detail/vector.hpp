@@ -63,16 +63,16 @@ public:
     }
 
     /// After this, growing to `count` elements can't fail. Capacity grows geometrically.
-    GAMEKIT_DETAIL_INLINE void reserve(std::size_t count) {
+    GAMEKIT_DETAIL_HOT void reserve(std::size_t count) {
         if (count > capacity_) [[unlikely]] {
             const std::size_t grown = capacity_ + (capacity_ / 2);
             relocate(count > grown ? count : grown);
         }
     }
 
-    GAMEKIT_DETAIL_INLINE void reserveMore(std::size_t count = 1) { reserve(size_ + count); }
+    GAMEKIT_DETAIL_HOT void reserveMore(std::size_t count = 1) { reserve(size_ + count); }
 
-    GAMEKIT_DETAIL_INLINE T& push_back(T item) {
+    GAMEKIT_DETAIL_HOT T& push_back(T item) {
         reserveMore();
         return *::new (place(size_++)) T(static_cast<T&&>(item));
     }

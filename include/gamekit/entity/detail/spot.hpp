@@ -12,8 +12,8 @@ template <class E>
 class BasicSpot {
 public:
     BasicSpot() = default;
-    GAMEKIT_DETAIL_INLINE BasicSpot(E* entity) noexcept : holder_{entity} {}
-    GAMEKIT_DETAIL_INLINE BasicSpot(E& entity) noexcept : holder_{&entity} {}
+    GAMEKIT_DETAIL_HOT BasicSpot(E* entity) noexcept : holder_{entity} {}
+    GAMEKIT_DETAIL_HOT BasicSpot(E& entity) noexcept : holder_{&entity} {}
 
     BasicSpot(Membership& world, std::uint32_t index) noexcept {
         if (index != kNoIndex) {
@@ -23,19 +23,19 @@ public:
         }
     }
 
-    GAMEKIT_DETAIL_INLINE explicit operator bool() const noexcept { return holder_ != nullptr; }
+    GAMEKIT_DETAIL_HOT explicit operator bool() const noexcept { return holder_ != nullptr; }
 
-    GAMEKIT_DETAIL_INLINE bool operator==(const BasicSpot& other) const noexcept {
+    GAMEKIT_DETAIL_HOT bool operator==(const BasicSpot& other) const noexcept {
         return isObject() && other.isObject() ? holder_ == other.holder_ : index() == other.index();
     }
 
     /// Null if it has none. A hook may have built it since this spot was found.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE E* object() const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT E* object() const noexcept {
         return isObject() ? static_cast<E*>(holder_) : world()->objectAt(index_);
     }
 
     /// Null unless it is a member.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Membership* world() const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Membership* world() const noexcept {
         return isObject() ? node().owner : static_cast<Membership*>(holder_);
     }
 
@@ -44,15 +44,15 @@ public:
         return isObject() && holder_ != nullptr && node().owner != nullptr ? node().id.index() : index_;
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE EntityState state() const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT EntityState state() const noexcept {
         return isObject() ? node().state.get() : world()->stateOf(index_);
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isSwitchedOff() const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool isSwitchedOff() const noexcept {
         return isObject() ? node().state.isSwitchedOff() : world()->isSwitchedOff(index_);
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE BasicSpot parent() const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT BasicSpot parent() const noexcept {
         return isObject() ? BasicSpot{node().parent} : kin(Membership::Kin::Parent);
     }
 
@@ -67,8 +67,8 @@ public:
     }
 
 private:
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isObject() const noexcept { return index_ == kNoIndex; }
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE const EntityNode& node() const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool isObject() const noexcept { return index_ == kNoIndex; }
+    [[nodiscard]] GAMEKIT_DETAIL_HOT const EntityNode& node() const noexcept {
         return nodeOf(*static_cast<const E*>(holder_));
     }
 

@@ -83,7 +83,7 @@ public:
     static void mirrorParent(E& child, E* parent) noexcept { nodeOf(child).parent = nodeOf(child).ancestor = parent; }
 
     /// The spot after `current` in a parents-first walk of `top`, or none.
-    GAMEKIT_DETAIL_INLINE static Spot next(Spot top, Spot current, bool descend = true) noexcept {
+    GAMEKIT_DETAIL_HOT static Spot next(Spot top, Spot current, bool descend = true) noexcept {
         return top.world() == nullptr ? Spot{nextUnowned(*top.object(), *current.object(), descend)}
                                       : nextMixed(top, current, descend);
     }
@@ -122,7 +122,7 @@ public:
 private:
     // Only members have members below them, so most walks of objects need no World.
 
-    GAMEKIT_DETAIL_INLINE static E* nextUnowned(const E& top, const E& current, bool descend) noexcept {
+    GAMEKIT_DETAIL_HOT static E* nextUnowned(const E& top, const E& current, bool descend) noexcept {
         E* following = descend ? nodeOf(current).firstUnowned : nullptr;
         for (const E* at = &current; following == nullptr && at != &top; at = nodeOf(*at).parent) {
             following = nodeOf(*at).nextUnowned;

@@ -97,7 +97,7 @@ public:
         objects.reserveMore(count);
     }
 
-    GAMEKIT_DETAIL_INLINE void add(Op op, EntityId id, const ComponentKeyBase* key = nullptr, void* payload = nullptr) {
+    GAMEKIT_DETAIL_HOT void add(Op op, EntityId id, const ComponentKeyBase* key = nullptr, void* payload = nullptr) {
         if (commands.size() == commands.capacity()) [[unlikely]] {
             growCommands();
         }

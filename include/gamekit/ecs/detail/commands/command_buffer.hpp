@@ -32,7 +32,7 @@ public:
     }
 
     /// True while deferring does nothing: the World is closing or being restored.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isDropping() const noexcept { return storage_->guard.dropsCommands(); }
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool isDropping() const noexcept { return storage_->guard.dropsCommands(); }
 
     CommandBatch& pending() {
         if (!pending_) [[unlikely]] {
@@ -251,7 +251,7 @@ private:
 
     [[nodiscard]] bool hasBatch() const noexcept { return pending_ && !pending_->commands.empty(); }
 
-    GAMEKIT_DETAIL_INLINE SpawnPlan& planFor(KeyList keys) {
+    GAMEKIT_DETAIL_HOT SpawnPlan& planFor(KeyList keys) {
         const Workers::TableLock lock{storage_->guard.workers()};
         return members_->spawner.planFor("World::deferSpawn", keys);
     }
@@ -268,7 +268,7 @@ private:
 
     /// Moves a spawn's values into the arena, and destroys them again unless `addCommand(addresses)` succeeds.
     template <class AddCommand, class... T>
-    GAMEKIT_DETAIL_INLINE void record(Arena& arena, AddCommand addCommand, KeyedValue<T>&... values) {
+    GAMEKIT_DETAIL_HOT void record(Arena& arena, AddCommand addCommand, KeyedValue<T>&... values) {
         const Recording recording{*this};
         void** const payloads = arena.allocate<void*>(sizeof...(T));
         std::size_t count = 0;
@@ -278,8 +278,8 @@ private:
         undo.dismiss();
     }
 
-    GAMEKIT_DETAIL_INLINE static void add(CommandBatch& batch, Op op, MemberRef target, const ComponentKeyBase* key,
-                                          void* payload) {
+    GAMEKIT_DETAIL_HOT static void add(CommandBatch& batch, Op op, MemberRef target, const ComponentKeyBase* key,
+                                       void* payload) {
         if (target.object_ == nullptr) {
             batch.add(op, target.id_, key, payload);
         } else {

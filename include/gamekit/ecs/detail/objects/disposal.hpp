@@ -21,7 +21,7 @@ public:
     }
 
     /// Disposes a live member that has no object, no links, no sources and only direct values. False for any other.
-    GAMEKIT_DETAIL_INLINE static bool disposeLone(Storage& storage, const Objects& objects, EntityId id) noexcept {
+    GAMEKIT_DETAIL_HOT static bool disposeLone(Storage& storage, const Objects& objects, EntityId id) noexcept {
         const std::uint32_t index = id.index();
         const Shape& shape = storage.shapeAt(index);
         if (objects.objectAt(index) != nullptr || !storage.signatures.isDirect(index, shape) ||

@@ -79,7 +79,7 @@ protected:
         : storage_{&storage}, contexts_{&contexts}, members_{&members} {}
     ~MemberData() = default;
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Storage& storage() const noexcept { return *storage_; }
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Storage& storage() const noexcept { return *storage_; }
 
 private:
     Storage* storage_;

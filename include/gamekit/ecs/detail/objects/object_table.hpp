@@ -13,11 +13,11 @@ namespace gamekit::detail {
 /// Members' objects by index, in pages that exist only for blocks that have had one.
 class ObjectTable {
 public:
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool hasPage(std::size_t block) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool hasPage(std::size_t block) const noexcept {
         return block < pages_.size() && pages_[block];
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Entity* find(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Entity* find(std::uint32_t index) const noexcept {
         return hasPage(index / kBlockSize) ? slot(index) : nullptr;
     }
 
@@ -66,7 +66,7 @@ public:
 private:
     static constexpr std::size_t kPageBytes = kBlockSize * sizeof(void*);
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Entity*& slot(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Entity*& slot(std::uint32_t index) const noexcept {
         return pages_[index / kBlockSize].as<Entity*>()[index % kBlockSize];
     }
 

@@ -36,12 +36,12 @@ public:
     Objects(const Members& members, Storage& storage, const KeyedParts& contexts) noexcept
         : MemberData{members, storage, contexts} {}
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool owns(const Entity& entity) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool owns(const Entity& entity) const noexcept {
         return nodeOf(entity).owner == this;
     }
 
     /// The id that a reference stands for here: null for an object that is not a member.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE EntityId idOf(MemberRef member) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT EntityId idOf(MemberRef member) const noexcept {
         if (member.object_ == nullptr) {
             return member.id_;
         }
@@ -57,7 +57,7 @@ public:
         return id;
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Entity* objectAt(std::uint32_t index) const noexcept override {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Entity* objectAt(std::uint32_t index) const noexcept override {
         return table_.find(index);
     }
 

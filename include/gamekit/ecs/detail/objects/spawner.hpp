@@ -31,7 +31,7 @@ struct SpawnPlan {
 
     static constexpr std::uint32_t kUnready = kNoBlock - 1;
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool matches(KeyList keys) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool matches(KeyList keys) const noexcept {
         bool same = count == keys.size();
         for (std::size_t position = 0; same && position < keys.size(); ++position) {
             same = entries[position].key == keys[position];
@@ -54,7 +54,7 @@ public:
 
     /// Returns a null id for a full World unless it is `required`.
     template <class... T>
-    GAMEKIT_DETAIL_INLINE EntityId spawn(bool required, KeyedValue<T>&... values) {
+    GAMEKIT_DETAIL_HOT EntityId spawn(bool required, KeyedValue<T>&... values) {
         if constexpr ((SmallPlainData<T> && ...)) {
             const std::array<const ComponentKeyBase*, sizeof...(T)> keys{values.key...};
             if (const SpawnPlan* plan = recent_[hashOf(keys) % kRecentPlans];
@@ -76,8 +76,8 @@ public:
 
     /// Spawns by a ready plan, whose keys are those of `values` and then those of `rest`.
     template <class... T>
-    GAMEKIT_DETAIL_INLINE EntityId spawnDirect(const SpawnPlan& plan, std::uint32_t origin,
-                                               std::span<const void* const> rest, T&... values) noexcept {
+    GAMEKIT_DETAIL_HOT EntityId spawnDirect(const SpawnPlan& plan, std::uint32_t origin,
+                                            std::span<const void* const> rest, T&... values) noexcept {
         Storage& storage = *storage_;
         const SpawnPlan::Entry* entry = plan.entries.data();
         const EntityId id = storage.ids().allocateIn(plan.readyBlock);
@@ -118,7 +118,7 @@ public:
     }
 
     /// Makes the pages that a spawn at the index needs.
-    GAMEKIT_DETAIL_INLINE void prepare(SpawnPlan& plan, std::uint32_t index) {
+    GAMEKIT_DETAIL_HOT void prepare(SpawnPlan& plan, std::uint32_t index) {
         if (!isReadyAt(plan, index)) {
             preparePages(plan, index);
         }
@@ -177,7 +177,7 @@ public:
 private:
     static constexpr std::size_t kRecentPlans = 128;
 
-    GAMEKIT_DETAIL_INLINE static std::size_t hashOf(KeyList keys) noexcept {
+    GAMEKIT_DETAIL_HOT static std::size_t hashOf(KeyList keys) noexcept {
         std::uint64_t sum = 0;
         for (const ComponentKeyBase* key : keys) {
             sum = (sum * 0x100000001B3U) + reinterpret_cast<std::uintptr_t>(key);
@@ -185,11 +185,11 @@ private:
         return hashOfNumber(sum);
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE SpawnPlan* find(KeyList keys) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT SpawnPlan* find(KeyList keys) const noexcept {
         return index_.find(hashOf(keys), [keys](const SpawnPlan* plan) { return plan->matches(keys); });
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE static bool isReadyAt(const SpawnPlan& plan, std::uint32_t index) noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT static bool isReadyAt(const SpawnPlan& plan, std::uint32_t index) noexcept {
         return plan.readyBlock == index / kBlockSize && ((plan.readyWords >> wordInBlock(index)) & 1U) != 0;
     }
 
@@ -212,14 +212,13 @@ private:
     }
 
     template <class T>
-    GAMEKIT_DETAIL_INLINE static void placeDirect(const SpawnPlan::Entry& entry, std::uint32_t index,
-                                                  T& value) noexcept {
+    GAMEKIT_DETAIL_HOT static void placeDirect(const SpawnPlan::Entry& entry, std::uint32_t index, T& value) noexcept {
         entry.record->addPlain<Arrival::WithSpawn>(entry.page, index, sizeof(T),
                                                    [&](void* place) { ::new (place) T(std::move(value)); });
     }
 
-    GAMEKIT_DETAIL_INLINE static void copyDirect(const SpawnPlan::Entry* entry, std::uint32_t index,
-                                                 std::span<const void* const> values) noexcept {
+    GAMEKIT_DETAIL_HOT static void copyDirect(const SpawnPlan::Entry* entry, std::uint32_t index,
+                                              std::span<const void* const> values) noexcept {
         for (const void* value : values) {
             entry->record->addBytes<Arrival::WithSpawn>(entry->page, index, value);
             ++entry;

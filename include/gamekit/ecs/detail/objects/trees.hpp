@@ -101,12 +101,12 @@ public:
 
 private:
     /// Such a subtree can move from one active place to another with no pass over it.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isActiveData(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool isActiveData(std::uint32_t index) const noexcept {
         return objects_->objectAt(index) == nullptr && storage_->activity.isActive(index);
     }
 
     /// Checks and prepares the move. False if it takes passes, and so is still to be made.
-    GAMEKIT_DETAIL_INLINE bool reparentQuietly(const char* operation, EntityId child, EntityId parent) {
+    GAMEKIT_DETAIL_HOT bool reparentQuietly(const char* operation, EntityId child, EntityId parent) {
         Storage& storage = *storage_;
         if (storage.hierarchy.contains(child.index(), parent.index())) [[unlikely]] {
             Lifecycle::failCycle({operation, nullptr, child});

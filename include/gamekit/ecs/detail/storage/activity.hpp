@@ -20,7 +20,7 @@ public:
 
     [[nodiscard]] GAMEKIT_DETAIL_INLINE std::size_t inactiveCount() const noexcept { return inactiveCount_; }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Bits word(std::size_t number) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Bits word(std::size_t number) const noexcept {
         return number < words_.size() ? words_[number] : Bits{};
     }
 
@@ -36,7 +36,7 @@ public:
 
     // These take an index that has been prepared.
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isActive(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool isActive(std::uint32_t index) const noexcept {
         return !test(&Bits::inactive, index);
     }
     [[nodiscard]] bool isSwitchedOff(std::uint32_t index) const noexcept { return test(&Bits::switchedOff, index); }
@@ -51,7 +51,7 @@ public:
     void setSwitchedOff(std::uint32_t index, bool off) noexcept { assign(&Bits::switchedOff, index, off); }
 
     /// For an index that is being released.
-    GAMEKIT_DETAIL_INLINE void reset(std::uint32_t index) noexcept {
+    GAMEKIT_DETAIL_HOT void reset(std::uint32_t index) noexcept {
         if (inactiveCount_ != 0 && !isActive(index)) {
             set(index, true, false);
             setSwitchedOff(index, false);
@@ -70,7 +70,7 @@ public:
     }
 
 private:
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool test(Word Bits::* set, std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool test(Word Bits::* set, std::uint32_t index) const noexcept {
         return (words_[index / kWordSize].*set & bitOf(index)) != 0;
     }
 

@@ -24,7 +24,7 @@ public:
         return static_cast<T*>(allocate(sizeof(T) * count, alignof(T)));
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE void* allocate(std::size_t size, std::size_t alignment) {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT void* allocate(std::size_t size, std::size_t alignment) {
         std::size_t padding = paddingFor(alignment);
         if (padding + size > static_cast<std::size_t>(end_ - next_)) [[unlikely]] {
             openChunk(size + alignment);

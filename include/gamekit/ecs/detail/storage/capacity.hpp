@@ -13,9 +13,7 @@ public:
 
     [[nodiscard]] std::size_t most() const noexcept { return most_; }
     [[nodiscard]] bool isClosed() const noexcept { return closed_; }
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool admitsAfter(std::size_t members) const noexcept {
-        return members < limit_;
-    }
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool admitsAfter(std::size_t members) const noexcept { return members < limit_; }
 
     void resize(std::size_t most) noexcept {
         most_ = most;

@@ -41,20 +41,18 @@ public:
     [[nodiscard]] GAMEKIT_DETAIL_INLINE const Page& page(std::size_t block) const noexcept { return pages_[block]; }
 
     /// For an index of a block below `blockCount`.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE PageSlice sliceOf(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT PageSlice sliceOf(std::uint32_t index) const noexcept {
         return page(index / kBlockSize).sliceOf(index);
     }
 
     /// The bits of any 64 indices.
     [[nodiscard]] GAMEKIT_DETAIL_INLINE Word word(std::size_t word) const noexcept { return pages_.word(word); }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool has(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool has(std::uint32_t index) const noexcept {
         return ((word(index / kWordSize) >> (index % kWordSize)) & 1U) != 0;
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool hasSlot(std::uint32_t index) const noexcept {
-        return pages_.hasSlot(index);
-    }
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool hasSlot(std::uint32_t index) const noexcept { return pages_.hasSlot(index); }
 
     /// The place of an index in a paged column.
     template <class T>
@@ -88,12 +86,12 @@ public:
     }
 
     /// The word that has the bit of an index, whose block is below `blockCount`.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word& wordOf(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Word& wordOf(std::uint32_t index) const noexcept {
         return page(index / kBlockSize).wordOf(index);
     }
 
     /// Shows a value that has been built. `bits` is its word.
-    GAMEKIT_DETAIL_INLINE void show(Word& bits, std::uint32_t index) noexcept {
+    GAMEKIT_DETAIL_HOT void show(Word& bits, std::uint32_t index) noexcept {
         const Word before = bits;
         bits = before | bitOf(index);
         if (before == 0) [[unlikely]] {
@@ -103,7 +101,7 @@ public:
     }
 
     /// Hides the value of an index, if there is one. `bits` is its word.
-    GAMEKIT_DETAIL_INLINE void hide(Word& bits, std::uint32_t index) noexcept {
+    GAMEKIT_DETAIL_HOT void hide(Word& bits, std::uint32_t index) noexcept {
         if ((bits & bitOf(index)) != 0) [[likely]] {
             const Word after = bits ^ bitOf(index);
             bits = after;

@@ -81,11 +81,11 @@ GAMEKIT_DETAIL_NOINLINE inline void removeValueChecked(Storage& storage, const S
 }
 
 /// True if dropping the member's values runs no users' code.
-GAMEKIT_DETAIL_INLINE bool hasOnlyDirectValues(const Storage& storage, std::uint32_t index) noexcept {
+GAMEKIT_DETAIL_HOT bool hasOnlyDirectValues(const Storage& storage, std::uint32_t index) noexcept {
     return storage.signatures.customStores().empty() && storage.signatures.isDirect(index, storage.shapeAt(index));
 }
 
-GAMEKIT_DETAIL_INLINE void dropDirectValues(Storage& storage, std::uint32_t index) noexcept {
+GAMEKIT_DETAIL_HOT void dropDirectValues(Storage& storage, std::uint32_t index) noexcept {
     storage.signatures.dropDirectValues(index, storage.shapeAt(index), storage.stores);
 }
 
@@ -177,8 +177,7 @@ template <class T>
     return *value;
 }
 
-GAMEKIT_DETAIL_INLINE bool isDirectlyChangeable(const Storage& storage, const StoreRecord* record,
-                                                EntityId id) noexcept {
+GAMEKIT_DETAIL_HOT bool isDirectlyChangeable(const Storage& storage, const StoreRecord* record, EntityId id) noexcept {
     return record != nullptr && record->isDirect() && !storage.guard.isHeld() && storage.ids().isAlive(id) &&
            id.index() / kBlockSize < record->column().blockCount();
 }

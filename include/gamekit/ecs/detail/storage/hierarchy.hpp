@@ -16,8 +16,8 @@ namespace gamekit::detail {
 class StoredIndex {
 public:
     StoredIndex() = default;
-    GAMEKIT_DETAIL_INLINE StoredIndex(std::uint32_t index) noexcept : successor_{index + 1} {}
-    GAMEKIT_DETAIL_INLINE operator std::uint32_t() const noexcept { return successor_ - 1; }
+    GAMEKIT_DETAIL_HOT StoredIndex(std::uint32_t index) noexcept : successor_{index + 1} {}
+    GAMEKIT_DETAIL_HOT operator std::uint32_t() const noexcept { return successor_ - 1; }
 
 private:
     std::uint32_t successor_ = 0;
@@ -34,15 +34,13 @@ struct Links {
 template <class Source>
 class HierarchyReader {
 public:
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint32_t parentOf(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint32_t parentOf(std::uint32_t index) const noexcept {
         return at(index).parent;
     }
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint32_t firstChildOf(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint32_t firstChildOf(std::uint32_t index) const noexcept {
         return at(index).firstChild;
     }
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint32_t nextOf(std::uint32_t index) const noexcept {
-        return at(index).next;
-    }
+    [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint32_t nextOf(std::uint32_t index) const noexcept { return at(index).next; }
 
     [[nodiscard]] std::uint32_t lastChildOf(std::uint32_t index) const noexcept {
         const std::uint32_t first = firstChildOf(index);
@@ -55,14 +53,14 @@ public:
     }
 
     /// True for a parent and for a child.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isLinked(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool isLinked(std::uint32_t index) const noexcept {
         const Links links = at(index);
         return links.parent != kNoIndex || links.firstChild != kNoIndex;
     }
 
     /// The index after `current` in a parents-first walk of `top`, or kNoIndex.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint32_t following(std::uint32_t top, std::uint32_t current,
-                                                                bool descend = true) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint32_t following(std::uint32_t top, std::uint32_t current,
+                                                             bool descend = true) const noexcept {
         Links links = at(current);
         if (descend && links.firstChild != kNoIndex) {
             return links.firstChild;
@@ -93,7 +91,7 @@ public:
     }
 
     /// True if `index` is `top` or below it. It takes the lesser of the one's depth and the other's size in steps.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool contains(std::uint32_t top, std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool contains(std::uint32_t top, std::uint32_t index) const noexcept {
         for (std::uint32_t counted = top; index != top; index = parentOf(index)) {
             counted = following(top, counted);
             if (counted == kNoIndex || index == kNoIndex) {
@@ -107,7 +105,7 @@ private:
     friend Source;
     HierarchyReader() = default;
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Links at(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Links at(std::uint32_t index) const noexcept {
         return static_cast<const Source&>(*this).linksOf(index);
     }
 
@@ -121,12 +119,12 @@ private:
 
 class Hierarchy : public HierarchyReader<Hierarchy> {
 public:
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Links linksOf(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Links linksOf(std::uint32_t index) const noexcept {
         return links_.valueOrZero(index);
     }
 
     /// The links by slot of the piece of a page that has this index, or null if it has none.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE const Links* linksAround(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT const Links* linksAround(std::uint32_t index) const noexcept {
         const PageTable& table = links_.pages();
         return index / kBlockSize < table.blockCount() ? valuesAt<Links>(table[index / kBlockSize].pieceOf(index))
                                                        : nullptr;
@@ -142,7 +140,7 @@ public:
     void resetChildCount(std::size_t count) noexcept { childCount_ = count; }
 
     /// Puts a root among the children of `parent`, before `next` or else last. Both must have been prepared.
-    GAMEKIT_DETAIL_INLINE void link(std::uint32_t child, std::uint32_t parent, std::uint32_t next = kNoIndex) noexcept {
+    GAMEKIT_DETAIL_HOT void link(std::uint32_t child, std::uint32_t parent, std::uint32_t next = kNoIndex) noexcept {
         const std::uint32_t first = links_[parent].firstChild;
         std::uint32_t previous = child;
         if (first != kNoIndex) {
@@ -170,7 +168,7 @@ public:
 
     /// Takes a root's whole tree apart, and visits each index once it has no links left.
     template <class Visitor>
-    GAMEKIT_DETAIL_INLINE void dissolve(std::uint32_t root, Visitor visit) noexcept {
+    GAMEKIT_DETAIL_HOT void dissolve(std::uint32_t root, Visitor visit) noexcept {
         for (std::uint32_t index = root; index != kNoIndex;) {
             Links& own = links_.edit(index);
             if (const Links links = own; links.firstChild != kNoIndex) {

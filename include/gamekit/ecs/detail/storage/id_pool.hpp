@@ -92,7 +92,7 @@ public:
     [[nodiscard]] std::uint32_t openBlock(std::uint32_t shape) const noexcept { return shapes_[shape].lowestOpen; }
 
     /// The index that an open block issues next.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint32_t nextIndexIn(std::uint32_t block) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint32_t nextIndexIn(std::uint32_t block) const noexcept {
         const IdBlock& from = state_.blocks[block];
         const std::uint32_t word = lowestBit(from.freeWords);
         return (block * kBlockSize) + (word * kWordSize) + lowestBit(from.free[word]);
@@ -105,7 +105,7 @@ public:
     }
 
     /// Makes the lowest free slot of an open block live.
-    GAMEKIT_DETAIL_INLINE EntityId allocateIn(std::uint32_t block) noexcept {
+    GAMEKIT_DETAIL_HOT EntityId allocateIn(std::uint32_t block) noexcept {
         std::uint32_t* const stamps = state_.stamps.data();
         const std::uint32_t index = take(block);
         ++state_.liveCount;
@@ -133,13 +133,13 @@ public:
     }
 
     /// Makes a live id stale for good.
-    GAMEKIT_DETAIL_INLINE void release(EntityId id) noexcept {
+    GAMEKIT_DETAIL_HOT void release(EntityId id) noexcept {
         --state_.liveCount;
         burn(id);
     }
 
     /// Makes a reserved id stale for good.
-    GAMEKIT_DETAIL_INLINE void burn(EntityId reserved) noexcept {
+    GAMEKIT_DETAIL_HOT void burn(EntityId reserved) noexcept {
         const std::uint32_t next = reserved.generation() + 1;
         std::uint32_t& stamp = state_.stamps[reserved.index()];
         if (next != kRetiredGeneration) [[likely]] {
@@ -273,7 +273,7 @@ private:
         return true;
     }
 
-    GAMEKIT_DETAIL_INLINE std::uint32_t take(std::uint32_t block) noexcept {
+    GAMEKIT_DETAIL_HOT std::uint32_t take(std::uint32_t block) noexcept {
         IdBlock& from = state_.blocks[block];
         const std::uint32_t word = lowestBit(from.freeWords);
         const Word free = from.free[word];
@@ -290,7 +290,7 @@ private:
         return (block * kBlockSize) + (word * kWordSize) + lowestBit(free);
     }
 
-    GAMEKIT_DETAIL_INLINE void giveBack(std::uint32_t index) noexcept {
+    GAMEKIT_DETAIL_HOT void giveBack(std::uint32_t index) noexcept {
         IdBlock& to = state_.blocks[index / kBlockSize];
         const std::uint32_t word = index % kBlockSize / kWordSize;
         if (to.freeWords == 0) [[unlikely]] {

@@ -25,7 +25,7 @@ struct RecordCounters {
 /// Every member's record, and the counters that number them.
 class Records {
 public:
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE const MemberRecord& operator[](std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT const MemberRecord& operator[](std::uint32_t index) const noexcept {
         return records_[index];
     }
     [[nodiscard]] const RecordCounters& counters() const noexcept { return counters_; }
@@ -34,7 +34,7 @@ public:
     [[nodiscard]] VersionedPages<MemberRecord>& pages() noexcept { return records_; }
 
     /// Records a new root, whose slot is in `within`.
-    GAMEKIT_DETAIL_INLINE void enrol(PageSlice within, std::uint32_t index, std::uint32_t origin) noexcept {
+    GAMEKIT_DETAIL_HOT void enrol(PageSlice within, std::uint32_t index, std::uint32_t origin) noexcept {
         records_.edit(within, index) = {counters_.nextRootPlace++, counters_.epoch, origin};
     }
 
@@ -44,9 +44,7 @@ public:
     void withdraw() noexcept { --counters_.nextRootPlace; }
 
     void placeAsLastRoot(std::uint32_t index) noexcept { place(index, counters_.nextRootPlace++); }
-    GAMEKIT_DETAIL_INLINE void place(std::uint32_t index, std::uint64_t at) noexcept {
-        records_.edit(index).place = at;
-    }
+    GAMEKIT_DETAIL_HOT void place(std::uint32_t index, std::uint64_t at) noexcept { records_.edit(index).place = at; }
     [[nodiscard]] std::uint64_t takeChildPlace() noexcept { return counters_.nextChildPlace++; }
 
     /// True if this World is known to descend from its own capture, so that an equal id is the same member.

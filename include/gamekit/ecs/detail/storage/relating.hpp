@@ -12,7 +12,7 @@
 namespace gamekit::detail {
 
 /// For a live source and a live target. If it throws, nothing has changed.
-GAMEKIT_DETAIL_INLINE void relateUnguarded(Storage& storage, StoreRecord& record, EntityId source, EntityId target) {
+GAMEKIT_DETAIL_HOT void relateUnguarded(Storage& storage, StoreRecord& record, EntityId source, EntityId target) {
     const std::uint32_t index = source.index();
     if (!record.canMark(index) || !record.column().hasSlot(index)) [[unlikely]] {
         storage.prepareValue(record, index);
@@ -69,18 +69,16 @@ public:
         using difference_type = std::ptrdiff_t;
 
         Iterator() = default;
-        GAMEKIT_DETAIL_INLINE explicit Iterator(const SourceIds& range) noexcept
+        GAMEKIT_DETAIL_HOT explicit Iterator(const SourceIds& range) noexcept
             : ids_{range.ids_}, relation_{range.relation_}, target_{range.target_} {
             moveTo(0);
         }
 
         /// Null at the end.
         GAMEKIT_DETAIL_INLINE EntityId operator*() const noexcept { return current_; }
-        GAMEKIT_DETAIL_INLINE bool operator==(const Iterator& other) const noexcept {
-            return current_ == other.current_;
-        }
+        GAMEKIT_DETAIL_HOT bool operator==(const Iterator& other) const noexcept { return current_ == other.current_; }
 
-        GAMEKIT_DETAIL_INLINE Iterator& operator++() noexcept {
+        GAMEKIT_DETAIL_HOT Iterator& operator++() noexcept {
             const bool unchanged = current_ && revision_ == relation_->revision();
             if (unchanged && next_ != end_) [[likely]] {
                 current_ = *next_++;
@@ -99,7 +97,7 @@ public:
         }
 
     private:
-        GAMEKIT_DETAIL_INLINE void moveTo(std::uint32_t index) noexcept {
+        GAMEKIT_DETAIL_HOT void moveTo(std::uint32_t index) noexcept {
             current_ = {};
             if (relation_ != nullptr && ids_->isAlive(target_)) {
                 EntityId single;
@@ -123,14 +121,14 @@ public:
         bool isLast_ = true;
     };
 
-    GAMEKIT_DETAIL_INLINE SourceIds(const Storage& storage, const RelationKey& key, EntityId target) noexcept
+    GAMEKIT_DETAIL_HOT SourceIds(const Storage& storage, const RelationKey& key, EntityId target) noexcept
         : ids_{&storage.ids()}, target_{target} {
         const StoreRecord* const record = storage.stores.find(key);
         relation_ = record != nullptr ? record->relation() : nullptr;
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Iterator begin() const noexcept { return Iterator{*this}; }
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Iterator end() const noexcept { return {}; }
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Iterator begin() const noexcept { return Iterator{*this}; }
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Iterator end() const noexcept { return {}; }
     [[nodiscard]] bool empty() const noexcept { return begin() == end(); }
 
     /// It counts them.

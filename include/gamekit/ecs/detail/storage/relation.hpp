@@ -25,7 +25,7 @@ public:
     [[nodiscard]] GAMEKIT_DETAIL_INLINE bool disposesSources() const noexcept { return disposes_; }
 
     /// Null for a source that has none.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE EntityId targetOf(std::uint32_t source) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT EntityId targetOf(std::uint32_t source) const noexcept {
         return targets_->has(source) ? *targets_->pagedAt<EntityId>(source) : EntityId{};
     }
 
@@ -33,8 +33,8 @@ public:
     [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint64_t revision() const noexcept { return revision_; }
 
     /// The first sources of a live target from an index on, or none. `single` is room for one.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE SourceLists::Stretch sourcesFrom(EntityId target, std::uint32_t index,
-                                                                         EntityId& single) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT SourceLists::Stretch sourcesFrom(EntityId target, std::uint32_t index,
+                                                                      EntityId& single) const noexcept {
         return lists_ ? lists_->from(target.index(), index) : search(target, index, single);
     }
 
@@ -52,7 +52,7 @@ public:
     }
 
     /// After this, `count` more sources can be related and condemned.
-    GAMEKIT_DETAIL_INLINE void prepare(std::size_t count) {
+    GAMEKIT_DETAIL_HOT void prepare(std::size_t count) {
         if (disposes_) {
             condemned_.reserve(condemned_.size() + targets_->size() + count);
         }
@@ -63,7 +63,7 @@ public:
 
     /// A flush or a restore can't stop here, so if memory runs out the lists are dropped. Sources are then searched
     /// for, until the next `prepare`.
-    GAMEKIT_DETAIL_INLINE void onRelated(EntityId source, EntityId target) noexcept {
+    GAMEKIT_DETAIL_HOT void onRelated(EntityId source, EntityId target) noexcept {
         ++revision_;
         FirstError failure;
         failure.run([&] {
@@ -78,7 +78,7 @@ public:
 
     void onRelated(std::uint32_t source) noexcept { onRelated(ids_->idAt(source), targetOf(source)); }
 
-    GAMEKIT_DETAIL_INLINE void onUnrelated(std::uint32_t source, EntityId target) noexcept {
+    GAMEKIT_DETAIL_HOT void onUnrelated(std::uint32_t source, EntityId target) noexcept {
         ++revision_;
         if (lists_ && target) [[likely]] {
             lists_->remove(target.index(), source);
@@ -139,7 +139,7 @@ public:
 
 private:
     /// A load or an instance may bring a target that is null or no member. It is dropped before anyone looks.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isListed(EntityId target) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool isListed(EntityId target) const noexcept {
         return target && target.index() < ids_->indexCount();
     }
 

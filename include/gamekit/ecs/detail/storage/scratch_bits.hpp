@@ -45,7 +45,7 @@ public:
     }
 
 private:
-    GAMEKIT_DETAIL_INLINE Word& edit(std::uint32_t number) {
+    GAMEKIT_DETAIL_HOT Word& edit(std::uint32_t number) {
         if (word(number) == 0) [[unlikely]] {
             touch(number);
         }

@@ -36,7 +36,7 @@ struct Shape {
 class Shapes {
 public:
     [[nodiscard]] std::uint32_t size() const noexcept { return static_cast<std::uint32_t>(shapes_.size()) + 1; }
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE const Shape& operator[](std::uint32_t number) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT const Shape& operator[](std::uint32_t number) const noexcept {
         return number == 0 ? keyless_ : shapes_[number - 1];
     }
 

@@ -61,7 +61,7 @@ public:
     }
 
     /// True if no store but those of its shape can hold the entity.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isOnlyInShape(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool isOnlyInShape(std::uint32_t index) const noexcept {
         bool only = custom_.empty();
         eachMark(index, [&](std::uint32_t) { only = false; });
         return only;
@@ -77,13 +77,13 @@ public:
     }
 
     /// True if the stores of an entity's shape and marks are all direct.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isDirect(std::uint32_t index, const Shape& shape) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool isDirect(std::uint32_t index, const Shape& shape) const noexcept {
         return shape.direct && (!hasMarks(index) || areMarksDirect(index));
     }
 
     /// Removes the values of an entity that isDirect.
-    GAMEKIT_DETAIL_INLINE void dropDirectValues(std::uint32_t index, const Shape& shape,
-                                                const StoreTable& stores) noexcept {
+    GAMEKIT_DETAIL_HOT void dropDirectValues(std::uint32_t index, const Shape& shape,
+                                             const StoreTable& stores) noexcept {
         if (hasMarks(index)) {
             dropMarkedValues(index, stores);
         }
@@ -156,7 +156,7 @@ private:
         std::uint32_t number = 0;
     };
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool hasMarks(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool hasMarks(std::uint32_t index) const noexcept {
         return index / kBlockSize < planes_.size() && !planes_[index / kBlockSize].empty();
     }
 

@@ -25,7 +25,7 @@ public:
     };
 
     /// The first sources of a target from an index on. It is empty only if there are none.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Stretch from(std::uint32_t target, std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Stretch from(std::uint32_t target, std::uint32_t index) const noexcept {
         if (!lists_.hasSlot(target)) {
             return {};
         }
@@ -37,7 +37,7 @@ public:
     }
 
     /// If this throws, nothing has changed.
-    GAMEKIT_DETAIL_INLINE void add(std::uint32_t target, EntityId source) {
+    GAMEKIT_DETAIL_HOT void add(std::uint32_t target, EntityId source) {
         if (!lists_.hasSlot(target)) [[unlikely]] {
             lists_.addSlot(target, Room::Head);
         }
@@ -50,7 +50,7 @@ public:
     }
 
     /// Does nothing if the source is not listed.
-    GAMEKIT_DETAIL_INLINE void remove(std::uint32_t target, std::uint32_t source) noexcept {
+    GAMEKIT_DETAIL_HOT void remove(std::uint32_t target, std::uint32_t source) noexcept {
         if (!lists_.hasSlot(target)) [[unlikely]] {
             return;
         }
@@ -82,10 +82,10 @@ private:
 
     /// A list, or one run of a long list.
     struct alignas(2 * sizeof(EntityId)) Array {
-        [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isLong() const noexcept { return (tag & kLongFlag) != 0; }
-        [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint32_t sizeClass() const noexcept { return tag & ~kLongFlag; }
-        [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint32_t capacity() const noexcept { return (1U << tag) & ~1U; }
-        [[nodiscard]] GAMEKIT_DETAIL_INLINE EntityId* ids() const noexcept { return static_cast<EntityId*>(data); }
+        [[nodiscard]] GAMEKIT_DETAIL_HOT bool isLong() const noexcept { return (tag & kLongFlag) != 0; }
+        [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint32_t sizeClass() const noexcept { return tag & ~kLongFlag; }
+        [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint32_t capacity() const noexcept { return (1U << tag) & ~1U; }
+        [[nodiscard]] GAMEKIT_DETAIL_HOT EntityId* ids() const noexcept { return static_cast<EntityId*>(data); }
         [[nodiscard]] Array* runs() const noexcept { return static_cast<Array*>(data); }
 
         void* data;
@@ -93,13 +93,12 @@ private:
         std::uint32_t tag; // a list's size class and kLongFlag; for a run, an index above all in the runs before it
     };
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Array& listOf(std::uint32_t target) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Array& listOf(std::uint32_t target) const noexcept {
         return *valuesAt<Array>(lists_[target / kBlockSize].at(target, sizeof(Array)));
     }
 
     /// The position of the first id that is not below the index.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE static std::uint32_t lowerBound(const Array& ids,
-                                                                        std::uint32_t index) noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT static std::uint32_t lowerBound(const Array& ids, std::uint32_t index) noexcept {
         std::uint32_t low = 0;
         for (std::uint32_t count = ids.size; count > 1;) {
             const std::uint32_t half = count / 2;
@@ -131,7 +130,7 @@ private:
         return {run->ids() + position, run->ids() + run->size, run == last};
     }
 
-    GAMEKIT_DETAIL_INLINE static void insert(Array& ids, EntityId source) noexcept {
+    GAMEKIT_DETAIL_HOT static void insert(Array& ids, EntityId source) noexcept {
         EntityId* const all = ids.ids();
         std::uint32_t position = ids.size;
         if (position != 0 && all[position - 1].index() > source.index()) {
@@ -142,7 +141,7 @@ private:
         ++ids.size;
     }
 
-    GAMEKIT_DETAIL_INLINE static void erase(Array& ids, std::uint32_t source) noexcept {
+    GAMEKIT_DETAIL_HOT static void erase(Array& ids, std::uint32_t source) noexcept {
         EntityId* const all = ids.ids();
         const std::uint32_t size = ids.size;
         const std::uint32_t position = size != 0 && all[0].index() == source ? 0 : lowerBound(ids, source);

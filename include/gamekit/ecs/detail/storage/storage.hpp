@@ -28,10 +28,10 @@ class Storage : Pinned {
 public:
     explicit Storage(std::size_t mostMembers) noexcept : capacity{mostMembers} {}
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE IdPool& ids() noexcept { return allocator.ids_; }
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE const IdPool& ids() const noexcept { return allocator.ids_; }
+    [[nodiscard]] GAMEKIT_DETAIL_HOT IdPool& ids() noexcept { return allocator.ids_; }
+    [[nodiscard]] GAMEKIT_DETAIL_HOT const IdPool& ids() const noexcept { return allocator.ids_; }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE const Shape& shapeAt(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT const Shape& shapeAt(std::uint32_t index) const noexcept {
         return signatures.shapes()[ids().shapeAt(index)];
     }
 
@@ -48,7 +48,7 @@ public:
     }
 
     /// True if the World has no trees, inactive members, relations or custom stores for a disposal to think of.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isFlat() const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool isFlat() const noexcept {
         return (hierarchy.childCount() | activity.inactiveCount() | relations.stores().size() |
                 signatures.customStores().size()) == 0;
     }
@@ -95,14 +95,14 @@ public:
     }
 
     [[nodiscard]] bool isIdle() const noexcept { return !guard.isHeld() && !areHooksRunning(); }
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool areHooksRunning() const noexcept { return hookPasses_ != 0; }
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool areHooksRunning() const noexcept { return hookPasses_ != 0; }
     void countHookPass(bool begins) noexcept { hookPasses_ += begins ? 1 : -1; }
 
     [[nodiscard]] StructuralGuard::Lock lockForCallbacks() noexcept {
         return {guard, StructuralGuard::Reason::Callback};
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool canAdmit() const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool canAdmit() const noexcept {
         return capacity.admitsAfter(ids().liveCount()) && !guard.isHeld();
     }
 
@@ -119,13 +119,13 @@ public:
         return index / kBlockSize < ids().blockCount() && ids().isBusy(index / kBlockSize) ? Room::Whole : Room::Head;
     }
 
-    GAMEKIT_DETAIL_INLINE void prepareMember(std::uint32_t index) {
+    GAMEKIT_DETAIL_HOT void prepareMember(std::uint32_t index) {
         if (!records.pages().pages().hasSlot(index)) [[unlikely]] {
             addSlot(records.pages(), index);
         }
     }
 
-    GAMEKIT_DETAIL_INLINE void prepareLinks(std::uint32_t index) {
+    GAMEKIT_DETAIL_HOT void prepareLinks(std::uint32_t index) {
         if (!hierarchy.pages().pages().hasSlot(index)) [[unlikely]] {
             addSlot(hierarchy.pages(), index);
         }
@@ -161,7 +161,7 @@ public:
     }
 
     /// Makes a root the last child of `parent`.
-    GAMEKIT_DETAIL_INLINE void link(std::uint32_t child, std::uint32_t parent) noexcept {
+    GAMEKIT_DETAIL_HOT void link(std::uint32_t child, std::uint32_t parent) noexcept {
         hierarchy.link(child, parent);
         records.place(child, records.takeChildPlace());
     }
@@ -173,7 +173,7 @@ public:
     }
 
     /// Ends a member that has no values and no links left.
-    GAMEKIT_DETAIL_INLINE void retire(EntityId id) noexcept {
+    GAMEKIT_DETAIL_HOT void retire(EntityId id) noexcept {
         if (!relations.empty()) [[unlikely]] {
             relations.onGone(id);
         }

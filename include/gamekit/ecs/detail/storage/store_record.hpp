@@ -83,14 +83,13 @@ public:
         }
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool canMark(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool canMark(std::uint32_t index) const noexcept {
         return index / kBlockSize < marks_.size() && marks_[index / kBlockSize] != nullptr;
     }
 
     /// Adds paged plain data: `build(place)` makes a value of `size` bytes in its slot of `within`.
     template <Arrival How, class Build>
-    GAMEKIT_DETAIL_INLINE void* addPlain(PageSlice within, std::uint32_t index, std::size_t size,
-                                         Build build) noexcept {
+    GAMEKIT_DETAIL_HOT void* addPlain(PageSlice within, std::uint32_t index, std::size_t size, Build build) noexcept {
         // Every address is found before the first write, which loads might otherwise have to wait for.
         std::byte* const place = within.at(index, size);
         Word& bits = within.wordOf(index);
@@ -104,7 +103,7 @@ public:
 
     /// Adds paged plain data from its bytes.
     template <Arrival How>
-    GAMEKIT_DETAIL_INLINE void addBytes(PageSlice within, std::uint32_t index, const void* value) noexcept {
+    GAMEKIT_DETAIL_HOT void addBytes(PageSlice within, std::uint32_t index, const void* value) noexcept {
         const std::size_t size = column_.type().size;
         addPlain<How>(within, index, size, [&](std::byte* place) { copyValueBytes(place, value, size); });
     }
@@ -133,7 +132,7 @@ public:
     }
 
     /// Adds or overwrites a relation's target.
-    GAMEKIT_DETAIL_INLINE void relate(EntityId source, EntityId target) noexcept {
+    GAMEKIT_DETAIL_HOT void relate(EntityId source, EntityId target) noexcept {
         unrelate(source.index());
         addPlain<Arrival::Later>(column_.sliceOf(source.index()), source.index(), sizeof target,
                                  [target](void* place) { ::new (place) EntityId{target}; });
@@ -141,7 +140,7 @@ public:
     }
 
     /// Removes a relation's target, if the source has one.
-    GAMEKIT_DETAIL_INLINE void unrelate(std::uint32_t source) noexcept {
+    GAMEKIT_DETAIL_HOT void unrelate(std::uint32_t source) noexcept {
         if (column_.has(source)) {
             relation_->onUnrelated(source, *column_.pagedAt<EntityId>(source));
             removePlain(source);
@@ -158,13 +157,12 @@ public:
         return add(id, value);
     }
 
-    GAMEKIT_DETAIL_INLINE void overwriteBytes(PageSlice within, std::uint32_t index, const void* value) noexcept {
+    GAMEKIT_DETAIL_HOT void overwriteBytes(PageSlice within, std::uint32_t index, const void* value) noexcept {
         copyValueBytes(within.at(index, column_.type().size), value, column_.type().size);
     }
 
     /// Copies plain data over neighbouring slots in one piece of a page, whether they have values or not.
-    GAMEKIT_DETAIL_INLINE void overwriteSlots(std::uint32_t first, const std::byte* values,
-                                              std::size_t count) noexcept {
+    GAMEKIT_DETAIL_HOT void overwriteSlots(std::uint32_t first, const std::byte* values, std::size_t count) noexcept {
         const std::size_t size = column_.type().size;
         std::byte* const to = column_.page(first / kBlockSize).at(first, size);
         if (relation_) [[unlikely]] {
@@ -191,12 +189,12 @@ public:
     }
 
     /// Removes paged plain data, if the index has any. Its bytes stay until the next addition.
-    GAMEKIT_DETAIL_INLINE void removePlain(std::uint32_t index) noexcept {
+    GAMEKIT_DETAIL_HOT void removePlain(std::uint32_t index) noexcept {
         if (index / kBlockSize < column_.blockCount()) [[likely]] {
             removePlain(column_.wordOf(index), index);
         }
     }
-    GAMEKIT_DETAIL_INLINE void removePlain(Word& bits, std::uint32_t index) noexcept { column_.hide(bits, index); }
+    GAMEKIT_DETAIL_HOT void removePlain(Word& bits, std::uint32_t index) noexcept { column_.hide(bits, index); }
 
     void notify(ListenerList& observers, EntityId id, FirstError& errors) const {
         if (!observers.empty()) {
@@ -223,7 +221,7 @@ private:
     friend Signatures; // which lends the marks, and keeps `direct_` true to the observers
     friend class StoreTable;
 
-    GAMEKIT_DETAIL_INLINE void mark(std::uint32_t index) noexcept {
+    GAMEKIT_DETAIL_HOT void mark(std::uint32_t index) noexcept {
         marks_[index / kBlockSize][index % kBlockSize] |= markBit_;
     }
 

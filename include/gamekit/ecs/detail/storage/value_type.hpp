@@ -52,7 +52,7 @@ inline constexpr ValueType kValueType{sizeof(T),           alignof(T),          
                                       &moveConstructAt<T>, moveAssignerOf<T>(), &destroyAt<T>};
 
 /// memcpy, without the call for the sizes that components usually have.
-GAMEKIT_DETAIL_INLINE void copyValueBytes(std::byte* to, const void* source, std::size_t size) noexcept {
+GAMEKIT_DETAIL_HOT void copyValueBytes(std::byte* to, const void* source, std::size_t size) noexcept {
     const auto* const from = static_cast<const std::byte*>(source);
     if (size >= 8 && size <= 16) {
         std::memcpy(to, from, 8);

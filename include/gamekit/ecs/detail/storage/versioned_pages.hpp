@@ -25,18 +25,18 @@ public:
         return pages_.hasSlot(index) ? pages_[index / kBlockSize].at(index, slotBytes_) : nullptr;
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE PageSlice sliceOf(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT PageSlice sliceOf(std::uint32_t index) const noexcept {
         return pages_[index / kBlockSize].sliceOf(index);
     }
 
-    GAMEKIT_DETAIL_INLINE void prepare(std::uint32_t index, Room room) {
+    GAMEKIT_DETAIL_HOT void prepare(std::uint32_t index, Room room) {
         if (!pages_.hasSlot(index)) [[unlikely]] {
             pages_.addSlot(index, room);
         }
     }
 
     /// Notes that the slot of an index in `within` is being changed.
-    GAMEKIT_DETAIL_INLINE void touch(PageSlice within, std::uint32_t index) noexcept {
+    GAMEKIT_DETAIL_HOT void touch(PageSlice within, std::uint32_t index) noexcept {
         within.wordOf(index) = ++lastVersion_;
     }
 
@@ -59,21 +59,21 @@ public:
     VersionedPages() noexcept : VersionedBytes{sizeof(T)} {}
 
     /// The index must have been prepared.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE const T& operator[](std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT const T& operator[](std::uint32_t index) const noexcept {
         return *valuesAt<T>(pages()[index / kBlockSize].at(index, sizeof(T)));
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE T valueOrZero(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT T valueOrZero(std::uint32_t index) const noexcept {
         return pages().hasSlot(index) ? (*this)[index] : T{};
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE T& edit(PageSlice within, std::uint32_t index) noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT T& edit(PageSlice within, std::uint32_t index) noexcept {
         T& slot = *valuesAt<T>(within.at(index, sizeof(T)));
         touch(within, index);
         return slot;
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE T& edit(std::uint32_t index) noexcept { return edit(sliceOf(index), index); }
+    [[nodiscard]] GAMEKIT_DETAIL_HOT T& edit(std::uint32_t index) noexcept { return edit(sliceOf(index), index); }
 };
 
 } // namespace gamekit::detail
