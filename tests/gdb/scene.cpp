@@ -1,0 +1,65 @@
+// What session.gdb looks at.
+
+#include <gamekit/gamekit.hpp>
+
+#include <memory>
+
+using namespace gamekit;
+
+namespace scene {
+
+struct Hull {
+    int hp;
+    EntityId lastAttacker;
+};
+
+struct Cargo {
+    int bays[100]; // large enough to be pooled
+};
+
+struct Lamp {
+    bool lit;
+};
+
+struct Drone : Entity {
+    int fuel = 3;
+};
+
+constexpr ComponentKey<Hull> HULL{"hull"};
+constexpr ComponentKey<Cargo> CARGO{"cargo"};
+constexpr ComponentKey<Lamp> LAMP{"lamp"};
+constexpr ContextKey<int> SCORE{"score"};
+constexpr RelationKey SERVES{"serves"};
+
+[[gnu::noinline]] void look(const World& /*world*/) {}
+
+} // namespace scene
+
+int main() {
+    using namespace scene;
+    World world;
+    world.registerStore(HULL);
+    world.registerStore(CARGO);
+    world.registerRelation(SERVES);
+    world.setContext(SCORE, 42);
+
+    const EntityId gone = world.spawn(with(HULL, {}));
+    world.disposeEntity(gone);
+    const EntityId ship = world.spawn(with(HULL, {7, {}}));
+    EntityId last;
+    for (int hp = 1; hp <= 1100; ++hp) {
+        last = world.spawn(with(HULL, {hp, ship}));
+        world.put(last, CARGO, {}).bays[0] = hp;
+    }
+    world.relate(last, SERVES, ship);
+
+    Entity& object = *world.resolve(ship);
+    object.addComponent(LAMP, Lamp{true});
+    const std::shared_ptr<Drone> escort = makeEntity<Drone>();
+    escort->attach(object);
+    world.reparent(last, ship);
+    const Drone& drone = *escort;
+    const EntityId nobody;
+    look(world);
+    return nobody || drone.fuel != 3 ? 1 : 0;
+}
