@@ -9,6 +9,7 @@ package_names() {
     libbox2d-dev) echo box2d Box2D-devel box2d ;;
     libenet-dev) echo enet enet-devel ENET ;;
     libfmt-dev) echo fmt fmt-devel fmt ;;
+    libimgui-dev) echo imgui imgui-devel IMGUI ;;
     libsdl2-dev) echo sdl2 SDL2-devel SDL2 ;;
     libtbb-dev) echo tbb tbb-devel TBB ;;
     nlohmann-json3-dev) echo nlohmann-json json-devel nlohmann_json ;;
@@ -140,4 +141,5 @@ conda_prefix() {
 }
 
 newest_gcc() { conda_prefix newest-gcc gxx 'catch2>=3' fmt nlohmann_json tbb-devel; }
+newest_imgui() { conda_prefix newest-imgui 'imgui>=1.92'; }
 newest_cmake() { conda_prefix newest-cmake 'cmake>=3.28'; }

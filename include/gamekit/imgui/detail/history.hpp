@@ -1,0 +1,120 @@
+#pragma once
+
+#include "../../reflection/snapshots.hpp"
+#include "../../state/schema.hpp"
+#include "errors.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <utility>
+
+namespace gamekit::imgui::detail {
+
+/// The snapshots of recent ticks, oldest first, within a budget. A tick that could not be captured is a gap.
+class History {
+public:
+    struct Moment {
+        std::uint64_t tick = 0; // the one that runs next
+        Snapshot snapshot;
+        std::size_t bytes = 0;
+    };
+
+    History(std::size_t mostTicks, std::size_t mostBytes) noexcept : mostTicks_{mostTicks}, mostBytes_{mostBytes} {}
+
+    [[nodiscard]] const std::deque<Moment>& moments() const noexcept { return moments_; }
+    [[nodiscard]] std::size_t bytes() const noexcept { return bytes_; }
+
+    /// Why the last tick was not recorded, or "".
+    [[nodiscard]] const std::string& trouble() const noexcept { return trouble_; }
+
+    /// The first moment from `tick` on, or null.
+    [[nodiscard]] const Moment* from(std::uint64_t tick) const noexcept {
+        const auto found = partition(tick);
+        return found != moments_.end() ? &*found : nullptr;
+    }
+
+    /// The last moment up to `tick`, or null.
+    [[nodiscard]] const Moment* upTo(std::uint64_t tick) const noexcept {
+        const auto found = partition(tick + 1);
+        return found != moments_.begin() ? &*(found - 1) : nullptr;
+    }
+
+    [[nodiscard]] const Moment* at(std::uint64_t tick) const noexcept {
+        const Moment* const moment = from(tick);
+        return moment != nullptr && moment->tick == tick ? moment : nullptr;
+    }
+
+    void dropFrom(std::uint64_t tick) noexcept {
+        for (; !moments_.empty() && moments_.back().tick >= tick; moments_.pop_back()) {
+            bytes_ -= moments_.back().bytes;
+        }
+    }
+
+    /// Makes the World as it is now the last moment.
+    void record(const Schema& schema, const World& world, std::uint64_t tick) {
+        dropFrom(tick);
+        if (mostTicks_ == 0 || (tooBigWith_ != 0 && world.memberCount() > tooBigWith_ / 4 * 3)) {
+            return;
+        }
+        if (world.hasPendingCommands()) {
+            trouble_ = "Not recorded: commands are pending. Call settle at the end of each tick.";
+            return;
+        }
+        Moment moment = makeRoom();
+        moment.tick = tick;
+        trouble_ = refusalOf([&] { schema.capture(world, moment.snapshot); });
+        lastBytes_ = reflection::memoryOf(moment.snapshot);
+        moment.bytes = (std::max)(moment.bytes, lastBytes_); // a reused snapshot keeps its memory
+        tooBigWith_ = lastBytes_ > mostBytes_ / 2 ? (std::max)(world.memberCount(), std::size_t{1}) : 0;
+        if (tooBigWith_ != 0) {
+            trouble_ = "Not recorded: two snapshots of " + std::to_string((lastBytes_ >> 10U) + 1) +
+                       " KB don't fit in historyBytes.";
+            dropFrom(0);
+        } else if (trouble_.empty()) {
+            moments_.push_back(std::move(moment));
+            for (bytes_ += moments_.back().bytes; bytes_ > mostBytes_;) {
+                takeOldest();
+            }
+        }
+    }
+
+    void clear() noexcept {
+        dropFrom(0);
+        tooBigWith_ = 0;
+    }
+
+private:
+    [[nodiscard]] std::deque<Moment>::const_iterator partition(std::uint64_t tick) const noexcept {
+        return std::partition_point(moments_.begin(), moments_.end(),
+                                    [tick](const Moment& moment) { return moment.tick < tick; });
+    }
+
+    Moment takeOldest() noexcept {
+        Moment oldest = std::move(moments_.front());
+        moments_.pop_front();
+        bytes_ -= oldest.bytes;
+        return oldest;
+    }
+
+    /// Gives a dropped moment to reuse, unless that would hold on to much more memory than is needed now.
+    Moment makeRoom() {
+        Moment spare;
+        while (!moments_.empty() && (moments_.size() > mostTicks_ || bytes_ + lastBytes_ > mostBytes_)) {
+            spare = takeOldest();
+        }
+        return spare.bytes <= lastBytes_ + (lastBytes_ / 4) ? std::move(spare) : Moment{};
+    }
+
+    std::size_t mostTicks_;
+    std::size_t mostBytes_;
+    std::deque<Moment> moments_;
+    std::size_t bytes_ = 0;
+    std::size_t lastBytes_ = 0;
+    std::size_t tooBigWith_ = 0; // members. It is tried again once a quarter of them are gone
+    std::string trouble_;
+};
+
+} // namespace gamekit::imgui::detail

@@ -1,0 +1,139 @@
+#pragma once
+
+#include "subject.hpp"
+#include "value_table.hpp"
+#include "widgets.hpp"
+
+#include <imgui.h>
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace gamekit::imgui::detail {
+
+/// The selected member: what can be done to it, its values, and who relates to it.
+class MemberPanel {
+public:
+    explicit MemberPanel(Subject& subject) noexcept : subject_{&subject}, values_{subject} {}
+
+    void draw() {
+        const EntityId member = subject_->selected;
+        const std::vector<reflection::StoreInfo> stores = subject_->reflector.stores();
+        drawCommands(member, stores);
+        if (!member) {
+            showHint("Select a member.");
+            return;
+        }
+        showText(titleOf(subject_->world, member));
+        if (const EntityId parent = subject_->world.parentOf(member)) {
+            ImGui::SameLine();
+            ImGui::TextDisabled("in");
+            ImGui::SameLine();
+            showLink(*subject_, parent);
+        }
+        if (ImGui::BeginChild("member")) {
+            values_.draw(member, subject_->reflector.valuesOf(member), true);
+            if (const std::vector<reflection::Value> locals = subject_->reflector.localsOf(member); !locals.empty()) {
+                const IdScope scope{"local"};
+                showHint("Local components");
+                values_.draw(member, locals, false);
+            }
+            for (const reflection::StoreInfo& store : stores) {
+                if (store.relation != nullptr) {
+                    drawSources(member, *store.relation);
+                }
+            }
+        }
+        ImGui::EndChild();
+    }
+
+private:
+    static constexpr std::size_t kMostSources = 50;
+
+    static bool beginMenuButton(const char* label) {
+        if (ImGui::Button(label)) {
+            ImGui::OpenPopup(label);
+        }
+        ImGui::SetNextWindowSizeConstraints({0, 0}, {ems(30), ems(25)});
+        return ImGui::BeginPopup(label);
+    }
+
+    void drawCommands(EntityId member, const std::vector<reflection::StoreInfo>& stores) {
+        Subject& subject = *subject_;
+        const EnabledIf editable{subject.isEditable()};
+        if (subject.options.definitions != nullptr) {
+            drawInstantiate(*subject.options.definitions);
+            ImGui::SameLine();
+        }
+        const EnabledIf alive{subject.world.isAlive(member)};
+        drawAdd(member, stores);
+        ImGui::SameLine();
+        if (ImGui::Button("Clone")) {
+            subject.editWorld([&subject, member] { subject.select(subject.schema.clone(subject.world, member)); });
+        }
+        ImGui::SameLine();
+        if (ImGui::Button("Dispose")) {
+            subject.editWorld([&subject, member] { subject.world.disposeEntity(member); });
+        }
+    }
+
+    void drawInstantiate(const Definitions& definitions) {
+        if (!beginMenuButton("Instantiate")) {
+            return;
+        }
+        for (const std::string& name : reflection::namesOf(definitions)) {
+            if (choice(name)) {
+                subject_->editWorld([subject = subject_, &definitions, name] {
+                    subject->select(definitions.instantiate(subject->world, name));
+                });
+            }
+        }
+        ImGui::EndPopup();
+    }
+
+    /// A relation has no default target, so it asks for one.
+    void drawAdd(EntityId member, const std::vector<reflection::StoreInfo>& stores) {
+        if (!beginMenuButton("Add...")) {
+            return;
+        }
+        for (const reflection::StoreInfo& store : stores) {
+            const Place place{member, std::string{store.key->label()}};
+            if (subject_->reflector.has(member, *store.key)) {
+                continue;
+            }
+            if (store.relation != nullptr) {
+                const IdScope scope{place.path};
+                showText(place.path);
+                ImGui::SameLine();
+                if (askFor("relate", "an id like 12v3", target_)) {
+                    subject_->write(place, reflection::Typed{target_});
+                    ImGui::CloseCurrentPopup();
+                }
+            } else if (const EnabledIf enabled{store.canAdd}; choice(place.path)) {
+                subject_->add(place);
+            }
+        }
+        ImGui::EndPopup();
+    }
+
+    void drawSources(EntityId target, const RelationKey& relation) {
+        std::size_t count = 0;
+        for (const EntityId source : subject_->world.sourcesOf(target, relation)) {
+            if (count == 0) {
+                showHint("Sources of " + std::string{relation.label()});
+            }
+            if (++count > kMostSources) {
+                showHint("and more");
+                return;
+            }
+            showLink(*subject_, source);
+        }
+    }
+
+    Subject* subject_;
+    ValueTable values_;
+    std::string target_;
+};
+
+} // namespace gamekit::imgui::detail

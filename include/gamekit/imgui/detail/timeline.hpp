@@ -1,0 +1,253 @@
+#pragma once
+
+#include "../../reflection/reflector.hpp"
+#include "../options.hpp"
+#include "errors.hpp"
+#include "history.hpp"
+#include "system_times.hpp"
+#include "watches.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace gamekit::imgui::detail {
+
+/// A session or a replay, which keeps the time in the timeline's place.
+struct Leader {
+    std::function<std::uint64_t()> tick;
+
+    // A session has none of these.
+    std::function<std::uint64_t()> firstTick{};
+    std::function<std::uint64_t()> endTick{};
+    std::function<void(std::uint64_t)> seek{};
+};
+
+/// Decides which ticks run, records them, and goes back. A tick's number stands for the state just before it runs.
+class Timeline {
+public:
+    Timeline(World& world, const Schema& schema, const reflection::Reflector& reflector, const Options& options)
+        : world_{&world}, schema_{&schema}, reflector_{&reflector}, options_{&options},
+          history_{options.historyTicks, options.historyBytes} {}
+
+    [[nodiscard]] std::uint64_t now() const noexcept { return now_; }
+    [[nodiscard]] bool isPaused() const noexcept { return paused_; }
+    [[nodiscard]] bool isLed() const noexcept { return leader_.has_value(); }
+    [[nodiscard]] bool isSession() const noexcept { return leader_ && !leader_->seek; }
+    [[nodiscard]] const History& history() const noexcept { return history_; }
+
+    /// Changes whenever what the history says of the present tick may have.
+    [[nodiscard]] std::uint64_t revision() const noexcept { return revision_; }
+
+    /// The range of `goTo`.
+    [[nodiscard]] std::uint64_t first() const {
+        return isReplay()                   ? leader_->firstTick()
+               : history_.moments().empty() ? now_
+                                            : (std::min)(now_, history_.moments().front().tick);
+    }
+    [[nodiscard]] std::uint64_t last() const {
+        return isReplay()                   ? leader_->endTick()
+               : history_.moments().empty() ? now_
+                                            : (std::max)(now_, history_.moments().back().tick);
+    }
+
+    void requireBetweenTicks(const char* operation) const {
+        if (ticking_) {
+            refuse(std::string{operation} + ": a tick is running; call this between ticks");
+        }
+    }
+
+    void setPaused(bool paused) noexcept {
+        paused_ = paused && !isSession();
+        stepWanted_ = false;
+    }
+
+    void follow(Leader leader) {
+        leader_ = std::move(leader);
+        setPaused(paused_);
+        restart(leader_->tick());
+    }
+
+    void restart(std::uint64_t tick) {
+        history_.clear();
+        for (Plot& plot : plots) {
+            plot.samples.clear();
+        }
+        arriveAt(tick);
+    }
+
+    /// Notices that the leader has moved by itself.
+    void catchUp() {
+        if (isSession()) {
+            now_ = leader_->tick();
+            samplePlots();
+        } else if (leader_ && leader_->tick() != now_) {
+            restart(leader_->tick());
+        }
+    }
+
+    bool tick(const std::function<void(std::uint64_t)>& step) {
+        requireBetweenTicks("Inspector::tick");
+        catchUp();
+        if (isSession()) {
+            step(now_);
+            return true;
+        }
+        if ((paused_ && !std::exchange(stepWanted_, false)) || (isReplay() && now_ == last())) {
+            return false;
+        }
+        if (edited_ || history_.at(now_) == nullptr) {
+            record();
+        }
+        triggers.arm(*reflector_);
+        {
+            const Raised running{ticking_};
+            edited_ = true; // if the step throws, the World is no longer as recorded
+            step(now_);
+            triggers.look(*reflector_, [] { return "code outside the schedule"; });
+        }
+        now_ = leader_ ? leader_->tick() : now_ + 1;
+        paused_ = paused_ || triggers.hit;
+        record();
+        return true;
+    }
+
+    /// The recorded future no longer follows from the present.
+    void onEdited() {
+        history_.dropFrom(now_ + 1);
+        edited_ = true;
+    }
+
+    void stepForward() {
+        setPaused(true);
+        if (now_ < last()) {
+            goTo(now_ + 1);
+        } else {
+            stepWanted_ = true;
+        }
+    }
+
+    /// Pauses there. In a gap of the history, it goes on in the same direction.
+    void goTo(std::uint64_t tick) {
+        setPaused(true);
+        tick = std::clamp(tick, first(), last());
+        if (tick == now_ || isSession()) {
+            return;
+        }
+        if (isReplay()) {
+            seekReplay(tick);
+            return;
+        }
+        if (edited_ || now_ == last()) { // the game may have changed the present between ticks
+            record();
+        }
+        if (const History::Moment* moment = tick < now_ ? history_.upTo(tick) : history_.from(tick)) {
+            schema_->restore(*world_, moment->snapshot);
+            arriveAt(moment->tick);
+            if (options_->onRestored) {
+                options_->onRestored(now_);
+            }
+        }
+    }
+
+    void togglePlot(const Place& place) {
+        if (toggle(plots, place)) {
+            plots.back().fillFrom(history_);
+        }
+    }
+
+    void beginSpan(const ScheduleSpan& span) {
+        lookAfter([&] { return span.isSystem ? "the flush before " + describe(span) : "code outside the schedule"; });
+        times.begin(span);
+    }
+
+    void endSpan(const ScheduleSpan& span) {
+        times.end(span);
+        lookAfter([&] { return span.isSystem ? describe(span) : "the flush after " + describe(span); });
+    }
+
+    std::vector<Plot> plots;
+    Triggers triggers;
+    SystemTimes times;
+
+private:
+    class Raised {
+    public:
+        explicit Raised(bool& flag) noexcept : flag_{&flag} { flag = true; }
+        Raised(const Raised&) = delete;
+        Raised& operator=(const Raised&) = delete;
+        ~Raised() { *flag_ = false; }
+
+    private:
+        bool* flag_;
+    };
+
+    static std::string describe(const ScheduleSpan& span) {
+        const std::string phase = "phase \"" + std::string{span.phase} + '"';
+        return span.isSystem ? "system \"" + systemName(span) + "\" in " + phase : phase;
+    }
+
+    [[nodiscard]] bool isReplay() const noexcept { return leader_ && leader_->seek; }
+
+    template <class Culprit>
+    void lookAfter(const Culprit& culprit) {
+        if (ticking_) {
+            triggers.look(*reflector_, culprit);
+        }
+    }
+
+    void arriveAt(std::uint64_t tick) noexcept {
+        now_ = tick;
+        edited_ = false;
+        triggers.hit.reset();
+        ++revision_;
+    }
+
+    void samplePlots() {
+        for (Plot& plot : plots) {
+            plot.sample(now_, reflector_->find(plot.place.member, plot.place.path), options_->historyTicks);
+        }
+    }
+
+    void record() {
+        history_.record(*schema_, *world_, now_);
+        samplePlots();
+        edited_ = false;
+        ++revision_;
+    }
+
+    /// Outside the history, it stops by the tick before, so that the changes can be shown.
+    void seekReplay(std::uint64_t tick) {
+        const std::uint64_t before = tick == first() ? tick : tick - 1;
+        const bool known = history_.at(tick) != nullptr && history_.at(before) != nullptr;
+        if (!known && history_.at(before) == nullptr) {
+            leader_->seek(before);
+            restart(before);
+            record();
+        }
+        leader_->seek(tick);
+        arriveAt(tick);
+        if (!known) {
+            record();
+        }
+    }
+
+    World* world_;
+    const Schema* schema_;
+    const reflection::Reflector* reflector_;
+    const Options* options_;
+    History history_;
+    std::optional<Leader> leader_;
+    std::uint64_t now_ = 0;
+    std::uint64_t revision_ = 0;
+    bool paused_ = false;
+    bool stepWanted_ = false;
+    bool ticking_ = false;
+    bool edited_ = false; // since the present was recorded
+};
+
+} // namespace gamekit::imgui::detail

@@ -1,0 +1,194 @@
+#pragma once
+
+#include "../../reflection/snapshots.hpp"
+#include "subject.hpp"
+#include "widgets.hpp"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace gamekit::imgui::detail {
+
+/// The controls of time, the watched fields, and what the last tick changed.
+class TimelinePanel {
+public:
+    explicit TimelinePanel(Subject& subject) noexcept : subject_{&subject}, timeline_{&subject.timeline} {}
+
+    void draw() {
+        if (timeline_->isSession()) {
+            showHint("Tick " + std::to_string(timeline_->now()) + ". A session can't be paused or edited.");
+            drawWatches();
+            return;
+        }
+        drawControls();
+        if (!timeline_->history().trouble().empty()) {
+            showWrapped(timeline_->history().trouble(), kWarningColor);
+        }
+        if (const std::optional<Triggers::Hit>& hit = timeline_->triggers.hit) {
+            showWrapped("Paused: " + hit->culprit + " changed " + hit->place.text() + " from " + hit->before + " to " +
+                            hit->after,
+                        kWarningColor);
+        }
+        if (ImGui::BeginChild("watches", {ImGui::GetContentRegionAvail().x * 0.42F, 0})) {
+            drawWatches();
+        }
+        ImGui::EndChild();
+        ImGui::SameLine();
+        if (ImGui::BeginChild("changes")) {
+            drawChanges();
+        }
+        ImGui::EndChild();
+    }
+
+private:
+    static constexpr std::size_t kMostChanges = 1000;
+
+    void goTo(std::uint64_t tick) {
+        subject_->later([timeline = timeline_, tick] { timeline->goTo(tick); });
+    }
+
+    void drawControls() {
+        if (ImGui::Button(timeline_->isPaused() ? "Play###pause" : "Pause###pause", {ems(4), 0})) {
+            timeline_->setPaused(!timeline_->isPaused());
+        }
+        const std::uint64_t first = timeline_->first();
+        const std::uint64_t last = timeline_->last();
+        std::uint64_t tick = timeline_->now();
+        ImGui::SameLine();
+        if (const EnabledIf enabled{tick != first}; ImGui::Button("Back")) {
+            goTo(tick - 1);
+        }
+        ImGui::SameLine();
+        if (ImGui::Button("Step")) {
+            subject_->later([timeline = timeline_] { timeline->stepForward(); });
+        }
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(-ems(4.5F));
+        if (ImGui::SliderScalar("##tick", ImGuiDataType_U64, &tick, &first, &last, "tick %llu")) {
+            goTo(tick);
+        }
+        ImGui::SameLine();
+        ImGui::TextDisabled("%s", bytesText(timeline_->history().bytes()).c_str());
+    }
+
+    /// False if the watch is to go.
+    bool drawHeading(const char* kind, const Place& place, const std::string& value) {
+        const IdScope byKind{kind};
+        const IdScope byPlace{place.text()};
+        const bool dropped = ImGui::SmallButton("x");
+        ImGui::SameLine();
+        showLink(*subject_, place.member, kind + place.text() + value);
+        return !dropped;
+    }
+
+    void drawWatches() {
+        if (timeline_->plots.empty() && timeline_->triggers.list.empty()) {
+            showHint("Right-click a field's name to plot it, or to pause when it changes.");
+        }
+        std::erase_if(timeline_->triggers.list, [this](const Triggers::Trigger& trigger) {
+            return !drawHeading("pause on ", trigger.place, {});
+        });
+        std::erase_if(timeline_->plots, [this](const Plot& plot) {
+            const std::string value = subject_->reflector.find(plot.place.member, plot.place.path).text();
+            const bool kept = drawHeading("", plot.place, " = " + value);
+            drawPlot(plot);
+            return !kept;
+        });
+    }
+
+    /// A click goes to that tick.
+    void drawPlot(const Plot& plot) {
+        if (plot.samples.empty()) {
+            return;
+        }
+        const IdScope scope{plot.place.text()};
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        const ImVec2 size{(std::max)(ImGui::GetContentRegionAvail().x, ems(4)), ems(4)};
+        const std::uint64_t first = plot.samples.front().tick;
+        const auto ticks = static_cast<float>((std::max)(plot.samples.back().tick - first, std::uint64_t{1}));
+        ImGui::InvisibleButton("##plot", size);
+        if (ImGui::IsItemActive() && !timeline_->isSession()) {
+            const float share = std::clamp((ImGui::GetMousePos().x - corner.x) / size.x, 0.0F, 1.0F);
+            goTo(first + static_cast<std::uint64_t>(std::llround(share * ticks)));
+        }
+
+        const auto [lowest, highest] =
+            std::minmax_element(plot.samples.begin(), plot.samples.end(),
+                                [](const Plot::Sample& a, const Plot::Sample& b) { return a.number < b.number; });
+        const double middle = (lowest->number / 2) + (highest->number / 2); // halves, so that nothing overflows
+        const double reach = highest->number > middle ? highest->number - middle : 1;
+        const auto pointOf = [&](std::uint64_t tick, double number) {
+            return ImVec2{corner.x + (size.x * static_cast<float>(tick - first) / ticks),
+                          corner.y + (size.y * static_cast<float>(0.5 - (0.45 * (number - middle) / reach)))};
+        };
+        ImDrawList& canvas = *ImGui::GetWindowDrawList();
+        canvas.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, ImGui::GetColorU32(ImGuiCol_FrameBg));
+        for (std::size_t position = 1; position < plot.samples.size(); ++position) {
+            const Plot::Sample& from = plot.samples[position - 1];
+            const Plot::Sample& to = plot.samples[position];
+            canvas.AddLine(pointOf(from.tick, from.number), pointOf(to.tick, to.number), kWarningColor);
+        }
+        if (const std::uint64_t now = timeline_->now(); now >= first && now < plot.samples.back().tick) {
+            const float x = pointOf(now, middle).x;
+            canvas.AddLine({x, corner.y}, {x, corner.y + size.y}, ImGui::GetColorU32(ImGuiCol_Text));
+        }
+        ImGui::TextDisabled("from %.6g to %.6g", lowest->number, highest->number);
+    }
+
+    void drawChanges() {
+        const History::Moment* const after = timeline_->history().at(timeline_->now());
+        const History::Moment* const before = timeline_->history().at(timeline_->now() - 1);
+        if (before == nullptr || after == nullptr) {
+            showHint("The tick before this one is not recorded.");
+            return;
+        }
+        ImGui::AlignTextToFramePadding();
+        showText("Changed by tick " + std::to_string(before->tick));
+        if (subject_->selected) {
+            ImGui::SameLine();
+            ImGui::Checkbox("selected only", &selectedOnly_);
+        }
+        const auto only = subject_->selected && selectedOnly_ ? std::optional{subject_->selected} : std::nullopt;
+        if (!only && !timeline_->isPaused()) { // comparing all takes time in proportion to the World
+            showHint("Pause, or select a member.");
+            return;
+        }
+        if (const Listing wanted{timeline_->revision(), only}; std::exchange(listed_, wanted) != wanted) {
+            changes_ = reflection::changesBetween(before->snapshot, after->snapshot, {only, kMostChanges});
+        }
+        if (ImGui::BeginChild("list", {0, 0}, 0, ImGuiWindowFlags_HorizontalScrollbar)) {
+            eachVisibleRow(changes_.size(), [&](std::size_t position) { drawChange(changes_[position], !only); });
+            if (changes_.empty() || changes_.size() == kMostChanges) {
+                showHint(changes_.empty() ? "Nothing." : "There may be more. Select a member.");
+            }
+        }
+        ImGui::EndChild();
+    }
+
+    void drawChange(const Difference& change, bool withMember) {
+        if (withMember) {
+            showLink(*subject_, change.entity, change.entity ? idText(change.entity) : "World");
+            ImGui::SameLine();
+        }
+        const bool dotted = !change.key.empty() && !change.field.empty() && change.field.front() != '[';
+        showText(change.key + (dotted ? "." : "") + change.field + ": " + change.left + " -> " + change.right);
+    }
+
+    using Listing = std::pair<std::uint64_t, std::optional<EntityId>>; // the timeline's revision, and the one member
+
+    Subject* subject_;
+    Timeline* timeline_;
+    bool selectedOnly_ = true;
+    Listing listed_;
+    std::vector<Difference> changes_;
+};
+
+} // namespace gamekit::imgui::detail

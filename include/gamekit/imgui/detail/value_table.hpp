@@ -1,0 +1,243 @@
+#pragma once
+
+#include "../../reflection/value.hpp"
+#include "subject.hpp"
+#include "widgets.hpp"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gamekit::imgui::detail {
+
+/// Draws values as a tree of names, each with the widget that edits it.
+class ValueTable {
+public:
+    explicit ValueTable(Subject& subject) noexcept : subject_{&subject} {}
+
+    void draw(EntityId member, const std::vector<reflection::Value>& values, bool removable) {
+        if (values.empty() || !ImGui::BeginTable("values", 2, ImGuiTableFlags_RowBg | ImGuiTableFlags_Resizable)) {
+            return;
+        }
+        ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthStretch, 0.45F);
+        ImGui::TableSetupColumn("value", ImGuiTableColumnFlags_WidthStretch, 0.55F);
+        ImGui::PushStyleVar(ImGuiStyleVar_IndentSpacing, ems(1));
+        member_ = member;
+        for (const Value& value : values) {
+            drawRow(value, {0, removable, false});
+        }
+        ImGui::PopStyleVar();
+        ImGui::EndTable();
+    }
+
+private:
+    using Kind = reflection::Kind;
+    using Value = reflection::Value;
+
+    static constexpr int kDeepest = 24;
+    static constexpr int kPartsPerPage = 100;
+
+    struct Standing {
+        int depth;
+        bool removable;
+        bool frozen; // within an element of a set
+    };
+
+    static bool isContainer(const Value& value) noexcept {
+        return value.kind() == Kind::Sequence || value.kind() == Kind::Set || value.kind() == Kind::Map;
+    }
+
+    [[nodiscard]] Place placeOf(const Value& value, const std::string& step = {}) const {
+        return {member_, value.path() + step};
+    }
+
+    void drawRow(const Value& value, Standing standing) {
+        const IdScope scope{value.name()};
+        const bool branches = value.size() != 0 && standing.depth < kDeepest;
+        ImGui::TableNextRow();
+        ImGui::TableNextColumn();
+        ImGui::AlignTextToFramePadding();
+        const int flags = ImGuiTreeNodeFlags_SpanFullWidth | (branches ? 0 : ImGuiTreeNodeFlags_Leaf) |
+                          (standing.depth == 0 ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+        const bool open = ImGui::TreeNodeEx("##row", flags);
+        drawMenu(value, standing);
+        ImGui::SameLine(0, ems(0.3F));
+        const Timeline& timeline = subject_->timeline;
+        const bool watched = covers(timeline.plots, placeOf(value)) || covers(timeline.triggers.list, placeOf(value));
+        ImGui::PushStyleColor(ImGuiCol_Text, watched ? kWarningColor : ImGui::GetColorU32(ImGuiCol_Text));
+        showText(value.name());
+        ImGui::PopStyleColor();
+
+        ImGui::TableNextColumn();
+        drawWidget(value, subject_->isEditable() && !standing.frozen, open && branches);
+        if (open) {
+            if (branches) {
+                drawParts(value,
+                          {standing.depth + 1, isContainer(value), standing.frozen || value.kind() == Kind::Set});
+            }
+            ImGui::TreePop();
+        }
+    }
+
+    void drawParts(const Value& value, Standing standing) {
+        const int stored = ImGui::GetStateStorage()->GetInt(ImGui::GetID("first"));
+        const int last = static_cast<int>((std::min)(value.size(), std::size_t{1} << 30U)) - 1;
+        int first = last < kPartsPerPage ? 0 : std::clamp(stored, 0, last);
+        if (last >= kPartsPerPage) {
+            ImGui::TableNextRow();
+            ImGui::TableNextColumn();
+            ImGui::TextDisabled("show from");
+            ImGui::TableNextColumn();
+            ImGui::SetNextItemWidth(-1);
+            ImGui::InputInt("##first", &first, kPartsPerPage, 100 * kPartsPerPage);
+            first = std::clamp(first, 0, last);
+            ImGui::GetStateStorage()->SetInt(ImGui::GetID("first"), first);
+        }
+        for (const Value& part : value.parts(static_cast<std::size_t>(first), kPartsPerPage)) {
+            drawRow(part, standing);
+        }
+    }
+
+    void drawMenu(const Value& value, Standing standing) {
+        if (!ImGui::BeginPopupContextItem()) {
+            return;
+        }
+        Timeline& timeline = subject_->timeline;
+        const Place place = placeOf(value);
+        if (ImGui::MenuItem("Plot it", nullptr, covers(timeline.plots, place), isNumber(value))) {
+            timeline.togglePlot(place);
+        }
+        if (ImGui::MenuItem("Pause when it changes", nullptr, covers(timeline.triggers.list, place),
+                            !timeline.isSession())) {
+            toggle(timeline.triggers.list, place);
+        }
+        if (standing.removable && ImGui::MenuItem("Remove", nullptr, false, subject_->isEditable())) {
+            subject_->remove(place);
+        }
+        ImGui::EndPopup();
+    }
+
+    void drawWidget(const Value& value, bool editable, bool open) {
+        if (value.kind() == Kind::Id) { // a link works where editing doesn't
+            showLink(*subject_, value.as<EntityId>());
+            ImGui::SameLine();
+        }
+        const EnabledIf enabled{editable};
+        ImGui::SetNextItemWidth(-1);
+        switch (value.kind()) {
+        case Kind::Boolean:
+            if (bool truth = value.as<bool>(); ImGui::Checkbox("##value", &truth)) {
+                subject_->write(placeOf(value), truth);
+            }
+            return;
+        case Kind::Signed:
+            return drawInteger<std::int64_t>(value, ImGuiDataType_S64);
+        case Kind::Unsigned:
+            return drawInteger<std::uint64_t>(value, ImGuiDataType_U64);
+        case Kind::Real:
+            return drawReal(value);
+        case Kind::String:
+            return drawString(value);
+        case Kind::Id:
+            if (askFor("set", "an id like 12v3, or null", answer_)) {
+                subject_->write(placeOf(value), reflection::Typed{answer_});
+            }
+            return;
+        case Kind::Optional:
+            if (bool held = value.size() != 0; ImGui::Checkbox("has a value", &held)) {
+                held ? subject_->add(placeOf(value, "<0>")) : subject_->remove(placeOf(value, "<0>"));
+            }
+            return;
+        case Kind::Variant:
+            return drawAlternatives(value);
+        default:
+            return drawSummary(value, open);
+        }
+    }
+
+    template <class Integer>
+    void drawInteger(const Value& value, ImGuiDataType type) {
+        const std::vector<std::string_view> names = value.enumNames();
+        if (names.empty()) {
+            if (auto number = value.as<Integer>(); ImGui::DragScalar("##value", type, &number, 0.2F)) {
+                subject_->write(placeOf(value), number);
+            }
+        } else if (const std::string current = value.text(); beginChoices(current)) {
+            for (const std::string_view name : names) {
+                if (choice(name, name == current)) {
+                    subject_->write(placeOf(value), name);
+                }
+            }
+            ImGui::EndCombo();
+        }
+    }
+
+    void drawReal(const Value& value) {
+        auto number = value.as<double>();
+        const auto speed =
+            static_cast<float>(std::isfinite(number) ? std::clamp(std::abs(number) / 200, 0.01, 1e6) : 1);
+        if (ImGui::DragScalar("##value", ImGuiDataType_Double, &number, speed, nullptr, nullptr, "%.7g",
+                              ImGuiSliderFlags_NoRoundToFormat)) {
+            subject_->write(placeOf(value), number);
+        }
+    }
+
+    void drawString(const Value& value) {
+        auto text = value.as<std::string>();
+        if (text != oneLine(text)) { // the widget would lose a part of it
+            showText(value.text());
+        } else if (editText("##value", "", text, true)) { // a game may not survive half a name
+            subject_->write(placeOf(value), text);
+        }
+    }
+
+    void drawAlternatives(const Value& value) {
+        const auto stepTo = [](std::size_t number) { return '<' + std::to_string(number) + '>'; };
+        if (beginChoices("alternative " + stepTo(value.alternative()))) {
+            for (std::size_t number = 0; number < value.alternativeCount(); ++number) {
+                if (choice(stepTo(number), number == value.alternative()) && number != value.alternative()) {
+                    subject_->add(placeOf(value, stepTo(number)));
+                }
+            }
+            ImGui::EndCombo();
+        }
+    }
+
+    /// A closed struct shows its text only if that is short to make.
+    static bool isShort(const Value& value, int& allowance) {
+        allowance -= static_cast<int>((std::min)(value.size(), std::size_t{1000}));
+        const std::vector<Value> parts = allowance >= 0 ? value.parts() : std::vector<Value>{};
+        return allowance >= 0 &&
+               std::all_of(parts.begin(), parts.end(), [&](const Value& part) { return isShort(part, allowance); });
+    }
+
+    void drawSummary(const Value& value, bool open) {
+        if (!isContainer(value)) {
+            int allowance = 16;
+            ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetColorU32(ImGuiCol_TextDisabled));
+            showText(open ? "" : isShort(value, allowance) ? value.text() : "...");
+            ImGui::PopStyleColor();
+            return;
+        }
+        showText("size " + std::to_string(value.size()));
+        ImGui::SameLine();
+        if (value.kind() != Kind::Sequence) {
+            if (askFor("add", "the new key", answer_)) {
+                subject_->add(placeOf(value, '[' + answer_ + ']'));
+            }
+        } else if (ImGui::SmallButton("add")) {
+            subject_->add(placeOf(value, '[' + std::to_string(value.size()) + ']'));
+        }
+    }
+
+    Subject* subject_;
+    EntityId member_;
+    std::string answer_;
+};
+
+} // namespace gamekit::imgui::detail

@@ -1,0 +1,112 @@
+#pragma once
+
+#include "../../core/scoped_subscription.hpp"
+#include "../../net/notices.hpp"
+#include "figure_panels.hpp"
+#include "member_panel.hpp"
+#include "subject.hpp"
+#include "timeline_panel.hpp"
+#include "tree_panel.hpp"
+#include "value_table.hpp"
+#include "widgets.hpp"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+namespace gamekit::imgui::detail {
+
+/// Lays the panels out in two windows.
+class Windows {
+public:
+    Windows(World& world, const Schema& schema, Options options) : subject{world, schema, std::move(options)} {}
+
+    void draw() {
+        subject.timeline.requireBetweenTicks("Inspector::draw");
+        subject.timeline.catchUp();
+        const ImVec2 screen = ImGui::GetIO().DisplaySize;
+        const ImVec2 origin = ImGui::GetMainViewport()->Pos;
+        const float left = (std::max)(screen.x - ems(28), screen.x / 2);
+        const float top = (std::max)(screen.y - ems(16), screen.y / 2);
+        place({origin.x + left, origin.y}, {screen.x - left, screen.y});
+        if (ImGui::Begin("Inspector")) {
+            drawTabs();
+        }
+        ImGui::End();
+        place({origin.x, origin.y + top}, {left, screen.y - top});
+        if (ImGui::Begin("Timeline")) {
+            timeline_.draw();
+        }
+        ImGui::End();
+        subject.revealSelected = false;
+        subject.runActions();
+    }
+
+    void listenTo(const net::Stats* stats, EventScope& events) {
+        stats_ = stats;
+        desync_.reset();
+        desyncs_ = events.on(net::kDesync, [this](const net::DesyncReport& report) { desync_ = report; });
+    }
+
+    Subject subject;
+
+private:
+    static void place(ImVec2 corner, ImVec2 size) {
+        ImGui::SetNextWindowPos(corner, ImGuiCond_FirstUseEver);
+        ImGui::SetNextWindowSize(size, ImGuiCond_FirstUseEver);
+    }
+
+    template <class Draw>
+    void tab(const char* label, bool wanted, const Draw& drawContents) {
+        if (ImGui::BeginTabItem(label, nullptr, wanted ? ImGuiTabItemFlags_SetSelected : 0)) {
+            if (ImGui::BeginChild(label, {0, -footer_})) {
+                drawContents();
+            }
+            ImGui::EndChild();
+            ImGui::EndTabItem();
+        }
+    }
+
+    void drawTabs() {
+        if (!ImGui::BeginTabBar("tabs")) {
+            return;
+        }
+        tab("Members", subject.revealSelected, [this] {
+            tree_.draw((ImGui::GetWindowHeight() + footer_) * 0.22F);
+            ImGui::Separator();
+            member_.draw();
+        });
+        tab("Contexts", false, [this] { contexts_.draw({}, subject.reflector.valuesOf({}), false); });
+        tab("Stores", false, [this] { drawStores(subject.reflector); });
+        tab("Systems", false, [this] { drawSystems(subject.timeline.times); });
+        if (stats_ != nullptr) {
+            tab("Session", false, [this] { drawSession(subject, *stats_, desync_); });
+        }
+        ImGui::EndTabBar();
+
+        // Below the panels, so that a refusal doesn't move the widget that is being dragged.
+        const float top = ImGui::GetCursorPosY();
+        if (!subject.message.empty()) {
+            showWrapped(subject.message, kWarningColor);
+            if (ImGui::IsItemClicked()) {
+                subject.message.clear();
+            }
+        } else if (desync_ && stats_ == nullptr) { // a replay has no tab for it
+            showWrapped(desync_->message(), kWarningColor);
+        }
+        footer_ = ImGui::GetCursorPosY() - top;
+    }
+
+    TreePanel tree_{subject};
+    MemberPanel member_{subject};
+    ValueTable contexts_{subject};
+    TimelinePanel timeline_{subject};
+    const net::Stats* stats_ = nullptr;
+    std::optional<net::DesyncReport> desync_;
+    ScopedSubscription desyncs_;
+    float footer_ = 0;
+};
+
+} // namespace gamekit::imgui::detail
