@@ -36,6 +36,7 @@ fi
 ! includes SDL || need_packages libsdl2-dev
 ! includes box2d || need_packages libbox2d-dev
 ! includes '(gamekit/)?enet' || need_packages pkg-config libenet-dev
+! includes imgui || install_packages libimgui-dev || say "going on without the inspector"
 
 # The build talks on stderr, so that stdout is the example's alone.
 build=$GAMEKIT_BUILD_DIR/examples

@@ -17,6 +17,7 @@ Keys:
   F5               quick save           F9      quick load
   Tab              show timings         Enter   start again, when the game is over
   F6               reload definitions   Escape  quit
+  F1               open the inspector; then a click selects a ship
 
 Usage: arena [OPTION...]
   --autoplay           let the computer play
@@ -24,6 +25,7 @@ Usage: arena [OPTION...]
   --sync-test          after every tick, roll back and replay, and fail if anything differs
   --screenshot FILE    write the last frame as a BMP file
   --timings            start with the timings shown
+  --inspect            start with the inspector open
   --quick-save FILE    the file for F5 and F9 (default arena-save.json)
   --definitions FILE   the ships and waves (default examples/arena/definitions.json)
   --json-schema        print a JSON Schema of that file, for editors
@@ -59,6 +61,7 @@ struct Options {
     bool autoplay = false;
     bool syncTest = false;
     bool timings = false;
+    bool inspect = false;
     bool jsonSchema = false;
     bool help = false;
 
@@ -76,6 +79,8 @@ inline void requireConsistent(const Options& options) {
     refuseIf(!options.hostAddress.empty() && !options.joinAddress.empty(), "pass --host or --join, not both");
     refuseIf(replays && options.needsSession(), "--replay goes with none of --host, --join and --record");
     refuseIf(options.syncTest && (replays || options.needsSession()), "--sync-test is for the game alone");
+    refuseIf(options.syncTest && options.inspect,
+             "pass --sync-test or --inspect, not both: an edit would fail the test");
     refuseIf(options.players != 1 && options.hostAddress.empty(), "--players needs --host");
     refuseIf(!options.secret.empty() && options.joinAddress.empty(), "--secret needs --join");
     refuseIf((options.spectate || options.lagMs != 0 || options.lossPercent != 0) && !options.isOnline(),
@@ -95,6 +100,8 @@ inline Options parseOptions(examples::CommandLine line) {
             options.screenshotPath = line.text();
         } else if (line.is("--timings")) {
             options.timings = true;
+        } else if (line.is("--inspect")) {
+            options.inspect = true;
         } else if (line.is("--quick-save")) {
             options.quickSavePath = line.text();
         } else if (line.is("--definitions")) {

@@ -37,6 +37,7 @@ public:
         if (!opened) {
             throw std::runtime_error{options.replayPath + ": " + opened.message()};
         }
+        screen_.inspection().follow(replay_);
         lastTick_ = std::clamp<std::uint64_t>(options.ticks ? *options.ticks : replay_.endTick(), replay_.firstTick(),
                                               replay_.endTick());
     }
@@ -57,9 +58,10 @@ public:
     }
 
     bool advance(Seconds elapsed) {
+        screen_.handOverPause(clock_);
         clock_.advance(elapsed, [this] {
             if (!isAtEnd()) {
-                replay_.step();
+                screen_.inspection().tick([this] { replay_.step(); });
             }
         });
         game_.publishStatus();
@@ -68,7 +70,7 @@ public:
 
     void draw() {
         Canvas& canvas = screen_.canvas();
-        drawScene(canvas, game_.world(), isAtEnd() ? 1 : clock_.alpha());
+        drawScene(canvas, game_.world(), isAtEnd() || screen_.inspection().isPaused() ? 1 : clock_.alpha());
         screen_.hud().draw(canvas, HINTS);
         drawMeter(canvas, "replay",
                   static_cast<float>(replay_.tick() - replay_.firstTick() + 1) /
@@ -79,7 +81,7 @@ private:
     static constexpr std::uint64_t LEAP = std::uint64_t{5} * TICKS_PER_SECOND;
     static constexpr KeyHint HINTS[] = {{"left", "back"}, {"right", "ahead"}, {"P", "pause"}, {"tab", "timings"}};
 
-    [[nodiscard]] bool isAtEnd() const { return replay_.tick() == lastTick_; }
+    [[nodiscard]] bool isAtEnd() const { return replay_.tick() >= lastTick_; }
 
     const Options& options_;
     Coop game_{options_.definitionsPath};

@@ -6,12 +6,19 @@
 #include "../view/hud.hpp"
 #include "../view/timings.hpp"
 #include "../view/window.hpp"
+#include "keyboard.hpp"
+#ifdef ARENA_HAS_IMGUI
+#include "inspection.hpp"
+#else
+#include "no_inspection.hpp"
+#endif
 
 #include <SDL.h>
 #include <fmt/format.h>
 
 #include <chrono>
 #include <concepts>
+#include <stdexcept>
 #include <thread>
 #include <utility>
 
@@ -38,11 +45,36 @@ public:
         if (options.timings) {
             timings_.toggle();
         }
+        if (options.inspect && !Inspection::IS_BUILT) {
+            throw std::runtime_error{"this build has no inspector; install Dear ImGui and build again"};
+        }
+        if (options.inspect) {
+            inspection_.toggle();
+        }
+        game.schedule().setTracer([this](const ScheduleSpan& span) { trace(span, true); },
+                                  [this](const ScheduleSpan& span) { trace(span, false); });
     }
+
+    Screen(const Screen&) = delete;
+    Screen& operator=(const Screen&) = delete;
+    ~Screen() { game_->schedule().setTracer(nullptr, nullptr); }
 
     [[nodiscard]] bool isVisible() const { return window_.isVisible(); }
     [[nodiscard]] Canvas& canvas() { return canvas_; }
     [[nodiscard]] Hud& hud() { return hud_; }
+    [[nodiscard]] Inspection& inspection() { return inspection_; }
+
+    /// The game has no keys while the inspector takes text.
+    [[nodiscard]] bool isKeyHeld(SDL_Scancode key) const { return !inspection_.isTyping() && isHeld(key); }
+    [[nodiscard]] Input input() const { return inspection_.isTyping() ? Input{} : keyboardInput(); }
+
+    /// While the inspector is open, only its timeline pauses the game, or it could not step.
+    void handOverPause(FixedStepClock& clock) {
+        if (inspection_.isOpen() && clock.isPaused()) {
+            clock.resume();
+            inspection_.setPaused(true);
+        }
+    }
 
     template <Mode Running>
     void run(Running& mode) {
@@ -55,8 +87,10 @@ public:
             done_ = done_ || !mode.advance(elapsed);
             hud_.update(elapsed.count());
             if (isVisible() || !realTime || done_) { // drawing in software would make a match fall behind
+                window_.drawOnArena();
                 mode.draw();
                 timings_.draw(canvas_, game_->world());
+                inspection_.draw();
                 if (done_ && !options_->screenshotPath.empty()) {
                     window_.saveScreenshot(options_->screenshotPath);
                 }
@@ -72,13 +106,23 @@ private:
     /// With no display, nobody is waiting for the picture, so each frame stands for several ticks.
     static constexpr Seconds UNSEEN_FRAME{8.0F / TICKS_PER_SECOND};
 
+    void trace(const ScheduleSpan& span, bool begins) {
+        timings_.trace(span, begins);
+        inspection_.trace(span, begins);
+    }
+
     void readEvents(Mode auto& mode) {
         for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-            const bool pressed = event.type == SDL_KEYDOWN && event.key.repeat == 0;
+            inspection_.read(event);
+            const bool pressed = event.type == SDL_KEYDOWN && event.key.repeat == 0 && !inspection_.isTyping();
             if (event.type == SDL_QUIT || (pressed && event.key.keysym.scancode == SDL_SCANCODE_ESCAPE)) {
                 done_ = true;
             } else if (pressed && event.key.keysym.scancode == SDL_SCANCODE_TAB) {
                 timings_.toggle();
+            } else if (pressed && event.key.keysym.scancode == SDL_SCANCODE_F1 && !options_->syncTest) {
+                inspection_.toggle();
+            } else if (pressed && event.key.keysym.scancode == SDL_SCANCODE_P && inspection_.isOpen()) {
+                inspection_.setPaused(!inspection_.isPaused());
             } else if (pressed) {
                 mode.press(event.key.keysym.scancode);
             }
@@ -90,7 +134,8 @@ private:
     Window window_;
     Canvas canvas_{window_};
     Hud hud_{game_->world().events(), game_->status()};
-    Timings timings_{game_->schedule()};
+    Timings timings_;
+    Inspection inspection_{window_, *game_, /*records*/ isVisible() || options_->inspect};
     bool done_ = false;
 };
 

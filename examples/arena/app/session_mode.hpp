@@ -5,7 +5,6 @@
 #include "../options.hpp"
 #include "../view/hud.hpp"
 #include "../view/scene.hpp"
-#include "keyboard.hpp"
 #include "screen.hpp"
 
 #include <SDL.h>
@@ -53,6 +52,7 @@ public:
 
     explicit SessionMode(const Options& options) : options_{options} {
         game_.listenTo(session_.cues());
+        screen_.inspection().follow(session_);
         session_.events().on(net::kDesync,
                              [this](const net::DesyncReport& desync) { tell("resynced", desync.message()); });
         session_.events().on(net::kDeparture, [this](const net::Departure& gone) {
@@ -82,7 +82,7 @@ public:
     bool advance(Seconds elapsed) {
         impaired_.advance(elapsed);
         session_.update(elapsed,
-                        [&] { return options_.autoplay ? autopilot(game_.world(), seat()) : keyboardInput(); });
+                        [&] { return options_.autoplay ? autopilot(game_.world(), seat()) : screen_.input(); });
         impaired_.flush(); // a goodbye may still be held back
         game_.publishStatus(seat());
         return !hasEnded() || (screen_.isVisible() && !options_.ticks);

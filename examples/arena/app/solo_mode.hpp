@@ -5,7 +5,6 @@
 #include "../options.hpp"
 #include "../view/hud.hpp"
 #include "../view/scene.hpp"
-#include "keyboard.hpp"
 #include "screen.hpp"
 
 #include <SDL.h>
@@ -43,23 +42,28 @@ public:
             report("saved", game_.save(options_.quickSavePath));
         } else if (key == SDL_SCANCODE_F6) {
             report("reloaded", game_.reload());
+            restartInspection();
         } else if (key == SDL_SCANCODE_F9) {
             report("loaded", game_.load(options_.quickSavePath));
+            restartInspection();
         } else if (key == SDL_SCANCODE_RETURN && game_.isOver()) {
             game_.restart();
+            restartInspection();
         }
     }
 
     bool advance(Seconds elapsed) {
+        screen_.handOverPause(clock_);
         clock_.advance(elapsed, [this] { tick(); });
         return ticksPlayed_ != options_.ticks;
     }
 
     void draw() {
         Canvas& canvas = screen_.canvas();
-        const float weight = motion_ == Motion::Forward    ? clock_.alpha()
-                             : motion_ == Motion::Backward ? 1 - clock_.alpha()
-                                                           : 0;
+        const float weight = screen_.inspection().isPaused() ? 1
+                             : motion_ == Motion::Forward    ? clock_.alpha()
+                             : motion_ == Motion::Backward   ? 1 - clock_.alpha()
+                                                             : 0;
         drawScene(canvas, game_.world(), weight);
         if (clock_.isPaused()) {
             drawCurtain(canvas, "paused", "P to play on    N for one tick");
@@ -76,7 +80,7 @@ private:
     enum class Motion { Forward, Backward, Stuck };
 
     static constexpr KeyHint HINTS[] = {{"WASD", "move"}, {"space", "fire"}, {"hold R", "rewind"}, {"P", "pause"},
-                                        {"F5", "save"},   {"F9", "load"},    {"tab", "timings"}};
+                                        {"F5", "save"},   {"F9", "load"},    {"F1", "inspect"}};
 
     void report(const std::string& outcome, const FileResult& result) {
         if (result) {
@@ -87,20 +91,27 @@ private:
         }
     }
 
+    /// After the game has made a jump of its own.
+    void restartInspection() { screen_.inspection().restart(game_.world().getRequiredContext(MATCH).tick); }
+
     void tick() {
         if (ticksPlayed_ == options_.ticks) {
             return;
         }
-        if (isHeld(SDL_SCANCODE_R)) {
+        if (screen_.isKeyHeld(SDL_SCANCODE_R)) {
             motion_ = game_.stepBack() ? Motion::Backward : Motion::Stuck;
+            restartInspection();
             return;
         }
         motion_ = Motion::Forward;
-        if (options_.autoplay && game_.isOver()) {
+        if (options_.autoplay && game_.isOver() && !screen_.inspection().isPaused()) {
             game_.restart();
+            restartInspection();
         }
-        game_.step(options_.autoplay ? autopilot(game_.world()) : keyboardInput());
-        ++ticksPlayed_;
+        screen_.inspection().tick([this] {
+            game_.step(options_.autoplay ? autopilot(game_.world()) : screen_.input());
+            ++ticksPlayed_;
+        });
     }
 
     const Options& options_;

@@ -55,6 +55,11 @@ public:
         return snapshot != nullptr;
     }
 
+    void onRestored() override {
+        history_.clear();
+        startTimeline();
+    }
+
     void restart() {
         schema().restore(world(), empty_);
         world().setSaveId(launchShip(ARENA_SIZE * 0.5F), PLAYER_SAVE_ID);

@@ -42,6 +42,8 @@ public:
 
     [[nodiscard]] World& world() { return world_; }
     [[nodiscard]] const World& world() const { return world_; }
+    [[nodiscard]] const Schema& schema() const { return schema_; }
+    [[nodiscard]] const Definitions& definitions() const { return definitions_; }
     [[nodiscard]] PhaseSchedule& schedule() { return schedule_; }
     [[nodiscard]] const Status& status() const { return status_; }
     [[nodiscard]] std::uint64_t checksum() const { return schema_.checksum(world_); }
@@ -54,6 +56,9 @@ public:
         }
     }
 
+    /// Called after the inspector has put the World back to another tick.
+    virtual void onRestored() {}
+
 protected:
     explicit Simulation(const std::string& definitionsPath) {
         schema_.registerStores(world_);
@@ -64,9 +69,8 @@ protected:
         world_.setContext(MATCH, {});
     }
 
-    ~Simulation() = default;
+    virtual ~Simulation() = default;
 
-    [[nodiscard]] const Schema& schema() const { return schema_; }
     [[nodiscard]] Definitions& definitions() { return definitions_; }
     [[nodiscard]] FileResult reloadDefinitions() { return files_.tryLoad(definitions_, schema_, {&world_}); }
 

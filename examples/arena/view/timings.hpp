@@ -12,21 +12,17 @@
 
 namespace arena {
 
-/// An overlay with the time that each phase and system takes. While it is hidden, the schedule has no tracer.
+/// An overlay with the time that each phase and system takes.
 class Timings {
 public:
-    explicit Timings(PhaseSchedule& schedule) : schedule_{&schedule} {}
-    Timings(const Timings&) = delete;
-    Timings& operator=(const Timings&) = delete;
-    ~Timings() { schedule_->setTracer(nullptr, nullptr); }
+    void toggle() { shown_ = !shown_; }
 
-    void toggle() {
-        shown_ = !shown_;
-        if (shown_) {
-            schedule_->setTracer([this](const ScheduleSpan& span) { rowOf(span).started = Clock::now(); },
-                                 [this](const ScheduleSpan& span) { rowOf(span).finish(); });
-        } else {
-            schedule_->setTracer(nullptr, nullptr);
+    /// For the schedule's tracer.
+    void trace(const ScheduleSpan& span, bool begins) {
+        if (shown_ && begins) {
+            rowOf(span).started = Clock::now();
+        } else if (shown_) {
+            rowOf(span).finish();
         }
     }
 
@@ -80,7 +76,6 @@ private:
         return rows_.emplace_back(Row{span, {}});
     }
 
-    PhaseSchedule* schedule_;
     std::vector<Row> rows_;
     bool shown_ = false;
 };

@@ -4,10 +4,12 @@
 
 #include <SDL.h>
 
+#include <algorithm>
 #include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace arena {
 
@@ -40,7 +42,35 @@ public:
         SDL_SetRenderDrawBlendMode(renderer(), SDL_BLENDMODE_BLEND);
     }
 
+    [[nodiscard]] SDL_Window* handle() const { return window_.get(); }
     [[nodiscard]] SDL_Renderer* renderer() const { return renderer_.get(); }
+
+    /// Makes room to the right of the arena and below it.
+    void setMargin(Vec margin) {
+        const Vec wanted = size() + margin - std::exchange(margin_, margin);
+        SDL_SetWindowSize(handle(), static_cast<int>(wanted.x), static_cast<int>(wanted.y));
+        const Vec logical = margin.x == 0 ? ARENA_SIZE : Vec{}; // without one, SDL centres the arena
+        SDL_RenderSetLogicalSize(renderer(), static_cast<int>(logical.x), static_cast<int>(logical.y));
+    }
+
+    /// With a margin: how many of the window's units one of the arena's takes.
+    [[nodiscard]] float zoom() const {
+        const Vec room = size() - margin_;
+        return std::max(std::min(room.x / ARENA_SIZE.x, room.y / ARENA_SIZE.y), 0.1F);
+    }
+
+    void drawOnArena() const {
+        if (margin_.x != 0) {
+            const SDL_Rect arena{0, 0, static_cast<int>(ARENA_SIZE.x), static_cast<int>(ARENA_SIZE.y)};
+            SDL_RenderSetScale(renderer(), zoom() * density(), zoom() * density());
+            SDL_RenderSetClipRect(renderer(), &arena);
+        }
+    }
+
+    void drawOnWholeWindow() const {
+        SDL_RenderSetScale(renderer(), density(), density());
+        SDL_RenderSetClipRect(renderer(), nullptr);
+    }
 
     /// False when SDL has no display to draw on.
     [[nodiscard]] bool isVisible() const { return video_.driver != "dummy" && video_.driver != "offscreen"; }
@@ -74,7 +104,22 @@ private:
         std::string_view driver;
     };
 
+    [[nodiscard]] Vec size() const {
+        int width = 0;
+        int height = 0;
+        SDL_GetWindowSize(handle(), &width, &height);
+        return {static_cast<float>(width), static_cast<float>(height)};
+    }
+
+    /// Pixels to a unit of the window.
+    [[nodiscard]] float density() const {
+        int width = 0;
+        SDL_GetRendererOutputSize(renderer(), &width, nullptr);
+        return static_cast<float>(width) / size().x;
+    }
+
     Video video_;
+    Vec margin_;
     SdlPtr<SDL_Window> window_{nullptr, SDL_DestroyWindow};
     SdlPtr<SDL_Renderer> renderer_{nullptr, SDL_DestroyRenderer};
 };
