@@ -116,8 +116,9 @@ public:
         const IdPool& ids = storage_->ids();
         while (ids.liveCount() != 0) { // a hook may turn a member that was passed into a root
             ids.eachLive([&](std::uint32_t index) {
-                if (storage_->hierarchy.parentOf(index) == kNoIndex) {
-                    disposeUnguarded(ids.idAt(index), errors, Release::AfterHooks);
+                const EntityId id = ids.idAt(index);
+                if (!disposeLone(*storage_, *objects_, id) && storage_->hierarchy.parentOf(index) == kNoIndex) {
+                    disposeSubtree(id, errors, Release::AfterHooks, OnFailure::GoOn);
                 }
             });
         }

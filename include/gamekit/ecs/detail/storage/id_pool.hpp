@@ -349,7 +349,7 @@ private:
         }
         const std::size_t indices = (std::size_t{block} + 1) * kBlockSize;
         if (indices > state_.stamps.capacity() && indices > roomierStamps_.capacity()) {
-            roomierStamps_.reserve(indices + (indices / 4 / kBlockSize * kBlockSize));
+            roomierStamps_.reserve(2 * indices);
         }
         shapes_[shape].open.growTo((block / kWordSize) + 1);
         state_.firstGenerations.reserve(std::size_t{block} + 1);

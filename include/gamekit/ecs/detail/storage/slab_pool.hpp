@@ -26,7 +26,7 @@ public:
             ++firstOpen_;
         }
         if (firstOpen_ == slabs_.size()) {
-            const std::size_t wanted = 1 + (pieceCount_ / 8); // so at most an eighth are spare
+            const std::size_t wanted = 1 + (pieceCount_ / 10); // so at most a tenth are spare
             const std::uint32_t count = wanted < slabPieces_ ? static_cast<std::uint32_t>(wanted) : slabPieces_;
             slabs_.push_back({Buffer{count * pieceBytes_, alignment_}, bitOf(count) - 1, count, {}});
             pieceCount_ += count;

@@ -96,8 +96,8 @@ public:
         if constexpr (How == Arrival::Later) {
             mark(index);
         }
-        column_.show(bits, index);
         build(place);
+        column_.show(bits, index);
         return place;
     }
 

@@ -112,14 +112,33 @@ struct CapturedValues {
 
 private:
     void captureSpread(const Column& column) {
-        spread = true;
-        count = column.size();
+        if (!listsHoldersOf(column)) {
+            listHolders(column);
+        }
+        values.reset(*entry.type, words.empty() ? 0 : words.back().start + highestBit(words.back().bits) + 1);
+        eachStretch(column, [&](std::uint32_t index, std::uint32_t position, std::uint32_t length) {
+            values.copyTo(position, column.at(index), length);
+        });
+    }
+
+    /// True if the same indices have values as at the last capture, as is usual for most stores.
+    [[nodiscard]] bool listsHoldersOf(const Column& column) const noexcept {
+        bool same = spread && count == column.size();
+        for (std::size_t next = 0; same && next < words.size(); ++next) {
+            same = column.word(words[next].number) == words[next].bits;
+        }
+        return same;
+    }
+
+    void listHolders(const Column& column) {
         // In separate passes, so that the reads of a sparse store's scattered pages overlap.
         std::size_t wordCount = 0;
         for (const Word occupied : column.summary()) {
             wordCount += occupied != 0 ? static_cast<std::size_t>(std::popcount(occupied)) : 0;
         }
         words.resize(wordCount);
+        spread = true;
+        count = column.size();
         Held* next = words.data();
         eachBit(column.summary(), [&](std::uint32_t number) { next++->number = number; });
         std::uint32_t end = 0; // of the values so far
@@ -135,10 +154,6 @@ private:
             held.bits = bits;
             held.start = start;
         }
-        values.reset(*entry.type, end);
-        eachStretch(column, [&](std::uint32_t index, std::uint32_t position, std::uint32_t length) {
-            values.copyTo(position, column.at(index), length);
-        });
     }
 };
 
