@@ -62,6 +62,7 @@ struct Scene {
 
 std::vector<Scene> memberScenes();
 std::vector<Scene> objectScenes();
+std::vector<Scene> relationScenes();
 std::vector<Scene> stateScenes();
 std::vector<Scene> treeScenes();
 

@@ -156,7 +156,7 @@ int main(int argc, char** argv) {
 
     std::puts("| Scene | Step | n | ms at n | ms at 10n | Ratio | |\n|---|---|--:|--:|--:|--:|---|");
     Tally tally;
-    for (const auto& scenes : {memberScenes(), objectScenes(), stateScenes(), treeScenes()}) {
+    for (const auto& scenes : {memberScenes(), objectScenes(), stateScenes(), treeScenes(), relationScenes()}) {
         for (const Scene& scene : scenes) {
             if (std::regex_search(scene.name, wanted, std::regex_constants::match_continuous)) {
                 report(scene, scene.size / divisor, rounds, tally);
