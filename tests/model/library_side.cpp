@@ -60,6 +60,8 @@ public:
     void restore(World& world, const Snapshot& snapshot) const { schema_.restore(world, snapshot); }
     [[nodiscard]] std::uint64_t checksum(const World& world) const { return schema_.checksum(world); }
 
+    Id clone(const World& from, MemberRef member, World& to) const { return schema_.clone(from, member, to); }
+
     template <class Object>
     static gamekit::EntityPtr make(Witness<Entity>& witness, int value) {
         return gamekit::makeEntity<Object>(witness, value);

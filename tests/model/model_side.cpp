@@ -1,3 +1,4 @@
+#include "naive/clone.hpp"
 #include "naive/definitions.hpp"
 #include "naive/snapshot.hpp"
 #include "naive/teardown_queue.hpp"
@@ -41,6 +42,8 @@ public:
     static void capture(World& world, Snapshot& snapshot) { snapshot.capture(world); }
     static void restore(World& world, const Snapshot& snapshot) { snapshot.restore(world); }
     static std::uint64_t checksum(World& world) { return Snapshot::checksum(world); }
+
+    static Id clone(World& from, MemberRef member, World& to) { return naive::clone(from, member, to); }
 
     template <class Object>
     static naive::EntityPtr make(Witness<Entity>& witness, int value) {

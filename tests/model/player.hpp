@@ -141,6 +141,7 @@ private:
         case Kind::SetSaveId: return world.setSaveId(member(op.target), SAVE_IDS[op.value % SAVE_IDS.size()]);
         case Kind::TickAllEffects: return tickEffects(world, 1);
         case Kind::Parallel: return world.memberCount() < 1500 ? playParallel(stage(), world, op) : void();
+        case Kind::Clone: return clone(world, op);
         case Kind::Capture: return capture(world, op);
         case Kind::Restore: return restore(world, op);
         default: return compareChecksum(world, op);
@@ -162,6 +163,12 @@ private:
         default: return spawn(with(token), with(plain));
         }
         // clang-format on
+    }
+
+    void clone(World& world, const Operation& op) {
+        if (World& to = *this->worlds[op.value < 64 ? 1 - op.world : op.world]; to.memberCount() < 200) {
+            hold(op.other, side.clone(world, member(op.target), to));
+        }
     }
 
     void capture(World& world, const Operation& op) {

@@ -57,6 +57,7 @@ constexpr Entry ENTRIES[] = {
     {Kind::PickKin, "PickKin", 14, 3},                {Kind::Relate, "Relate", 22, 5},
     {Kind::Unrelate, "Unrelate", 3, 2},               {Kind::DeferRelate, "DeferRelate", 7, 3},
     {Kind::DeferUnrelate, "DeferUnrelate", 3, 2},     {Kind::RelateMany, "RelateMany", 4, 1},
+    {Kind::Clone, "Clone", 8, 2},
 };
 // clang-format on
 

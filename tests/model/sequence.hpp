@@ -18,7 +18,7 @@ enum class Kind : std::uint8_t {
     AddEffect, RemoveEffect, TickEffects, Cancel,
     Create, Spawn, Adopt, RemoveEntity, DisposeEntity, Resize, Shrink, Roots, Close, Register, Observe, Phase, Replay,
     SetWorldContext, RemoveWorldContext, Query, Pick, Instantiate, DeferInstantiate, Redefine, SetSaveId,
-    TickAllEffects, Parallel, Capture, Restore, Checksum,
+    TickAllEffects, Parallel, Clone, Capture, Restore, Checksum,
     Put, Set, Remove, Edit, StoreAdd, StoreRemove, DeferPut, DeferSet, DeferRemove,
     DeferCreate, DeferSpawn, DeferAdopt, DeferRemoveEntity, DeferDispose, DeferReparent, Flush, Settle, Discard,
     ReparentById, Unparent, SetActiveById, DeferUnparent, DeferSetActive, QueryParents, PickKin,

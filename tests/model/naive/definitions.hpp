@@ -160,7 +160,7 @@ private:
             member.object = makeEntity();
         }
         Errors errors;
-        assemble(world, instance, errors);
+        assemble(world, instance, isPlain(instance), errors);
         errors.rethrow();
         return instance.front().id;
     }

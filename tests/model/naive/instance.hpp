@@ -6,13 +6,14 @@
 
 namespace model::naive {
 
-/// One member of a definition's instance.
+/// One member of a definition's instance, or of a clone.
 struct Newborn {
     Id id;
     std::size_t parent = 0; ///< A position in the instance.
     std::list<KeyedValue> values;
     Origin origin;
     EntityPtr object{};
+    bool switchedOn = true;
 };
 
 /// Parents before children.
@@ -43,7 +44,7 @@ inline bool isPlain(const Instance& instance) {
 }
 
 /// Admits and links the members, tells observers, dresses them, and only then activates them.
-inline void assemble(Members& world, Instance& instance, Errors& errors) {
+inline void assemble(Members& world, Instance& instance, bool bornActive, Errors& errors) {
     std::vector<Entity*> objects;
     for (Newborn& member : instance) {
         objects.push_back(member.object.get());
@@ -54,9 +55,10 @@ inline void assemble(Members& world, Instance& instance, Errors& errors) {
             world.values[value.key.number].emplace(member.id, std::move(value.value));
         }
         if (objects.size() == 1) {
-            objects.back()->enter(isPlain(instance), errors);
+            objects.back()->enter(bornActive, errors);
         } else {
             objects.back()->moveUnder(*objects[member.parent], errors);
+            objects.back()->switchedOff = !member.switchedOn;
         }
     }
     {
@@ -70,7 +72,7 @@ inline void assemble(Members& world, Instance& instance, Errors& errors) {
             dress(*entity, errors);
         }
     }
-    if (!isPlain(instance)) {
+    if (!bornActive && instance.front().switchedOn) {
         objects.front()->enter(true, errors);
     }
 }

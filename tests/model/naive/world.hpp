@@ -286,7 +286,7 @@ private:
             for (Newborn& member : command.instance) {
                 member.object = std::exchange(preflight.spawned[member.id], nullptr);
             }
-            assemble(*this, command.instance, errors);
+            assemble(*this, command.instance, isPlain(command.instance), errors);
         } else if (command.kind == Kind::DeferCreate || command.kind == Kind::DeferAdopt) {
             // A hook may have disposed or moved the entity since the preflight.
             Entity& entity = *command.target.object;
