@@ -118,13 +118,12 @@ public:
     /// Leaves a root Detached, and all else Attached.
     static void deactivate(Spot top, FirstError& errors) {
         const Freeze freeze{top.object()};
-        if (top.state() == EntityState::Active) {
-            Links::childrenFirst(top, [&](Spot at) {
-                if (at.state() == EntityState::Active) {
-                    step(at, at.parent() ? EntityState::Attached : EntityState::Detached, Hook::Deactivate, errors);
-                }
-            });
-        }
+        const auto visit = [&](Spot at) {
+            if (at.state() == EntityState::Active) {
+                step(at, at.parent() ? EntityState::Attached : EntityState::Detached, Hook::Deactivate, errors);
+            }
+        };
+        Links::childrenFirst(top, visit, Descend::IfActive);
     }
 
     static void setActive(Spot spot, bool active, FirstError& errors) {

@@ -6,6 +6,9 @@
 
 namespace gamekit::detail {
 
+/// Whether a walk goes below those that are not active.
+enum class Descend : bool { Always, IfActive };
+
 /// The links of a tree that may mix members and unowned objects, and walks over them that use no stack. Runs no users'
 /// code of its own.
 template <class E>
@@ -110,10 +113,12 @@ public:
 
     /// The exact reverse of a parents-first walk. The visitor may unlink and free what it is given.
     template <class Visitor>
-    static void childrenFirst(Spot top, Visitor visit) {
+    static void childrenFirst(Spot top, Visitor visit, Descend descend = Descend::Always) {
         const bool mixed = top.world() != nullptr;
-        for (Spot at = mixed ? lastDescendant(top) : lastUnownedBelow(*top.object()); at;) {
-            const Spot following = at == top ? Spot{} : mixed ? precedingMixed(at) : precedingUnowned(*at.object());
+        for (Spot at = mixed ? lastDescendant(top, descend) : lastUnownedBelow(*top.object(), descend); at;) {
+            const Spot following = at == top ? Spot{}
+                                   : mixed   ? precedingMixed(at, descend)
+                                             : precedingUnowned(*at.object(), descend);
             visit(at);
             at = following;
         }
@@ -130,17 +135,19 @@ private:
         return following;
     }
 
-    static E& lastUnownedBelow(E& top) noexcept {
+    static E& lastUnownedBelow(E& top, Descend descend) noexcept {
         E* at = &top;
-        while (const E* first = nodeOf(*at).firstUnowned) {
-            at = nodeOf(*first).previousUnowned;
+        while (nodeOf(*at).firstUnowned != nullptr &&
+               (descend == Descend::Always || at->state() == EntityState::Active)) {
+            at = nodeOf(*nodeOf(*at).firstUnowned).previousUnowned;
         }
         return *at;
     }
 
-    static E& precedingUnowned(E& current) noexcept {
+    static E& precedingUnowned(E& current, Descend descend) noexcept {
         E& parent = *nodeOf(current).parent;
-        return nodeOf(parent).firstUnowned == &current ? parent : lastUnownedBelow(*nodeOf(current).previousUnowned);
+        return nodeOf(parent).firstUnowned == &current ? parent
+                                                       : lastUnownedBelow(*nodeOf(current).previousUnowned, descend);
     }
 
     GAMEKIT_DETAIL_NOINLINE static Spot nextMixed(Spot top, Spot current, bool descend) noexcept {
@@ -155,16 +162,17 @@ private:
         return {};
     }
 
-    GAMEKIT_DETAIL_NOINLINE static Spot lastDescendant(Spot at) noexcept {
-        while (const Spot last = Order::last(at)) {
+    GAMEKIT_DETAIL_NOINLINE static Spot lastDescendant(Spot at, Descend descend) noexcept {
+        for (Spot last;
+             (last = Order::last(at)) && (descend == Descend::Always || at.state() == EntityState::Active);) {
             at = last;
         }
         return at;
     }
 
-    GAMEKIT_DETAIL_NOINLINE static Spot precedingMixed(Spot current) noexcept {
+    GAMEKIT_DETAIL_NOINLINE static Spot precedingMixed(Spot current, Descend descend) noexcept {
         const Spot previous = Order::previous(current);
-        return previous ? lastDescendant(previous) : current.parent();
+        return previous ? lastDescendant(previous, descend) : current.parent();
     }
 };
 

@@ -254,7 +254,9 @@ private:
         const std::uint32_t index = member.id.index();
         if (op == Op::Dispose && member.object == nullptr && members_->objects.objectAt(index) == nullptr &&
             (tree_.isReal() || (!storage_->hierarchy.isLinked(index) && tree_.find(spotOf(member.id)) == 0))) {
-            storage_->hierarchy.parentsFirst(index, [this](std::uint32_t below) { depart(below); });
+            for (std::uint32_t below = index; below != kNoIndex;) { // whoever has gone took all below along
+                below = storage_->hierarchy.following(index, below, depart(below));
+            }
             return;
         }
         const std::uint32_t top = member.object != nullptr ? tree_.entryOf(*member.object) : entryOf(member.id);
