@@ -40,6 +40,9 @@ struct Game {
 /// The steps that take a whole World: snapshots, checksums and files.
 void stepsOnState(Game& game);
 
+/// The steps that copy a subtree: clones, and parts of a save.
+void stepsOnCopies(Game& game, EntityId root);
+
 template <class Item>
 std::vector<Item> shuffled(const std::vector<Item>& items) {
     return bench::randomItems(items, items.size());

@@ -4,6 +4,7 @@
 
 #include <gamekit/fmt.hpp>
 #include <gamekit/json.hpp>
+#include <gamekit/wire.hpp>
 
 namespace growth {
 
@@ -19,12 +20,26 @@ void stepsOnState(Game& game) {
     World other;
     game.schema.registerStores(other);
     step("restore into another World", [&] { game.schema.restore(other, first); });
+    const WireFormat wire{game.schema};
+    std::vector<std::byte> bytes;
+    step("encode", [&] { bytes = wire.encode(first); });
+    step("decode", [&] { wire.decode(bytes, second); });
     SaveFormat format{game.schema, 1};
     format.setMaxBytes(std::size_t{1} << 30);
     std::string text;
     step("save", [&] { text = format.save(game.world); });
     step("load", [&] { format.load(other, text); });
     require(other.memberCount() == game.world.memberCount(), "all members are loaded");
+}
+
+void stepsOnCopies(Game& game, EntityId root) {
+    Game other;
+    step("clone", [&] { game.schema.clone(game.world, root, other.world); });
+    SaveFormat format{game.schema, 1};
+    format.setMaxBytes(std::size_t{1} << 30);
+    std::string part;
+    step("save a part", [&] { part = format.save(game.world, std::vector{root}); });
+    step("loadInto", [&] { format.loadInto(other.world, part); });
 }
 
 namespace {
@@ -40,6 +55,15 @@ void snapshots(std::size_t n) {
     stepsOnState(game);
     step("formatTree", [&] { use(formatTree(world)); });
     each("formatValues", n, [&](std::size_t i) { use(formatValues(world, ids[i], game.schema)); });
+    const SaveFormat format{game.schema, 1};
+    each("clone, and save and loadInto, one member", n, [&](std::size_t i) {
+        world.disposeEntity(game.schema.clone(world, ids[i]));
+        world.disposeEntity(format.loadInto(world, format.save(world, std::vector{ids[i]})).front());
+    });
+    ChangeTracker tracker{world, NAME};
+    each("ChangeTracker::poll", 2,
+         [&](std::size_t) { tracker.poll([](EntityId id, const std::string*, const std::string*) { use(id); }); });
+    step("audit", [&] { use(game.schema.audit(world)); });
     Snapshot snapshot;
     game.schema.capture(world, snapshot);
     world.onAdded(HP, [](EntityId, int&) {});

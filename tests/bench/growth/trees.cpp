@@ -53,6 +53,7 @@ void byId(std::size_t n) {
     step("isPendingDispose of the last", [&] { require(world.isPendingDispose(ids.back()), "it goes with the root"); });
     world.discardCommands();
     stepsOnState(game);
+    stepsOnCopies(game, ids[0]);
     stepsOnRollback(game, flat, ids[0]);
     each("unparent, bottom first", n - 1, [&](std::size_t i) { world.unparent(ids[n - 1 - i]); });
     const auto batch = [&](const std::string& name, const auto& defer) {
