@@ -73,6 +73,36 @@ public:
         }
     }
 
+    /// An unowned object has no members below it, so its own hint is free to say where a search should start when it
+    /// is adopted. Children may be adopted in any order.
+    static void noteNearbyMember(E& unowned, std::uint32_t sibling) noexcept {
+        nodeOf(unowned).memberHint.store(sibling, std::memory_order_relaxed);
+    }
+
+    /// Removes an unowned child that is about to be the member at `index`. Returns the member after it.
+    static Spot removeAdopted(E& child, std::uint32_t index) noexcept {
+        E& parent = *nodeOf(child).parent;
+        const std::uint64_t place = nodeOf(child).place;
+        if (const std::uint32_t own = nodeOf(child).memberHint.load(std::memory_order_relaxed);
+            distanceTo(parent, own, place) <
+            distanceTo(parent, nodeOf(parent).memberHint.load(std::memory_order_relaxed), place)) {
+            nodeOf(parent).memberHint.store(own, std::memory_order_relaxed);
+        }
+        const Spot before = memberBefore(parent, place);
+        const Spot after = before ? before.kin(Kin::Next) : Spot{parent}.kin(Kin::FirstChild);
+        // It splits a run of unowned children. Telling no more than the shorter half's length keeps the total near
+        // linear.
+        E* left = precedingUnowned(child);
+        E* right = nodeOf(child).nextUnowned;
+        while (left != nullptr && right != nullptr && (!before || nodeOf(*left).place > before.place()) &&
+               (!after || nodeOf(*right).place < after.place())) {
+            noteNearbyMember(*std::exchange(left, precedingUnowned(*left)), index);
+            noteNearbyMember(*std::exchange(right, nodeOf(*right).nextUnowned), index);
+        }
+        removeUnowned(child);
+        return after;
+    }
+
     /// Call before a member leaves its parent, so that the next search starts nearby.
     static void beforeMemberLeaves(E& child) noexcept {
         if (auto& parent = nodeOf(*nodeOf(child).parent); parent.firstUnowned != nullptr) {
@@ -88,6 +118,15 @@ private:
 
     static E* precedingUnowned(const E& child) noexcept {
         return nodeOf(*nodeOf(child).parent).firstUnowned != &child ? nodeOf(child).previousUnowned : nullptr;
+    }
+
+    /// From a place to a hint's, which is as far as can be unless that is one of the parent's children.
+    static std::uint64_t distanceTo(E& parent, std::uint32_t hint, std::uint64_t place) noexcept {
+        const Membership& world = *nodeOf(parent).owner;
+        if (hint == kNoIndex || world.kinOf(hint, Kin::Parent) != nodeOf(parent).id.index()) {
+            return ~std::uint64_t{0};
+        }
+        return world.placeOf(hint) > place ? world.placeOf(hint) - place : place - world.placeOf(hint);
     }
 
     static Spot earlier(Spot a, Spot b) noexcept { return !b || (a && a.place() < b.place()) ? a : b; }

@@ -62,6 +62,9 @@ public:
         } else {
             nodeOf(*object).place = parent.world() != nullptr ? parent.world()->takePlace() : 0;
             Order::appendUnowned(*object);
+            if (parent.world() != nullptr) {
+                Order::noteNearbyMember(*object, parent.kin(Membership::Kin::LastChild).index());
+            }
         }
     }
 

@@ -56,8 +56,7 @@ public:
     void welcome(const EntityPtr& entity, EntityId id, FirstError& errors) {
         EntityNode& node = nodeOf(*entity);
         if (Entity* const parent = entity->parent()) {
-            const Spot next = Siblings::memberAfter(*parent, node.place);
-            Siblings::removeUnowned(*entity);
+            const Spot next = Siblings::removeAdopted(*entity, id.index());
             storage_->hierarchy.link(id.index(), nodeOf(*parent).id.index(), next.index());
             storage_->records.place(id.index(), node.place);
         }
