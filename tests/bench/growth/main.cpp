@@ -22,8 +22,9 @@
 namespace growth {
 namespace {
 
-constexpr double kWorstRatio = 50; // linear work gives 10, more once it outgrows a cache; quadratic work gives 100
-constexpr double kShortestJudgedMs = 2;
+constexpr double kWorstRatio = 50; // linear work gives 10, and quadratic work 100
+constexpr double kCacheMissesMs =
+    0.001; // for each item: random access gets this much slower once it outgrows the caches
 constexpr double kKeptBytesAllowed = 65536;
 constexpr long kStepLimitSeconds = 10;
 constexpr rlim_t kStackBytes = rlim_t{512} * 1024;
@@ -82,12 +83,12 @@ Results play(const Scene& scene, std::size_t size, std::size_t rounds) {
     return best;
 }
 
-const char* faultOf(const Result& small, const Result& large) {
-    if (large.ms > kShortestJudgedMs && large.ms > kWorstRatio * small.ms) {
+const char* faultOf(const Result& small, const Result& large, std::size_t size) {
+    if (large.ms > kWorstRatio * small.ms && large.ms - (10 * small.ms) > kCacheMissesMs * static_cast<double>(size)) {
         return "NOT LINEAR";
     }
-    return large.steady && large.keptBytes > (2 * std::max(small.keptBytes, 0.0)) + kKeptBytesAllowed ? "KEEPS MEMORY"
-                                                                                                      : "";
+    const bool keeps = large.steady && large.keptBytes > (2 * std::max(small.keptBytes, 0.0)) + kKeptBytesAllowed;
+    return keeps ? "KEEPS MEMORY" : "";
 }
 
 struct Tally {
@@ -102,7 +103,7 @@ void report(const Scene& scene, std::size_t size, std::size_t rounds, Tally& tal
     for (std::size_t position = 0; position < large.finished; ++position) {
         const Result& before = small.steps[position];
         const Result& after = large.steps[position];
-        const char* const fault = faultOf(before, after);
+        const char* const fault = faultOf(before, after, size);
         std::printf("| %s | %s | %zu | %.3f | %.3f | %.1f | %s |\n", scene.name, after.name.data(), size / 10,
                     before.ms, after.ms, after.ms / before.ms, fault);
         ++tally.steps;

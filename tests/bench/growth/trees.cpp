@@ -187,6 +187,10 @@ void mixed(std::size_t n) {
     }
     unowned = shuffled(unowned);
     each("adoptEntity at random", n, [&](std::size_t i) { world.adoptEntity(unowned[i]); });
+    std::vector<EntityPtr> objects = attachAll<Form::Wide>("attach to an unowned parent", n);
+    world.adoptEntity(objects.front());
+    objects = shuffled(std::vector(objects.begin() + 1, objects.end()));
+    each("adoptEntity at random, with no members before", n - 1, [&](std::size_t i) { world.adoptEntity(objects[i]); });
 }
 
 } // namespace
