@@ -118,21 +118,22 @@ TEST_CASE("a variant's references follow a replaced child, are null for a remove
     Dungeon s;
     s.definitions.define("curtain").set(HEALTH, 8);
     Definition variant = s.definitions.define("variant").extends("gate");
-    std::string expected;
+    const auto links = [&] {
+        s.make(When::Now, "variant");
+        return s.links();
+    };
     SECTION("replaced") {
         variant.namedChild("door", "curtain");
-        expected = "1>0 3>1 door 3>8 ";
+        CHECK(links() == "1>0 3>1 door 3>8 ");
     }
     SECTION("removed") {
         variant.removeChild("door");
-        expected = "1>0 3>1 door 3>0 ";
+        CHECK(links() == "1>0 3>1 door 3>0 ");
     }
     SECTION("redirected") {
         variant.refer("lever", LEVER, "door/hinge", &Lever::door).refer("door", TARGET, "lever").set(TARGET, {});
-        expected = "1>0 2>3 3>1 door 3>4 ";
+        CHECK(links() == "1>0 2>3 3>1 door 3>4 ");
     }
-    s.make(When::Now, "variant");
-    CHECK(s.links() == expected);
 }
 
 TEST_CASE("references hold through a restore, and in instances that workers defer") {

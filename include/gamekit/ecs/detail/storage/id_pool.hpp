@@ -8,6 +8,7 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <utility>
@@ -349,7 +350,8 @@ private:
         }
         const std::size_t indices = (std::size_t{block} + 1) * kBlockSize;
         if (indices > state_.stamps.capacity() && indices > roomierStamps_.capacity()) {
-            roomierStamps_.reserve(2 * indices);
+            // A small World grows by little, since spare room would be much of its size.
+            roomierStamps_.reserve(block < 16 ? indices + kBlockSize : std::bit_ceil(indices));
         }
         shapes_[shape].open.growTo((block / kWordSize) + 1);
         state_.firstGenerations.reserve(std::size_t{block} + 1);
