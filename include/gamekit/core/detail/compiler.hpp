@@ -33,6 +33,13 @@
 #define GAMEKIT_DETAIL_HOT inline
 #endif
 
+// Unless g++ unrolls a short loop, its speed depends on whether it happens to cross a cache line. clang needs no hint.
+#if defined(__GNUC__) && !defined(__clang__)
+#define GAMEKIT_DETAIL_UNROLLED _Pragma("GCC unroll 4")
+#else
+#define GAMEKIT_DETAIL_UNROLLED
+#endif
+
 // Error types and handlers must be one thing in a program, even where a plugin hides its symbols.
 #if defined(__GNUC__) && !defined(_WIN32)
 #define GAMEKIT_DETAIL_VISIBLE [[gnu::visibility("default")]]

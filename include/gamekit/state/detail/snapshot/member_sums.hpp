@@ -26,6 +26,7 @@ inline std::uint64_t sumOfStamps(const std::uint32_t* stamps, std::size_t count,
                                  const std::uint32_t* factors) noexcept {
     const std::uint32_t tail = untaggedStamp(last);
     LaneSum sum;
+    GAMEKIT_DETAIL_UNROLLED
     for (std::size_t slot = 0; slot < count; slot += kLaneCount) {
         sum.add(untaggedStamp(readAs<Lanes>(stamps + slot)) ^ tail, factors + slot);
     }
@@ -57,24 +58,28 @@ struct MemberWord {
         std::uint64_t sum = 0;
         std::uint32_t anyOrigin = 0;
         if (links == nullptr && isAllLive()) {
+            GAMEKIT_DETAIL_UNROLLED
             for (std::size_t slot = 0; slot < kWordSize; ++slot) {
                 const MemberRecord record = recordAt(slot);
                 sum += record.place * factors[slot];
                 anyOrigin |= record.origin;
             }
         } else if (links == nullptr) {
+            GAMEKIT_DETAIL_UNROLLED
             for (std::size_t slot = 0; slot < kWordSize; ++slot) {
                 const MemberRecord record = recordAt(slot);
                 sum += (record.place & maskOf(slot)) * factors[slot];
                 anyOrigin |= record.origin;
             }
         } else {
+            GAMEKIT_DETAIL_UNROLLED
             for (std::size_t slot = 0; slot < kWordSize; ++slot) {
                 const MemberRecord record = recordAt(slot);
                 const auto link = readAs<Links>(links + (slot * sizeof(Links)));
                 const std::uint64_t parent = std::uint32_t{link.parent} + 1U; // 0 for none
                 const std::uint64_t next = std::uint32_t{link.next} + 1U;
-                const std::uint64_t place = parent == 0 ? record.place & maskOf(slot) : next;
+                const std::uint64_t ifRoot = maskOf(slot) & (std::uint64_t{0} - (parent == 0 ? 1U : 0U));
+                const std::uint64_t place = (record.place & ifRoot) | next; // a root has no sibling
                 sum += (place * factors[slot]) + (parent * factors[kBlockSize + slot]);
                 anyOrigin |= record.origin;
             }
@@ -87,6 +92,7 @@ struct MemberWord {
     template <class Digests>
     [[nodiscard]] std::uint64_t sumOfOrigins(Digests& digestOf) const {
         std::uint64_t sum = 0;
+        GAMEKIT_DETAIL_UNROLLED
         for (std::size_t slot = 0; slot < kWordSize; ++slot) {
             sum += digestOf(recordAt(slot).origin & static_cast<std::uint32_t>(maskOf(slot))) * factors[slot];
         }
