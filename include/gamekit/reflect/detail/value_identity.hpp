@@ -6,7 +6,6 @@
 #include "value_order.hpp"
 #include "value_walk.hpp"
 
-#include <bit>
 #include <cstddef>
 #include <cstring>
 #include <type_traits>
@@ -19,7 +18,8 @@ constexpr bool keepsAllBytes() noexcept {
     struct Bytes {
         unsigned char bytes[sizeof(T)];
     };
-    const auto kept = std::bit_cast<Bytes>(std::bit_cast<T>(Bytes{}));
+    // Every compiler has the builtin, while Emscripten's library lacks std::bit_cast.
+    const auto kept = __builtin_bit_cast(Bytes, __builtin_bit_cast(T, Bytes{}));
     unsigned any = 0;
     for (const unsigned char byte : kept.bytes) {
         any |= byte;
