@@ -17,7 +17,7 @@ namespace gamekit::detail {
 
 /// A stamp's generation and whether it is live, without the World's tag.
 template <class Stamps>
-GAMEKIT_DETAIL_INLINE Stamps untaggedStamp(Stamps stamp) noexcept {
+GAMEKIT_DETAIL_HOT Stamps untaggedStamp(Stamps stamp) noexcept {
     return (stamp & ~kTagMask) | (((stamp & kTagMask) + kTagMask) >> kTagBits);
 }
 
@@ -35,12 +35,12 @@ inline std::uint64_t sumOfStamps(const std::uint32_t* stamps, std::size_t count,
 
 /// One word's members. A free slot has a stale record, and no links.
 struct MemberWord {
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE MemberRecord recordAt(std::size_t slot) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT MemberRecord recordAt(std::size_t slot) const noexcept {
         return readAs<MemberRecord>(records + (slot * sizeof(MemberRecord)));
     }
 
     /// All ones for a live slot, and otherwise 0.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint64_t maskOf(std::size_t slot) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint64_t maskOf(std::size_t slot) const noexcept {
         return std::uint64_t{0} - ((stamps[slot] & kTagMask) != 0 ? 1U : 0U);
     }
 

@@ -60,7 +60,7 @@ private:
     };
 
     template <class Visitor>
-    GAMEKIT_DETAIL_INLINE void pollWord(std::uint32_t number, Visitor& visitor) {
+    GAMEKIT_DETAIL_HOT void pollWord(std::uint32_t number, Visitor& visitor) {
         if constexpr (kInPlace) {
             if (const Column* const column = store_.pagedColumn()) {
                 return pollPagedWord(*column, number, visitor);
@@ -70,7 +70,7 @@ private:
     }
 
     template <class Visitor>
-    GAMEKIT_DETAIL_INLINE void pollPagedWord(const Column& column, std::uint32_t number, Visitor& visitor) {
+    GAMEKIT_DETAIL_HOT void pollPagedWord(const Column& column, std::uint32_t number, Visitor& visitor) {
         const std::uint32_t first = number * kWordSize;
         const Word bits = column.word(number);
         const std::uint64_t version = store_.birthVersion(number);
@@ -92,7 +92,7 @@ private:
 
     /// For a word of a page whose members are as they were. Returns whether the bytes of any value differed.
     template <class Visitor>
-    GAMEKIT_DETAIL_INLINE bool pollValues(std::uint32_t first, Word bits, T* kept, const T* live, Visitor& visitor) {
+    GAMEKIT_DETAIL_HOT bool pollValues(std::uint32_t first, Word bits, T* kept, const T* live, Visitor& visitor) {
         const std::uint32_t* const stamps = &stampAt(first);
         const bool everyByteCounts = everyByteCounts_;
         bool differed = false;
@@ -118,7 +118,7 @@ private:
     }
 
     template <class Visitor>
-    GAMEKIT_DETAIL_INLINE void pollEachIndex(std::uint32_t number, Word bits, Visitor& visitor) {
+    GAMEKIT_DETAIL_HOT void pollEachIndex(std::uint32_t number, Word bits, Visitor& visitor) {
         const Word before = values_.word(number);
         if (bits != 0) {
             prepareWord(number * kWordSize);
@@ -143,7 +143,7 @@ private:
     }
 
     template <class Visitor>
-    GAMEKIT_DETAIL_INLINE void pollValue(EntityId id, const T* old, const T& live, Visitor& visitor) {
+    GAMEKIT_DETAIL_HOT void pollValue(EntityId id, const T* old, const T& live, Visitor& visitor) {
         const auto* const now = static_cast<const T*>(addressOf(live));
         if (old != nullptr && same(old, now)) {
             return;
@@ -214,7 +214,7 @@ private:
         spare_ = makeOwned<T>(live);
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool same(const T* a, const T* b) const {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool same(const T* a, const T* b) const {
         return (PlainData<T> && sameBytes(a, b)) || (PlainData<T> && everyByteCounts_ ? false : sameFields(a, b));
     }
 
@@ -222,13 +222,11 @@ private:
         return identity_ ? identity_->same(a, b) : sameBytes(a, b);
     }
 
-    GAMEKIT_DETAIL_INLINE static bool sameBytes(const void* a, const void* b, std::size_t count = 1) noexcept {
+    GAMEKIT_DETAIL_HOT static bool sameBytes(const void* a, const void* b, std::size_t count = 1) noexcept {
         return std::memcmp(a, b, count * sizeof(T)) == 0;
     }
 
-    GAMEKIT_DETAIL_INLINE static void copyBytes(void* to, const void* from) noexcept {
-        std::memcpy(to, from, sizeof(T));
-    }
+    GAMEKIT_DETAIL_HOT static void copyBytes(void* to, const void* from) noexcept { std::memcpy(to, from, sizeof(T)); }
 
     [[nodiscard]] const T* valueAt(std::uint32_t index) const noexcept {
         if constexpr (kInPlace) {

@@ -8,7 +8,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
 namespace gamekit::detail {
 
@@ -18,24 +17,16 @@ public:
     /// Lasts for one poll, and holds the guard. The store may be read only meanwhile.
     class Reading : Pinned {
     public:
-        explicit Reading(TrackedStore& store) : store_{&store} {
-            if (store.isBeingRead_) {
-                fail<InvalidOperation>(store.site_, "the tracker is already in a poll; call this afterwards");
-            }
-            store.record_ = nullptr;
-            store.listedSummary_.clear();
-            if (!store.world_.hasEnded()) {
-                store.storage_->guard.requireSerial(store.site_);
-                lock_.emplace(store.storage_->guard, StructuralGuard::Reason::Query);
-                store.open();
-            }
+        explicit Reading(TrackedStore& store)
+            : store_{&store}, lock_{store.guardToHold(), StructuralGuard::Reason::Query} {
+            store.open();
             store.isBeingRead_ = true;
         }
         ~Reading() { store_->isBeingRead_ = false; }
 
     private:
         TrackedStore* store_;
-        std::optional<StructuralGuard::ReadLock> lock_;
+        StructuralGuard::ReadLock lock_;
     };
 
     TrackedStore(WorldCore& world, const ComponentKeyBase& key)
@@ -64,7 +55,7 @@ public:
 
     /// While this stays the same and is not 0, nobody has been born into the word. Unlike a value, an id can change
     /// only through the World. In the middle of a restore, though, ids and versions need not agree.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint64_t birthVersion(std::uint32_t number) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint64_t birthVersion(std::uint32_t number) const noexcept {
         return versionsHold_ && record_ != nullptr ? storage_->records.pages().version(number) : 0;
     }
 
@@ -75,14 +66,28 @@ public:
 
     // These take an index that has a value.
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE EntityId idAt(std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT EntityId idAt(std::uint32_t index) const noexcept {
         return storage_->ids().idAt(index);
     }
     [[nodiscard]] const void* find(EntityId id) const { return record_->find(id); }
     [[nodiscard]] Room roomAt(std::uint32_t index) const noexcept { return storage_->roomAt(index); }
 
 private:
+    StructuralGuard& guardToHold() {
+        if (isBeingRead_) {
+            fail<InvalidOperation>(site_, "the tracker is already in a poll; call this afterwards");
+        }
+        StructuralGuard& guard = world_.hasEnded() ? guardOfNothing_ : storage_->guard;
+        guard.requireSerial(site_);
+        return guard;
+    }
+
     void open() {
+        record_ = nullptr;
+        listedSummary_.clear();
+        if (world_.hasEnded()) {
+            return;
+        }
         record_ = storage_->stores.find(*site_.key);
         versionsHold_ = !storage_->guard.isCallingBack();
         if (record_ != nullptr && record_->isCustom()) {
@@ -99,6 +104,7 @@ private:
 
     Storage* storage_;
     Lifetime::Watch world_;
+    StructuralGuard guardOfNothing_; // stands in once the World is gone
     Site site_;
     const StoreRecord* record_ = nullptr;
     Vector<Word> listed_; // a custom store's indices
