@@ -49,7 +49,8 @@ public:
 
     /// The space for a real stands for the byte after it, which the parser reads to see that a number has ended.
     [[nodiscard]] std::size_t bytesRead() const noexcept {
-        return inSpace_ ? (std::min)(token_.end + 1, text_.size()) : static_cast<std::size_t>(next_ - text_.data());
+        const std::size_t space = token_.kind == Token::Kind::Real ? token_.end : token_.start;
+        return inSpace_ ? (std::min)(space + 1, text_.size()) : static_cast<std::size_t>(next_ - text_.data());
     }
 
     /// Call when the parser has reported a string or a key. No token before that needs finding.
@@ -59,7 +60,9 @@ public:
     }
 
     /// The real whose whole part the parser has just reported as a number. Empty if that was all of the number.
-    std::string_view takeReal() { return real_ = inSpace_ ? token_.in(text_) : std::string_view{}; }
+    std::string_view takeReal() {
+        return real_ = inSpace_ && token_.kind == Token::Kind::Real ? token_.in(text_) : std::string_view{};
+    }
 
     /// The parser quotes what it has read since the last string or number began, which may be a real.
     [[nodiscard]] std::string withWholeReal(std::string complaint) const {
@@ -92,20 +95,20 @@ private:
                 token_.kind == Kind::String || token_.kind == Kind::Integer || token_.kind == Kind::Real;
             lastValue_ = isValue ? token_.end : lastValue_;
         }
-        if (token_.kind == Kind::Real && text_[at] == '.') {
+        const bool distant = at >= lastValue_ + kFar;
+        const bool filler = token_.kind == Kind::Blank || token_.kind == Kind::Comment;
+        if (token_.kind == Kind::Real ? text_[at] == '.' : distant && filler && at == token_.start) {
             inSpace_ = true;
             next_ = kSpace;
             stop_ = kSpace + 1;
             return true;
         }
-        const bool distant = at >= lastValue_ + kFar;
-        if (distant &&
-            (token_.kind == Kind::Blank || token_.kind == Kind::Comment || token_.kind == Kind::OpenComment)) {
-            if (at < token_.start + 2) { // it needs the first two bytes and the last two
+        if (distant && (filler || token_.kind == Kind::OpenComment)) {
+            if (at < token_.start + 2) { // the parser needs the first two bytes and the last two
                 stop_ = next_ + 1;
                 return true;
             }
-            at = (std::max)(at, token_.end - (token_.kind == Kind::OpenComment ? 1 : 2));
+            at = (std::max)(at, token_.end - (filler ? 2 : 1));
         }
         const std::size_t limit = (std::min)(distant ? token_.end : lastValue_ + kFar, text_.size());
         next_ = text_.data() + at;

@@ -78,7 +78,7 @@ GAMEKIT_DETAIL_INLINE Token tokenAt(std::string_view text, std::size_t start) no
         return numberAt(text, start);
     }
     if (text[start] == '/' && byteAt(text, end) == '/') {
-        return through(Token::Kind::Comment, text.find_first_of("\r\n", end), 0);
+        return through(Token::Kind::Comment, text.find_first_of("\r\n", end), 1);
     }
     if (text[start] == '/' && byteAt(text, end) == '*') {
         const std::size_t closing = text.find("*/", end + 1);

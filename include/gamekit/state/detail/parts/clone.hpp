@@ -25,7 +25,6 @@ public:
           originals_{graft.allocate<EntityId>(count)} {}
 
     void copy(EntityId top, CloneRecipes& recipes) {
-        const StructuralGuard::ReadLock reading{from_.storage.guard, StructuralGuard::Reason::Query};
         const auto lock = to_.storage.lockForCallbacks();
         std::uint32_t parent = kNoIndex;
         source_.hierarchy.parentsFirst(top.index(), [&](std::uint32_t index) {
@@ -57,7 +56,7 @@ private:
 
     [[nodiscard]] bool isSameWorld() const noexcept { return &from_ == &to_; }
 
-    void add(EntityId original, const CloneRecipe& recipe) {
+    GAMEKIT_DETAIL_INLINE void add(EntityId original, const CloneRecipe& recipe) {
         Graft::Member& member = graft_.add(*recipe.plan);
         const std::uint32_t origin = source_.records[original.index()].origin;
         member.origin = origin == 0 || isSameWorld() ? origin : graft_.adopt(from_.origins.share(origin));
@@ -65,7 +64,11 @@ private:
             const SchemaEntry& entry = schema_.entries[recipe.entries[position]];
             const StoreRecord* store =
                 isSameWorld() ? recipe.plan->entries[position].record : source_.stores.find(*entry.key);
-            const void* const value = store->find(original);
+            void* const value = store->find(original);
+            if (isSameWorld() && store->isDirect() && !entry.holdsIds) {
+                member.values[position] = value; // moving from plain data leaves it as it is
+                continue;
+            }
             void* const copy = graft_.build(*entry.type, [&](void* place) { entry.type->copyConstruct(place, value); });
             member.values[position] = copy;
             if (entry.holdsIds) {
@@ -132,7 +135,12 @@ GAMEKIT_DETAIL_NOINLINE inline EntityId cloneChecked(const SchemaData& schema, W
         to.storage.capacity.failFull(site);
     }
     Graft graft{to, count};
-    Cloner{schema, from, to, graft, count}.copy(top, recipes);
+    if (Cloner cloner{schema, from, to, graft, count}; &from == &to) {
+        cloner.copy(top, recipes);
+    } else {
+        const StructuralGuard::ReadLock reading{from.storage.guard, StructuralGuard::Reason::Query};
+        cloner.copy(top, recipes);
+    }
     graft.commit();
     return graft[0].id;
 }

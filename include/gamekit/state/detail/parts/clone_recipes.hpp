@@ -63,12 +63,15 @@ public:
     }
 
     /// For a member of `from`, which may be another World. The result is valid until the next call.
-    const CloneRecipe& of(const char* operation, WorldCore& world, const SchemaData& schema, const Storage& from,
-                          EntityId member) {
-        const bool sameWorld = &from == &world.storage;
-        if (const CloneRecipe* known = sameWorld ? find(from, member.index()) : nullptr) {
-            return *known;
-        }
+    GAMEKIT_DETAIL_INLINE const CloneRecipe& of(const char* operation, WorldCore& world, const SchemaData& schema,
+                                                const Storage& from, EntityId member) {
+        const CloneRecipe* const known = &from == &world.storage ? find(from, member.index()) : nullptr;
+        return known != nullptr ? *known : workOut(operation, world, schema, from, member);
+    }
+
+private:
+    GAMEKIT_DETAIL_NOINLINE const CloneRecipe& workOut(const char* operation, WorldCore& world,
+                                                       const SchemaData& schema, const Storage& from, EntityId member) {
         latest_.entries.clear();
         keys_.clear();
         for (std::uint32_t position = 0; position < schema.entries.size(); ++position) {
@@ -79,13 +82,12 @@ public:
             }
         }
         latest_.plan = &world.spawner.planFor(operation, keys_);
-        if (sameWorld && hasWholeShape(from, member.index())) {
+        if (&from == &world.storage && hasWholeShape(from, member.index())) {
             keep(schema, from.ids().shapeAt(member.index()));
         }
         return latest_;
     }
 
-private:
     static bool hasWholeShape(const Storage& storage, std::uint32_t index) noexcept {
         bool whole = storage.signatures.isOnlyInShape(index);
         for (const StoreRecord* record : storage.shapeAt(index).stores) {

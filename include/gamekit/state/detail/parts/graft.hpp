@@ -32,7 +32,7 @@ public:
 
     Graft(WorldCore& world, std::size_t count)
         : world_{world}, storage_{world.storage}, blocks_{storage_.ids().blockCount()},
-          members_{arena_.allocate<Member>(count)}, order_{arena_.allocate<std::uint32_t>(count)} {}
+          members_{allocate<Member>(count)}, order_{allocate<std::uint32_t>(count)} {}
 
     ~Graft() {
         if (!committed_) [[unlikely]] {
@@ -45,7 +45,7 @@ public:
 
     /// Members are numbered from 0, in the order of their ids' issue.
     Member& add(SpawnPlan& plan) {
-        void** const values = arena_.allocate<void*>(plan.count);
+        void** const values = allocate<void*>(plan.count);
         Member* const member = ::new (members_ + size_) Member{&plan, values, storage_.ids().reserve(plan.shape)};
         ++size_;
         return *member;
@@ -58,16 +58,16 @@ public:
         order_[placed_++] = number;
     }
 
-    /// Room for the caller's own notes.
+    /// Room that lasts as long as this.
     template <class T>
     [[nodiscard]] T* allocate(std::size_t count) {
-        return arena_.allocate<T>(count);
+        return static_cast<T*>(allocate(count * sizeof(T), alignof(T)));
     }
 
     /// A value that `construct(place)` builds, and that lasts as long as this.
     template <class Construct>
     void* build(const ValueType& type, Construct construct) {
-        void* const value = arena_.allocate(type.size, type.alignment);
+        void* const value = allocate(type.size, type.alignment);
         construct(value);
         if (!type.plain) {
             arena_.own(value, type.destroy);
@@ -108,6 +108,17 @@ public:
     }
 
 private:
+    static constexpr std::size_t kInlineBytes = 2048; // a small family needs no allocation
+
+    GAMEKIT_DETAIL_INLINE void* allocate(std::size_t size, std::size_t alignment) {
+        const std::size_t start = (inlineUsed_ + alignment - 1) & ~(alignment - 1);
+        if (alignment > alignof(std::max_align_t) || start + size > kInlineBytes) {
+            return arena_.allocate(size, alignment);
+        }
+        inlineUsed_ = start + size;
+        return inline_ + start;
+    }
+
     /// Parents first.
     template <class Visitor>
     void eachMember(Visitor visit) const {
@@ -134,7 +145,7 @@ private:
         return watched;
     }
 
-    void fill(const Member& member) {
+    GAMEKIT_DETAIL_INLINE void fill(const Member& member) {
         world_.spawner.prepare(*member.plan, member.id.index());
         if (member.parent != kNoIndex) {
             storage_.prepareLinks(member.id.index());
@@ -146,7 +157,7 @@ private:
         world_.spawner.fill(*member.plan, member.id, member.values, member.origin);
     }
 
-    void link(const Member& member, bool watched) noexcept {
+    GAMEKIT_DETAIL_INLINE void link(const Member& member, bool watched) noexcept {
         const std::uint32_t index = member.id.index();
         const std::uint32_t parent = member.parent != kNoIndex ? members_[member.parent].id.index() : kNoIndex;
         if (world_.objects.objectAt(index) != nullptr) [[unlikely]] { // a custom store or a value has asked for it
@@ -218,6 +229,8 @@ private:
     WorldCore& world_;
     Storage& storage_;
     std::size_t blocks_;
+    alignas(std::max_align_t) std::byte inline_[kInlineBytes];
+    std::size_t inlineUsed_ = 0;
     Arena arena_;
     Member* members_;
     std::uint32_t* order_; // their numbers, as they were placed
