@@ -45,7 +45,7 @@ public:
         std::size_t key = 0;
         return document.eachMember(object, [&](std::string_view label, const Json& value) {
             // The labels come in order, so the next one is a good guess.
-            if (key == labels_.size() || labels_[key] != label) {
+            if (key == labels_.size() || !sameText(labels_[key], label)) {
                 key =
                     static_cast<std::size_t>(std::lower_bound(labels_.begin(), labels_.end(), label) - labels_.begin());
                 if (key == labels_.size() || labels_[key] != label) {

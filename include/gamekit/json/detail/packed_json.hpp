@@ -8,6 +8,7 @@
 
 #include "../../core/detail/compiler.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -21,9 +22,13 @@
 
 namespace gamekit::detail {
 
-/// Spares a call of memcmp for nearly all names that differ.
+/// Quicker than a call of memcmp, for the short names of a file.
 inline bool sameText(std::string_view a, std::string_view b) noexcept {
-    return a.size() == b.size() && (a.empty() || (a[0] == b[0] && a == b));
+    bool same = a.size() == b.size();
+    for (std::size_t at = 0; same && at < a.size(); ++at) {
+        same = a[at] == b[at];
+    }
+    return same;
 }
 
 /// Converts a number as JSON spells it, in any locale.
@@ -244,10 +249,8 @@ private:
         makeRoom(contents.size());
         char* out = &bytes_[size_];
         out += writeHeader(out, kind, contents.size(), 1);
-        for (const char byte : contents) {
-            *out++ = byte;
-        }
-        size_ = static_cast<std::size_t>(out - bytes_.get());
+        std::copy(contents.begin(), contents.end(), out);
+        size_ = static_cast<std::size_t>(out - bytes_.get()) + contents.size();
     }
 
     void addBits(Json::Kind kind, std::uint64_t bits) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../ecs/detail/storage/blocks.hpp"
 #include "../file_limits.hpp"
 #include "../file_result.hpp"
 #include "files.hpp"
@@ -17,6 +18,7 @@
 #include <deque>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace gamekit::detail {
@@ -25,6 +27,11 @@ namespace gamekit::detail {
 /// could choose keys that collide in a hash table. So they lie in sorted runs, one for each bit of their count.
 class OpenKeys {
 public:
+    struct Object {
+        std::size_t first = 0; // where its keys start
+        Word seen = 0;
+    };
+
     explicit OpenKeys(const JsonPacker& packer) : packer_{&packer} {}
 
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
@@ -35,15 +42,19 @@ public:
         }
     }
 
-    /// Adds a key to the object whose keys start at `first`, unless it has that one.
-    bool add(std::size_t first, std::size_t key) {
+    /// Adds a key to the innermost object, unless it has that one.
+    bool add(Object& object, std::size_t key) {
+        const std::size_t first = object.first;
         const auto at = [&](std::size_t count) { return keys_.begin() + static_cast<std::ptrdiff_t>(first + count); };
         const auto less = [&](std::size_t a, std::size_t b) { return packer_->at(a).text() < packer_->at(b).text(); };
         const std::size_t count = size_ - first;
         const std::size_t sorted = count - (count % kShortestRun);
         const std::string_view name = packer_->at(key).text();
+        // Most objects are small, and their keys differ in the first letter or in length.
+        const Word bit = bitOf(name.empty() ? 0 : (5 * name.size()) + static_cast<unsigned char>(name[0]));
+        const bool suspect = (std::exchange(object.seen, object.seen | bit) & bit) != 0;
         auto other = keys_.end();
-        for (std::size_t left = count - sorted; left != 0; --left) {
+        for (std::size_t left = suspect ? count - sorted : 0; left != 0; --left) {
             if (sameText(packer_->at(*--other).text(), name)) {
                 return false;
             }
@@ -127,7 +138,7 @@ public:
         const std::size_t offset = packer_.offset();
         input_->passString();
         packer_.addString(name);
-        return keys_.add(open_.back().firstKey, offset) ||
+        return keys_.add(open_.back().keys, offset) ||
                refuse({"the key ", inQuotes(name), " appears twice in one object; remove one"});
     }
 
@@ -145,7 +156,7 @@ public:
 private:
     struct Open {
         std::size_t contents;
-        std::size_t firstKey;
+        OpenKeys::Object keys;
     };
 
     bool addReal(std::string_view spelling) {
@@ -159,13 +170,13 @@ private:
         if (open_.size() == MAX_FILE_NESTING) {
             return refuse({"objects and arrays nest deeper than the limit of ", toText(MAX_FILE_NESTING)});
         }
-        open_.push_back({packer_.open(), keys_.size()});
+        open_.push_back({packer_.open(), {keys_.size()}});
         return true;
     }
 
     bool close(Json::Kind kind) {
         packer_.close(kind, open_.back().contents);
-        keys_.truncate(open_.back().firstKey);
+        keys_.truncate(open_.back().keys.first);
         open_.pop_back();
         return true;
     }

@@ -8,6 +8,7 @@
 #include <iterator>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace gamekit::detail {
 
@@ -83,11 +84,14 @@ private:
     GAMEKIT_DETAIL_NOINLINE bool moveOn() noexcept {
         using Kind = Token::Kind;
         std::size_t at = inSpace_ ? token_.end : bytesRead();
+        const bool afterReal = std::exchange(inSpace_, false) && token_.kind == Kind::Real;
         next_ = stop_ = text_.data() + at;
-        inSpace_ = false;
         ranOut_ = at == text_.size();
         if (ranOut_) {
             return false;
+        }
+        if (afterReal) {
+            return show(at, at + kFar);
         }
         while (token_.end <= at) {
             token_ = tokenAt(text_, token_.end);
@@ -110,7 +114,11 @@ private:
             }
             at = (std::max)(at, token_.end - (filler ? 2 : 1));
         }
-        const std::size_t limit = (std::min)(distant ? token_.end : lastValue_ + kFar, text_.size());
+        return show(at, distant ? token_.end : lastValue_ + kFar);
+    }
+
+    bool show(std::size_t at, std::size_t limit) noexcept {
+        limit = (std::min)(limit, text_.size());
         next_ = text_.data() + at;
         stop_ = text_.data() + (std::min)(text_.substr(0, limit).find('.', at + 1), limit);
         return true;
