@@ -93,7 +93,7 @@ TEST_CASE("keys that are spread thinly don't take a page each") {
     const Spread spread = GENERATE(Spread{1024, 150, 35}, Spread{128, 150, 65}, Spread{6, 1, 60});
     const std::size_t period = spread.period;
     const std::size_t keyCount = spread.keyCount;
-    const std::string text = saveOf(listOf(16 * 1024, [&](std::size_t number) {
+    const std::string text = saveOf(listOf(16'384, [&](std::size_t number) {
         return number % period == 0 ? entityWith(number / period * keyCount % 150, keyCount) : "{}";
     }));
     Game game{150};

@@ -23,7 +23,11 @@ struct Level : Game {
         world.setContext(MATCH, {7, player});
     }
 
-    ~Level() { CHECK(detail::validate(world) == std::string{}); }
+    ~Level() {
+        const std::string problem = detail::validate(world);
+        INFO(problem);
+        CHECK(problem.empty());
+    }
 
     [[nodiscard]] std::string saveFort() const { return format.save(world, std::array{fort}); }
     [[nodiscard]] EntityId aimOf(EntityId id) { return world.getRequired(id, AIM).target; }

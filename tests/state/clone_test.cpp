@@ -25,7 +25,11 @@ struct Game {
         world.registerStore(SPRITE);
     }
 
-    ~Game() { CHECK(detail::validate(world) == std::string{}); }
+    ~Game() {
+        const std::string problem = detail::validate(world);
+        INFO(problem);
+        CHECK(problem.empty());
+    }
 
     [[nodiscard]] std::vector<EntityId> childrenOf(EntityId parent) const {
         std::vector<EntityId> ids;

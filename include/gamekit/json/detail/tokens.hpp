@@ -63,7 +63,7 @@ inline Token numberAt(std::string_view text, std::size_t start) noexcept {
 }
 
 /// The token that starts at an offset within the text. One that is never closed ends with the text.
-GAMEKIT_DETAIL_INLINE Token tokenAt(std::string_view text, std::size_t start) noexcept {
+GAMEKIT_DETAIL_HOT Token tokenAt(std::string_view text, std::size_t start) noexcept {
     const auto through = [&](Token::Kind kind, std::size_t found, std::size_t length) {
         return Token{kind, start, found < text.size() ? found + length : text.size()};
     };

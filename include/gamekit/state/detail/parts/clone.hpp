@@ -56,7 +56,7 @@ private:
 
     [[nodiscard]] bool isSameWorld() const noexcept { return &from_ == &to_; }
 
-    GAMEKIT_DETAIL_INLINE void add(EntityId original, const CloneRecipe& recipe) {
+    GAMEKIT_DETAIL_HOT void add(EntityId original, const CloneRecipe& recipe) {
         Graft::Member& member = graft_.add(*recipe.plan);
         const std::uint32_t origin = source_.records[original.index()].origin;
         member.origin = origin == 0 || isSameWorld() ? origin : graft_.adopt(from_.origins.share(origin));

@@ -43,13 +43,13 @@ public:
         return recipes;
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isFor(const Storage& storage, const SchemaData& schema) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool isFor(const Storage& storage, const SchemaData& schema) const noexcept {
         return revision_ == schema.revision && storeCount_ == storage.stores.size();
     }
 
     /// The recipe of the member's shape, if there is one yet and the member has exactly its keys.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE const CloneRecipe* find(const Storage& storage,
-                                                                std::uint32_t index) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT const CloneRecipe* find(const Storage& storage,
+                                                             std::uint32_t index) const noexcept {
         const std::uint32_t shape = storage.ids().shapeAt(index);
         if (shape >= byShape_.size() || byShape_[shape].plan == nullptr || !storage.signatures.isOnlyInShape(index)) {
             return nullptr;
@@ -63,8 +63,8 @@ public:
     }
 
     /// For a member of `from`, which may be another World. The result is valid until the next call.
-    GAMEKIT_DETAIL_INLINE const CloneRecipe& of(const char* operation, WorldCore& world, const SchemaData& schema,
-                                                const Storage& from, EntityId member) {
+    GAMEKIT_DETAIL_HOT const CloneRecipe& of(const char* operation, WorldCore& world, const SchemaData& schema,
+                                             const Storage& from, EntityId member) {
         const CloneRecipe* const known = &from == &world.storage ? find(from, member.index()) : nullptr;
         return known != nullptr ? *known : workOut(operation, world, schema, from, member);
     }

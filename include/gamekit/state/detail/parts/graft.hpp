@@ -110,7 +110,7 @@ public:
 private:
     static constexpr std::size_t kInlineBytes = 2048; // a small family needs no allocation
 
-    GAMEKIT_DETAIL_INLINE void* allocate(std::size_t size, std::size_t alignment) {
+    GAMEKIT_DETAIL_HOT void* allocate(std::size_t size, std::size_t alignment) {
         const std::size_t start = (inlineUsed_ + alignment - 1) & ~(alignment - 1);
         if (alignment > alignof(std::max_align_t) || start + size > kInlineBytes) {
             return arena_.allocate(size, alignment);
@@ -145,7 +145,7 @@ private:
         return watched;
     }
 
-    GAMEKIT_DETAIL_INLINE void fill(const Member& member) {
+    GAMEKIT_DETAIL_HOT void fill(const Member& member) {
         world_.spawner.prepare(*member.plan, member.id.index());
         if (member.parent != kNoIndex) {
             storage_.prepareLinks(member.id.index());
@@ -157,7 +157,7 @@ private:
         world_.spawner.fill(*member.plan, member.id, member.values, member.origin);
     }
 
-    GAMEKIT_DETAIL_INLINE void link(const Member& member, bool watched) noexcept {
+    GAMEKIT_DETAIL_HOT void link(const Member& member, bool watched) noexcept {
         const std::uint32_t index = member.id.index();
         const std::uint32_t parent = member.parent != kNoIndex ? members_[member.parent].id.index() : kNoIndex;
         if (world_.objects.objectAt(index) != nullptr) [[unlikely]] { // a custom store or a value has asked for it
