@@ -12,15 +12,14 @@ void addCruiser(Scene& s) {
     s.pebble = s.definitions.instantiate(s.world, "cruiser");
 }
 
-void cloneDustOnce(Scene& s) {
+void addDust(Scene& s) {
     s.pebble = s.definitions.instantiate(s.world, "dust");
-    s.schema.clone(s.world, s.pebble);
 }
 
 TEST_CASE("a clone that fails at any step changes nothing") {
     failEveryStep({
         {"clone", [](Scene& s) { s.note(s.schema.clone(s.world, s.pebble)); }, Unchanged, addCruiser},
-        {"clone plain data", [](Scene& s) { s.note(s.schema.clone(s.world, s.pebble)); }, Unchanged, cloneDustOnce},
+        {"clone plain data", [](Scene& s) { s.note(s.schema.clone(s.world, s.pebble)); }, Unchanged, addDust},
         {"clone into another World", [](Scene& s) { s.note(s.schema.clone(s.world, s.pebble, s.empty)); }, Unchanged,
          addCruiser},
     });

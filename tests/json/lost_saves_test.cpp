@@ -96,21 +96,28 @@ TEST_CASE("keys that differ only in what a save leaves out are not saved") {
     }
 }
 
+struct ByTens {
+    bool operator()(int a, int b) const { return a / unit < b / unit; }
+    int unit = 10;
+};
+constexpr ContextKey<std::set<int, ByTens>> FLOORS{"floors"};
+
+TEST_CASE("keys that only a comparison with other settings tells apart are not saved") {
+    Game game;
+    game.schema.add(FLOORS);
+    game.world.setContext(FLOORS, std::set<int, ByTens>{{1, 2}, ByTens{1}});
+    CHECK_THAT(refusalToSave(game), ContainsSubstring("it would not load, at floors[1]: "));
+}
+
 TEST_CASE("a format whose Schema or Definitions is gone refuses to save and to load") {
     World world;
     auto schema = std::make_unique<Schema>();
     auto definitions = std::make_unique<Definitions>();
     const SaveFormat format = SaveFormat{*schema, 1, *definitions}.setMaxBytes(1000);
     const std::string text = format.save(world);
-    std::string cause;
-    SECTION("the Schema") {
-        schema.reset();
-        cause = "the format's Schema has been destroyed";
-    }
-    SECTION("the Definitions") {
-        definitions.reset();
-        cause = "the format's Definitions has been destroyed";
-    }
+    const bool schemaGoes = GENERATE(true, false);
+    schemaGoes ? schema.reset() : definitions.reset();
+    const std::string cause = std::string{schemaGoes ? "Schema" : "Definitions"} + " has been destroyed";
     CHECK_THAT(messageOf<InvalidOperation>([&] { static_cast<void>(format.save(world)); }), ContainsSubstring(cause));
     CHECK_THAT(messageOf<InvalidOperation>([&] { format.load(world, text); }), ContainsSubstring(cause));
 }

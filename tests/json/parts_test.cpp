@@ -307,13 +307,9 @@ TEST_CASE("on request, a field that a save lacks takes its definition's value") 
     CHECK(hullOf("a").name == "unnamed");
 
     format.useDefinitionDefaults();
-    SECTION("in a load") {
-        format.load(world, old);
-    }
-    SECTION("in loadInto") {
-        format.load(world, saveOf(""));
-        format.loadInto(world, old);
-    }
+    const bool asPart = GENERATE(false, true);
+    format.load(world, asPart ? saveOf("") : old);
+    format.loadInto(world, asPart ? old : saveOf(""));
     CHECK(hullOf("a").name == "ship");
     CHECK(hullOf("a").hp == 7);
     CHECK(hullOf("b").name == "unnamed");

@@ -14,11 +14,15 @@
 
 namespace gamekit::detail {
 
-/// Whether the game's own code has a say in reading the type: a container's comparison may find two keys equal.
+/// Whether a load may find two keys of a set or a map equal. It can't if it gets them whole and compares them alike.
 inline bool mayRefuseOwnText(const TypeDescription& whole) {
+    using enum ValueKind;
     for (const TypeDescription* type : typesWithin(whole)) {
-        if (type->uniqueKeys && (type->kind == ValueKind::Set || type->kind == ValueKind::Map)) {
-            return true;
+        if (type->uniqueKeys && (type->kind == Set || type->kind == Map)) {
+            const ValueKind key = (type->kind == Map ? type->key : type->element)->kind;
+            if (!type->statelessComparison || (key != Signed && key != Unsigned && key != String)) {
+                return true;
+            }
         }
     }
     return false;

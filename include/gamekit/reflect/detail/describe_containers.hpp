@@ -119,6 +119,9 @@ template <class T>
 concept Hashed = requires { typename T::hasher; };
 
 template <class T>
+concept ComparesWithoutState = std::is_empty_v<typename T::key_compare> || std::is_empty_v<typename T::key_equal>;
+
+template <class T>
 concept HasUniqueKeys = requires(T& items, typename T::value_type item) { items.insert(std::move(item)).second; };
 
 template <class T>
@@ -141,6 +144,7 @@ constexpr void describeContainer(TypeDescription& type, TypeList<Element> /*part
     using Access = ContainerAccess<T, Element>;
     type.unordered = Hashed<T>;
     type.uniqueKeys = HasUniqueKeys<T>;
+    type.statelessComparison = ComparesWithoutState<T>;
     type.element = &Described<Element>::kType;
     type.count = &Access::count;
     type.visit = &Access::visit;

@@ -60,8 +60,9 @@ enum class Gaps : std::uint8_t { Unknown, MayBePadding, AreMembers };
 /// A type as data, so that what reads and writes values is compiled once and not for each type.
 struct TypeDescription {
     ValueKind kind = ValueKind::Unknown;
-    bool unordered = false;  ///< A container whose iteration order is no part of its value.
-    bool uniqueKeys = false; ///< A set or a map, and not a multiset or a multimap.
+    bool unordered = false;           ///< A container whose iteration order is no part of its value.
+    bool uniqueKeys = false;          ///< A set or a map, and not a multiset or a multimap.
+    bool statelessComparison = false; ///< Every set or map of the type compares its keys alike.
     std::size_t size = 0;
     std::size_t alignment = 0;
     void (*construct)(void* place) = nullptr; ///< Builds the default value. Null if there is none, and for C arrays.
