@@ -24,7 +24,9 @@ void requireSoundAsPart(const SaveFormat& format, std::string_view text) {
     }
     const std::string part = format.save(world, added);
     for (const EntityId id : added) {
-        world.disposeEntity(id);
+        if (world.isAlive(id)) { // it may have gone with its parent
+            world.disposeEntity(id);
+        }
     }
     require(format.loadInto(world, part).size() == added.size(), "a part that was saved loads", part);
 }

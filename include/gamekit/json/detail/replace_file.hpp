@@ -68,7 +68,7 @@ inline void flushFolder(const std::filesystem::path& /*folder*/) noexcept {}
 inline constexpr bool kRenamesOpenFiles = true;
 
 inline bool mayWrite(const std::filesystem::path& path) noexcept {
-    return ::faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) == 0 || (errno != EACCES && errno != EPERM);
+    return ::access(path.c_str(), W_OK) == 0 || (errno != EACCES && errno != EPERM);
 }
 
 /// A file may be removed, and its name taken again, between opening and locking it.
