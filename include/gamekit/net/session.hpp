@@ -67,8 +67,8 @@ public:
     /// Turns a peer away in the next update, and tells it why. Throws InvalidOperation on a guest.
     void drop(PeerId peer, std::string_view reason) { core_.role().drop(peer, reason); }
 
-    /// Writes a replay from the next confirmed tick on: append all that `sink` is given to one file. An empty sink
-    /// stops recording. Seeking replays at most about `keyframeInterval` ticks.
+    /// Writes a replay from one of the next few confirmed ticks on: append all that `sink` is given to one file. An
+    /// empty sink stops recording. Seeking replays at most about `keyframeInterval` ticks.
     void record(std::function<void(std::span<const std::byte>)> sink, std::uint64_t keyframeInterval = 600) {
         core_.record(std::move(sink), keyframeInterval);
     }

@@ -88,7 +88,7 @@ public:
                                                     : SessionState::Waiting;
     }
 
-    [[nodiscard]] std::optional<std::uint32_t> seat() const noexcept override { return seat_; }
+    [[nodiscard]] std::optional<std::uint32_t> seat() const noexcept override { return welcome_.seat; }
     [[nodiscard]] std::uint64_t confirmedTick() const noexcept override {
         return timeline_ ? timeline_->confirmed() : 0;
     }
@@ -128,10 +128,8 @@ private:
         } else if (kind == Message::Goodbye && channel == Channel::Log) {
             ending_ = printable(in.text(kMaxTextBytes));
         } else if (kind == Message::Welcome && channel == Channel::Log && !log_) {
-            if (const auto seatPlusOne = static_cast<std::uint32_t>(in.number(kMaxPlayers)); seatPlusOne != 0) {
-                seat_ = seatPlusOne - 1;
-            }
-            log_.emplace(in.number(kMaxTick));
+            welcome_ = Welcome::read(in);
+            log_.emplace(welcome_.tick);
         } else if (kind == Message::Keyframe && channel == Channel::Bulk && !keyframe_ && (!timeline_ || asked_)) {
             readKeyframePiece(in);
         } else {
@@ -178,7 +176,7 @@ private:
         if (timeline_ ? keyframe_->tick < log_->first() : keyframe_->tick != log_->first()) {
             ending_ = join({kMalformed, "its snapshot is of the wrong tick"});
         } else if (!timeline_) {
-            timeline_.emplace(equipment_, *log_, *keyframe_, seat_);
+            timeline_.emplace(equipment_, *log_, *keyframe_, welcome_);
         } else {
             const DesyncReport report = timeline_->heal(*keyframe_);
             WireWriter out = outbox_.begin(Message::Healed);
@@ -192,7 +190,7 @@ private:
 
     /// Reads one input for each tick of the clock. Those that a leap passed over are left to the host's prediction.
     void readInputs(std::uint64_t clockTicks) {
-        if (seat_ && clock_.isSet()) {
+        if (welcome_.seat && clock_.isSet()) {
             for (std::uint64_t tick = clock_.tick() - (std::min)(clockTicks, clock_.tick()); tick < clock_.tick();
                  ++tick) {
                 simulation_.rules.readLocalInput(timeline_->ownInputs().open(tick));
@@ -209,7 +207,7 @@ private:
             const std::uint64_t due = allowed - (std::min)(allowed, allowed < wanted ? kCushion : 0);
             const std::uint64_t onPace = reached + clockTicks;
             goal = (std::max)(reached, (std::min)(allowed, std::clamp(due, onPace, onPace + kMostCatchUp)));
-            if (seat_ && clock_.isSet()) {
+            if (welcome_.seat && clock_.isSet()) {
                 simulation_.stats.inputDelay =
                     static_cast<std::uint32_t>(clock_.tick() - (std::min)(goal, clock_.tick()));
             }
@@ -262,7 +260,7 @@ private:
     Simulation& simulation_;
     GuestClock clock_;
     std::optional<PeerId> host_;
-    std::optional<std::uint32_t> seat_;
+    Welcome welcome_;
     std::optional<FrameLog> log_;      // from the welcome on
     std::optional<Timeline> timeline_; // from the first keyframe on
     Bytes pieces_;

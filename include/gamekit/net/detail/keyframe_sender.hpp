@@ -64,8 +64,7 @@ private:
                 start(connection, equipment_.simulation.tick());
                 connection.stage = Connection::Stage::Loading;
                 WireWriter out = equipment_.outbox.begin(Message::Welcome);
-                out.number(connection.seat ? *connection.seat + 1 : 0);
-                out.number(equipment_.simulation.tick());
+                Welcome{connection.seat, equipment_.simulation.tick(), equipment_.options.checksumInterval}.write(out);
                 equipment_.outbox.send(connection.peer, Channel::Log);
             }
         }

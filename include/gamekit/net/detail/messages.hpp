@@ -12,6 +12,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,7 +24,7 @@ inline constexpr std::uint64_t kProtocolVersion = 1;
 enum class Message : std::uint8_t {
     Hello,      // guest: see the struct
     Goodbye,    // either: a reason
-    Welcome,    // host: the seat plus 1, or 0; the tick of the keyframe that follows
+    Welcome,    // host: see the struct
     Keyframe,   // host: the size of the whole; the next piece
     Ready,      // guest: it has caught up, and can be put into the log
     Frames,     // host: a first tick; frames
@@ -64,6 +65,24 @@ struct Hello {
     bool plays;
     std::string_view greeting;
     std::string_view secret;
+};
+
+struct Welcome {
+    void write(WireWriter& out) const {
+        out.number(seat ? *seat + 1 : 0);
+        out.number(tick);
+        out.number(checksumInterval - 1);
+    }
+
+    static Welcome read(WireReader& in) {
+        const auto seatPlusOne = static_cast<std::uint32_t>(in.number(kMaxPlayers));
+        return {seatPlusOne != 0 ? std::optional{seatPlusOne - 1} : std::nullopt, in.number(kMaxTick),
+                in.number(kMaxTick) + 1};
+    }
+
+    std::optional<std::uint32_t> seat;
+    std::uint64_t tick = 0; // of the keyframe that follows
+    std::uint64_t checksumInterval = 1;
 };
 
 /// A guest's time in milliseconds, which wraps.

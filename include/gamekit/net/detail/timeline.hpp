@@ -1,7 +1,8 @@
 #pragma once
 
-// A guest's ticks. Those before `confirmed` ran as the log has them. The rest ran on guesses, and only they need a
-// snapshot: each keeps the state before it, to go back to if the log turns out to differ.
+// A guest's ticks. Those before `confirmed` ran as the log has them, and the rest on guesses. Only guessed ticks need
+// the state before them kept, and not all of those: a rollback goes to the last one kept, and runs the few between
+// again.
 
 #include "../../state/diff.hpp"
 #include "../../state/snapshot.hpp"
@@ -10,6 +11,8 @@
 #include "frame.hpp"
 #include "frame_log.hpp"
 #include "input_window.hpp"
+#include "kept_states.hpp"
+#include "messages.hpp"
 #include "role.hpp"
 
 #include <algorithm>
@@ -24,16 +27,17 @@ namespace gamekit::net::detail {
 class Timeline {
 public:
     /// Puts the World into the keyframe's state. It borrows `log`, which starts at the keyframe's tick.
-    Timeline(const Equipment& equipment, FrameLog& log, const Keyframe& start, std::optional<std::uint32_t> seat)
-        : simulation_{equipment.simulation}, recorder_{equipment.recorder}, log_{log}, seat_{seat},
-          guesses_(seat ? equipment.options.maxPrediction : 0), confirmed_{start.tick} {
+    Timeline(const Equipment& equipment, FrameLog& log, const Keyframe& start, const Welcome& welcome)
+        : simulation_{equipment.simulation}, recorder_{equipment.recorder}, log_{log}, seat_{welcome.seat},
+          checksumInterval_{welcome.checksumInterval}, prediction_{seat_ ? equipment.options.maxPrediction : 0},
+          guesses_(prediction_ + kTicksBetweenStates), confirmed_{start.tick} {
         simulation_.restart(start, start.tick);
         before_.follow(start.before);
     }
 
     [[nodiscard]] std::uint64_t confirmed() const noexcept { return confirmed_; }
     /// The tick that prediction can't go past.
-    [[nodiscard]] std::uint64_t horizon() const noexcept { return log_.end() + guesses_.size(); }
+    [[nodiscard]] std::uint64_t horizon() const noexcept { return log_.end() + prediction_; }
     /// The tick whose checksum was not the host's, until that is healed.
     [[nodiscard]] std::optional<std::uint64_t> desyncedAt() const noexcept { return desyncedAt_; }
     [[nodiscard]] InputWindow& ownInputs() noexcept { return ownInputs_; }
@@ -54,7 +58,10 @@ public:
 
     void retreat() {
         if (simulation_.tick() > confirmed_) {
-            simulation_.rollBack(confirmed_, guessAt(confirmed_).state);
+            simulation_.rollBack(base_, *states_.find(base_));
+            while (simulation_.tick() < confirmed_) {
+                simulation_.run(guessAt(simulation_.tick())); // these guesses were right
+            }
         }
     }
 
@@ -73,12 +80,9 @@ public:
     }
 
 private:
-    struct Guess {
-        Frame frame;
-        Snapshot state; // before the tick
-    };
+    static constexpr std::uint32_t kTicksBetweenStates = 4;
 
-    [[nodiscard]] Guess& guessAt(std::uint64_t tick) noexcept {
+    [[nodiscard]] Frame& guessAt(std::uint64_t tick) noexcept {
         return guesses_[static_cast<std::size_t>(tick % guesses_.size())];
     }
 
@@ -89,8 +93,10 @@ private:
             if (FileResult result = decodeNext(); !result) {
                 return result;
             }
-            if (const Guess& guess = guessAt(confirmed_); frame_.playsLike(guess.frame)) {
-                confirm(&guess.state);
+            if (frame_.playsLike(guessAt(confirmed_))) {
+                const Snapshot* const state = states_.find(confirmed_);
+                confirm(state, state != nullptr);
+                base_ = states_.find(confirmed_) != nullptr ? confirmed_ : base_;
             } else {
                 ++simulation_.stats.rollbacks;
                 retreat();
@@ -102,7 +108,7 @@ private:
     FileResult runLogged() {
         FileResult result = decodeNext();
         if (result) {
-            confirm(nullptr);
+            confirm(nullptr, true);
             simulation_.run(before_);
         }
         return result;
@@ -110,25 +116,29 @@ private:
 
     void runGuessed() {
         const std::uint64_t tick = simulation_.tick();
-        Guess& guess = guessAt(tick);
-        simulation_.capture(guess.state);
-        guess.frame.follow(tick == confirmed_ ? before_ : guessAt(tick - 1).frame);
-        eachSeat(guess.frame.present, [&](std::uint32_t seat) {
+        base_ = tick == confirmed_ ? tick : base_;
+        states_.keepOnly(base_, tick);
+        if (tick == base_ || tick % kTicksBetweenStates == 0 || tick % checksumInterval_ == 0) {
+            simulation_.capture(states_.open(tick));
+        }
+        Frame& guess = guessAt(tick);
+        guess.follow(tick == confirmed_ ? before_ : guessAt(tick - 1));
+        eachSeat(guess.present, [&](std::uint32_t seat) {
             if (const Bytes* own = seat == seat_ ? ownInputs_.find(tick) : nullptr) {
-                guess.frame.inputs[seat] = *own;
+                guess.inputs[seat] = *own;
             } else {
-                simulation_.rules.predictInput(guess.frame.inputs[seat]);
+                simulation_.rules.predictInput(guess.inputs[seat]);
             }
         });
-        simulation_.run(guess.frame);
+        simulation_.run(guess);
     }
 
-    /// Accepts `frame_`. `state` is the state before it, or null if the World holds that.
-    void confirm(const Snapshot* state) {
-        if (frame_.checksum && !desyncedAt_) {
+    /// Accepts `frame_`. If the state before it is `atHand`, it is `state`, or the World's if that is null.
+    void confirm(const Snapshot* state, bool atHand) {
+        if (frame_.checksum && atHand && !desyncedAt_) {
             compare(*frame_.checksum, state);
         }
-        recorder_.add(confirmed_, before_, frame_, state, !desyncedAt_);
+        recorder_.add(confirmed_, before_, frame_, state, atHand && !desyncedAt_);
         if (const Bytes* own = ownInputs_.find(confirmed_); own != nullptr && (frame_.present & only(*seat_)) != 0) {
             simulation_.stats.lateInputs += *own != frame_.inputs[*seat_] ? 1U : 0U;
         }
@@ -155,7 +165,11 @@ private:
     FrameLog& log_;
     std::optional<std::uint32_t> seat_;
     InputWindow ownInputs_;
-    std::vector<Guess> guesses_;
+    std::uint64_t checksumInterval_;
+    std::uint32_t prediction_;
+    std::vector<Frame> guesses_;
+    KeptStates states_;
+    std::uint64_t base_ = 0; // while there are guesses: the last tick with a kept state that is not after `confirmed_`
     std::uint64_t confirmed_;
     Frame before_; // the last that is confirmed
     Frame frame_;
