@@ -12,10 +12,49 @@
 #include <cstddef>
 #include <cstdint>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 
 namespace gamekit::detail {
+
+/// Checks that roots' places are issued and distinct: by a bit for each, unless the World is so old that sorting is
+/// less.
+class PlaceRegister {
+public:
+    PlaceRegister(std::uint64_t nextPlace, std::size_t memberCount)
+        : nextPlace_{nextPlace},
+          taken_(nextPlace / kWordSize <= memberCount ? static_cast<std::size_t>(nextPlace / kWordSize) + 1 : 0) {}
+
+    void add(std::span<const std::uint64_t> places) {
+        const std::uint64_t nextPlace = nextPlace_;
+        Word* const taken = taken_.data();
+        Word clashes = 0;
+        for (const std::uint64_t place : places) {
+            if (place >= nextPlace) [[unlikely]] {
+                clashes = 1;
+            } else if (taken != nullptr) [[likely]] {
+                const Word bit = Word{1} << (place % kWordSize);
+                clashes |= taken[place / kWordSize] & bit;
+                taken[place / kWordSize] |= bit;
+            } else {
+                list_.push_back(place);
+            }
+        }
+        sound_ = sound_ && clashes == 0;
+    }
+
+    [[nodiscard]] bool areSound() noexcept {
+        sortBy(list_);
+        return sound_ && std::adjacent_find(list_.begin(), list_.end()) == list_.end();
+    }
+
+private:
+    std::uint64_t nextPlace_;
+    Vector<Word> taken_;
+    Vector<std::uint64_t> list_;
+    bool sound_ = true;
+};
 
 /// Reads what a MembersWriter wrote, into a builder that has the ids.
 class MembersReader {
@@ -68,26 +107,18 @@ private:
 
     void readRoots() {
         const std::uint64_t nextPlace = in_.number(kMostPlaces);
-        // Places must differ. A bit for each shows that quickly, unless the World is so old that sorting takes less.
-        const bool young = nextPlace / kWordSize <= builder_.ids().liveCount();
-        Vector<Word> taken(young ? static_cast<std::size_t>(nextPlace / kWordSize) + 1 : 0);
-        Vector<std::uint64_t> places;
-        bool sound = true;
+        PlaceRegister places{nextPlace, builder_.ids().liveCount()};
         Chunk numbers;
         for (std::uint32_t word = 0; word < added_.size() && in_.ok(); ++word) {
-            readChunk(in_, numbers, countOf(added_[word]));
-            std::size_t at = 0;
-            for (; at < countOf(added_[word]) && sound; ++at) {
-                const std::uint64_t place = numbers[at] -= placeBias(at);
-                sound = place < nextPlace && !(young && testBit(taken, static_cast<std::size_t>(place)));
-                if (sound) {
-                    young ? setBit(taken, static_cast<std::size_t>(place)) : static_cast<void>(places.push_back(place));
-                }
+            const std::size_t count = countOf(added_[word]);
+            readChunk(in_, numbers, count);
+            for (std::size_t at = 0; at < count; ++at) {
+                numbers[at] -= placeBias(at);
             }
+            places.add({numbers.data(), count});
             builder_.addRoots(word, added_[word], numbers.data(), off_[word]);
         }
-        sortBy(places);
-        if (!sound || std::adjacent_find(places.begin(), places.end()) != places.end()) {
+        if (!places.areSound()) {
             in_.refuse("a root's place in the adoption order is taken, or not yet issued");
         }
         builder_.setNextRootPlace(nextPlace);

@@ -44,15 +44,13 @@ inline void writeSlots(WireWriter& out, const CapturedIds& ids, std::uint32_t bl
     }
     const std::uint32_t words = (end + kWordSize - 1) / kWordSize;
     out.number(words);
-    Chunk numbers;
+    ChunkOf<std::uint32_t> numbers;
     for (std::size_t word = 0; word < words; ++word) {
-        Word alive = 0;
         for (std::size_t slot = 0; slot < kWordSize; ++slot) {
             const std::uint32_t stamp = stamps[(word * kWordSize) + slot];
             numbers[slot] = ((stamp >> kTagBits) << 1) | ((stamp & kTagMask) != 0 ? 1U : 0U);
-            alive |= (numbers[slot] & 1) << slot;
         }
-        live[(std::size_t{block} * kBlockWords) + word] = alive;
+        live[(std::size_t{block} * kBlockWords) + word] = lowestBitsOf(numbers);
         writeChunk(out, numbers, kWordSize);
     }
     if (words != kBlockWords) {
@@ -102,6 +100,7 @@ public:
         if (blockCount > maxIndices / kBlockSize) {
             in_.refuse(join({"it spans ", toText(blockCount * kBlockSize), " indices; see WireFormat::setMaxIndices"}));
         }
+        state_.stamps.reserve(in_.ok() ? static_cast<std::size_t>(blockCount) * kBlockSize : 0);
         while (state_.blocks.size() < blockCount && in_.ok()) {
             readBlock();
         }
@@ -161,24 +160,26 @@ private:
 
     /// Returns which slots are free.
     Word readWord(Word& alive) {
-        constexpr std::uint64_t retiredSlot = std::uint64_t{kRetiredGeneration} << 1;
-        Chunk numbers;
+        constexpr std::uint32_t retiredSlot = kRetiredGeneration << 1;
+        ChunkOf<std::uint32_t> numbers;
         readChunk(in_, numbers, kWordSize);
         state_.stamps.growTo(state_.stamps.size() + kWordSize);
         std::uint32_t* const stamps = state_.stamps.end() - kWordSize;
-        Word occupied = 0;
-        Word retired = 0;
+        const std::uint32_t tag = state_.tag;
+        std::uint32_t unusual = 0;
         for (std::size_t slot = 0; slot < kWordSize; ++slot) {
-            const std::uint64_t number = numbers[slot];
-            stamps[slot] = static_cast<std::uint32_t>(((number >> 1) << kTagBits) | ((number & 1) * state_.tag));
-            occupied |= (number & 1) << slot;
-            if (number - 2 >= retiredSlot - 2) [[unlikely]] {
-                retired |= number == retiredSlot ? bitOf(slot) : in_.refuse(kBadGeneration);
+            stamps[slot] = ((numbers[slot] >> 1) << kTagBits) | ((numbers[slot] & 1) != 0 ? tag : 0);
+            unusual |= numbers[slot] < 2 || numbers[slot] >= retiredSlot ? 1U : 0U;
+        }
+        Word retired = 0;
+        for (std::size_t slot = 0; unusual != 0 && slot < kWordSize; ++slot) {
+            if (numbers[slot] < 2 || numbers[slot] >= retiredSlot) {
+                retired |= numbers[slot] == retiredSlot ? bitOf(slot) : in_.refuse(kBadGeneration);
             }
         }
-        alive = occupied;
-        state_.liveCount += countOf(occupied);
-        return ~(occupied | retired);
+        alive = lowestBitsOf(numbers);
+        state_.liveCount += countOf(alive);
+        return ~(alive | retired);
     }
 
     WireReader& in_;
