@@ -50,6 +50,10 @@ target_include_directories(bench_growth PRIVATE . ..)
 gamekit_link_with_extras(bench_growth PRIVATE)
 gamekit_enable_warnings(bench_growth)
 
+add_executable(bench_traffic traffic.cpp)
+target_link_libraries(bench_traffic PRIVATE gamekit::gamekit)
+gamekit_enable_warnings(bench_traffic)
+
 # What the scripts need to know about this build.
 file(GENERATE OUTPUT toolchain.json CONTENT "{
   \"compiler\": \"${GAMEKIT_COMPILER}\",

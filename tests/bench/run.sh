@@ -8,7 +8,7 @@ all_areas=()
 for source in "$here"/areas/*.cpp; do
     all_areas+=("$(basename "$source" .cpp)")
 done
-all_areas+=(compile growth)
+all_areas+=(compile growth traffic)
 
 usage() {
     cat <<USAGE
@@ -95,11 +95,14 @@ configure_build "$here" "$build" --log-level=WARNING -DCMAKE_BUILD_TYPE= -DGAMEK
 
 rm -rf "$build/results"
 mkdir "$build/results"
-results=() growth_scenes=()
+results=() growth_scenes=() traffic=false
 for selection in "${selections[@]}"; do
     area=${selection%%/*}
     if [[ $area == growth ]]; then
         [[ $selection == */* ]] && growth_scenes+=("${selection#*/}") || growth_scenes+=("")
+        continue
+    elif [[ $area == traffic ]]; then
+        traffic=true
         continue
     fi
     filter="^$area/"
@@ -123,5 +126,9 @@ chart=${chart:-$build/performance.svg}
         echo
         "$build/bench_growth" "$scenes" "$rounds" "$divisor"
     done
+    if $traffic; then
+        echo
+        "$build/bench_traffic"
+    fi
 } | tee "$build/report.md"
 say "the report is also in $build/report.md"
