@@ -2,14 +2,13 @@
 
 #include <gamekit/math.hpp>
 
-#include <bit>
 #include <cstdint>
 
 namespace math_test {
 
 /// Any float at all, NaNs and subnormals included.
 inline float anyFloat(gamekit::math::Random& random) {
-    return std::bit_cast<float>(static_cast<std::uint32_t>(random.next()));
+    return gamekit::math::detail::bitCast<float>(static_cast<std::uint32_t>(random.next()));
 }
 
 /// A hash of the bits of many results of each function. tests/portability computes it on every target too.
@@ -17,7 +16,9 @@ inline std::uint64_t digestOfResults() {
     namespace math = gamekit::math;
     math::Random random{2024};
     std::uint64_t digest = 0;
-    const auto add = [&](float result) { digest = math::Random{digest ^ std::bit_cast<std::uint32_t>(result)}.next(); };
+    const auto add = [&](float result) {
+        digest = math::Random{digest ^ gamekit::math::detail::bitCast<std::uint32_t>(result)}.next();
+    };
     for (int round = 0; round < 40'000; ++round) {
         const float a = round % 2 == 0 ? anyFloat(random) : random.between(-20.0F, 20.0F);
         const float b = round % 4 == 0 ? anyFloat(random) : random.between(-20.0F, 20.0F);

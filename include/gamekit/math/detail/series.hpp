@@ -4,7 +4,6 @@
 
 #include "arithmetic.hpp"
 
-#include <bit>
 #include <cstdint>
 #include <numbers>
 
@@ -24,7 +23,7 @@ inline Quarters toQuarters(float angle) noexcept {
     }
     static constexpr std::uint32_t kTwoOverPi[] = {0,          0xA2F9836E, 0x4E441529, 0xFC2757D1,
                                                    0xF534DDC0, 0xDB629599, 0x3C439041, 0xFE5163AB};
-    const auto bits = std::bit_cast<std::uint32_t>(angle);
+    const auto bits = bitCast<std::uint32_t>(angle);
     const std::uint64_t mantissa = (bits & 0x7FFFFFU) | 0x800000U;
     const std::uint32_t firstBit = (bits >> 23) - 120;
     const auto times = [&](std::uint32_t part) {
@@ -64,7 +63,7 @@ inline float exponential(double power) noexcept {
     }
     const auto biased = static_cast<std::uint32_t>(product(power, std::numbers::log2e) + 1023.5);
     const double rest = power - product(static_cast<double>(biased) - 1023, std::numbers::ln2);
-    return static_cast<float>(polynomial(rest, kSeries) * std::bit_cast<double>(std::uint64_t{biased} << 52));
+    return static_cast<float>(polynomial(rest, kSeries) * bitCast<double>(std::uint64_t{biased} << 52));
 }
 
 /// For any `x` that is neither negative nor a NaN.
@@ -73,9 +72,9 @@ inline double logarithm(float x) noexcept {
     if (x == 0 || x == kInfinity) {
         return x == 0 ? -kInfinity : kInfinity;
     }
-    const auto bits = std::bit_cast<std::int64_t>(static_cast<double>(x));
-    const std::int64_t doublings = (bits - std::bit_cast<std::int64_t>(std::numbers::sqrt2 / 2)) >> 52;
-    const auto nearOne = std::bit_cast<double>(bits - (doublings << 52));
+    const auto bits = bitCast<std::int64_t>(static_cast<double>(x));
+    const std::int64_t doublings = (bits - bitCast<std::int64_t>(std::numbers::sqrt2 / 2)) >> 52;
+    const auto nearOne = bitCast<double>(bits - (doublings << 52));
     const double reduced = (nearOne - 1) / (nearOne + 1);
     return product(static_cast<double>(doublings), std::numbers::ln2) +
            product(reduced, polynomial(reduced * reduced, kSeries));
