@@ -161,6 +161,37 @@ TEST_CASE("a peer that breaks the protocol is dropped with a reason, and the mat
     CHECK(bystander.session.state() == SessionState::Running);
 }
 
+TEST_CASE("a peer that talks, but never takes its snapshot, is dropped") {
+    Match match{{.checksumInterval = 600}};
+    match.host().script = [] { return Input{}; };
+    match.host().game.world.getRequiredContext(ROSTER).emplace_back(400'000, 'x');
+    Peer& slow = match.join(linkOf(0));
+    match.run(1);
+    slow.frozen = true;
+    for (int second = 0; second < 62; ++second) {
+        slow.transport->send(0, net::Channel::Pulse, messageOf(Message::GuestPulse, {0, 0, 0, 0, 0}));
+        REQUIRE(match.network.host().backlog(1) < 200'000);
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            match.host().update(Seconds{0.25});
+        }
+    }
+    REQUIRE(match.host().departures.size() == 1);
+    CHECK(match.host().departures[0].reason == "it took over a minute to join");
+}
+
+TEST_CASE("a peer with a large backlog is dropped") {
+    Match match;
+    Peer& stuck = match.join(linkOf(0));
+    match.run(10);
+    stuck.frozen = true;
+    for (int piece = 0; piece < 9; ++piece) {
+        match.network.host().send(1, net::Channel::Bulk, Bytes(net::kMaxMessageBytes));
+    }
+    match.run(1);
+    REQUIRE(match.host().departures.size() == 1);
+    CHECK(match.host().departures[0].reason == "it doesn't take what it is sent");
+}
+
 TEST_CASE("silent connections are limited, and can't keep a player out") {
     Match match{{.timeout = Seconds{1}}};
     for (std::uint32_t count = 0; count < net::kMaxStrangers + 5; ++count) {

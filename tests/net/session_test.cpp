@@ -274,6 +274,19 @@ TEST_CASE("a session refuses misuse") {
     CHECK(match.host().session.tick() == 1);
 }
 
+TEST_CASE("a cue from a worker of eachParallel is refused") {
+    Match match;
+    match.host().afterStep = [&](const net::Tick<Input>& tick) {
+        const auto inOrder = [](std::size_t count, const auto& task) {
+            for (std::size_t part = 0; part < count; ++part) {
+                task(part);
+            }
+        };
+        match.host().game.world.query(SHIP).eachParallel(inOrder, [&](const Ship&) { tick.cues.add(SHOT, {}); });
+    };
+    CHECK_THAT(messageOf<InvalidOperation>([&] { match.run(1); }), ContainsSubstring("Cues::add"));
+}
+
 TEST_CASE("an exception from a tick ends the session, and the others are told") {
     Match match;
     Peer& guest = match.join();

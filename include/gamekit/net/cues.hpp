@@ -21,10 +21,11 @@ class Simulation;
 class Cues {
 public:
     /// Notes a cue of the running tick. The payload needs `fields` and a default value. Throws InvalidOperation outside
-    /// a tick. Not for the workers of `eachParallel`.
+    /// a tick, and in `eachParallel`.
     template <class T>
     void add(const EventKey<T>& key, const std::type_identity_t<T>& payload) {
         detail::require(emitting_, "Cues::add", "no tick is running; add cues from the step function or its systems");
+        detail::requireSerial(*world_, "Cues::add");
         WireWriter out = ledger_.beginCue();
         WireFormat::write(out, *world_, payload);
         ledger_.endCue(tick_, key, &publish<T>);

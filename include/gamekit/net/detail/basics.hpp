@@ -1,10 +1,11 @@
 #pragma once
 
-// All that net/ takes from the library's insides: how to raise an error and unwind, with exceptions or without.
+// All that net/ takes from the library's insides: how to refuse a call and unwind, with exceptions or without.
 
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../../core/errors.hpp"
+#include "../../ecs/world.hpp"
 
 #include <cstddef>
 #include <span>
@@ -28,6 +29,11 @@ inline void require(bool condition, const char* operation, const char* remedy) {
     if (!condition) {
         fail<InvalidOperation>({operation}, remedy);
     }
+}
+
+/// Refuses the workers of an eachParallel.
+inline void requireSerial(const World& world, const char* operation) {
+    gamekit::detail::WorldAccess::core(world).storage.guard.requireSerial({operation});
 }
 
 /// Another machine's text, made safe for a log or a terminal.
