@@ -1,6 +1,9 @@
 // Hives of drones that hunt each other for 1,000 ticks, with rollbacks and saves on the way. Every platform must print
 // what scene.expected holds. The program writes a save file in its working directory.
 
+#include "../math/digest.hpp"
+#include "../wire/fixtures.hpp"
+
 #include <gamekit/gamekit.hpp>
 #include <gamekit/json.hpp>
 
@@ -217,9 +220,23 @@ void fold(std::uint64_t& hash, std::uint64_t word) {
     hash = (hash ^ word) * 0x100000001B3U;
 }
 
+/// What other tests pin on this machine alone.
+void requirePinnedResults() {
+    const std::string fixtures = (std::filesystem::path{__FILE__}.parent_path() / "../wire/fixtures").string();
+    const bool sameMath = math_test::digestOfResults() == math_test::PINNED_DIGEST;
+    for (const std::string& problem :
+         {wire_test::checkSnapshotFixture(fixtures), wire_test::checkReplayFixture(fixtures),
+          std::string{sameMath ? "" : "gamekit/math.hpp gives other bits"}}) {
+        if (!problem.empty()) {
+            throw std::runtime_error{problem};
+        }
+    }
+}
+
 } // namespace
 
 int main() try {
+    requirePinnedResults();
     const std::filesystem::path path = u8"sc\u00E8ne.json";
     Scene scene;
     std::uint64_t states = 0;

@@ -114,7 +114,8 @@ struct Scene {
             world.query(POS).each([&](EntityId id, const Pos&) { ids.push_back(id); });
             const EntityId one = ids[dice.between(std::size_t{0}, ids.size() - 1)];
             const EntityId other = ids[dice.between(std::size_t{0}, ids.size() - 1)];
-            change(dice.between(one && other ? 0 : 8, 11), one, other, dice.between(-9, 9));
+            const int kind = dice.between(one && other ? 0 : 8, 11);
+            change(kind, one, other, dice.between(-9, 9));
         }
         world.setContext(DICE, dice);
     }
