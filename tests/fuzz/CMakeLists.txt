@@ -32,6 +32,9 @@ endfunction()
 gamekit_add_fuzzer(operations ../model/sequence.cpp ../model/library_side.cpp ../model/model_side.cpp)
 gamekit_add_fuzzer(saves)
 gamekit_add_fuzzer(definitions)
+gamekit_add_fuzzer(snapshots)
+gamekit_add_fuzzer(packets)
+gamekit_add_fuzzer(replays)
 
 # Only the library's branches should steer the fuzzer.
 set_source_files_properties(../model/sequence.cpp ../model/model_side.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer)

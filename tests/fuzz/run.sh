@@ -3,7 +3,7 @@
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../../cmake/setup.sh"
 here=$GAMEKIT_ROOT/tests/fuzz
-all_targets=(operations saves definitions)
+all_targets=(operations saves definitions snapshots packets replays)
 
 usage() {
     cat <<USAGE
@@ -33,7 +33,7 @@ while (($#)); do
     --build-only) build_only=true ;;
     -h | --help) usage && exit ;;
     -*) die "there is no option $1; see --help" ;;
-    operations | saves | definitions) targets+=("$1") ;;
+    operations | saves | definitions | snapshots | packets | replays) targets+=("$1") ;;
     *) die "no target is named \"$1\"; choose from: ${all_targets[*]}" ;;
     esac
     shift
@@ -54,8 +54,11 @@ export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
 for target in "${targets[@]}"; do
     corpus=$build/corpus/$target log=$build/$target.log
     mkdir -p "$corpus"
-    if [[ $target == operations ]]; then
+    if [[ $target == operations || $target == packets ]]; then
         options=(-len_control=0)
+    elif [[ $target == snapshots || $target == replays ]]; then
+        options=(-rss_limit_mb=1024 -malloc_limit_mb=64)
+        cp "$GAMEKIT_ROOT/tests/wire/fixtures/${target%s}"* "$corpus"
     else
         options=(-dict="$here/json.dict")
         cp "$GAMEKIT_ROOT/tests/json/fixtures/${target%s}"*.json "$corpus"
