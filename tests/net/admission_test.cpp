@@ -122,28 +122,35 @@ TEST_CASE("a peer that breaks the protocol is dropped with a reason, and the mat
         from.transport->send(0, channel, bytes);
     };
     const Bytes badInput = messageOf(Message::GuestPulse, {0, 0, 0, 0, /*tick*/ 100, /*size + 1*/ 2, 5});
-    std::string reason;
+    const auto expectDrop = [&](const std::string& reason) {
+        const std::uint64_t tick = match.host().session.tick();
+        match.run(10);
+        REQUIRE(match.host().departures.size() == 1);
+        CHECK_THAT(match.host().departures[0].reason, ContainsSubstring(reason));
+        CHECK(match.host().session.tick() == tick + 10);
+        CHECK(bystander.session.state() == SessionState::Running);
+    };
     SECTION("an empty message") {
         send(faulty, net::Channel::Log, {});
-        reason = "malformed message: at byte 0";
+        expectDrop("malformed message: at byte 0");
     }
     SECTION("one that only a host may send") {
         send(faulty, net::Channel::Log, messageOf(Message::Frames, {0}));
-        reason = "no kind that is expected";
+        expectDrop("no kind that is expected");
     }
     SECTION("an input that doesn't decode") {
         send(faulty, net::Channel::Pulse, badInput);
-        reason = "an input is malformed";
+        expectDrop("an input is malformed");
     }
     SECTION("an input from a spectator") {
         send(spectator, net::Channel::Pulse, badInput);
-        reason = "it has no seat";
+        expectDrop("it has no seat");
     }
     SECTION("a flood") {
         for (int count = 0; count < 2000; ++count) {
             send(faulty, net::Channel::Pulse, messageOf(Message::GuestPulse, {0, 0, 0, 0, 0}));
         }
-        reason = "too many messages";
+        expectDrop("too many messages");
     }
     SECTION("pulses from a peer that has stopped playing") {
         faulty.frozen = true;
@@ -151,14 +158,8 @@ TEST_CASE("a peer that breaks the protocol is dropped with a reason, and the mat
             send(faulty, net::Channel::Pulse, messageOf(Message::GuestPulse, {0, 0, 0, 0, 0}));
             match.run(60);
         }
-        reason = "ten seconds behind";
+        expectDrop("ten seconds behind");
     }
-    const std::uint64_t tick = match.host().session.tick();
-    match.run(10);
-    REQUIRE(match.host().departures.size() == 1);
-    CHECK_THAT(match.host().departures[0].reason, ContainsSubstring(reason));
-    CHECK(match.host().session.tick() == tick + 10);
-    CHECK(bystander.session.state() == SessionState::Running);
 }
 
 TEST_CASE("a peer that talks, but never takes its snapshot, is dropped") {

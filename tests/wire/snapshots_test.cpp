@@ -142,19 +142,22 @@ TEST_CASE("a Schema that differs is refused by the name of the key") {
     const Scene sender;
     Schema schema;
     schema.add(AIM).add(CARGO).add(HOSTILE).add(DICE).add(UNSET).add(TOWED_BY);
-    std::string expected = "the key \"pos\" is in the sender's Schema, but not in the receiver's";
-    SECTION("missing") {}
+    const auto expectRefusal = [&](const std::string& expected) {
+        Snapshot snapshot;
+        CHECK(WireFormat{schema}.tryDecode(sender.encoded(), snapshot).message() == expected);
+        CHECK(WireFormat{schema}.checkFingerprint(sender.wire.fingerprint()).message() == expected);
+    };
+    SECTION("missing") {
+        expectRefusal("the key \"pos\" is in the sender's Schema, but not in the receiver's");
+    }
     SECTION("of another type") {
         schema.add(WIDE_POS);
-        expected = "the key \"pos\" is of another type in the sender's Schema";
+        expectRefusal("the key \"pos\" is of another type in the sender's Schema");
     }
     SECTION("added") {
         schema.add(POS).add(EXTRA);
-        expected = "the key \"extra\" is in the receiver's Schema, but not in the sender's";
+        expectRefusal("the key \"extra\" is in the receiver's Schema, but not in the sender's");
     }
-    Snapshot snapshot;
-    CHECK(WireFormat{schema}.tryDecode(sender.encoded(), snapshot).message() == expected);
-    CHECK(WireFormat{schema}.checkFingerprint(sender.wire.fingerprint()).message() == expected);
     CHECK(Scene{true}.wire.checkFingerprint(sender.wire.fingerprint()));
 }
 

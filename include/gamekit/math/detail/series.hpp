@@ -5,6 +5,7 @@
 #include "arithmetic.hpp"
 
 #include <cstdint>
+#include <limits>
 #include <numbers>
 
 namespace gamekit::math::detail {
@@ -70,7 +71,7 @@ inline float exponential(double power) noexcept {
 inline double logarithm(float x) noexcept {
     static constexpr double kSeries[] = {2.0 / 15, 2.0 / 13, 2.0 / 11, 2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3, 2};
     if (x == 0 || x == kInfinity) {
-        return x == 0 ? -kInfinity : kInfinity;
+        return (x == 0 ? -1 : 1) * std::numeric_limits<double>::infinity();
     }
     const auto bits = bitCast<std::int64_t>(static_cast<double>(x));
     const std::int64_t doublings = (bits - bitCast<std::int64_t>(std::numbers::sqrt2 / 2)) >> 52;
