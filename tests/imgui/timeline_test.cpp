@@ -72,6 +72,8 @@ TEST_CASE("the timeline lists what a tick changed, field by field") {
     CHECK(game.screen.shows("Changed by tick 7\n"));
     CHECK(game.screen.shows("\nWorld\nscore: 7 -> 8\n0v1\nhull.hp: 10 -> 7\n0v1\nhull.heat: 7.0 -> 8.0\n"));
     game.screen.click("0v1");
+    game.screen.chooseFromMenuOf("heat", "Plot it");
+    CHECK(game.screen.shows("\nhull.heat: 7.0 -> 8.0\nhull.hp: 10 -> 7\n")); // what is watched comes first
     game.screen.click("Back");
     CHECK(game.screen.shows("hull.heat: 6.0 -> 7.0"));
     CHECK_FALSE(game.screen.shows("hull.hp:"));

@@ -12,6 +12,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <stdexcept>
+#include <string>
 #include <utility>
 
 namespace arena {
@@ -51,8 +53,26 @@ public:
         begins ? inspector_.beginSpan(span) : inspector_.endSpan(span);
     }
 
-    bool tick(const std::function<void()>& step) {
-        return inspector_.tick([&](std::uint64_t) { step(); });
+    void tick(const std::function<void()>& step) {
+        survive([&] {
+            inspector_.tick([&](std::uint64_t) {
+                failure_.clear();
+                step();
+            });
+        });
+    }
+
+    /// An edit can break the game's rules, as a turret with no ship does. That pauses the game, so it can be undone.
+    void survive(const std::function<void()>& work) {
+        try {
+            work();
+        } catch (const std::runtime_error& error) {
+            if (!open_ || !window_->isVisible()) {
+                throw;
+            }
+            failure_ = error.what();
+            inspector_.setPaused(true);
+        }
     }
 
     void read(const SDL_Event& event) {
@@ -66,13 +86,24 @@ public:
             layer_.draw([this] {
                 selectByClick();
                 markSelected();
+                showFailure();
                 inspector_.draw();
+                dockPanels();
             });
         }
     }
 
 private:
-    static constexpr Vec PANELS{364, 208}; // the inspector's windows, as it first places them
+    static constexpr Vec PANELS{364, 208};
+
+    /// Keeps the inspector's windows in the margin, whatever the size of the game's.
+    static void dockPanels() {
+        const ImVec2 whole = ImGui::GetIO().DisplaySize;
+        ImGui::SetWindowPos("Inspector", {whole.x - PANELS.x, 0});
+        ImGui::SetWindowSize("Inspector", {PANELS.x, whole.y});
+        ImGui::SetWindowPos("Timeline", {0, whole.y - PANELS.y});
+        ImGui::SetWindowSize("Timeline", {whole.x - PANELS.x, PANELS.y});
+    }
 
     void selectByClick() {
         if (!ImGui::IsMouseClicked(0) || ImGui::GetIO().WantCaptureMouse) {
@@ -101,10 +132,19 @@ private:
         }
     }
 
+    void showFailure() const {
+        if (!failure_.empty()) {
+            const std::string text = "The game failed. Undo your edit, or go back.\n" + failure_;
+            ImGui::GetBackgroundDrawList()->AddText(nullptr, 0, {12, 48}, IM_COL32(255, 90, 120, 255), text.c_str(),
+                                                    nullptr, (ARENA_SIZE.x * window_->zoom()) - 24);
+        }
+    }
+
     Window* window_;
     Simulation* game_;
     ImGuiLayer layer_;
     imgui::Inspector inspector_;
+    std::string failure_; // until the next tick
     bool open_ = false;
 };
 

@@ -26,11 +26,8 @@ struct Inspection {
     static void trace(const ScheduleSpan& /*span*/, bool /*begins*/) {}
     static void read(const SDL_Event& /*event*/) {}
     static void draw() {}
-
-    static bool tick(const std::function<void()>& step) {
-        step();
-        return true;
-    }
+    static void tick(const std::function<void()>& step) { step(); }
+    static void survive(const std::function<void()>& work) { work(); }
 };
 
 } // namespace arena

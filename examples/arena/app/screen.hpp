@@ -88,7 +88,7 @@ public:
             hud_.update(elapsed.count());
             if (isVisible() || !realTime || done_) { // drawing in software would make a match fall behind
                 window_.drawOnArena();
-                mode.draw();
+                inspection_.survive([&] { mode.draw(); });
                 timings_.draw(canvas_, game_->world());
                 inspection_.draw();
                 if (done_ && !options_->screenshotPath.empty()) {

@@ -98,7 +98,7 @@ private:
         if (ticksPlayed_ == options_.ticks) {
             return;
         }
-        if (screen_.isKeyHeld(SDL_SCANCODE_R)) {
+        if (screen_.isKeyHeld(SDL_SCANCODE_R) && !screen_.inspection().isPaused()) {
             motion_ = game_.stepBack() ? Motion::Backward : Motion::Stuck;
             restartInspection();
             return;

@@ -9,7 +9,6 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <utility>
 
 namespace arena {
 
@@ -47,8 +46,17 @@ public:
 
     /// Makes room to the right of the arena and below it.
     void setMargin(Vec margin) {
-        const Vec wanted = size() + margin - std::exchange(margin_, margin);
-        SDL_SetWindowSize(handle(), static_cast<int>(wanted.x), static_cast<int>(wanted.y));
+        const Vec wanted = margin.x != 0 ? size() + margin : sizeWithoutMargin_;
+        sizeWithoutMargin_ = size();
+        margin_ = margin;
+        SDL_Rect room{0, 0, static_cast<int>(wanted.x), static_cast<int>(wanted.y)};
+        if (isVisible()) {
+            SDL_GetDisplayUsableBounds(SDL_GetWindowDisplayIndex(handle()), &room);
+        }
+        const int width = std::min(static_cast<int>(wanted.x), room.w);
+        const int height = std::min(static_cast<int>(wanted.y), room.h);
+        SDL_SetWindowSize(handle(), width, height);
+        SDL_SetWindowPosition(handle(), room.x + ((room.w - width) / 2), room.y + ((room.h - height) / 2));
         const Vec logical = margin.x == 0 ? ARENA_SIZE : Vec{}; // without one, SDL centres the arena
         SDL_RenderSetLogicalSize(renderer(), static_cast<int>(logical.x), static_cast<int>(logical.y));
     }
@@ -120,6 +128,7 @@ private:
 
     Video video_;
     Vec margin_;
+    Vec sizeWithoutMargin_;
     SdlPtr<SDL_Window> window_{nullptr, SDL_DestroyWindow};
     SdlPtr<SDL_Renderer> renderer_{nullptr, SDL_DestroyRenderer};
 };

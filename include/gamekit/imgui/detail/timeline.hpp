@@ -154,6 +154,17 @@ public:
         }
     }
 
+    [[nodiscard]] bool isWatching(const Place& place) const noexcept {
+        return covers(plots, place) || covers(triggers.list, place);
+    }
+
+    /// True if it watches any value of the member.
+    [[nodiscard]] bool isWatching(EntityId member) const noexcept {
+        const auto isOfMember = [member](const auto& watch) { return watch.place.member == member; };
+        return std::any_of(plots.begin(), plots.end(), isOfMember) ||
+               std::any_of(triggers.list.begin(), triggers.list.end(), isOfMember);
+    }
+
     void togglePlot(const Place& place) {
         if (toggle(plots, place)) {
             plots.back().fillFrom(history_);

@@ -164,6 +164,8 @@ private:
         if (const Listing wanted{timeline_->revision(), only}; std::exchange(listed_, wanted) != wanted) {
             changes_ = reflection::changesBetween(before->snapshot, after->snapshot, {only, kMostChanges});
         }
+        std::stable_partition(changes_.begin(), changes_.end(),
+                              [this](const Difference& change) { return isWatched(change); });
         if (ImGui::BeginChild("list", {0, 0}, 0, ImGuiWindowFlags_HorizontalScrollbar)) {
             eachVisibleRow(changes_.size(), [&](std::size_t position) { drawChange(changes_[position], !only); });
             if (changes_.empty() || changes_.size() == kMostChanges) {
@@ -178,8 +180,18 @@ private:
             showLink(*subject_, change.entity, change.entity ? idText(change.entity) : "World");
             ImGui::SameLine();
         }
+        showText(placeOf(change).path + ": " + change.left + " -> " + change.right,
+                 isWatched(change) ? kWarningColor : ImGui::GetColorU32(ImGuiCol_Text));
+    }
+
+    static Place placeOf(const Difference& change) {
         const bool dotted = !change.key.empty() && !change.field.empty() && change.field.front() != '[';
-        showText(change.key + (dotted ? "." : "") + change.field + ": " + change.left + " -> " + change.right);
+        return {change.entity, change.key + (dotted ? "." : "") + change.field};
+    }
+
+    /// Such a change is listed first.
+    [[nodiscard]] bool isWatched(const Difference& change) const {
+        return timeline_->isWatching(change.entity) && timeline_->isWatching(placeOf(change));
     }
 
     using Listing = std::pair<std::uint64_t, std::optional<EntityId>>; // the timeline's revision, and the one member

@@ -67,11 +67,8 @@ private:
         const bool open = ImGui::TreeNodeEx("##row", flags);
         drawMenu(value, standing);
         ImGui::SameLine(0, ems(0.3F));
-        const Timeline& timeline = subject_->timeline;
-        const bool watched = covers(timeline.plots, placeOf(value)) || covers(timeline.triggers.list, placeOf(value));
-        ImGui::PushStyleColor(ImGuiCol_Text, watched ? kWarningColor : ImGui::GetColorU32(ImGuiCol_Text));
-        showText(value.name());
-        ImGui::PopStyleColor();
+        showText(value.name(),
+                 subject_->timeline.isWatching(placeOf(value)) ? kWarningColor : ImGui::GetColorU32(ImGuiCol_Text));
 
         ImGui::TableNextColumn();
         drawWidget(value, subject_->isEditable() && !standing.frozen, open && branches);
@@ -219,9 +216,10 @@ private:
     void drawSummary(const Value& value, bool open) {
         if (!isContainer(value)) {
             int allowance = 16;
-            ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetColorU32(ImGuiCol_TextDisabled));
-            showText(open ? "" : isShort(value, allowance) ? value.text() : "...");
-            ImGui::PopStyleColor();
+            showText(open                        ? ""
+                     : isShort(value, allowance) ? value.text()
+                                                 : "...",
+                     ImGui::GetColorU32(ImGuiCol_TextDisabled));
             return;
         }
         showText("size " + std::to_string(value.size()));

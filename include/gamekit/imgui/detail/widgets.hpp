@@ -22,7 +22,8 @@ inline constexpr ImU32 kWarningColor = 0xFF5AD2FFU;
 inline std::string oneLine(std::string_view text) {
     constexpr std::size_t longest = 400;
     std::string line{text.substr(0, longest)};
-    std::replace_if(line.begin(), line.end(), [](char letter) { return letter >= 0 && letter < ' '; }, '?');
+    std::replace_if(
+        line.begin(), line.end(), [](char letter) { return static_cast<unsigned char>(letter) < ' '; }, '?');
     return text.size() > longest ? line + "..." : line;
 }
 
@@ -30,12 +31,16 @@ inline void showText(std::string_view text) {
     ImGui::TextUnformatted(oneLine(text).c_str());
 }
 
-inline void showWrapped(std::string_view text, ImU32 color) {
+inline void showText(std::string_view text, ImU32 color) {
     ImGui::PushStyleColor(ImGuiCol_Text, color);
-    ImGui::PushTextWrapPos();
     showText(text);
-    ImGui::PopTextWrapPos();
     ImGui::PopStyleColor();
+}
+
+inline void showWrapped(std::string_view text, ImU32 color) {
+    ImGui::PushTextWrapPos();
+    showText(text, color);
+    ImGui::PopTextWrapPos();
 }
 
 inline void showHint(std::string_view text) {
@@ -103,9 +108,7 @@ inline void showLink(Subject& subject, EntityId member, std::string_view text) {
         showText(text);
         return;
     }
-    ImGui::PushStyleColor(ImGuiCol_Text, kLinkColor);
-    showText(text);
-    ImGui::PopStyleColor();
+    showText(text, kLinkColor);
     if (ImGui::IsItemHovered()) {
         ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
     }
