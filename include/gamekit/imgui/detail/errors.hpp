@@ -2,8 +2,6 @@
 
 #include "../../core/errors.hpp"
 
-#include <cstdio>
-#include <cstdlib>
 #include <string>
 
 namespace gamekit::imgui::detail {
@@ -21,16 +19,6 @@ std::string refusalOf(const Work& work) {
     work();
 #endif
     return {};
-}
-
-[[noreturn]] inline void refuse(const std::string& message) {
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-    throw InvalidOperation{message};
-#else
-    fatalHandler != nullptr ? fatalHandler(message.c_str())
-                            : static_cast<void>(std::fprintf(stderr, "gamekit: %s\n", message.c_str()));
-    std::abort();
-#endif
 }
 
 } // namespace gamekit::imgui::detail
