@@ -61,6 +61,7 @@ using gamekit::makeEntity;
 using gamekit::MemberRef;
 using gamekit::MissingRegistration;
 using gamekit::OfParent;
+using gamekit::OfTarget;
 using gamekit::OnTargetGone;
 using gamekit::Optional;
 using gamekit::PhaseSchedule;

@@ -12,14 +12,31 @@
 
 namespace gamekit {
 
+namespace detail {
+
+/// The World or the entity that a scope belongs to, if any.
+struct ScopeHost {
+    /// True while the workers of an eachParallel can reach the scope.
+    [[nodiscard]] bool isShared() const noexcept { return host != nullptr && hasWorkers(host); }
+
+    void* host = nullptr;
+    bool (*hasWorkers)(void* host) noexcept = nullptr;
+};
+
+ScopeHost& hostOf(EventScope& scope) noexcept;
+
+} // namespace detail
+
 /// Publishes typed events to listeners, and ends their subscriptions when it closes.
+///
+/// In eachParallel, the scopes of the World and of its trees throw InvalidOperation, and closing one is fatal.
 class EventScope {
 public:
     /// An open scope with no listeners.
     EventScope() = default;
     EventScope(const EventScope&) = delete;
     EventScope& operator=(const EventScope&) = delete;
-    ~EventScope() { close(); }
+    ~EventScope() { endSubscriptions(); }
 
     /// Calls `listener(const T&)` for each event of this key. Throws InvalidOperation if the scope is closed.
     template <detail::NamedEventKey Key, class Listener>
@@ -36,6 +53,7 @@ public:
     /// Listens to another scope, until the subscription is cancelled or either scope closes.
     template <detail::NamedEventKey Key, class Listener>
     Subscription listenTo(EventScope& source, Key&& key, Listener listener) {
+        requireSerial({"EventScope::listenTo", &key});
         requireOpen({"EventScope::listenTo", &key});
         makeRoomForOutgoing();
         Subscription subscription = source.subscribe("EventScope::listenTo", key, std::move(listener), false);
@@ -51,6 +69,26 @@ public:
 
     /// Ends every subscription to this scope and from it. Publishing then does nothing.
     void close() noexcept {
+        if (host_.isShared()) {
+            detail::fatal("an EventScope of a World was closed during eachParallel; close it outside");
+        }
+        endSubscriptions();
+    }
+
+    /// True after `close`.
+    [[nodiscard]] bool isClosed() const noexcept { return closed_; }
+
+private:
+    friend detail::ScopeHost& detail::hostOf(EventScope& scope) noexcept;
+
+    void requireSerial(const detail::Site& site) const {
+        if (host_.isShared()) [[unlikely]] {
+            detail::fail<InvalidOperation>(site, "other threads can reach this scope during eachParallel; note the "
+                                                 "event in a component, and do this outside it");
+        }
+    }
+
+    void endSubscriptions() noexcept {
         closed_ = true;
         // A closure's destructor may destroy this scope, so work on what was taken out of it.
         const auto channels = std::exchange(channels_, {});
@@ -65,13 +103,10 @@ public:
         }
     }
 
-    /// True after `close`.
-    [[nodiscard]] bool isClosed() const noexcept { return closed_; }
-
-private:
     template <class T, class Listener>
     Subscription subscribe(const char* operation, const EventKey<T>& key, Listener listener, bool justOnce) {
         static_assert(std::is_invocable_v<Listener&, const T&>, "write the listener as [](const Event& event) {...}");
+        requireSerial({operation, &key});
         if (detail::isEmptyCallback(listener)) {
             detail::fail<InvalidOperation>({operation, &key}, "the listener is empty; pass something to call");
         }
@@ -91,6 +126,7 @@ private:
     }
 
     void dispatch(const EventKeyBase& key, const void* event) {
+        requireSerial({"EventScope::publish", &key});
         if (const std::shared_ptr<detail::Channel> held = channels_.find(key)) { // a listener may destroy the scope
             detail::FirstError errors;
             held->listeners.dispatch(event, errors);
@@ -107,7 +143,12 @@ private:
 
     detail::Channels channels_;
     detail::Vector<Subscription> outgoing_;
+    detail::ScopeHost host_;
     bool closed_ = false;
 };
+
+inline detail::ScopeHost& detail::hostOf(EventScope& scope) noexcept {
+    return scope.host_;
+}
 
 } // namespace gamekit

@@ -21,8 +21,8 @@ public:
 
     /// Ends the subscription. Safe at any time, also twice or from inside the listener.
     void cancel() const noexcept {
-        if (const auto listener = listener_.lock(); listener && listener->list != nullptr) {
-            listener->list->remove(*listener);
+        if (const auto listener = listener_.lock()) {
+            detail::ListenerList::cancel(*listener);
         }
     }
 
@@ -40,7 +40,7 @@ private:
 
     void mute() const noexcept {
         if (const auto listener = listener_.lock()) {
-            listener->muted = true;
+            listener->muted.store(true, std::memory_order_relaxed);
         }
     }
 

@@ -7,6 +7,7 @@
 #include "detail/query/query_iterator.hpp"
 #include "detail/query/query_run.hpp"
 #include "detail/world_core.hpp"
+#include "member_ref.hpp"
 #include "visit.hpp"
 
 #include <array>
@@ -20,14 +21,14 @@ namespace gamekit {
 /// Visits the members that have all of some components, in ascending id order. It borrows its World, and can be kept.
 ///
 /// While a query runs, direct structural changes throw InvalidOperation; defer them. Running a query whose keys lack
-/// a store throws MissingRegistration.
+/// a store throws MissingRegistration. `Query<>` has no key and matches every member; that of a const World is a
+/// `Query<const void>`.
 template <class... Terms>
 class Query {
     using Run = detail::QueryRun<Terms...>;
     // Not taken from Run, which deducing the constructor's types must not instantiate.
-    using WorldType =
-        std::conditional_t<(std::is_const_v<typename detail::Term<Terms>::Value> && ...), const World, World>;
-    using KeyArray = std::array<const ComponentKeyBase*, sizeof...(Terms)>;
+    using WorldType = std::conditional_t<detail::kIsReadOnly<Terms...>, const World, World>;
+    using KeyArray = std::array<detail::TermKeys, (std::size_t{!std::is_void_v<Terms>} + ... + 0)>;
 
     template <class Key>
     using OptionalTerm = Optional<std::conditional_t<Run::kReadOnly, const detail::ValueOf<Key>, detail::ValueOf<Key>>>;
@@ -38,7 +39,26 @@ public:
     template <detail::NamedComponentKey... Keys, class = std::enable_if_t<sizeof...(Keys) == sizeof...(Terms)>>
         requires(std::same_as<detail::ValueOf<Keys>, std::remove_const_t<Terms>> && ...)
     explicit Query(WorldType& world, Keys&&... keys) noexcept
-        : core_{&detail::WorldAccess::core(world)}, keys_{&keys...} {}
+        : core_{&detail::WorldAccess::core(world)}, keys_{detail::TermKeys{&keys}...} {}
+
+    /// This query, only for the members that have all of these components or relations too. The visitor doesn't get
+    /// them. `with` and `anyOf` take at most 8 keys in all.
+    template <detail::NamedStoreKey... Keys>
+    [[nodiscard]] Query with(Keys&&... keys) const {
+        Query narrowed = *this;
+        (narrowed.filter_.want("Query::with", keys, true), ...);
+        return narrowed;
+    }
+
+    /// This query, only for the members that have at least one of these components or relations. Each call must be
+    /// satisfied.
+    template <detail::NamedStoreKey First, detail::NamedStoreKey... Rest>
+    [[nodiscard]] Query anyOf(First&& key, Rest&&... keys) const {
+        Query narrowed = *this;
+        (narrowed.filter_.want("Query::anyOf", keys, false), ...);
+        narrowed.filter_.want("Query::anyOf", key, true);
+        return narrowed;
+    }
 
     /// This query, without the members that have any of these components. A query leaves out at most 8 keys.
     template <detail::NamedStoreKey... Keys>
@@ -51,21 +71,29 @@ public:
     /// This query, without inactive members.
     [[nodiscard]] Query activeOnly() const noexcept {
         Query narrowed = *this;
-        narrowed.filter_.activeOnly = true;
+        narrowed.filter_.excludeInactive();
         return narrowed;
     }
 
     /// This query, with a further `T*` argument for each key: null where the member lacks that component.
     template <detail::NamedComponentKey... Keys>
     [[nodiscard]] Query<Terms..., OptionalTerm<Keys>...> optional(Keys&&... keys) const noexcept {
-        return extended<OptionalTerm<Keys>...>(keys...);
+        return extended<OptionalTerm<Keys>...>(nullptr, keys...);
     }
 
     /// This query, with a further `const T*` argument for each key: the parent's component. It is null for a root, and
     /// where the parent lacks it.
     template <detail::NamedComponentKey... Keys>
     [[nodiscard]] Query<Terms..., OfParent<detail::ValueOf<Keys>>...> parent(Keys&&... keys) const noexcept {
-        return extended<OfParent<detail::ValueOf<Keys>>...>(keys...);
+        return extended<OfParent<detail::ValueOf<Keys>>...>(nullptr, keys...);
+    }
+
+    /// This query, with a further `const T*` argument for each key: the component of the member's target. It is null
+    /// where there is no target, or that lacks it.
+    template <detail::NamedRelationKey Relation, detail::NamedComponentKey... Keys>
+    [[nodiscard]] Query<Terms..., OfTarget<detail::ValueOf<Keys>>...> target(Relation&& relation,
+                                                                             Keys&&... keys) const noexcept {
+        return extended<OfTarget<detail::ValueOf<Keys>>...>(&relation, keys...);
     }
 
     /// Calls `visitor(values...)` for each match. It may take an `EntityId` or an `Entity&` first (which builds the
@@ -89,10 +117,9 @@ public:
     /// custom stores give spans of one.
     template <class Visitor>
     void eachChunk(Visitor&& visitor) const {
-        static_assert((detail::Term<Terms>::kOwn && ...), "other members' values don't lie side by side; use each");
+        static_assert(Run::kOwnValues, "other members' values don't lie side by side; use each");
         const Run run{"Query::eachChunk", *core_, keys_, filter_};
-        detail::ChunkWalk<std::remove_reference_t<Visitor>, std::index_sequence_for<Terms...>, Terms...>{run, visitor}
-            .walk();
+        detail::ChunkWalk<std::remove_reference_t<Visitor>, Run>{run, visitor}.walk();
     }
 
     /// Like `each`, on the game's job system: `executor(count, task)` must run `task(i)` for each `i` below `count`,
@@ -101,12 +128,12 @@ public:
     template <class Executor, class Visitor>
     void eachParallel(Executor&& executor, const Visitor& visitor) const {
         static_assert(!Run::kReadOnly, "call eachParallel on a World that is not const");
-        constexpr detail::FirstArgument first = Run::template firstArgumentOf<const Visitor>();
-        static_assert(first == Run::template firstArgumentOf<Visitor>(),
+        constexpr detail::FirstArgument firstArgument = Run::template firstArgumentOf<const Visitor>();
+        static_assert(firstArgument == Run::template firstArgumentOf<Visitor>(),
                       "threads share the visitor of eachParallel: remove `mutable`, or make its operator() const");
         const Run run{"Query::eachParallel", *core_, keys_, filter_};
         core_->storage.guard.requireSerial({"Query::eachParallel"});
-        if constexpr (first == detail::FirstArgument::Object) {
+        if constexpr (firstArgument == detail::FirstArgument::Object) {
             run.selection().eachIndex([&](std::uint32_t index) { core_->objects.obtain(index); });
             core_->objects.prepareForWorkers();
         }
@@ -126,6 +153,19 @@ public:
     /// How many members match.
     [[nodiscard]] std::size_t count() const { return Run{"Query::count", *core_, keys_, filter_}.selection().count(); }
 
+    /// The match with the lowest id, or a null id.
+    [[nodiscard]] EntityId first() const { return Run{"Query::first", *core_, keys_, filter_}.selection().first(); }
+
+    /// True if the member is alive and matches.
+    [[nodiscard]] bool contains(MemberRef member) const {
+        detail::KeySource sources[Run::kRequired + detail::QueryFilter::kMaxKeys];
+        const char* const operation = "Query::contains";
+        const detail::Conditions conditions{operation, core_->storage,
+                                            Run::requiredStores(operation, core_->storage, keys_), filter_, sources};
+        const EntityId id = core_->objects.idOf(member);
+        return core_->storage.ids().isAlive(id) && conditions.accept(id.index());
+    }
+
     /// Starts `for (auto [id, a, b] : query)`, where `a` and `b` are references. The loop holds the guard.
     [[nodiscard]] detail::QueryIterator<Terms...> begin() const { return {*core_, keys_, filter_}; }
 
@@ -135,15 +175,17 @@ public:
 private:
     template <class... Others>
     friend class Query;
+    friend World;
 
     Query(detail::WorldCore* core, const KeyArray& keys, const detail::QueryFilter& filter) noexcept
         : core_{core}, keys_{keys}, filter_{filter} {}
 
     template <class... Added, class... Keys>
-    [[nodiscard]] Query<Terms..., Added...> extended(const Keys&... keys) const noexcept {
+    [[nodiscard]] Query<Terms..., Added...> extended([[maybe_unused]] const ComponentKeyBase* relation,
+                                                     const Keys&... keys) const noexcept {
         return [&]<std::size_t... Nth>(std::index_sequence<Nth...>) {
-            return Query<Terms..., Added...>{core_, {keys_[Nth]..., &keys...}, filter_};
-        }(std::index_sequence_for<Terms...>{});
+            return Query<Terms..., Added...>{core_, {keys_[Nth]..., detail::TermKeys{&keys, relation}...}, filter_};
+        }(std::make_index_sequence<std::tuple_size_v<KeyArray>>{});
     }
 
     detail::WorldCore* core_;

@@ -18,4 +18,8 @@ struct Optional {};
 template <class T>
 struct OfParent {};
 
+/// In a Query's type, a component of each match's target. The visitor gets a `const T*` for it. See Query::target.
+template <class T>
+struct OfTarget {};
+
 } // namespace gamekit

@@ -243,6 +243,13 @@ public:
                                 *detail::Staged<detail::ValueOf<Key>>{std::forward<Given>(value)});
     }
 
+    /// True if the member is alive and has the component, or a target for the relation.
+    template <detail::NamedStoreKey Key>
+    [[nodiscard]] bool has(MemberRef member, Key&& key) const {
+        const detail::StoreRecord* const record = storage().stores.find(key);
+        return record != nullptr && isAlive(member) && record->has(find(member));
+    }
+
     /// The component, or null if the member, the store or the value is missing.
     template <detail::NamedComponentKey Key>
     [[nodiscard]] detail::ValueOf<Key>* get(MemberRef member, Key&& key) {
@@ -342,6 +349,18 @@ public:
     [[nodiscard]] Query<const detail::ValueOf<First>, const detail::ValueOf<Rest>...>
     query(First&& key, Rest&&... keys) const noexcept {
         return Query<const detail::ValueOf<First>, const detail::ValueOf<Rest>...>{*this, key, keys...};
+    }
+
+    /// A query for every member, to be narrowed by `with`, `anyOf` and `without`.
+    template <class Keyless = Query<>> // a template, so that only its users compile it
+    [[nodiscard]] Keyless query() noexcept {
+        return {&core_, {}, {}};
+    }
+
+    /// A query for every member of a const World.
+    template <class Keyless = Query<const void>>
+    [[nodiscard]] Keyless query() const noexcept {
+        return {&core_, {}, {}};
     }
 
     /// The same as `query(first, second)`.

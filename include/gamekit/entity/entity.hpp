@@ -227,7 +227,13 @@ public:
     }
 
     /// This entity's events. The scope closes after its `onDispose` hooks.
-    [[nodiscard]] EventScope& events() { return node_.ensureExtras().events; }
+    [[nodiscard]] EventScope& events() {
+        if (!node_.extras || detail::hostOf(node_.extras->events).host == nullptr) [[unlikely]] {
+            detail::Transition::requireSerial(detail::siteOf("Entity::events", *this), *this);
+            detail::hostOf(node_.ensureExtras().events) = {this, &isAmongWorkers};
+        }
+        return node_.extras->events;
+    }
 
     /// Adds an object with any of the hooks and `onTick(Entity&, float)`, for `ticks` ticks or until it is removed.
     template <std::move_constructible Effect>
@@ -274,6 +280,18 @@ protected:
 
 private:
     friend detail::EntityAccess;
+
+    static bool isAmongWorkers(void* self) noexcept {
+        Entity& entity = *static_cast<Entity*>(self);
+        const detail::Membership* const world = detail::Tree::worldOf(entity);
+        if (world != nullptr && world->hasWorkers()) {
+            return true;
+        }
+        if (entity.node_.owner == nullptr) {
+            detail::Tree::root(entity); // shortens the way for the next time
+        }
+        return false;
+    }
 
     template <class T, class... Args>
     T& buildComponent(const ComponentKey<T>& key, Args&&... args) {

@@ -4,6 +4,7 @@
 #include "unwind.hpp"
 #include "vector.hpp"
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <utility>
@@ -16,10 +17,11 @@ struct Listener : Pinned {
     virtual ~Listener() = default;
     virtual void call(const void* payload) = 0;
 
-    ListenerList* list = nullptr; // null once cancelled
+    // Workers of an eachParallel may cancel, and can do nothing else with a World's lists.
+    std::atomic<ListenerList*> list{nullptr}; // null once cancelled
     std::size_t position = 0;
     bool once = false;
-    bool muted = false; // about to be cancelled
+    std::atomic<bool> muted{false}; // about to be cancelled
 };
 
 template <class Payload, class Callback>
@@ -36,7 +38,7 @@ public:
     ListenerList() = default;
     ~ListenerList() { clear(); }
 
-    [[nodiscard]] bool empty() const noexcept { return liveCount_ == 0; }
+    [[nodiscard]] bool empty() const noexcept { return liveCount() == 0; }
 
     /// The listeners, and the gaps that cancelled ones left.
     [[nodiscard]] std::size_t slotCount() const noexcept { return listeners_.size(); }
@@ -44,16 +46,17 @@ public:
     void add(const std::shared_ptr<Listener>& listener) {
         closeGapsIfMany();
         listeners_.push_back(listener);
-        listener->list = this;
+        listener->list.store(this, std::memory_order_relaxed);
         listener->position = listeners_.size() - 1;
-        ++liveCount_;
+        liveCount_.store(liveCount() + 1, std::memory_order_relaxed);
     }
 
-    void remove(Listener& listener) noexcept {
-        listener.list = nullptr;
-        --liveCount_;
-        // The closure dies last, because its destructor may come back to this list.
-        const std::shared_ptr<Listener> removed = std::move(listeners_[listener.position]);
+    /// The caller must hold a share in the listener.
+    static void cancel(Listener& listener) noexcept {
+        if (ListenerList* const list = listener.list.exchange(nullptr, std::memory_order_relaxed)) {
+            list->liveCount_.fetch_sub(1, std::memory_order_relaxed);
+            list->listeners_[listener.position] = nullptr;
+        }
     }
 
     void clear() noexcept {
@@ -87,6 +90,15 @@ private:
         Pass* outer;
     };
 
+    [[nodiscard]] std::size_t liveCount() const noexcept { return liveCount_.load(std::memory_order_relaxed); }
+
+    void remove(Listener& listener) noexcept {
+        listener.list.store(nullptr, std::memory_order_relaxed);
+        liveCount_.store(liveCount() - 1, std::memory_order_relaxed);
+        // The closure dies last, because its destructor may come back to this list.
+        const std::shared_ptr<Listener> removed = std::move(listeners_[listener.position]);
+    }
+
     [[nodiscard]] std::size_t liveBefore(std::size_t end) const noexcept {
         std::size_t count = 0;
         for (std::size_t position = 0; position < end; ++position) {
@@ -96,7 +108,7 @@ private:
     }
 
     void closeGapsIfMany() noexcept {
-        if (listeners_.size() <= 2 * liveCount_) {
+        if (listeners_.size() <= 2 * liveCount()) {
             return;
         }
         for (Pass* pass = passes_; pass != nullptr; pass = pass->outer) {
@@ -115,7 +127,7 @@ private:
     }
 
     Vector<std::shared_ptr<Listener>> listeners_;
-    std::size_t liveCount_ = 0;
+    std::atomic<std::size_t> liveCount_{0};
     Pass* passes_ = nullptr; // the innermost
 };
 

@@ -24,7 +24,11 @@ namespace gamekit::detail {
 /// The parts of a World, and the few operations that involve all of them.
 class WorldCore : public Members {
 public:
-    WorldCore(IComponentStoreFactory* factory, std::size_t capacity) noexcept : Members{capacity}, factory_{factory} {}
+    WorldCore(IComponentStoreFactory* factory, std::size_t capacity) noexcept : Members{capacity}, factory_{factory} {
+        hostOf(events) = {&storage.guard, [](void* guard) noexcept {
+                              return static_cast<StructuralGuard*>(guard)->workers() != nullptr;
+                          }};
+    }
 
     GAMEKIT_DETAIL_NOINLINE UntypedStore& registerStore(const ComponentKeyBase& key, const ValueType& type,
                                                         const DefaultStoreMaker& makeDefault) {

@@ -47,6 +47,7 @@ public:
 
     virtual void requireMovable(const Site& site, const char* remedy) const = 0;
     virtual void requireSerial(const Site& site) const = 0;
+    [[nodiscard]] virtual bool hasWorkers() const noexcept = 0;
 
     /// True while the World is being restored or closed.
     [[nodiscard]] virtual bool dropsCommands() const noexcept = 0;

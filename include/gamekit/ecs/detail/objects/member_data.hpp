@@ -63,6 +63,7 @@ public:
         storage_->requireMembersFree(site, remedy);
     }
     void requireSerial(const Site& site) const final { storage_->guard.requireSerial(site); }
+    [[nodiscard]] bool hasWorkers() const noexcept final { return storage_->guard.workers() != nullptr; }
     [[nodiscard]] bool dropsCommands() const noexcept final { return storage_->guard.dropsCommands(); }
     void awaitTurn() const final { storage_->guard.awaitTurn(); }
     void onTransition(bool begins) noexcept final { storage_->countHookPass(begins); }

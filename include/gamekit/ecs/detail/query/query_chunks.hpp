@@ -10,55 +10,77 @@
 
 namespace gamekit::detail {
 
-template <class Visitor, class Positions, class... Terms>
+template <class Visitor, class Run>
 class ChunkWalk;
 
 /// Hands a query's matches to a visitor as spans of values that lie side by side.
-template <class Visitor, std::size_t... Nth, class... Terms>
-class ChunkWalk<Visitor, std::index_sequence<Nth...>, Terms...> {
+template <class Visitor, bool ReadOnly, std::size_t... Nth, class... Terms>
+class ChunkWalk<Visitor, BasicQueryRun<ReadOnly, std::index_sequence<Nth...>, Terms...>> {
+    using Run = BasicQueryRun<ReadOnly, std::index_sequence<Nth...>, Terms...>;
+
     template <class T>
     using Span = std::span<typename Term<T>::Value>;
 
     static constexpr bool kWantsIds = !std::is_invocable_v<Visitor&, Span<Terms>...>;
 
 public:
-    ChunkWalk(const QueryRun<Terms...>& run, Visitor& visitor) noexcept : run_{&run}, visitor_{&visitor} {}
+    ChunkWalk(const Run& run, Visitor& visitor) noexcept : run_{&run}, visitor_{&visitor} {}
 
     void walk() {
         const auto& selection = run_->selection();
-        if (!selection.isPaged() || !(run_->store(Nth).isPaged() && ...)) {
+        if (!selection.conditions().arePaged() || !(run_->store(Nth).isPaged() && ...)) {
             selection.eachIndex([&](std::uint32_t index) { visitRun(index, 1); });
             return;
         }
-        BlockCursor at{};
-        for (Cursor cursor = selection.all(); going_ && selection.nextBlock(cursor, at);) {
-            while (at.words != 0) {
-                const Piece piece = selection.nextPiece(at);
-                const auto first = (at.block * kBlockSize) + static_cast<std::uint32_t>(piece.slot);
-                if (piece.end != 0) {
-                    visitRun(first, static_cast<std::uint32_t>(piece.end - piece.slot));
-                }
-                // Adding the lowest bit carries through the lowest run of ones, which the mask then drops.
-                for (Word bits = piece.bits; bits != 0; bits &= bits + (bits & (0 - bits))) {
-                    const std::uint32_t start = lowestBit(bits);
-                    visitRun(first + start, lowestBit(~(bits >> start)));
-                }
+        BlockBits room;
+        for (BlockCursor at{selection.all()}; going_ && selection.nextWords(at);) {
+            const MatchWords words = selection.conditions().view(at.block, at.occupied, room);
+            if (at.occupied == kWholeBlock && words[0] == kFullWord && words.isFull()) {
+                visitRun(at.block * kBlockSize, kBlockSize);
+            } else {
+                visitRuns(at.block * kBlockSize, at.occupied, words);
             }
         }
     }
 
 private:
-    /// Cuts the run wherever an optional component starts or stops.
+    void visitRuns(std::uint32_t base, Word occupied, const MatchWords words) {
+        while (occupied != 0) {
+            const std::uint32_t word = lowestBit(occupied);
+            const std::uint32_t first = base + (word * kWordSize);
+            occupied &= occupied - 1;
+            if (words[word] == kFullWord) {
+                std::uint32_t end = word + 1;
+                for (; (occupied & bitOf(end)) != 0 && words[end] == kFullWord; ++end) {
+                    occupied &= occupied - 1;
+                }
+                visitRun(first, (end - word) * kWordSize);
+                continue;
+            }
+            // Adding the lowest bit carries through the lowest run of ones, which the mask then drops.
+            for (Word bits = words[word]; bits != 0; bits &= bits + (bits & (0 - bits))) {
+                const std::uint32_t start = lowestBit(bits);
+                visitRun(first + start, lowestBit(~(bits >> start)));
+            }
+        }
+    }
+
+    /// Cuts the run wherever an optional component starts or stops, or its page is split.
     void visitRun(std::uint32_t first, std::uint32_t length) {
         for (const std::uint32_t end = first + length; going_ && first < end;) {
             std::uint32_t next = (Term<Terms>::kRequired && ...) ? end : first + 1;
-            while (next < end &&
+            while (next < end && !(next % kBlockSize == kWordSize && (isSplitAt(Nth, first) || ...)) &&
                    ((run_->store(Nth).column().has(next) == run_->store(Nth).column().has(first)) && ...)) {
                 ++next;
             }
             going_ = visitChunk(first, next - first);
             first = next;
         }
+    }
+
+    [[nodiscard]] bool isSplitAt(std::size_t position, std::uint32_t index) const noexcept {
+        const Column& column = run_->store(position).column();
+        return column.has(index) && column.page(index / kBlockSize).isSplit();
     }
 
     bool visitChunk(std::uint32_t first, std::uint32_t length) {
@@ -78,11 +100,11 @@ private:
 
     template <class T>
     [[nodiscard]] Span<T> spanAt(std::size_t position, std::uint32_t first, std::uint32_t length) const {
-        auto* const values = Term<T>::address(Term<T>::at(run_->store(position), run_->storage(), first));
+        auto* const values = Term<T>::address(Term<T>::at(run_->storesOf(position), run_->storage(), first));
         return {values, values != nullptr ? length : 0};
     }
 
-    const QueryRun<Terms...>* run_;
+    const Run* run_;
     Visitor* visitor_;
     bool going_ = true;
     std::array<EntityId, kWantsIds ? kBlockSize : 0> ids_;

@@ -25,12 +25,26 @@ public:
         settle();
     }
 
+    QueryIterator(QueryIterator&& other) noexcept { *this = std::move(other); }
+    ~QueryIterator() = default;
+
+    QueryIterator& operator=(QueryIterator&& other) noexcept {
+        run_ = std::move(other.run_);
+        if (run_.has_value()) {
+            run_->settleIn();
+        }
+        cursor_ = other.cursor_;
+        position_ = other.position_;
+        candidates_ = other.candidates_;
+        return *this;
+    }
+
     value_type operator*() const { return requireRun().row(candidates_.indices[position_]); }
     bool operator==(QueryEnd /*end*/) const noexcept { return !run_.has_value(); }
 
     QueryIterator& operator++() {
-        if (const bool checks = requireRun().selection().needsCheck(); ++position_ == candidates_.count || checks)
-            [[unlikely]] {
+        if (const bool checks = requireRun().selection().conditions().involveCustomStores();
+            ++position_ == candidates_.count || checks) [[unlikely]] {
             settle();
         }
         return *this;
@@ -57,7 +71,7 @@ private:
                     return;
                 }
             }
-            if (!selection.needsCheck() || selection.accepts(candidates_.indices[position_])) {
+            if (selection.accepts(candidates_.indices[position_])) {
                 return;
             }
         }

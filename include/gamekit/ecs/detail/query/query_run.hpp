@@ -2,6 +2,7 @@
 
 #include "../objects/members.hpp"
 #include "../storage/structural_guard.hpp"
+#include "page_decoder.hpp"
 #include "query_terms.hpp"
 #include "selection.hpp"
 #include "top_down.hpp"
@@ -16,20 +17,21 @@ namespace gamekit::detail {
 
 enum class FirstArgument : std::uint8_t { Id, Value, Object, Unknown };
 
-template <class Positions, class... Terms>
+template <bool ReadOnly, class Positions, class... Terms>
 class BasicQueryRun;
 
 /// One pass of a query: its stores, the guard, and the loops that call the visitor.
-template <std::size_t... Nth, class... Terms>
-class BasicQueryRun<std::index_sequence<Nth...>, Terms...> {
+template <bool ReadOnly, std::size_t... Nth, class... Terms>
+class BasicQueryRun<ReadOnly, std::index_sequence<Nth...>, Terms...> {
     template <class T>
     using Argument = typename Term<T>::Argument;
 
 public:
-    static constexpr std::size_t kRequired = (std::size_t{Term<Terms>::kRequired} + ...);
-    static constexpr bool kReadOnly = (std::is_const_v<typename Term<Terms>::Value> && ...);
+    static constexpr std::size_t kRequired = (std::size_t{Term<Terms>::kRequired} + ... + 0);
+    static constexpr bool kReadOnly = ReadOnly;
+    static constexpr bool kOwnValues = (Term<Terms>::kOwn && ...);
 
-    using Keys = std::array<const ComponentKeyBase*, sizeof...(Terms)>;
+    using Keys = std::array<TermKeys, sizeof...(Terms)>;
     using Row = std::tuple<EntityId, Argument<Terms>...>;
 
     /// Tried in this order, so that a generic first parameter is given the id.
@@ -49,41 +51,48 @@ public:
     GAMEKIT_DETAIL_INLINE BasicQueryRun(const char* operation, Members& members, const Keys& keys,
                                         const QueryFilter& filter)
         : members_{&members}, lock_{members.storage.guard, StructuralGuard::Reason::Query},
-          selection_{operation, members.storage, keys.data(), filter},
-          optionalStores_{(Nth < kRequired ? nullptr : &members.storage.stores.require(operation, *keys[Nth]))...} {}
+          selection_{operation, members.storage, requiredStores(operation, members.storage, keys), filter, sources_},
+          stores_{(Nth < kRequired ? TermStores{sources_[Nth < kRequired ? Nth : 0].record, nullptr}
+                                   : lookUp(operation, members.storage, keys[Nth]))...} {}
 
-    [[nodiscard]] const Selection<kRequired>& selection() const noexcept { return selection_; }
+    GAMEKIT_DETAIL_INLINE static std::array<const StoreRecord*, kRequired>
+    requiredStores([[maybe_unused]] const char* operation, [[maybe_unused]] const Storage& storage,
+                   [[maybe_unused]] const Keys& keys) {
+        std::array<const StoreRecord*, kRequired> stores{};
+        ((Nth < kRequired ? void(stores[Nth] = &storage.stores.require(operation, *keys[Nth].values)) : void()), ...);
+        return stores;
+    }
+
+    /// Call after moving a run.
+    void settleIn() noexcept { selection_.moveSourcesTo(sources_); }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE const Selection& selection() const noexcept { return selection_; }
 
     [[nodiscard]] GAMEKIT_DETAIL_INLINE const StoreRecord& store(std::size_t position) const noexcept {
-        return position < kRequired ? selection_.store(position) : *optionalStores_[position];
+        return *stores_[position].values;
+    }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE TermStores storesOf(std::size_t position) const noexcept {
+        return stores_[position];
     }
     [[nodiscard]] GAMEKIT_DETAIL_INLINE const Storage& storage() const noexcept { return members_->storage; }
 
     [[nodiscard]] Row row(std::uint32_t index) const {
-        return {storage().ids().idAt(index), Term<Terms>::at(store(Nth), storage(), index)...};
+        return {storage().ids().idAt(index), Term<Terms>::at(stores_[Nth], storage(), index)...};
     }
 
     /// A `Parallel` walk can't stop early, and needs any objects to be built already.
     template <bool Parallel = false, class Visitor>
     void visit(Cursor cursor, Visitor& visitor) const {
         requireVisitor<Visitor>();
-        if (!selection_.isPaged()) [[unlikely]] {
+        if (!selection_.conditions().arePaged()) [[unlikely]] {
             visitAnyStores<Parallel>(cursor, visitor);
             return;
         }
-        BlockCursor at{};
-        while (selection_.nextBlock(cursor, at)) {
-            if constexpr (!(Term<Terms>::kOwn &&
-                            ...)) { // the pages of other members' data may be split where ours aren't
-                if (BlockCursor head = at; (at.words & 1U) != 0) {
-                    head.words = 1;
-                    at.words ^= 1;
-                    if (!visitBlock<Parallel>(head, visitor)) {
-                        return;
-                    }
-                }
-            }
-            if (at.words != 0 && !visitBlock<Parallel>(at, visitor)) {
+        PageDecoder decoder{selection_.conditions()};
+        for (BlockCursor at{cursor}; selection_.nextWords(at, kOwnValues ? Heads::WhereSplit : Heads::Apart);) {
+            [[maybe_unused]] const std::uint32_t index = (at.block * kBlockSize) + (lowestBit(at.occupied) * kWordSize);
+            if (!visitPage<Parallel>(at.block * kBlockSize, decoder.matchesIn(at.block, at.occupied), visitor,
+                                     Term<Terms>::slotsAround(stores_[Nth], storage(), index)...)) {
                 return;
             }
         }
@@ -93,8 +102,7 @@ public:
     void visitTopDown(TopDownScratch& scratch, Visitor& visitor) const {
         requireVisitor<Visitor>();
         TopDownOrder order{storage(), scratch};
-        Cursor cursor = selection_.all();
-        if (!selection_.isPaged()) [[unlikely]] {
+        if (!selection_.conditions().arePaged()) [[unlikely]] {
             bool going = true;
             selection_.eachIndex([&](std::uint32_t index) {
                 if (Word none = 0; going && order.enterWord(index / kWordSize, bitOf(index)) != 0) {
@@ -103,11 +111,11 @@ public:
             });
             return;
         }
-        for (BlockCursor at{}; selection_.nextBlock(cursor, at);) {
-            for (; at.words != 0; at.words &= at.words - 1) {
-                const std::uint32_t word = (at.block * kBlockWords) + lowestBit(at.words);
+        for (BlockCursor at{selection_.all()}; selection_.nextWords(at);) {
+            for (; at.occupied != 0; at.occupied &= at.occupied - 1) {
+                const std::uint32_t word = (at.block * kBlockWords) + lowestBit(at.occupied);
                 if (!visitWordTopDown(order, word, visitor,
-                                      Term<Terms>::slotsAround(store(Nth), storage(), word * kWordSize)...)) {
+                                      Term<Terms>::slotsAround(stores_[Nth], storage(), word * kWordSize)...)) {
                     return;
                 }
             }
@@ -115,13 +123,18 @@ public:
     }
 
 private:
+    static TermStores lookUp(const char* operation, const Storage& storage, TermKeys keys) {
+        return {&storage.stores.require(operation, *keys.values),
+                keys.relation != nullptr ? &storage.stores.require(operation, *keys.relation) : nullptr};
+    }
+
     template <class Visitor>
     static constexpr void requireVisitor() noexcept {
-        static_assert(
-            firstArgumentOf<Visitor>() != FirstArgument::Unknown,
-            "write the visitor as [](A&, B&), [](EntityId, A&, B&) or [](Entity&, A&, B&): a reference for "
-            "each key in order, then a pointer for each optional or parent key. A const World gives const values, and "
-            "no Entity&");
+        static_assert(firstArgumentOf<Visitor>() != FirstArgument::Unknown,
+                      "write the visitor as [](A&, B&), [](EntityId, A&, B&) or [](Entity&, A&, B&): a reference for "
+                      "each key in order, then a pointer for each optional, parent or target key. A const World gives "
+                      "const values, and "
+                      "no Entity&");
     }
 
     template <bool Parallel, class Visitor>
@@ -142,14 +155,14 @@ private:
 
     template <bool Parallel, class Visitor>
     GAMEKIT_DETAIL_INLINE bool visitOne(Visitor& visitor, std::uint32_t index) const {
-        return call<Parallel>(visitor, index, Term<Terms>::at(store(Nth), storage(), index)...);
+        return call<Parallel>(visitor, index, Term<Terms>::at(stores_[Nth], storage(), index)...);
     }
 
     template <class Visitor>
     GAMEKIT_DETAIL_INLINE bool visitWordTopDown(TopDownOrder& order, std::uint32_t word, Visitor& visitor,
                                                 const typename Term<Terms>::Slots... pages) const {
         const Links* const links = storage().hierarchy.linksAround(word * kWordSize);
-        for (Word due = order.enterWord(word, selection_.matchesIn(word)); due != 0;) {
+        for (Word due = order.enterWord(word, selection_.conditions().word(word)); due != 0;) {
             const std::uint32_t index = (word * kWordSize) + lowestBit(due);
             const std::size_t slot = index % kBlockSize;
             due &= due - 1;
@@ -172,7 +185,7 @@ private:
                                                 Visitor& visitor) const {
         const Vector<std::uint32_t>& ancestors = order.takeAncestors(index, due);
         for (std::size_t next = ancestors.size(); next-- > 0;) {
-            if (selection_.accepts(ancestors[next]) && !visitOne<false>(visitor, ancestors[next])) {
+            if (selection_.conditions().accept(ancestors[next]) && !visitOne<false>(visitor, ancestors[next])) {
                 return false;
             }
         }
@@ -180,25 +193,29 @@ private:
     }
 
     template <bool Parallel, class Visitor>
-    GAMEKIT_DETAIL_INLINE bool visitBlock(BlockCursor at, Visitor& visitor) const {
-        const std::uint32_t index = (at.block * kBlockSize) + (lowestBit(at.words) * kWordSize);
-        return visitPiece<Parallel>(at, visitor, Term<Terms>::slotsAround(store(Nth), storage(), index)...);
-    }
-
-    template <bool Parallel, class Visitor>
-    GAMEKIT_DETAIL_INLINE bool visitPiece(BlockCursor at, Visitor& visitor,
-                                          const typename Term<Terms>::Slots... pages) const {
-        const std::uint32_t first = at.block * kBlockSize;
-        while (at.words != 0) {
-            const Piece piece = selection_.nextPiece(at);
-            for (std::size_t slot = piece.slot; slot < piece.end; ++slot) {
+    GAMEKIT_DETAIL_INLINE bool visitPage(std::uint32_t first, const PageMatches matches, Visitor& visitor,
+                                         const typename Term<Terms>::Slots... pages) const {
+        for (const Slot *run = matches.runs, *const last = matches.runsEnd; run != last; run += 2) {
+            const std::size_t end = run[1];
+            GAMEKIT_DETAIL_UNROLLED
+            for (std::size_t slot = run[0]; slot < end; ++slot) {
                 if (!call<Parallel>(visitor, first + static_cast<std::uint32_t>(slot), pages[slot]...)) {
                     return false;
                 }
             }
-            for (Word bits = piece.bits; bits != 0; bits &= bits - 1) {
-                const std::size_t slot = piece.slot + lowestBit(bits);
-                if (!call<Parallel>(visitor, first + static_cast<std::uint32_t>(slot), pages[slot]...)) {
+        }
+        GAMEKIT_DETAIL_UNROLLED
+        for (std::size_t position = 0; position < matches.listCount; ++position) {
+            const std::size_t slot = matches.list[position];
+            if (!call<Parallel>(visitor, first + static_cast<std::uint32_t>(slot), pages[slot]...)) {
+                return false;
+            }
+        }
+        for (Word words = matches.occupied; words != 0; words &= words - 1) {
+            const std::uint32_t word = lowestBit(words);
+            for (Word bits = matches.words[word]; bits != 0; bits &= bits - 1) {
+                const std::uint32_t slot = (word * kWordSize) + lowestBit(bits);
+                if (!call<Parallel>(visitor, first + slot, pages[slot]...)) {
                     return false;
                 }
             }
@@ -212,7 +229,7 @@ private:
         while (selection_.nextCandidates(cursor, candidates)) {
             for (std::uint32_t position = 0; position < candidates.count; ++position) {
                 const std::uint32_t index = candidates.indices[position];
-                if ((!selection_.needsCheck() || selection_.accepts(index)) && !visitOne<Parallel>(visitor, index)) {
+                if (selection_.accepts(index) && !visitOne<Parallel>(visitor, index)) {
                     return;
                 }
             }
@@ -221,11 +238,22 @@ private:
 
     Members* members_;
     std::conditional_t<kReadOnly, StructuralGuard::ReadLock, StructuralGuard::Lock> lock_;
-    Selection<kRequired> selection_;
-    const StoreRecord* optionalStores_[sizeof...(Terms)];
+    KeySource sources_[kRequired + QueryFilter::kMaxKeys];
+    Selection selection_;
+    TermStores stores_[sizeof...(Terms) + 1]; // an array can't be empty
 };
 
 template <class... Terms>
-using QueryRun = BasicQueryRun<std::index_sequence_for<Terms...>, Terms...>;
+struct RunOf {
+    using Type = BasicQueryRun<kIsReadOnly<Terms...>, std::index_sequence_for<Terms...>, Terms...>;
+};
+
+template <class... Terms>
+struct RunOf<const void, Terms...> {
+    using Type = BasicQueryRun<true, std::index_sequence_for<Terms...>, Terms...>;
+};
+
+template <class... Terms>
+using QueryRun = typename RunOf<Terms...>::Type;
 
 } // namespace gamekit::detail

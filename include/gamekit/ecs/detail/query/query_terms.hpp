@@ -9,6 +9,17 @@
 
 namespace gamekit::detail {
 
+/// The keys of one term of a query.
+struct TermKeys {
+    const ComponentKeyBase* values;
+    const ComponentKeyBase* relation = nullptr; // that leads to the member who has them
+};
+
+struct TermStores {
+    const StoreRecord* values;
+    const StoreRecord* relation;
+};
+
 /// How a query reaches one of its components: by index in any store, or by slot within one piece of a page.
 template <class T>
 struct Term {
@@ -22,14 +33,14 @@ struct Term {
         T* values;
     };
 
-    GAMEKIT_DETAIL_INLINE static Slots slotsAround(const StoreRecord& record, const Storage& /*storage*/,
+    GAMEKIT_DETAIL_INLINE static Slots slotsAround(TermStores stores, const Storage& /*storage*/,
                                                    std::uint32_t index) noexcept {
-        return {valuesAt<T>(record.column().page(index / kBlockSize).pieceOf(index))};
+        return {valuesAt<T>(stores.values->column().page(index / kBlockSize).pieceOf(index))};
     }
 
-    GAMEKIT_DETAIL_INLINE static T& at(const StoreRecord& record, const Storage& storage, std::uint32_t index) {
-        return record.isPaged() ? *record.column().pagedAt<T>(index)
-                                : *static_cast<T*>(record.find(storage.ids().idAt(index)));
+    GAMEKIT_DETAIL_INLINE static T& at(TermStores stores, const Storage& storage, std::uint32_t index) {
+        return stores.values->isPaged() ? *stores.values->column().pagedAt<T>(index)
+                                        : *static_cast<T*>(stores.values->find(storage.ids().idAt(index)));
     }
 
     static T* address(T& argument) noexcept { return std::addressof(argument); }
@@ -44,22 +55,22 @@ struct Term<Optional<T>> {
 
     struct Slots {
         GAMEKIT_DETAIL_INLINE T* operator[](std::size_t slot) const {
-            return at(*record, *storage, first + static_cast<std::uint32_t>(slot));
+            return at(stores, *storage, first + static_cast<std::uint32_t>(slot));
         }
-        const StoreRecord* record;
+        TermStores stores;
         const Storage* storage;
         std::uint32_t first;
     };
 
-    static Slots slotsAround(const StoreRecord& record, const Storage& storage, std::uint32_t index) noexcept {
-        return {&record, &storage, index / kBlockSize * kBlockSize};
+    static Slots slotsAround(TermStores stores, const Storage& storage, std::uint32_t index) noexcept {
+        return {stores, &storage, index / kBlockSize * kBlockSize};
     }
 
-    GAMEKIT_DETAIL_INLINE static T* at(const StoreRecord& record, const Storage& storage, std::uint32_t index) {
-        if (record.isPaged()) {
-            return record.column().has(index) ? record.column().pagedAt<T>(index) : nullptr;
+    GAMEKIT_DETAIL_INLINE static T* at(TermStores stores, const Storage& storage, std::uint32_t index) {
+        if (stores.values->isPaged()) {
+            return stores.values->column().has(index) ? stores.values->column().pagedAt<T>(index) : nullptr;
         }
-        return static_cast<T*>(record.find(storage.ids().idAt(index)));
+        return static_cast<T*>(stores.values->find(storage.ids().idAt(index)));
     }
 
     static T* address(T* argument) noexcept { return argument; }
@@ -75,21 +86,59 @@ struct Term<OfParent<T>> {
     struct Slots {
         GAMEKIT_DETAIL_INLINE const T* operator[](std::size_t slot) const {
             const std::uint32_t parent = links != nullptr ? links[slot].parent : StoredIndex{};
-            return parent != kNoIndex ? Term<Optional<const T>>::at(*record, *storage, parent) : nullptr;
+            return parent != kNoIndex ? Term<Optional<const T>>::at(stores, *storage, parent) : nullptr;
         }
-        const StoreRecord* record;
+        TermStores stores;
         const Storage* storage;
         const Links* links;
     };
 
-    static Slots slotsAround(const StoreRecord& record, const Storage& storage, std::uint32_t index) noexcept {
-        return {&record, &storage, storage.hierarchy.linksAround(index)};
+    static Slots slotsAround(TermStores stores, const Storage& storage, std::uint32_t index) noexcept {
+        return {stores, &storage, storage.hierarchy.linksAround(index)};
     }
 
-    static const T* at(const StoreRecord& record, const Storage& storage, std::uint32_t index) {
-        return slotsAround(record, storage, index)[index % kBlockSize];
+    static const T* at(TermStores stores, const Storage& storage, std::uint32_t index) {
+        return slotsAround(stores, storage, index)[index % kBlockSize];
     }
 };
+
+template <class T>
+struct Term<OfTarget<T>> {
+    using Value = const T;
+    using Argument = const T*;
+    static constexpr bool kRequired = false;
+    static constexpr bool kOwn = false;
+
+    struct Slots {
+        GAMEKIT_DETAIL_INLINE const T* operator[](std::size_t slot) const {
+            return at(stores, *storage, first + static_cast<std::uint32_t>(slot));
+        }
+        TermStores stores;
+        const Storage* storage;
+        std::uint32_t first;
+    };
+
+    static Slots slotsAround(TermStores stores, const Storage& storage, std::uint32_t index) noexcept {
+        return {stores, &storage, index / kBlockSize * kBlockSize};
+    }
+
+    GAMEKIT_DETAIL_INLINE static const T* at(TermStores stores, const Storage& storage, std::uint32_t index) {
+        const Column& targets = stores.relation->column();
+        const EntityId target = targets.has(index) ? *targets.pagedAt<EntityId>(index) : EntityId{};
+        // An observer of a spawn or a restore may come upon a target that is yet to be dropped.
+        return storage.ids().isAlive(target) ? Term<Optional<const T>>::at(stores, storage, target.index()) : nullptr;
+    }
+};
+
+/// Stands first in the type of a const World's query with no key, since nothing else there could say so.
+template <>
+struct Term<const void> {
+    using Value = const void;
+    static constexpr bool kOwn = true;
+};
+
+template <class... Terms>
+inline constexpr bool kIsReadOnly = (Term<Terms>::kOwn || ...) && (std::is_const_v<typename Term<Terms>::Value> && ...);
 
 /// Calls a visitor, and says whether to go on.
 template <bool MayStop = true, class Visitor, class... Arguments>

@@ -1,33 +1,18 @@
 #pragma once
 
-#include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/sort.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../storage/blocks.hpp"
-#include "../storage/storage.hpp"
-#include "../storage/store_record.hpp"
+#include "block_bits.hpp"
+#include "conditions.hpp"
 
 #include <array>
-#include <bit>
+#include <cstddef>
 #include <cstdint>
+#include <span>
+#include <utility>
 
 namespace gamekit::detail {
-
-inline constexpr std::size_t kMaxExcluded = 8;
-
-struct QueryFilter {
-    void exclude(const ComponentKeyBase& key) {
-        if (excludedCount == kMaxExcluded) {
-            fail<CapacityExceeded>({"Query::without", &key},
-                                   "a query can leave out at most 8 keys; test the others with optional");
-        }
-        excluded[excludedCount++] = &key;
-    }
-
-    std::array<const ComponentKeyBase*, kMaxExcluded> excluded{};
-    std::uint32_t excludedCount = 0;
-    bool activeOnly = false;
-};
 
 /// What is left of a walk: words of the bitsets, or positions among a custom store's ids.
 struct Cursor {
@@ -35,19 +20,16 @@ struct Cursor {
     std::uint32_t end = 0;
 };
 
-/// What is left of one block's walk.
+/// A walk by blocks, and the words that it has come to.
 struct BlockCursor {
-    std::uint32_t block;
-    Word words;      // a bit for each of its words that may have matches
-    Word laterWords; // the rest of its summary word, which is the next blocks'
+    Cursor rest;
+    std::uint32_t block = 0;
+    Word occupied = 0; // a bit for each of the block's words that may have matches
+    Word later = 0;    // the rest of their summary word
 };
 
-/// Matches within a block: the slots from `slot` to `end`, or else the `bits` of the word that starts at `slot`.
-struct Piece {
-    std::size_t slot;
-    std::size_t end;
-    Word bits;
-};
+/// When a walk takes a block's first word by itself. Only the required stores' pages tell it whether they are split.
+enum class Heads : bool { WhereSplit, Apart };
 
 /// Indices that may match, ascending.
 struct Candidates {
@@ -57,104 +39,74 @@ struct Candidates {
     std::uint32_t indices[kEnough + kWordSize + 4];
 };
 
-/// Finds the members that are in all of `N` stores and pass a filter, in id order. Used under the guard.
-template <std::size_t N>
+/// Finds the members that meet some conditions, in id order. Used under the guard.
 class Selection {
 public:
-    Selection(const char* operation, const Storage& storage, const ComponentKeyBase* const* keys,
-              const QueryFilter& filter)
-        : storage_{&storage}, activeOnly_{filter.activeOnly},
-          filtered_{filter.activeOnly || filter.excludedCount != 0} {
-        for (std::size_t position = 0; position < N; ++position) {
-            required_[position] = &storage.stores.require(operation, *keys[position]);
-            paged_ &= required_[position]->isPaged();
-            custom_ |= required_[position]->isCustom();
-        }
-        for (; excludedCount_ < filter.excludedCount; ++excludedCount_) {
-            excluded_[excludedCount_] = &storage.stores.require(operation, *filter.excluded[excludedCount_]);
-            custom_ = custom_ || excluded_[excludedCount_]->isCustom();
-        }
-        if (custom_) [[unlikely]] {
-            leadWithCustomStores();
-            return;
-        }
-        end_ = ~std::uint32_t{0};
-        smallest_ = ~std::size_t{0};
-        for (std::size_t position = 0; position < N; ++position) {
-            use(position, required_[position]->column());
+    /// The arguments are those of Conditions.
+    template <std::size_t Count>
+    GAMEKIT_DETAIL_INLINE Selection(const char* operation, const Storage& storage,
+                                    const std::array<const StoreRecord*, Count>& stores, const QueryFilter& filter,
+                                    KeySource* sources)
+        : conditions_{operation, storage, stores, filter, sources} {
+        if (conditions_.involveCustomStores()) [[unlikely]] {
+            leadWithSmallestStore();
+        } else {
+            end_ = conditions_.blockCount() * kBlockWords;
         }
     }
 
-    [[nodiscard]] const StoreRecord& store(std::size_t position) const noexcept { return *required_[position]; }
-    [[nodiscard]] Cursor all() const noexcept { return {0, end_}; }
+    void moveSourcesTo(KeySource* copy) noexcept { conditions_.moveSourcesTo(copy); }
 
-    /// True if values can be reached page by page, so that nextBlock may be used.
-    [[nodiscard]] bool isPaged() const noexcept { return paged_ && !custom_; }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE const Conditions& conditions() const noexcept { return conditions_; }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Cursor all() const noexcept { return {0, end_}; }
 
-    /// Finds the next block that may have matches. A split page gives its two pieces in turn.
-    GAMEKIT_DETAIL_INLINE bool nextBlock(Cursor& cursor, BlockCursor& at) const noexcept {
-        while (at.laterWords == 0) {
-            if (cursor.next >= cursor.end) {
+    /// Finds the next words that may have matches, within a block and within one piece of each page. Not for custom
+    /// stores.
+    GAMEKIT_DETAIL_INLINE bool nextWords(BlockCursor& at, Heads heads = Heads::WhereSplit) const noexcept {
+        while (at.later == 0) {
+            if (at.rest.next >= at.rest.end) {
                 return false;
             }
-            at.block = cursor.next / kWordSize * (kWordSize / kBlockWords);
-            at.laterWords = takeSummary(cursor);
+            at.block = at.rest.next / kWordSize * kSummaryBlocks;
+            at.later = takeSummary(at.rest);
         }
-        const std::uint32_t part = lowestBit(at.laterWords) / kBlockWords;
-        at.block = (at.block & ~((kWordSize / kBlockWords) - 1)) + part;
-        at.words = (at.laterWords >> (part * kBlockWords)) & kWholeBlock;
-        if ((at.words & 1U) != 0 && at.words != 1 && isSplit(at.block)) [[unlikely]] {
-            at.words = 1;
+        const std::uint32_t part = lowestBit(at.later) / kBlockWords;
+        at.block = (at.block / kSummaryBlocks * kSummaryBlocks) + part;
+        at.occupied = (at.later >> (part * kBlockWords)) & kWholeBlock;
+        if (const bool apart = heads == Heads::Apart || conditions_.isSplit(at.block); apart && (at.occupied & 1U) != 0)
+            [[unlikely]] {
+            at.occupied = 1;
         }
-        at.laterWords ^= at.words << (part * kBlockWords);
+        at.later ^= at.occupied << (part * kBlockWords);
         return true;
     }
 
-    /// Takes the next piece of a block that has words left.
-    GAMEKIT_DETAIL_INLINE Piece nextPiece(BlockCursor& at) const noexcept {
-        const std::size_t base = std::size_t{at.block} * kBlockWords;
-        const std::size_t word = lowestBit(at.words);
-        const Word bits = match(base + word);
-        if (static_cast<std::uint8_t>(bits) != 0xFF || !isPrefix(bits)) [[likely]] { // a shorter run gains nothing
-            at.words &= at.words - 1;
-            return {word * kWordSize, 0, bits};
+    /// Gathers the next candidates, about `enough` of them. Each must still be accepted when its turn comes.
+    GAMEKIT_DETAIL_NOINLINE bool nextCandidates(Cursor& cursor, Candidates& out,
+                                                std::uint32_t enough = Candidates::kEnough) const noexcept {
+        std::uint32_t* next = out.indices;
+        Cursor at = cursor; // the compiler must take any other for one of the indices
+        for (; listed_ && at.next < at.end && next < out.indices + enough; ++at.next) {
+            *next++ = list_[at.next].index();
         }
-        const std::size_t end = runEnd(base, word, at.words);
-        at.words &= kFullWord << ((end + kWordSize - 1) / kWordSize);
-        return {word * kWordSize, end, 0};
-    }
-
-    /// The matches of one word of a block that nextBlock gave.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word matchesIn(std::size_t word) const noexcept { return match(word); }
-
-    /// Gathers the next candidates. Each must still pass `accepts` when its turn comes.
-    GAMEKIT_DETAIL_NOINLINE bool nextCandidates(Cursor& cursor, Candidates& out) const noexcept {
-        std::uint32_t count = 0;
-        if (listed_) {
-            for (; cursor.next < cursor.end && count < Candidates::kEnough; ++cursor.next) {
-                out.indices[count++] = list_[cursor.next].index();
+        while (!listed_ && at.next < at.end && next < out.indices + enough) {
+            const std::uint32_t base = at.next / kWordSize * kWordSize;
+            for (Word occupied = takeSummary(at); occupied != 0; occupied &= occupied - 1) {
+                const std::uint32_t word = base + lowestBit(occupied);
+                next = decode(conditions_.word(word), word * kWordSize, next);
+                if (next >= out.indices + enough) {
+                    at.next = word + 1;
+                    break;
+                }
             }
         }
-        if (!listed_) {
-            count = gather(cursor, out.indices);
-        }
-        out.count = count;
-        return count != 0;
+        cursor = at;
+        out.count = static_cast<std::uint32_t>(next - out.indices);
+        return out.count != 0;
     }
 
-    [[nodiscard]] bool needsCheck() const noexcept { return custom_; }
-
-    /// Asks the custom stores, which the guard does not cover, and so are asked at the last moment.
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE bool accepts(std::uint32_t index) const {
-        const EntityId id = storage_->ids().idAt(index);
-        bool accepted = !activeOnly_ || storage_->activity.isActive(index);
-        for (const StoreRecord* record : required_) {
-            accepted = accepted && record->has(id);
-        }
-        for (std::uint32_t position = 0; position < excludedCount_; ++position) {
-            accepted = accepted && !excluded_[position]->has(id);
-        }
-        return accepted;
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool accepts(std::uint32_t candidate) const {
+        return !conditions_.involveCustomStores() || conditions_.accept(candidate);
     }
 
     template <class Visitor>
@@ -162,40 +114,62 @@ public:
         Candidates candidates;
         for (Cursor cursor = all(); nextCandidates(cursor, candidates);) {
             for (std::uint32_t position = 0; position < candidates.count; ++position) {
-                if (!custom_ || accepts(candidates.indices[position])) {
+                if (accepts(candidates.indices[position])) {
                     visit(candidates.indices[position]);
                 }
             }
         }
     }
 
-    [[nodiscard]] std::size_t count() const {
+    /// The lowest match, or a null id.
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE EntityId first() const {
+        Candidates candidates;
+        for (Cursor cursor = all(); nextCandidates(cursor, candidates, 1);) {
+            for (std::uint32_t position = 0; position < candidates.count; ++position) {
+                if (accepts(candidates.indices[position])) {
+                    return conditions_.storage().ids().idAt(candidates.indices[position]);
+                }
+            }
+        }
+        return {};
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::size_t count() const {
         std::size_t total = 0;
-        if (custom_) {
+        if (conditions_.areOneStore()) {
+            total = conditions_.smallestStore()->size();
+        } else if (conditions_.involveCustomStores()) {
             eachIndex([&](std::uint32_t) { ++total; });
-        } else if (N == 1 && !filtered_) {
-            total = smallest_;
         } else {
-            for (Cursor cursor = all(); skipEmptyWords(cursor); ++cursor.next) {
-                total += static_cast<std::size_t>(std::popcount(match(cursor.next)));
+            BlockBits matches;
+            for (BlockCursor at{all()}; nextWords(at);) {
+                const MatchWords words = conditions_.view(at.block, at.occupied, matches);
+                for (; at.occupied != 0; at.occupied &= at.occupied - 1) {
+                    total += BlockBits::countOf(words[lowestBit(at.occupied)]);
+                }
             }
         }
         return total;
     }
 
     /// Cuts the walk into consecutive parts of about equal work, and returns how many.
-    template <std::size_t MaxParts>
-    std::size_t split(std::array<Cursor, MaxParts>& parts) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::size_t split(std::span<Cursor> parts) const noexcept {
         const auto eachUnit = [&](auto visit) {
-            for (Cursor cursor = all(); listed_ ? cursor.next < cursor.end : skipEmptyWords(cursor); ++cursor.next) {
-                if (listed_ || match(cursor.next) != 0) {
-                    visit(cursor.next);
-                }
+            for (std::uint32_t position = 0; listed_ && position < end_; ++position) {
+                visit(position);
+            }
+            for (Cursor at = all(); !listed_ && at.next < at.end;) {
+                const std::uint32_t number = at.next / kWordSize;
+                eachBitOf(takeSummary(at), number, [&](std::uint32_t word) {
+                    if (conditions_.word(word) != 0) {
+                        visit(word);
+                    }
+                });
             }
         };
         std::size_t units = 0;
         eachUnit([&](std::uint32_t) { ++units; });
-        const std::size_t unitsPerPart = (units + MaxParts - 1) / MaxParts;
+        const std::size_t unitsPerPart = (units + parts.size() - 1) / parts.size();
         std::size_t count = 0;
         std::size_t room = 0;
         eachUnit([&](std::uint32_t unit) {
@@ -210,107 +184,14 @@ public:
     }
 
 private:
-    /// True if a word's matches all come first.
-    GAMEKIT_DETAIL_INLINE static bool isPrefix(Word bits) noexcept { return (bits & (bits + 1)) == 0; }
-
-    /// The slot that ends the run which starts with a word of the block at `base`.
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::size_t runEnd(std::size_t base, std::size_t word,
-                                                             Word words) const noexcept {
-        if (words == kWholeBlock && !filtered_ && isFull(base)) {
-            return kBlockSize;
-        }
-        Word bits = match(base + word);
-        while (bits == kFullWord) {
-            bits = ((words >> ++word) & 1U) != 0 ? match(base + word) : 0;
-        }
-        return (word * kWordSize) + (isPrefix(bits) ? lowestBit(~bits) : 0);
-    }
-
-    void use(std::size_t position, const Column& column) noexcept {
-        pages_[position] = column.blockCount() != 0 ? &column.page(0) : nullptr;
-        summaries_[position] = column.summary().data();
-        const auto words = static_cast<std::uint32_t>(column.blockCount() * kBlockWords);
-        end_ = words < end_ ? words : end_;
-        smallest_ = column.size() < smallest_ ? column.size() : smallest_;
-    }
-
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word summary(std::uint32_t top) const noexcept {
-        Word occupied = kFullWord;
-        for (const Word* words : summaries_) {
-            occupied &= words[top];
-        }
-        return occupied;
-    }
+    static constexpr std::uint32_t kSummaryBlocks = kWordSize / kBlockWords;
 
     /// The words that may have matches, from the cursor to the end of its summary word, which the cursor then leaves.
     GAMEKIT_DETAIL_INLINE Word takeSummary(Cursor& cursor) const noexcept {
         const std::uint32_t base = cursor.next / kWordSize * kWordSize;
-        const Word occupied = summary(base / kWordSize) & (kFullWord << (cursor.next - base));
+        const Word occupied = conditions_.summary(base / kWordSize) & (kFullWord << (cursor.next - base));
         cursor.next = base + kWordSize;
         return cursor.next > cursor.end ? occupied & (bitOf(cursor.end) - 1) : occupied;
-    }
-
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word present(std::size_t word) const noexcept {
-        Word bits = kFullWord;
-        for (const Page* pages : pages_) {
-            bits &= pages[word / kBlockWords].words[word % kBlockWords];
-        }
-        return bits;
-    }
-
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isSplit(std::size_t block) const noexcept {
-        bool split = false;
-        for (const Page* pages : pages_) {
-            split = split || pages[block].isSplit();
-        }
-        return split;
-    }
-
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word match(std::size_t word) const noexcept {
-        return filtered_ ? present(word) & ~rejected(word) : present(word);
-    }
-
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Word rejected(std::size_t word) const noexcept {
-        Word bits = activeOnly_ ? storage_->activity.word(word).inactive : 0;
-        for (std::uint32_t position = 0; position < excludedCount_; ++position) {
-            bits |= excluded_[position]->column().word(word);
-        }
-        return bits;
-    }
-
-    [[nodiscard]] bool isFull(std::size_t base) const noexcept {
-        Word bits = kFullWord;
-        for (std::size_t word = 0; word < kBlockWords; ++word) {
-            bits &= present(base + word);
-        }
-        return bits == kFullWord;
-    }
-
-    bool skipEmptyWords(Cursor& cursor) const noexcept {
-        while (cursor.next < cursor.end) {
-            if (const Word occupied = summary(cursor.next / kWordSize) >> (cursor.next % kWordSize); occupied != 0) {
-                cursor.next += lowestBit(occupied);
-                return cursor.next < cursor.end;
-            }
-            cursor.next = (cursor.next | (kWordSize - 1)) + 1;
-        }
-        return false;
-    }
-
-    std::uint32_t gather(Cursor& cursor, std::uint32_t* indices) const noexcept {
-        std::uint32_t* next = indices;
-        for (Cursor at = cursor; at.next < at.end; cursor = at) {
-            const std::uint32_t base = at.next / kWordSize * kWordSize;
-            for (Word occupied = takeSummary(at); occupied != 0; occupied &= occupied - 1) {
-                const std::uint32_t word = base + lowestBit(occupied);
-                next = decode(match(word), word * kWordSize, next);
-                if (next >= indices + Candidates::kEnough) {
-                    cursor.next = word + 1;
-                    return static_cast<std::uint32_t>(next - indices);
-                }
-            }
-        }
-        return static_cast<std::uint32_t>(next - indices);
     }
 
     // Writes several indices a round whether or not they exist, since a branch for each would be mispredicted.
@@ -327,17 +208,14 @@ private:
         return next;
     }
 
-    /// The smallest store gives the candidates: its ids if it is custom, and otherwise the dense stores' bits.
-    GAMEKIT_DETAIL_NOINLINE void leadWithCustomStores() {
-        const StoreRecord* lead = required_[0];
-        for (const StoreRecord* record : required_) {
-            lead = record->size() < lead->size() ? record : lead;
-        }
-        if (!lead->isCustom()) {
-            end_ = ~std::uint32_t{0};
-            for (std::size_t position = 0; position < N; ++position) {
-                use(position, (required_[position]->isCustom() ? lead : required_[position])->column());
+    /// The smallest required store gives the candidates: its ids if it is custom, and otherwise the dense stores' bits.
+    GAMEKIT_DETAIL_NOINLINE void leadWithSmallestStore() {
+        const StoreRecord* const lead = conditions_.smallestStore();
+        if (lead == nullptr || !lead->isCustom()) {
+            if (lead != nullptr) {
+                conditions_.findCandidatesIn(lead->column());
             }
+            end_ = conditions_.blockCount() * kBlockWords;
             return;
         }
         for (const EntityId id : lead->store().snapshotIds()) {
@@ -345,23 +223,14 @@ private:
         }
         sortBy(list_);
         EntityId previous;
-        list_.keepIf([&](EntityId id) { return storage_->ids().isAlive(id) && std::exchange(previous, id) != id; });
+        const IdPool& ids = conditions_.storage().ids();
+        list_.keepIf([&](EntityId id) { return ids.isAlive(id) && std::exchange(previous, id) != id; });
         listed_ = true;
         end_ = static_cast<std::uint32_t>(list_.size());
     }
 
-    const Storage* storage_;
-    const StoreRecord* required_[N] = {};
-    const Page* pages_[N] = {};
-    const Word* summaries_[N] = {};
-    const StoreRecord* excluded_[kMaxExcluded];
-    std::uint32_t excludedCount_ = 0;
+    Conditions conditions_;
     std::uint32_t end_ = 0;
-    std::size_t smallest_ = 0;
-    bool activeOnly_;
-    bool filtered_;
-    bool paged_ = true;
-    bool custom_ = false;
     bool listed_ = false;
     Vector<EntityId> list_;
 };

@@ -45,6 +45,8 @@ public:
         return page(index / kBlockSize).sliceOf(index);
     }
 
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE const Page* pages() const noexcept { return pages_.data(); }
+
     /// The bits of any 64 indices.
     [[nodiscard]] GAMEKIT_DETAIL_INLINE Word word(std::size_t word) const noexcept { return pages_.word(word); }
 

@@ -78,6 +78,8 @@ public:
         return pages_[block];
     }
 
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE const Page* data() const noexcept { return pages_.data(); }
+
     /// Zero where there is no page.
     [[nodiscard]] GAMEKIT_DETAIL_INLINE Word word(std::size_t word) const noexcept {
         return word / kBlockWords < pages_.size() ? pages_[word / kBlockWords].words[word % kBlockWords] : 0;

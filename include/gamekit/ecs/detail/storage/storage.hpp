@@ -6,6 +6,7 @@
 #include "../../entity_allocator.hpp"
 #include "activity.hpp"
 #include "capacity.hpp"
+#include "decoded_pages.hpp"
 #include "departures.hpp"
 #include "hierarchy.hpp"
 #include "records.hpp"
@@ -121,7 +122,7 @@ public:
 
     GAMEKIT_DETAIL_HOT void prepareMember(std::uint32_t index) {
         if (!records.pages().pages().hasSlot(index)) [[unlikely]] {
-            addSlot(records.pages(), index);
+            addMemberSlot(index);
         }
     }
 
@@ -202,6 +203,7 @@ public:
         };
         records.pages().dropIf(isEmpty);
         hierarchy.pages().dropIf(isEmpty);
+        decoded.dropIf(isEmpty);
         signatures.dropIf(isEmpty, stores);
         for (std::uint32_t ordinal = 0; ordinal < stores.size(); ++ordinal) {
             stores[ordinal].dropEmptyPages();
@@ -210,6 +212,7 @@ public:
         ids().shrinkToFit();
         records.pages().shrinkToFit();
         hierarchy.pages().shrinkToFit();
+        decoded.shrinkToFit();
         activity.shrinkToFit(records.pages().pages().blockCount());
         signatures.shrinkToFit(stores);
         for (std::uint32_t ordinal = 0; ordinal < stores.size(); ++ordinal) {
@@ -228,6 +231,7 @@ public:
     Relations relations;
     SaveIds saveIds;
     Departures departures;
+    DecodedPages decoded;
 
 private:
     void requireNoHooks(const Site& site) const {
@@ -246,6 +250,13 @@ private:
     GAMEKIT_DETAIL_NOINLINE void addSlot(VersionedBytes& pages, std::uint32_t index) {
         activity.prepare((index / kBlockSize) + 1);
         pages.prepare(index, roomAt(index));
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void addMemberSlot(std::uint32_t index) {
+        if (roomAt(index) == Room::Whole) {
+            decoded.prepare(index / kBlockSize);
+        }
+        addSlot(records.pages(), index);
     }
 
     int hookPasses_ = 0;

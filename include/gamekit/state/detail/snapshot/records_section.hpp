@@ -49,6 +49,7 @@ public:
     void prepareRestore(Storage& storage, Origins& origins, Source source, Vector<OriginPin>& pins) const {
         storage.activity.prepare(records_.blockCount());
         records_.prepareRestore(storage.records.pages());
+        storage.decoded.prepareLike(storage.records.pages().pages());
         if (source == Source::Foreign) {
             origins.sweepIfDue(storage);
             pins.resize(1);

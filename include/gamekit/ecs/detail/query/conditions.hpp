@@ -1,0 +1,278 @@
+#pragma once
+
+#include "../storage/blocks.hpp"
+#include "../storage/storage.hpp"
+#include "block_bits.hpp"
+#include "query_filter.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace gamekit::detail {
+
+/// Where a query finds out who has one of its keys.
+struct KeySource {
+    const StoreRecord* record;
+    const Column* bits; // the record's column, except where a Selection finds a custom store's holders by another's
+};
+
+/// A query's keys and filter, looked up in a World. It answers for one member, for a word of 64, or for a block.
+/// The last two can't see into custom stores, and so give only candidates if there are any.
+class Conditions {
+public:
+    /// `sources` has room for the keys and for those of the filter's `with`, and must outlive this.
+    template <std::size_t Count>
+    GAMEKIT_DETAIL_INLINE Conditions(const char* operation, const Storage& storage,
+                                     const std::array<const StoreRecord*, Count>& stores, const QueryFilter& filter,
+                                     KeySource* sources)
+        : storage_{&storage}, required_{sources}, requiredEnd_{sources + Count} {
+        bool paged = true;
+        for (const StoreRecord* record : stores) {
+            *sources++ = {record, &record->column()};
+            paged &= record->isPaged();
+        }
+        if constexpr (Count >= 1 && Count <= 3) {
+            if (paged && filter.isEmpty()) [[likely]] {
+                useTablesOf(stores[0]->column(), stores[Count / 2]->column(), stores[Count - 1]->column());
+                return;
+            }
+        }
+        paged_ = paged;
+        addFilter(operation, filter);
+    }
+
+    /// Follows the sources to a copy of them.
+    void moveSourcesTo(KeySource* copy) noexcept {
+        requiredEnd_ = copy + (requiredEnd_ - required_);
+        required_ = copy;
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE const Storage& storage() const noexcept { return *storage_; }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool involveCustomStores() const noexcept { return custom_; }
+
+    /// True if the bits are exact, and the visited values can be reached page by page.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool arePaged() const noexcept { return paged_ && !custom_; }
+
+    /// True if the matches are just the members of one store.
+    [[nodiscard]] bool areOneStore() const noexcept { return requiredEnd_ == required_ + 1 && !filtered_ && !custom_; }
+
+    /// The required store with the fewest values, or null.
+    [[nodiscard]] const StoreRecord* smallestStore() const {
+        const StoreRecord* smallest = nullptr;
+        for (const KeySource* source = required_; source != requiredEnd_; ++source) {
+            smallest = smallest == nullptr || source->record->size() < smallest->size() ? source->record : smallest;
+        }
+        return smallest;
+    }
+
+    /// Has a store that is not custom stand in for the required ones that are.
+    void findCandidatesIn(const Column& column) noexcept {
+        for (KeySource* source = required_; source != requiredEnd_; ++source) {
+            source->bits = source->record->isCustom() ? &column : source->bits;
+        }
+    }
+
+    /// For a live member. The guard does not cover custom stores, so a walk asks this at the last moment.
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE bool accept(std::uint32_t index) const {
+        const EntityId id = storage_->ids().idAt(index);
+        bool accepted = !activeOnly_ || storage_->activity.isActive(index);
+        for (const KeySource* source = required_; source != requiredEnd_; ++source) {
+            accepted = accepted && source->record->has(id);
+        }
+        for (std::uint32_t position = 0; position < excludedCount_; ++position) {
+            accepted = accepted && !excluded_[position].record->has(id);
+        }
+        return accepted && chosen([&](const KeySource& source) { return source.record->has(id) ? kFullWord : 0; }) != 0;
+    }
+
+    /// No later block has a match. The functions below take only earlier ones.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint32_t blockCount() const noexcept {
+        return few_ ? blockCount_ : anyBlockCount();
+    }
+
+    /// A bit for each of 64 words that may have matches.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word summary(std::uint32_t number) const noexcept {
+        return few_ && !filtered_ ? summaries_[0][number] & summaries_[1][number] & summaries_[2][number]
+                                  : anySummary(number);
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word word(std::uint32_t number) const noexcept {
+        const Word held = few_ ? wordsOf(number / kBlockWords)[number % kBlockWords] : heldByAll(number);
+        return filtered_ ? held & filterWord(number) : held;
+    }
+
+    /// The matches in the `occupied` words of a block. They are put in `room` if they must be worked out.
+    GAMEKIT_DETAIL_INLINE MatchWords view(std::uint32_t block, Word occupied, BlockBits& room) const noexcept {
+        if (few_ && !filtered_) [[likely]] {
+            return wordsOf(block);
+        }
+        workOut(block, occupied, room);
+        return room.view();
+    }
+
+    /// True if some required store keeps the block's first word of values apart from the others.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isSplit(std::uint32_t block) const noexcept {
+        if (few_) {
+            return pages_[0][block].isSplit() || pages_[1][block].isSplit() || pages_[2][block].isSplit();
+        }
+        bool split = false;
+        for (const KeySource* source = required_; source != requiredEnd_; ++source) {
+            split = split || source->bits->page(block).isSplit();
+        }
+        return split;
+    }
+
+private:
+    GAMEKIT_DETAIL_INLINE void useTablesOf(const Column& first, const Column& second, const Column& third) noexcept {
+        few_ = true;
+        pages_[0] = first.pages();
+        pages_[1] = second.pages();
+        pages_[2] = third.pages();
+        summaries_[0] = first.summary().data();
+        summaries_[1] = second.summary().data();
+        summaries_[2] = third.summary().data();
+        const std::size_t count = first.blockCount() < second.blockCount() ? first.blockCount() : second.blockCount();
+        blockCount_ = static_cast<std::uint32_t>(count < third.blockCount() ? count : third.blockCount());
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::uint32_t anyBlockCount() const noexcept {
+        std::size_t count = storage_->records.pages().pages().blockCount();
+        for (const KeySource* source = required_; source != requiredEnd_; ++source) {
+            count = source->bits->blockCount() < count ? source->bits->blockCount() : count;
+        }
+        return static_cast<std::uint32_t>(count);
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void workOut(std::uint32_t block, Word occupied, BlockBits& matches) const noexcept {
+        for (; occupied != 0; occupied &= occupied - 1) {
+            matches.words[lowestBit(occupied)] = word((block * kBlockWords) + lowestBit(occupied));
+        }
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE MatchWords wordsOf(std::uint32_t block) const noexcept {
+        return {pages_[0][block].words, pages_[1][block].words, pages_[2][block].words};
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Word anySummary(std::uint32_t number) const noexcept {
+        Word occupied = filtered_ ? filterSummary(number) : kFullWord;
+        for (const KeySource* source = required_; source != requiredEnd_; ++source) {
+            occupied &= source->bits->summary()[number];
+        }
+        return occupied;
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Word heldByAll(std::uint32_t number) const noexcept {
+        Word bits = kFullWord;
+        for (const KeySource* source = required_; source != requiredEnd_; ++source) {
+            bits &= source->bits->page(number / kBlockWords).words[number % kBlockWords];
+        }
+        return bits;
+    }
+
+    KeySource sourceOf(const char* operation, const KeyBase& key) {
+        const StoreRecord& record = storage_->stores.require(operation, key);
+        custom_ |= record.isCustom();
+        return {&record, &record.column()};
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void addFilter(const char* operation, const QueryFilter& filter) {
+        for (const KeySource* source = required_; source != requiredEnd_; ++source) {
+            custom_ = custom_ || source->record->isCustom();
+        }
+        for (; excludedCount_ < filter.excludedCount_; ++excludedCount_) {
+            excluded_[excludedCount_] = sourceOf(operation, *filter.excluded_[excludedCount_]);
+        }
+        bool choosing = false;
+        for (std::uint32_t position = 0; position < filter.wantedCount_; ++position) {
+            const KeySource source = sourceOf(operation, *filter.wanted_[position]);
+            const bool ends = ((filter.choiceEnds_ >> position) & 1) != 0;
+            if (ends && !choosing) {
+                *requiredEnd_++ = source;
+            } else {
+                choiceEnds_ |= ends ? 1U << choiceCount_ : 0U;
+                choices_[choiceCount_++] = source;
+            }
+            choosing = !ends;
+        }
+        activeOnly_ = filter.activeOnly_;
+        anyMember_ = required_ == requiredEnd_ && (custom_ || choiceCount_ == 0);
+        filtered_ = anyMember_ || (!custom_ && (activeOnly_ || excludedCount_ + choiceCount_ != 0));
+        if (const std::ptrdiff_t count = requiredEnd_ - required_; !custom_ && count >= 1 && count <= 3) {
+            useTablesOf(*required_[0].bits, *required_[count / 2].bits, *required_[count - 1].bits);
+        }
+    }
+
+    /// The bits that at least one source of each choice has.
+    template <class BitsOf>
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE Word chosen(BitsOf bitsOf) const {
+        Word all = kFullWord;
+        Word any = 0;
+        for (std::uint32_t position = 0; position < choiceCount_; ++position) {
+            any |= bitsOf(choices_[position]);
+            if (((choiceEnds_ >> position) & 1U) != 0) {
+                all &= any;
+                any = 0;
+            }
+        }
+        return all;
+    }
+
+    [[nodiscard]] Word filterSummary(std::uint32_t number) const noexcept {
+        if (!anyMember_) {
+            return chosen([&](const KeySource& source) { return wordAt(source.bits->summary(), number); });
+        }
+        // Not the ids' own blocks, which a deferSpawn on another worker may be changing.
+        const PageTable& records = storage_->records.pages().pages();
+        Word occupied = 0;
+        for (std::uint32_t word = 0; word < kWordSize; word += kBlockWords) {
+            const std::uint32_t first = ((number * kWordSize) + word) * kWordSize;
+            if (first < storage_->ids().indexCount() && records.hasSlot(first)) {
+                occupied |= (records.hasSlot(first + kWordSize) ? kWholeBlock : 1) << word;
+            }
+        }
+        return occupied;
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Word filterWord(std::uint32_t number) const noexcept {
+        Word bits = anyMember_ || choiceCount_ != 0 ? wantedIn(number) : kFullWord;
+        bits &= activeOnly_ ? ~storage_->activity.word(number).inactive : kFullWord;
+        for (std::uint32_t position = 0; position < excludedCount_; ++position) {
+            bits &= ~excluded_[position].bits->word(number);
+        }
+        return bits;
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Word wantedIn(std::uint32_t number) const noexcept {
+        return anyMember_ ? membersIn(number)
+                          : chosen([&](const KeySource& source) { return source.bits->word(number); });
+    }
+
+    [[nodiscard]] Word membersIn(std::uint32_t word) const noexcept {
+        Word bits = 0;
+        for (std::uint32_t bit = 0; bit < kWordSize; ++bit) {
+            bits |= Word{storage_->ids().isOccupied((word * kWordSize) + bit) ? 1U : 0U} << bit;
+        }
+        return bits;
+    }
+
+    const Storage* storage_;
+    KeySource* required_;
+    KeySource* requiredEnd_;
+    std::uint32_t excludedCount_ = 0;
+    std::uint32_t choiceCount_ = 0;
+    std::uint32_t choiceEnds_ = 0; // a bit for each of choices_ that is the last of its anyOf
+    bool paged_ = true;
+    bool custom_ = false;
+    bool activeOnly_ = false;
+    bool anyMember_ = false; // no store's bits lead, so the live ids do
+    bool filtered_ = false;  // the required stores' bits are not the whole answer
+    bool few_ = false;       // one to three stores are required, whose tables follow, some of them twice
+    std::uint32_t blockCount_ = 0;
+    const Page* pages_[3];
+    const Word* summaries_[3];
+    KeySource excluded_[QueryFilter::kMaxKeys];
+    KeySource choices_[QueryFilter::kMaxKeys];
+};
+
+} // namespace gamekit::detail
