@@ -87,7 +87,7 @@ TEST_CASE("every peer of a random match agrees with an offline run of the log") 
     for (std::uint64_t seed = 0; seed < (wanted != nullptr ? std::stoull(wanted) : 3); ++seed) {
         CAPTURE(seed);
         math::Random setup{~seed};
-        Match match{{.players = 6,
+        Match match{{.players = 7, // the host and six secrets
                      .waitFor = setup.between(0U, 1U),
                      .plays = setup.chance(0.7F),
                      .checksumInterval = setup.between(1U, 12U),
@@ -109,7 +109,11 @@ TEST_CASE("every peer of a random match agrees with an offline run of the log") 
         }
         match.run(120);
         for (const net::Departure& gone : match.host().departures) {
-            REQUIRE_THAT(gone.reason, ContainsSubstring("it left") || ContainsSubstring("came back"));
+            // One who leaves before it is connected can't say so, and times out. Nobody else is ever dropped.
+            const Peer& peer = *std::next(match.peers.begin(), static_cast<int>(gone.peer));
+            if (peer.firstTick || peer.endReason() != "it quit") {
+                REQUIRE_THAT(gone.reason, ContainsSubstring("it left") || ContainsSubstring("came back"));
+            }
         }
         requireAgreement(match);
         for (const Peer& peer : match.peers) {
