@@ -103,19 +103,23 @@ public:
 
     static void queryParents(World& world, const ParentQueryForm& form,
                              const std::function<void(Id, int, const int*)>& visit) {
-        auto query = world.query(form.own).parent(form.above);
+        auto query = world.query(form.own);
         query = form.without != nullptr ? query.without(*form.without) : query;
         query = form.activeOnly ? query.activeOnly() : query;
         const auto visitor = [&](Id id, int& own, const int* above) { visit(id, own, above); };
-        form.topDown ? query.eachTopDown(visitor) : query.each(visitor);
+        if (form.relation != nullptr) {
+            query.target(*form.relation, form.above).each(visitor);
+        } else {
+            form.topDown ? query.parent(form.above).eachTopDown(visitor) : query.parent(form.above).each(visitor);
+        }
     }
 
     using Visitor = std::function<void(Id, int, const Token*)>;
 
-    /// Visits the matches, then counts them.
-    static std::size_t query(World& world, const QueryForm& form, const Visitor& visit) {
-        return form.tokenOptional ? walk(world, world.query(form.plain).optional(form.token), form, visit)
-                                  : walk(world, world.query2(form.plain, form.token), form, visit);
+    /// Visits the matches, then asks about them.
+    static QueryAnswers<Id> query(World& world, const QueryForm& form, MemberRef asked, const Visitor& visit) {
+        return form.tokenOptional ? walk(world, world.query(form.plain).optional(form.token), form, asked, visit)
+                                  : walk(world, world.query2(form.plain, form.token), form, asked, visit);
     }
 
     /// Forms 0 and 1 run the tasks here, last first. Form 2 shares them with a second thread, and 3 takes objects too.
@@ -164,9 +168,12 @@ private:
     static const Token* pointerTo(const Token* token) { return token; }
 
     template <class Query>
-    static std::size_t walk(World& world, Query query, const QueryForm& form, const Visitor& visit) {
+    static QueryAnswers<Id> walk(World& world, Query query, const QueryForm& form, MemberRef asked,
+                                 const Visitor& visit) {
         query = form.without != nullptr ? query.without(*form.without) : query;
         query = form.activeOnly ? query.activeOnly() : query;
+        query = form.with != nullptr ? query.with(*form.with) : query;
+        query = form.anyOf != nullptr ? query.anyOf(*form.anyOf, PLAIN[1]) : query;
         if (form.walk == QueryForm::Walk::Each) {
             query.each([&](Id id, int& plain, auto&& token) { visit(id, plain, pointerTo(token)); });
         } else if (form.walk == QueryForm::Walk::Objects) {
@@ -183,7 +190,7 @@ private:
                 }
             });
         }
-        return query.count();
+        return {query.count(), query.first(), query.contains(asked)};
     }
 
     std::array<unsigned, STORES> storeKinds_;

@@ -86,7 +86,9 @@ public:
             }
             if (matches(world, member.id, form.own, form.without, form.activeOnly) &&
                 visited.insert(member.id).second) {
-                const Token* above = world.get(member.parent(), form.above);
+                const Token* above = form.relation != nullptr
+                                         ? world.get(world.targetOf(&member, *form.relation), form.above)
+                                         : world.get(member.parent(), form.above);
                 visit(member.id, world.get(member.id, form.own)->value, above != nullptr ? &above->value : nullptr);
             }
         };
@@ -99,13 +101,16 @@ public:
         });
     }
 
-    static std::size_t query(World& world, const QueryForm& form,
-                             const std::function<void(Id, int, const Token*)>& visit) {
+    static QueryAnswers<Id> query(World& world, const QueryForm& form, MemberRef asked,
+                                  const std::function<void(Id, int, const Token*)>& visit) {
         naive::refuse(naive::unless(world.hasStore(form.plain), Missing));
         std::vector<Id> found;
         for (const auto& entry : world.members) {
             if (matches(world, entry.first, form.plain, form.without, form.activeOnly) &&
-                (form.tokenOptional || world.get(entry.first, form.token) != nullptr)) {
+                (form.tokenOptional || world.get(entry.first, form.token) != nullptr) &&
+                (form.with == nullptr || world.targetOf(entry.first, *form.with) != Id{}) &&
+                (form.anyOf == nullptr || world.targetOf(entry.first, *form.anyOf) != Id{} ||
+                 world.get(entry.first, PLAIN[1]) != nullptr)) {
                 found.push_back(entry.first);
             }
         }
@@ -114,7 +119,8 @@ public:
                 visit(id, world.get(id, form.plain)->value, world.get(id, form.token));
             }
         });
-        return found.size();
+        return {found.size(), found.empty() ? Id{} : found.front(),
+                world.isAlive(asked) && std::count(found.begin(), found.end(), world.idOf(asked)) != 0};
     }
 
     static void eachParallel(World& world, naive::Key key, unsigned /*form*/,

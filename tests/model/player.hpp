@@ -208,10 +208,14 @@ private:
     }
 
     void query(World& world, const Operation& op) {
-        note("count", Side::query(world, QueryForm{op}, [&](Id id, int plain, const Token* token) {
-                 noteValue("token", token);
-                 this->callback("visit", plain, {nullptr, id});
-             }));
+        const auto answers =
+            Side::query(world, QueryForm{op}, member(op.target), [&](Id id, int plain, const Token* token) {
+                noteValue("token", token);
+                this->callback("visit", plain, {nullptr, id});
+            });
+        note("count", answers.count);
+        this->noteId("first", answers.first);
+        note("contains", answers.contains);
     }
 
     /// Brings back a member that no slot may hold any more.

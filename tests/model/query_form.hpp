@@ -15,27 +15,41 @@ struct QueryForm {
     explicit QueryForm(const Operation& operation)
         : plain{PLAIN[operation.key / 2]}, token{TOKENS[operation.other % 3]},
           without{(operation.value & 3U) == 0 ? &TOKENS[operation.target % 3] : nullptr},
+          with{(operation.value & 48U) == 16 ? &RELATIONS[operation.other % 3] : nullptr},
+          anyOf{(operation.value & 48U) == 32 ? &RELATIONS[operation.target % 3] : nullptr},
           activeOnly{(operation.value & 4U) != 0}, tokenOptional{(operation.value & 8U) != 0},
           walk{static_cast<Walk>(operation.value >> 6)} {}
 
     const gamekit::ComponentKey<int>& plain;
     const gamekit::ComponentKey<Token>& token;
     const gamekit::ComponentKey<Token>* without;
+    const gamekit::RelationKey* with;
+    const gamekit::RelationKey* anyOf; ///< This, or the second plain key.
     bool activeOnly;
     bool tokenOptional;
     Walk walk;
 };
 
-/// A query for one plain key, with the parent's value of another.
+/// What a query answers without a visitor.
+template <class Id>
+struct QueryAnswers {
+    std::size_t count;
+    Id first;
+    bool contains;
+};
+
+/// A query for one plain key, with the parent's value of another, or a target's.
 struct ParentQueryForm {
     explicit ParentQueryForm(const Operation& operation)
         : own{PLAIN[operation.key % 2]}, above{PLAIN[operation.other % 2]},
           without{(operation.value & 3U) == 0 ? &TOKENS[operation.target % 3] : nullptr},
-          activeOnly{(operation.value & 4U) != 0}, topDown{operation.value >= 64} {}
+          relation{operation.value < 64 ? &RELATIONS[operation.key % 3] : nullptr},
+          activeOnly{(operation.value & 4U) != 0}, topDown{operation.value >= 112} {}
 
     const gamekit::ComponentKey<int>& own;
     const gamekit::ComponentKey<int>& above;
     const gamekit::ComponentKey<Token>* without;
+    const gamekit::RelationKey* relation;
     bool activeOnly;
     bool topDown;
 };

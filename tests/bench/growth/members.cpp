@@ -71,6 +71,10 @@ void queries(std::size_t n) {
         });
         world.flush();
     });
+    each("first, contains", n, [&](std::size_t i) {
+        const auto query = world.query(HP).with(MARK).anyOf(MARK, NAME);
+        use(query.contains(query.first()) && query.contains(ids[i]));
+    });
     each("each that stops at once", n, [&](std::size_t) { world.query(HP).each([](int&) { return Visit::Stop; }); });
 }
 

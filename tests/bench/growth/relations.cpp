@@ -26,6 +26,9 @@ void oneTarget(std::size_t n) {
     each("relate at random", n, [&](std::size_t i) { world.relate(ids[i], AIMS_AT, target); });
     step("sourcesOf", listSources);
     each("targetOf", n, [&](std::size_t i) { use(world.targetOf(ids[i], AIMS_AT)); });
+    step("each with a target's value", [&] {
+        world.query(HP).target(AIMS_AT, HP).each([](int& own, const int* theirs) { own = theirs != nullptr ? 2 : 3; });
+    });
     step("a query without the relation", [&] { use(world.query(HP).without(AIMS_AT).count()); });
     churn("relate elsewhere and back, then the first source", n, [&](std::size_t i) {
         world.relate(ids[i], AIMS_AT, other);
