@@ -1,0 +1,5 @@
+gamekit_find(box2d)
+if(TARGET box2d::box2d)
+    gamekit_add_test(inventory mirrors_test.cpp)
+    target_link_libraries(test_inventory PRIVATE box2d::box2d)
+endif()
