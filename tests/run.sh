@@ -2,8 +2,8 @@
 # Installs what is missing, then builds and runs the tests.
 # Usage: tests/run.sh [--all] [CTEST_ARGS...]        for example: tests/run.sh -R schedule
 #
-# Without --all, it runs the folders that mirror include/gamekit. --all adds the model, allocation, thread and packaging
-# tests, the manual, the examples and the tests tagged [slow], and takes several times as long.
+# Without --all, it runs the unit tests of gamekit.hpp, fmt.hpp and json.hpp. --all adds the other headers, the model,
+# allocation, thread and packaging tests, the manual, the examples and the tests tagged [slow], and takes much longer.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../cmake/setup.sh"
 
