@@ -30,6 +30,7 @@ template <class T>
 class Staged {
 public:
     template <class Given>
+    // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): it is never copied or moved
     explicit Staged(Given&& given) {
         if constexpr (std::same_as<std::remove_cvref_t<Given>, T> && std::is_trivially_copyable_v<T> &&
                       std::is_trivially_move_constructible_v<T> && std::is_trivially_move_assignable_v<T>) {

@@ -55,6 +55,7 @@ private:
     static constexpr std::uint64_t kMaxStretches = 4096;
 
     static const TypeDescription& unwrapped(const TypeDescription& type) noexcept {
+        // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): descriptions are constants
         return type.codec != nullptr && type.codec->sameBytes ? *type.codec->type : type;
     }
 

@@ -30,8 +30,9 @@ public:
             const std::uint32_t thenReach = block < captured.blockCount() ? captured.state().blocks[block].reach : 0;
             for (std::uint32_t word = 0; word < nowReach || word < thenReach; ++word) {
                 const std::uint32_t number = (block * kBlockWords) + word;
-                const auto* const now = word < nowReach ? live.stampsOf(block) + (word * kWordSize) : nullptr;
-                const auto* const then = word < thenReach ? captured.stampsOf(block) + (word * kWordSize) : nullptr;
+                const std::uint32_t first = word * kWordSize;
+                const auto* const now = word < nowReach ? live.stampsOf(block) + first : nullptr;
+                const auto* const then = word < thenReach ? captured.stampsOf(block) + first : nullptr;
                 Word replaced = kFullWord;
                 if (source == Source::Own && now != nullptr && then != nullptr) {
                     replaced = differences(now, then) | (inOwnPast ? 0 : otherBirths(storage, snapshot, number));
