@@ -37,23 +37,13 @@ std::vector<Call> immediateCalls() {
         {"deferSetComponent", [](Stage& s) { s.world.deferSetComponent(s.bare, HEALTH, 1); }},
         {"deferRemoveComponent", [](Stage& s) { s.world.deferRemoveComponent(s.bare, NAME); }},
         {"an object's state", [](Stage& s) { use(s.child->state(), s.child->parent(), s.child->share()); }},
-        {"children",
-         [](Stage& s) {
-             for (const Entity& child : s.parent->children()) {
-                 use(child.state());
-             }
-         }},
         {"local components",
-         [](Stage& s) {
-             use(s.parent->getComponent(LOCAL), s.child->getAncestorComponent(LOCAL),
-                 s.parent->getDescendantComponents(LOCAL));
-         }},
+         [](Stage& s) { use(s.parent->getComponent(LOCAL), s.child->getAncestorComponent(LOCAL)); }},
         {"an object's contexts", [](Stage& s) { use(s.unowned->getContext(GRAVITY), s.sleeper->getContext(GRAVITY)); }},
         {"effects",
          [](Stage& s) {
              use(s.parent->effects().list(), s.child->effects().size(), s.effect.remainingTicks(), s.effect.hasEnded());
          }},
-        {"formatTree of an object", [](Stage& s) { use(formatTree(s.parent)); }},
         {"isClosed, isActive",
          [](Stage& s) { use(s.world.events().isClosed(), s.listener.isActive(), s.observer.isActive()); }},
         {"cancel",
@@ -77,6 +67,14 @@ std::vector<Call> waitingCalls() {
     return {
         {"resolve", [](Stage& s) { use(s.world.resolve(s.bare)->state()); }},
         {"resolve of a child", [](Stage& s) { use(s.world.resolve(s.bareChild)->parent()); }},
+        {"children",
+         [](Stage& s) {
+             for (const Entity& child : s.parent->children()) {
+                 use(child.state());
+             }
+         }},
+        {"getDescendantComponents", [](Stage& s) { use(s.parent->getDescendantComponents(LOCAL)); }},
+        {"formatTree of an object", [](Stage& s) { use(formatTree(s.parent)); }},
         {"entities", [](Stage& s) { use(s.world.entities()); }},
         {"a query of objects", [](Stage& s) { s.world.query(ARMOUR).each([](Entity&, int&) {}); }},
         {"deferSpawn", [](Stage& s) { s.world.deferSpawn(with(HEALTH, 1), with(NAME, "new")); }},
