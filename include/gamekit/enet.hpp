@@ -219,11 +219,20 @@ private:
         return true;
     }
 
-    /// Passes over what comes from peers that were disconnected, but only so much of it in one call.
+    /// Passes over what comes from peers that were disconnected, but only so much of it in one call. So too with
+    /// errors: ENet gives one for each datagram that is too long, and stopping there would let a few hold up all the
+    /// others.
     std::optional<TransportEvent> service(enet_uint32 milliseconds) {
         using enum TransportEvent::Kind;
         ENetEvent event{};
-        for (int passed = 0; passed < 256 && enet_host_service(&opened(), &event, milliseconds) > 0; ++passed) {
+        for (int passed = 0; passed < 256; ++passed) {
+            const int outcome = enet_host_service(&opened(), &event, milliseconds);
+            if (outcome == 0) {
+                break;
+            }
+            if (outcome < 0) {
+                continue;
+            }
             received_.reset(event.packet);
             const auto index = static_cast<std::size_t>(event.peer - host_->peers);
             Line& line = lines_[index];

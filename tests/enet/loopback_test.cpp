@@ -6,8 +6,10 @@
 #include <gamekit/enet.hpp>
 
 #include <chrono>
+#include <cstddef>
 #include <list>
-#include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <thread>
 
@@ -80,6 +82,37 @@ TEST_CASE("a refusal reaches the guest over ENet") {
     const Peer& guest = loopback.join({.gameVersion = "1"});
     loopback.runUntil([&] { return !guest.endReason().empty(); });
     CHECK_THAT(guest.endReason(), ContainsSubstring("game version differs"));
+}
+
+TEST_CASE("datagrams that are too long hold up nothing behind them") {
+    Loopback loopback{{}};
+    net::EnetTransport& host = loopback.transports.front();
+    net::EnetTransport& guest = loopback.transports.emplace_back();
+    guest.connect(loopback.address());
+    std::optional<net::TransportEvent> connected;
+    loopback.runUntil([&] { return (connected = connected ? connected : guest.poll()).has_value(); });
+    guest.flush();
+    loopback.peers.front().update(FRAME);
+
+    Bytes junk(2 * std::size_t{ENET_PROTOCOL_MAXIMUM_MTU});
+    ENetBuffer buffer{};
+    buffer.data = junk.data();
+    buffer.dataLength = junk.size();
+    const ENetAddress address{ENET_HOST_TO_NET_32(0x7F000001), host.port()};
+    const ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
+    for (int count = 0; count < 5; ++count) {
+        CHECK(enet_socket_send(socket, &address, &buffer, 1) > 0);
+    }
+    enet_socket_destroy(socket);
+    guest.send(connected->peer, net::Channel::Log, std::span{junk}.first(3));
+    guest.flush();
+
+    std::size_t received = 0;
+    for (int attempt = 0; attempt < 4 && received == 0; ++attempt) { // fewer than there are datagrams
+        std::this_thread::sleep_for(std::chrono::milliseconds{attempt * 100});
+        received = host.poll().value_or(net::TransportEvent{}).bytes.size();
+    }
+    CHECK(received == 3);
 }
 
 TEST_CASE("EnetTransport names what is wrong with an address") {

@@ -1,12 +1,42 @@
-// The input is a replay. It must play and seek, or be refused with the World untouched.
+// The input is a replay. It must play and seek, or be refused with the World untouched. Its seals are made
+// right first, or no change to a record would get past them.
 
 #include "net_game.hpp"
 #include "require.hpp"
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 using namespace fuzz;
+
+namespace {
+
+std::vector<std::byte> resealed(std::span<const std::byte> file) {
+    std::vector<std::byte> bytes;
+    WireWriter out{bytes};
+    WireReader in{file};
+    in.text();
+    in.number();
+    in.text();
+    in.number();
+    in.fixed(8);
+    for (;; file = file.last(in.left())) {
+        in.fixed(1);
+        in.block();
+        const std::span<const std::byte> sealed = file.first(file.size() - in.left());
+        in.fixed(net::detail::kSealBytes);
+        if (!in.ok()) {
+            out.raw(file);
+            return bytes;
+        }
+        out.raw(sealed);
+        out.fixed(net::detail::sealOf(sealed), net::detail::kSealBytes);
+    }
+}
+
+} // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -14,7 +44,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const EntityId ship = game.world.spawn(with(SHIP, {}));
     const std::uint64_t before = game.checksum();
     net::Replay<Input> replay{game.wire(), game.world, game.stepFunction()};
-    if (const FileResult result = replay.tryOpen(bytesOf(data, size)); !result) {
+    if (const FileResult result = replay.tryOpen(resealed(bytesOf(data, size))); !result) {
         require(game.world.isAlive(ship) && game.checksum() == before, "a refusal changes nothing", result.message());
         return 0;
     }

@@ -54,10 +54,13 @@ export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
 for target in "${targets[@]}"; do
     corpus=$build/corpus/$target log=$build/$target.log
     mkdir -p "$corpus"
-    if [[ $target == operations || $target == packets ]]; then
+    memory_cap=(-rss_limit_mb=1024 -malloc_limit_mb=64)
+    if [[ $target == operations ]]; then
         options=(-len_control=0)
+    elif [[ $target == packets ]]; then
+        options=(-len_control=0 "${memory_cap[@]}")
     elif [[ $target == snapshots || $target == replays ]]; then
-        options=(-rss_limit_mb=1024 -malloc_limit_mb=64)
+        options=("${memory_cap[@]}")
         cp "$GAMEKIT_ROOT/tests/wire/fixtures/${target%s}"* "$corpus"
     else
         options=(-dict="$here/json.dict")

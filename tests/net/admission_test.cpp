@@ -65,7 +65,12 @@ TEST_CASE("the game decides whom to admit, and may drop them later") {
     CHECK(stranger.game.world.memberCount() == 0);
     CHECK(known.session.seat() == 1);
 
+    CHECK(match.host().session.peerAt(1) == admitted);
+    CHECK_FALSE(match.host().session.peerAt(0));
+    CHECK_FALSE(known.session.peerAt(1));
+
     match.host().session.drop(admitted, "idle");
+    CHECK_FALSE(match.host().session.peerAt(1));
     match.run(5);
     CHECK_THAT(known.endReason(), ContainsSubstring("idle"));
     CHECK(match.host().roster().back() == "1 left");

@@ -31,6 +31,15 @@ struct OfflineRun {
     std::vector<TimedShot> shots;
 };
 
+void requireRecorded(const Peer& peer, const OfflineRun& offline) {
+    Game game;
+    net::Replay<Input> replay{WireFormat{game.schema}, game.world, [&](const auto& tick) { game.step(tick); }};
+    replay.open(peer.recording);
+    REQUIRE(replay.endTick() == peer.session.tick());
+    replay.seek(replay.endTick());
+    REQUIRE(game.checksum() == offline.checksums.at(replay.tick()));
+}
+
 void requireAgreement(const Peer& peer, const OfflineRun& offline) {
     INFO("a peer that ended with: " << peer.endReason());
     REQUIRE(peer.session.state() == SessionState::Ended);
@@ -41,6 +50,9 @@ void requireAgreement(const Peer& peer, const OfflineRun& offline) {
     REQUIRE(std::all_of(peer.checksums.begin(), peer.checksums.end(),
                         [&](const auto& noted) { return noted.second == offline.checksums.at(noted.first); }));
     REQUIRE(peer.game.checksum() == offline.checksums.at(peer.session.tick()));
+    if (!peer.recording.empty()) {
+        requireRecorded(peer, offline);
+    }
 
     std::vector<TimedShot> real;
     std::copy_if(offline.shots.begin(), offline.shots.end(), std::back_inserter(real), [&](const TimedShot& shot) {
@@ -75,6 +87,7 @@ Peer& joinAtRandom(Match& match, std::string secret) {
                                    .maxPrediction = random.chance(0.2F) ? 0 : random.between(1U, 12U),
                                    .secret = std::move(secret),
                                    .timeout = Seconds{9}});
+    peer.record();
     peer.speed = random.between(0.99F, 1.01F);
     return peer;
 }
@@ -109,11 +122,7 @@ TEST_CASE("every peer of a random match agrees with an offline run of the log") 
         }
         match.run(120);
         for (const net::Departure& gone : match.host().departures) {
-            // One who leaves before it is connected can't say so, and times out. Nobody else is ever dropped.
-            const Peer& peer = *std::next(match.peers.begin(), static_cast<int>(gone.peer));
-            if (peer.firstTick || peer.endReason() != "it quit") {
-                REQUIRE_THAT(gone.reason, ContainsSubstring("it left") || ContainsSubstring("came back"));
-            }
+            REQUIRE_THAT(gone.reason, ContainsSubstring("it left") || ContainsSubstring("came back"));
         }
         requireAgreement(match);
         for (const Peer& peer : match.peers) {
@@ -122,6 +131,7 @@ TEST_CASE("every peer of a random match agrees with an offline run of the log") 
             stayed += &peer != &match.host() && peer.session.tick() == match.host().session.tick() ? 1U : 0U;
         }
     }
+    CAPTURE(rollbacks, cancelled, stayed);
     CHECK(rollbacks > 100);
     CHECK(cancelled > 0);
     CHECK(stayed > 3);
@@ -129,13 +139,19 @@ TEST_CASE("every peer of a random match agrees with an offline run of the log") 
 
 TEST_CASE("a join and a departure agree at every offset of the prediction window") {
     const int offset = GENERATE(range(0, 10));
-    Match match{{.checksumInterval = 10}};
+    const bool crashes = GENERATE(false, true);
+    Match match{{.checksumInterval = 10, .timeout = Seconds{0.25}}};
     const Peer& witness = match.join(linkOf(130));
     match.run(40 + offset);
     Peer& visitor = match.join(linkOf(50));
     match.run(30 + offset);
-    visitor.session.leave();
-    match.run(20);
+    if (crashes) {
+        visitor.frozen = true;
+    } else {
+        visitor.session.leave();
+    }
+    match.run(30);
+    visitor.frozen = false;
     requireAgreement(match);
     CHECK(witness.roster() == std::vector<std::string>{"0 joined", "1 joined", "2 joined", "2 left"});
 }

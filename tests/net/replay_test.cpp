@@ -136,6 +136,21 @@ TEST_CASE("a wrong or damaged recording is refused, and changes nothing") {
     CHECK(viewer.game.checksum() == match.host().checksums.at(30));
 }
 
+TEST_CASE("a recording with any one bit changed is refused, or ends before the change") {
+    Recorded match{10};
+    Bytes bytes = match.host().recording;
+    Viewer viewer;
+    viewer.replay.open(bytes);
+    const std::uint64_t end = viewer.replay.endTick();
+    for (std::size_t at = 0; at < bytes.size(); ++at) {
+        const std::byte bit = std::byte{1} << (at % 8);
+        bytes[at] ^= bit;
+        CAPTURE(at);
+        REQUIRE((!viewer.replay.tryOpen(bytes) || viewer.replay.endTick() < end)); // a longer count looks like a cut
+        bytes[at] ^= bit;
+    }
+}
+
 TEST_CASE("a replay notices that the game has changed, and recovers at the next keyframe") {
     Recorded match;
     Viewer viewer;

@@ -212,6 +212,40 @@ TEST_CASE("a guest is healed from a later state when the host no longer has the 
     CHECK(guest.game.checksum() == match.host().game.checksum());
 }
 
+TEST_CASE("a desync is reported on both sides even if the guest goes before it is healed") {
+    const bool hostEnds = GENERATE(false, true);
+    Match match;
+    Peer& guest = match.join(linkOf(100));
+    guest.afterStep = [&](const net::Tick<Input>& tick) {
+        guest.game.world.getRequiredContext(DICE).state += tick.number == 70 ? 1U : 0U;
+    };
+    for (int frame = 0; frame < 200 && !guest.checksums.contains(90); ++frame) {
+        match.run(1);
+    }
+    match.run(4);
+    (hostEnds ? match.host() : guest).session.leave();
+    match.run(30);
+    for (const Peer& peer : match.peers) {
+        REQUIRE(peer.desyncs.size() == 1);
+        CHECK(peer.desyncs[0].tick == 90);
+    }
+}
+
+TEST_CASE("a session that has ended still says so") {
+    Match match;
+    SECTION("to a guest that comes too late") {
+        match.host().session.leave();
+        const Peer& guest = match.join();
+        match.run(20);
+        CHECK(guest.endReason() == "the match is over");
+    }
+    SECTION("to the host, if it was not yet connected") {
+        match.join().session.leave("wrong room");
+        match.run(20);
+        CHECK(match.host().departures.at(0).reason == "it left: wrong room");
+    }
+}
+
 TEST_CASE("a guest that keeps going out of sync is dropped") {
     Match match{{.checksumInterval = 5}};
     Peer& guest = match.join(linkOf(20));

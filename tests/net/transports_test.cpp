@@ -3,6 +3,7 @@
 #include <gamekit/net.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -73,6 +74,16 @@ TEST_CASE("a bad link loses, repeats and reorders pulses, and nothing else") {
 
     CHECK(arrivals == sendNumbers(1, impaired));
     CHECK_FALSE(arrivals == sendNumbers(2, impaired));
+}
+
+TEST_CASE("a link that is out of range is refused") {
+    SimulatedNetwork network;
+    Transport& guest = network.connect();
+    const Link wrong = GENERATE(Link{.roundTrip = Seconds{-1}}, Link{.jitter = Seconds{std::nan("")}}, Link{.loss = 20},
+                                Link{.duplicates = -1});
+    CHECK_THROWS_AS(network.connect(wrong), gamekit::InvalidOperation);
+    CHECK_THROWS_AS(network.setLink(guest, wrong), gamekit::InvalidOperation);
+    CHECK_THROWS_AS(ImpairedTransport(guest, wrong), gamekit::InvalidOperation);
 }
 
 } // namespace net_transports_test

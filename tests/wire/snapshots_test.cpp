@@ -103,6 +103,14 @@ TEST_CASE("references arrive as they were: alive, dead or foreign") {
     CHECK(receiver.world.isAlive(hero));
 }
 
+TEST_CASE("a receiver's ids hold through a decoded snapshot") {
+    Scene scene;
+    const EntityId kept = scene.world.spawn(with(POS, {1, 2}));
+    scene.wire.setReceiver(scene.world);
+    scene.receive(scene.encoded());
+    CHECK(scene.world.isAlive(kept));
+}
+
 TEST_CASE("the bytes owe nothing to unused slots or to a NaN's payload") {
     Scene left;
     Scene right;

@@ -83,7 +83,6 @@ public:
         impaired_.advance(elapsed);
         session_.update(elapsed,
                         [&] { return options_.autoplay ? autopilot(game_.world(), seat()) : screen_.input(); });
-        impaired_.flush(); // a goodbye may still be held back
         game_.publishStatus(seat());
         return !hasEnded() || (screen_.isVisible() && !options_.ticks);
     }

@@ -20,10 +20,16 @@ class Simulation;
 /// key and payload are. Listeners run between ticks, in the order of emission, and must leave the state alone.
 class Cues {
 public:
-    /// Notes a cue of the running tick. The payload needs `fields` and a default value. Throws InvalidOperation outside
-    /// a tick, and in `eachParallel`.
+    /// Takes cues and drops them, so that a step function can run with no session, as in a SyncTest.
+    Cues() = default;
+
+    /// Notes a cue of the running tick. The payload needs `fields` and a default value. Does nothing in the hooks and
+    /// observers of a restore. Throws InvalidOperation anywhere else outside a tick, and in `eachParallel`.
     template <class T>
     void add(const EventKey<T>& key, const std::type_identity_t<T>& payload) {
+        if (world_ == nullptr || (!emitting_ && world_->isReplaying())) {
+            return;
+        }
         detail::require(emitting_, "Cues::add", "no tick is running; add cues from the step function or its systems");
         detail::requireSerial(*world_, "Cues::add");
         WireWriter out = ledger_.beginCue();
@@ -72,7 +78,7 @@ private:
         });
     }
 
-    const World* world_;
+    const World* world_ = nullptr;
     detail::CueLedger ledger_;
     EventScope predicted_;
     EventScope cancelled_;

@@ -15,13 +15,15 @@ namespace gamekit::net {
 class ImpairedTransport final : public Transport {
 public:
     /// Borrows `inner`.
-    ImpairedTransport(Transport& inner, const Link& link, std::uint64_t seed = 0) noexcept
-        : inner_{&inner}, link_{link}, incoming_{seed}, outgoing_{~seed} {}
+    ImpairedTransport(Transport& inner, const Link& link, std::uint64_t seed = 0)
+        : inner_{&inner}, link_{link}, incoming_{seed}, outgoing_{~seed} {
+        detail::requireSensible(link, "ImpairedTransport");
+    }
 
     /// Hands all that it still holds back to the inner transport.
     ~ImpairedTransport() override {
         outgoing_.advance((Seconds::max)());
-        passOn();
+        detail::FirstError{}.run([this] { passOn(); });
     }
 
     /// Lets time pass. Call it once a frame, before the session's update.

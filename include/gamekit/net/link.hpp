@@ -4,7 +4,8 @@
 
 namespace gamekit::net {
 
-/// How bad a simulated connection is. Each figure but the round trip holds for each direction.
+/// How bad a simulated connection is. Each figure but the round trip holds for each direction. A call that is given
+/// one that is out of range throws InvalidOperation.
 struct Link {
     Seconds roundTrip{};  ///< Half of it is spent each way.
     Seconds jitter{};     ///< The most that is added to one message's delay, which can reorder pulses.

@@ -59,7 +59,7 @@ struct Departure {
 
 /// Published for each checksum that is compared.
 inline constexpr EventKey<Checkpoint> kCheckpoint{"checkpoint"};
-/// Published on the guest once it is healed, and then on the host.
+/// Published on the guest once it is healed, and then on the host. If the guest goes first, it has no difference.
 inline constexpr EventKey<DesyncReport> kDesync{"desync"};
 /// Published on the host.
 inline constexpr EventKey<Departure> kDeparture{"departure"};

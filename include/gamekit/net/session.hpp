@@ -46,6 +46,7 @@ public:
 
     /// Call it once a frame: it receives, rolls back, ticks, sends and delivers cues. It calls `readInput()` once for
     /// each tick of this machine's player. An exception from the game's code ends the session, and passes through.
+    /// After the end it only tends the transport, so that the last messages get through.
     template <std::invocable ReadInput>
         requires std::convertible_to<std::invoke_result_t<ReadInput&>, Input>
     void update(Seconds elapsed, ReadInput&& readInput) {
@@ -63,6 +64,11 @@ public:
     /// Ends the session and tells the others why. If the host leaves, the match is over. During an update, it takes
     /// effect when that ends.
     void leave(std::string_view reason = "it quit") { core_.leave(reason); }
+
+    /// On a host, the connection of the guest in this seat. Nothing if there is none, and always on a guest.
+    [[nodiscard]] std::optional<PeerId> peerAt(std::uint32_t seatNumber) const noexcept {
+        return core_.role().peerAt(seatNumber);
+    }
 
     /// Turns a peer away in the next update, and tells it why. Throws InvalidOperation on a guest.
     void drop(PeerId peer, std::string_view reason) { core_.role().drop(peer, reason); }

@@ -31,6 +31,7 @@ public:
 
     /// A new guest's transport, which starts to connect.
     [[nodiscard]] Transport& connect(const Link& link = {}) {
+        detail::requireSensible(link, "SimulatedNetwork::connect");
         End& guest = addEnd(link);
         guest.inbox.push({TransportEvent::Kind::Connected, kHost, Channel::Log, {}}, link);
         ends_.front()->inbox.push({TransportEvent::Kind::Connected, guest.id, Channel::Log, {}}, link);
@@ -39,6 +40,7 @@ public:
 
     /// Changes a guest's link, for what is sent from now on. A loss of 1 cuts it with no word to either side.
     void setLink(const Transport& guest, const Link& link) {
+        detail::requireSensible(link, "SimulatedNetwork::setLink");
         std::size_t id = 1;
         while (id < ends_.size() && ends_[id].get() != &guest) {
             ++id;

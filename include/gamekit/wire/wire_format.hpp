@@ -53,6 +53,13 @@ public:
         return *this;
     }
 
+    /// Makes the ids that it decodes this World's own, so that one which the game already holds names the same entity
+    /// after the restore. Otherwise they are a new World's. The World is not borrowed.
+    WireFormat& setReceiver(const World& world) noexcept {
+        tag_ = tagOf(world);
+        return *this;
+    }
+
     /// The Schema that it was made with.
     [[nodiscard]] const Schema& schema() const {
         requireBorrowed("WireFormat::schema");

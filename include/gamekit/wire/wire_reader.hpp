@@ -37,10 +37,9 @@ public:
     /// A value of `size` bytes, at most 8.
     std::uint64_t fixed(std::size_t size) {
         std::uint64_t value = 0;
-        unsigned shift = 0;
-        for (const std::byte byte : raw(size)) {
-            value |= static_cast<std::uint64_t>(byte) << shift;
-            shift += 8;
+        const std::span<const std::byte> bytes = raw(size);
+        for (std::size_t index = bytes.size(); index != 0; --index) {
+            value = (value << 8) | static_cast<std::uint64_t>(bytes[index - 1]);
         }
         return value;
     }

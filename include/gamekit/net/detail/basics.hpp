@@ -1,16 +1,15 @@
 #pragma once
 
-// All that net/ takes from the library's insides: how to refuse a call and unwind, with exceptions or without.
+// All that net/ takes from the library's insides: how to refuse a call, word a message and unwind.
 
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../../core/errors.hpp"
 #include "../../ecs/world.hpp"
+#include "../../wire/detail/printable.hpp"
 
 #include <cstddef>
 #include <span>
-#include <string>
-#include <string_view>
 #include <vector>
 
 namespace gamekit::net::detail {
@@ -19,6 +18,7 @@ using gamekit::detail::fail;
 using gamekit::detail::FirstError;
 using gamekit::detail::join;
 using gamekit::detail::Pinned;
+using gamekit::detail::printable;
 using gamekit::detail::ScopeExit;
 using gamekit::detail::toText;
 
@@ -34,15 +34,6 @@ inline void require(bool condition, const char* operation, const char* remedy) {
 /// Refuses the workers of an eachParallel.
 inline void requireSerial(const World& world, const char* operation) {
     gamekit::detail::WorldAccess::core(world).storage.guard.requireSerial({operation});
-}
-
-/// Another machine's text, made safe for a log or a terminal.
-inline std::string printable(std::string_view text) {
-    std::string safe{text};
-    for (char& character : safe) {
-        character = static_cast<unsigned char>(character) < ' ' || character == '\x7F' ? '?' : character;
-    }
-    return safe;
 }
 
 } // namespace gamekit::net::detail

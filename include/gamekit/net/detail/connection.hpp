@@ -88,8 +88,8 @@ struct Connection {
     std::uint64_t confirmed = 0;
 
     std::optional<std::uint64_t> desyncedAt; // it waits for a keyframe of this tick
-    bool owesReport = false;
-    std::shared_ptr<const Bytes> keyframe; // being sent
+    std::optional<std::uint64_t> unreported; // the same tick, until it says what differed
+    std::shared_ptr<const Bytes> keyframe;   // being sent
     std::size_t keyframeSent = 0;
     Seconds keyframeBegun{};
 

@@ -15,6 +15,14 @@
 
 namespace gamekit::net::detail {
 
+inline void requireSensible(const Link& link, const char* operation) {
+    const auto within = [](double value, double most) { return value >= 0 && value <= most; };
+    require(within(link.roundTrip.count(), 3600) && within(link.jitter.count(), 3600), operation,
+            "set the link's roundTrip and jitter from zero to an hour");
+    require(within(link.loss, 1) && within(link.duplicates, 1), operation,
+            "set the link's loss and duplicates from 0 to 1");
+}
+
 /// Holds events back as a Link would, while keeping the order that a Transport promises.
 class DelayLine {
 public:

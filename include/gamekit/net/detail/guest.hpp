@@ -54,10 +54,10 @@ public:
         if (timeline_) {
             readInputs(clockTicks);
             accept(timeline_->runTo(goalAfter((std::max)(reached, simulation_.tick()), clockTicks)), kMalformed);
+            sendNews();
             if (options_.endTick && timeline_->confirmed() >= *options_.endTick) {
                 return kMatchOver;
             }
-            sendNews();
         }
         if (host_ && (clockTicks != 0 || clock_.now() >= nextPulse_)) {
             sendPulse(clockTicks);
@@ -66,9 +66,12 @@ public:
         return ending_;
     }
 
-    void retreat() override {
+    void conclude() override {
         if (timeline_) {
             timeline_->retreat();
+            if (const std::optional<std::uint64_t> tick = timeline_->desyncedAt()) {
+                simulation_.report({*tick, std::nullopt, std::nullopt});
+            }
         }
     }
 
@@ -89,6 +92,7 @@ public:
     }
 
     [[nodiscard]] std::optional<std::uint32_t> seat() const noexcept override { return welcome_.seat; }
+    [[nodiscard]] std::optional<PeerId> peerAt(std::uint32_t /*seatNumber*/) const noexcept override { return {}; }
     [[nodiscard]] std::uint64_t confirmedTick() const noexcept override {
         return timeline_ ? timeline_->confirmed() : 0;
     }

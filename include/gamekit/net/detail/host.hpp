@@ -80,7 +80,11 @@ public:
         return isOver() ? std::optional<std::string>{kMatchOver} : std::nullopt;
     }
 
-    void retreat() override {}
+    void conclude() override {
+        for (Connection& connection : reception_.connections()) {
+            reception_.reportUnhealed(connection);
+        }
+    }
 
     void disconnect(std::string_view reason) override {
         sendFrames();
@@ -101,6 +105,10 @@ public:
 
     [[nodiscard]] std::optional<std::uint32_t> seat() const noexcept override {
         return options_.plays ? std::optional{kOwnSeat} : std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<PeerId> peerAt(std::uint32_t seatNumber) const noexcept override {
+        return reception_.peerAt(seatNumber);
     }
 
 private:
@@ -126,16 +134,18 @@ private:
             if (connection.seat) {
                 seating_.makeReady(*connection.seat);
             }
-        } else if (is(Message::Desynced) && connection.stage == Ready && !connection.owesReport) {
-            connection.desyncedAt = in.number(simulation_.tick());
-            connection.owesReport = true;
+        } else if (is(Message::Desynced) && connection.stage == Ready && !connection.unreported) {
+            const std::uint64_t tick = in.number(simulation_.tick());
+            if (in.finish()) {
+                connection.desyncedAt = connection.unreported = tick;
+            }
             if (!connection.heals.spend()) {
                 connection.dismiss("it keeps going out of sync");
             }
-        } else if (is(Message::Healed) && connection.owesReport && !connection.desyncedAt && !connection.keyframe) {
+        } else if (is(Message::Healed) && connection.unreported && !connection.desyncedAt && !connection.keyframe) {
             DesyncReport report = readReport(in, simulation_.world);
             report.peer = connection.peer;
-            connection.owesReport = false;
+            connection.unreported.reset();
             if (in.finish()) {
                 simulation_.report(report);
             }

@@ -38,22 +38,25 @@ public:
         Keyframe keyframe;
         Frame before;
         Frame frame;
-        while (in.left() != 0) {
+        for (ByteView rest = bytes_; !rest.empty(); rest = rest.last(in.left())) {
             const std::uint64_t kind = in.fixed(1);
             const ByteView record = in.block();
-            const std::uint64_t mark = in.fixed(1);
+            const ByteView sealed = rest.first(rest.size() - in.left());
+            const std::uint64_t seal = in.fixed(kSealBytes);
             if (!in.ok()) {
                 break; // the cut
             }
             FileResult result;
-            if (mark == kEndMark && kind == kKeyframeRecord) {
+            if (seal != sealOf(sealed)) {
+                result = FileResult{"it is damaged"};
+            } else if (kind == kKeyframeRecord) {
                 result = simulation.decodeKeyframe(record, keyframe);
                 if (result && !stops_.empty() && (keyframe.tick != endTick() || keyframe.tick == stops_.back().tick)) {
                     result = FileResult{"a keyframe is out of place"};
                 }
                 before.follow(keyframe.before);
                 stops_.push_back({keyframe.tick, record});
-            } else if (mark == kEndMark && kind == kFrameRecord && !stops_.empty()) {
+            } else if (kind == kFrameRecord && !stops_.empty()) {
                 result = simulation.decodeFrame(record, before, frame);
                 std::swap(before, frame);
                 frames_.push_back(record);

@@ -34,6 +34,19 @@ public:
         return found != connections_.end() ? &*found : nullptr;
     }
 
+    [[nodiscard]] std::optional<PeerId> peerAt(std::uint32_t seat) const noexcept {
+        const auto found = std::find_if(connections_.begin(), connections_.end(),
+                                        [&](const Connection& each) { return each.seat == seat && !each.dismissal; });
+        return found != connections_.end() ? std::optional{found->peer} : std::nullopt;
+    }
+
+    /// For a peer that goes before it can say what differed.
+    void reportUnhealed(Connection& connection) const {
+        if (const std::optional<std::uint64_t> tick = std::exchange(connection.unreported, std::nullopt)) {
+            equipment_.simulation.report({*tick, std::nullopt, connection.peer});
+        }
+    }
+
     /// In a full hall the longest wait ends, so that silent connections can't keep others out.
     void open(PeerId peer, Seconds now) {
         const auto isStranger = [](const Connection& each) { return each.stage == Connection::Stage::Stranger; };
@@ -76,6 +89,7 @@ public:
                 continue;
             }
             Connection& gone = connections_[index];
+            reportUnhealed(gone);
             const Departure departure{gone.peer, gone.seat, std::move(*gone.dismissal)};
             if (gone.seat && isOnlyHolder(gone)) {
                 seating_->vacate(*gone.seat, now + equipment_.options.seatHold);

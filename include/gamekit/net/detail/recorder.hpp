@@ -1,16 +1,19 @@
 #pragma once
 
-// A replay is a header and then records, each a kind, counted bytes and an end mark. The first record is a keyframe. A
+// A replay is a header and then records, each a kind, counted bytes and a seal. The first record is a keyframe. A
 // frame follows for each tick, with more keyframes between them for seeking. Nothing is ever rewritten, so a file that
 // is cut anywhere is a shorter replay.
 
+#include "../../math/random.hpp"
 #include "../../state/snapshot.hpp"
+#include "../../wire/wire_reader.hpp"
 #include "../../wire/wire_writer.hpp"
 #include "../options.hpp"
 #include "basics.hpp"
 #include "frame.hpp"
 #include "simulation.hpp"
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <string_view>
@@ -22,8 +25,17 @@ inline constexpr std::string_view kReplayMagic = "gamekit replay";
 inline constexpr std::uint64_t kReplayVersion = 1;
 inline constexpr std::uint64_t kFrameRecord = 1;
 inline constexpr std::uint64_t kKeyframeRecord = 2;
-/// Never zero, so that the zeros which a crash can leave at the end of a file are no part of a record.
-inline constexpr std::uint64_t kEndMark = 0x7E;
+inline constexpr std::size_t kSealBytes = 4;
+
+/// A hash of all the bytes since the seal before. Its last byte is never zero, so that the zeros which a crash can
+/// leave at the end of a file are no part of a record.
+inline std::uint64_t sealOf(ByteView bytes) {
+    std::uint64_t hash = bytes.size();
+    for (WireReader in{bytes}; in.left() != 0;) {
+        hash = math::Random{hash ^ in.fixed(in.left() < 8 ? in.left() : 8)}.next();
+    }
+    return (hash >> 32) | 0x80000000U;
+}
 
 class Recorder {
 public:
@@ -44,6 +56,7 @@ public:
             return;
         }
         bytes_.clear();
+        sealed_ = 0;
         WireWriter out{bytes_};
         if (!begun_) {
             out.text(kReplayMagic);
@@ -72,7 +85,8 @@ private:
     void endRecord(WireWriter& out, std::uint64_t kind) {
         out.number(kind);
         out.block(record_);
-        out.number(kEndMark);
+        out.fixed(sealOf(ByteView{bytes_}.subspan(sealed_)), kSealBytes);
+        sealed_ = bytes_.size();
         record_.clear();
     }
 
@@ -84,6 +98,7 @@ private:
     std::uint64_t nextTick_ = 0;
     bool begun_ = false;
     Bytes bytes_;
+    std::size_t sealed_ = 0; // of `bytes_`
     Bytes record_;
     Snapshot captured_;
 };

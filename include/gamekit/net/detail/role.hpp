@@ -63,13 +63,14 @@ public:
     virtual void receive(const TransportEvent& event) = 0;
     /// Runs ticks and sends. Returns why the session must end, if it must.
     [[nodiscard]] virtual std::optional<std::string> advance() = 0;
-    /// Takes back every tick that is not confirmed.
-    virtual void retreat() = 0;
+    /// Takes back every tick that is not confirmed, and reports what can no longer wait.
+    virtual void conclude() = 0;
     virtual void disconnect(std::string_view reason) = 0;
     virtual void drop(PeerId peer, std::string_view reason) = 0;
 
     [[nodiscard]] virtual SessionState state() const noexcept = 0;
     [[nodiscard]] virtual std::optional<std::uint32_t> seat() const noexcept = 0;
+    [[nodiscard]] virtual std::optional<PeerId> peerAt(std::uint32_t seatNumber) const noexcept = 0;
     [[nodiscard]] virtual std::uint64_t confirmedTick() const noexcept = 0;
     /// How much of the next tick's time has passed, from 0 to 1.
     [[nodiscard]] virtual double phase() const noexcept = 0;

@@ -71,7 +71,7 @@ public:
         require(std::isfinite(elapsed.count()) && elapsed.count() >= 0, "Session::update",
                 "pass the time since the last update, finite and not negative");
         if (endReason_) {
-            return;
+            return linger();
         }
         work([&] {
             role_->pass(elapsed);
@@ -119,7 +119,7 @@ private:
         ScopeExit onException{[this] { abandon("an error"); }};
         job();
         if (ending_) {
-            role_->retreat();
+            role_->conclude();
             simulation.deliverCues(kMaxTick); // what is left was predicted, and will never be confirmed
             role_->disconnect(*ending_);
             endReason_ = std::move(ending_);
@@ -137,6 +137,20 @@ private:
             simulation.stats.bytesReceived += event->bytes.size();
             role_->receive(*event);
         }
+    }
+
+    /// A transport resends a lost goodbye only while it is polled.
+    void linger() {
+        for (int count = 0; count < kMostEventsInAnUpdate; ++count) {
+            const std::optional<TransportEvent> event = transport_.poll();
+            if (!event) {
+                break;
+            }
+            if (event->kind == TransportEvent::Kind::Connected) {
+                outbox_.sayGoodbye(event->peer, transport_.isHost() ? "the match is over" : *endReason_);
+            }
+        }
+        transport_.flush();
     }
 
     /// Tells the others if it can, and leaves the World alone. The reason is short enough to need no allocation.

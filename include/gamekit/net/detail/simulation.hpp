@@ -30,7 +30,7 @@ struct Keyframe {
 class Simulation : Pinned {
 public:
     Simulation(WireFormat format, World& gameWorld, Rules& gameRules)
-        : wire{std::move(format)}, world{gameWorld}, rules{gameRules}, cues{gameWorld} {}
+        : wire{format.setReceiver(gameWorld)}, world{gameWorld}, rules{gameRules}, cues{gameWorld} {}
 
     [[nodiscard]] std::uint64_t tick() const noexcept { return tick_; }
     [[nodiscard]] std::uint64_t checksum() const { return wire.schema().checksum(world); }

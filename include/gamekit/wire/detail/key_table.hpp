@@ -5,6 +5,7 @@
 #include "../../state/detail/schema_data.hpp"
 #include "../wire_reader.hpp"
 #include "../wire_writer.hpp"
+#include "printable.hpp"
 #include "type_fingerprint.hpp"
 
 #include <cstddef>
@@ -18,11 +19,7 @@ namespace gamekit::detail {
 
 /// A name from outside, quoted and safe to print.
 inline std::string quotedSafely(std::string_view name) {
-    std::string text = join({"\"", name.substr(0, 80), "\""});
-    for (char& character : text) {
-        character = static_cast<unsigned char>(character) < ' ' || character == '\x7F' ? '?' : character;
-    }
-    return text;
+    return join({"\"", printable(name.substr(0, 80)), "\""});
 }
 
 /// A Schema's keys in the order of the wire, which is stores before contexts, each by label. Written out, it is the
