@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.21...3.25)
-project(gamekit VERSION 1.0.0 DESCRIPTION "Game objects and an ECS with a fixed order" LANGUAGES CXX)
+
+# The version is written in the header, so that a vendored copy has it too.
+set(version_header "${CMAKE_CURRENT_SOURCE_DIR}/include/gamekit/version.hpp")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${version_header}")
+file(STRINGS "${version_header}" version REGEX "kGamekitVersion{")
+string(REGEX REPLACE ".*{([0-9]+), ([0-9]+), ([0-9]+)}.*" "\\1.\\2.\\3" version "${version}")
+project(gamekit VERSION ${version} DESCRIPTION "Game objects and an ECS with a fixed order" LANGUAGES CXX)
 
 option(GAMEKIT_BUILD_TESTS "Build gamekit's tests" ${PROJECT_IS_TOP_LEVEL})
 option(GAMEKIT_BUILD_EXAMPLES "Build gamekit's examples" ${PROJECT_IS_TOP_LEVEL})

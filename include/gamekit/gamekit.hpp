@@ -46,3 +46,4 @@
 #include "state/schema.hpp"
 #include "state/snapshot.hpp"
 #include "state/sync_test.hpp"
+#include "version.hpp"

@@ -7,6 +7,12 @@ foreach(route IN ITEMS fetch_content find_package vendor)
     set_tests_properties(install_${route} PROPERTIES LABELS standalone)
 endforeach()
 
+add_executable(test_version version.cpp)
+target_link_libraries(test_version PRIVATE gamekit::gamekit)
+gamekit_enable_warnings(test_version)
+add_test(NAME version COMMAND test_version)
+set_tests_properties(version PROPERTIES PASS_REGULAR_EXPRESSION "^${PROJECT_VERSION}[\r\n]+$")
+
 # Every header, in two translation units of one program. The second sees other people's macros first.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/*.hpp")
 add_custom_command(OUTPUT all_headers.hpp outside_headers.hpp
