@@ -1,5 +1,5 @@
 # Each ```cpp block of the manual is a whole program. It must build and succeed, and if a ```text block comes next
-# after the word "prints:", it must print exactly that.
+# after the word "prints:", it must print exactly that. The tutorial's blocks make up one project instead.
 
 # Sets `inside` to the text between the first `opening` and the end of its block, and `rest` to what follows.
 function(gamekit_take_block text opening inside rest)
@@ -21,6 +21,13 @@ function(gamekit_write_if_changed path content)
     file(COPY_FILE "${path}.new" "${path}" ONLY_IF_DIFFERENT)
 endfunction()
 
+function(gamekit_add_output_test name program expected)
+    set(path "${CMAKE_CURRENT_BINARY_DIR}/${name}.expected")
+    gamekit_write_if_changed("${path}" "${expected}")
+    add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${program}>" "-DEXPECTED=${path}"
+        -P "${PROJECT_SOURCE_DIR}/cmake/compare_output.cmake")
+endfunction()
+
 # A block gets a precompiled header only if it includes that header itself, so a missing include still fails.
 foreach(header IN ITEMS gamekit json)
     gamekit_add_precompiled_header(docs_header_${header} <gamekit/${header}.hpp>)
@@ -29,6 +36,12 @@ endforeach()
 
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+
+add_test(NAME docs_links COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/links.cmake")
+
+include(tutorial.cmake)
+list(FILTER pages EXCLUDE REGEX "/tutorial\\.md$")
 
 foreach(page IN LISTS pages)
     cmake_path(GET page STEM stem)
@@ -61,9 +74,7 @@ foreach(page IN LISTS pages)
 
         if(text MATCHES "^[^`]*prints:\n+```text\n")
             gamekit_take_block("${text}" "```text\n" expected text)
-            gamekit_write_if_changed("${stem_path}.expected" "${expected}")
-            add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${name}>"
-                "-DEXPECTED=${stem_path}.expected" -P "${PROJECT_SOURCE_DIR}/cmake/compare_output.cmake")
+            gamekit_add_output_test(${name} ${name} "${expected}")
         else()
             add_test(NAME ${name} COMMAND ${name})
         endif()

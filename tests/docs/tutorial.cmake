@@ -1,0 +1,47 @@
+# Follows the tutorial: appends each block to the file that its first line names, and builds that project.
+
+gamekit_find(SDL2)
+gamekit_find(ENET)
+gamekit_find(nlohmann_json)
+if(NOT (SDL2_FOUND AND ENET_FOUND AND nlohmann_json_FOUND)
+        OR NOT EXISTS /usr/share/doc/libimgui-dev/examples/backends/imgui_impl_sdl.cpp)
+    message(STATUS "gamekit: the packages that the tutorial names are not installed, so it is left out")
+    return()
+endif()
+
+file(READ "${PROJECT_SOURCE_DIR}/docs/tutorial.md" text)
+string(REPLACE "\r\n" "\n" text "${text}")
+gamekit_take_block("${text}" "```text\n" expected unused)
+
+set(names "")
+while(text MATCHES "(```(cpp|cmake)\n)([^\n]*)")
+    set(opening "${CMAKE_MATCH_1}")
+    if(NOT CMAKE_MATCH_3 MATCHES "^(//|#) ([A-Za-z]+\\.[a-z]+)$")
+        message(FATAL_ERROR "Each block of docs/tutorial.md must start with a comment that names its file")
+    endif()
+    set(name ${CMAKE_MATCH_2})
+    gamekit_take_block("${text}" "${opening}" block text)
+    string(APPEND contents_of_${name} "${block}")
+    list(APPEND names ${name})
+endwhile()
+
+set(folder "${CMAKE_CURRENT_BINARY_DIR}/tutorial")
+foreach(name IN LISTS names)
+    gamekit_write_if_changed("${folder}/${name}" "${contents_of_${name}}")
+endforeach()
+gamekit_write_if_changed("${folder}/gamekit/CMakeLists.txt" "# Stands for the reader's clone: this build has gamekit.\n")
+add_subdirectory("${folder}" "${folder}/build")
+
+gamekit_enable_warnings(check)
+gamekit_add_output_test(docs_tutorial_check check "${expected}")
+
+add_library(docs_closing_window STATIC closing_window.cpp)
+target_link_libraries(docs_closing_window PRIVATE SDL2::SDL2)
+foreach(program IN ITEMS solo online)
+    gamekit_enable_warnings(${program})
+    target_compile_definitions(${program} PRIVATE SDL_PollEvent=closeAfterSomeFrames)
+    target_link_libraries(${program} PRIVATE docs_closing_window)
+endforeach()
+add_test(NAME docs_tutorial_windows COMMAND "${CMAKE_COMMAND}" "-DSOLO=$<TARGET_FILE:solo>"
+    "-DONLINE=$<TARGET_FILE:online>" -P "${CMAKE_CURRENT_SOURCE_DIR}/play_tutorial.cmake" WORKING_DIRECTORY "${folder}")
+set_tests_properties(docs_tutorial_windows PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=dummy)
