@@ -2,8 +2,9 @@
 
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/unwind.hpp"
+#include "../commands/command_batch.hpp"
+#include "../storage/storage.hpp"
 #include "../storage/workers.hpp"
-#include "../world_core.hpp"
 #include "runners.hpp"
 #include "visitor_habits.hpp"
 
@@ -27,9 +28,10 @@ class ParallelRun final : Workers {
 public:
     /// `work(part)` visits a part. It must outlive this.
     template <class Work>
-    ParallelRun(WorldCore& world, std::size_t partCount, const Work& work)
-        : ParallelRun{world, partCount, &work,
-                      [](const void* typed, std::size_t part) { (*static_cast<const Work*>(typed))(part); }} {}
+    ParallelRun(Storage& storage, CommandBatch& pending, VisitorHabits& habits, std::size_t partCount, const Work& work)
+        : ParallelRun{storage, pending,
+                      habits,  partCount,
+                      &work,   [](const void* typed, std::size_t part) { (*static_cast<const Work*>(typed))(part); }} {}
 
     ~ParallelRun() {
         storage_->guard.setWorkers(nullptr);
@@ -94,10 +96,10 @@ private:
         bool hasTurn = false;
     };
 
-    GAMEKIT_DETAIL_NOINLINE ParallelRun(WorldCore& world, std::size_t partCount, const void* work, PartFunction visit)
-        : storage_{&world.storage}, pending_{&world.commands.pending()}, work_{work}, visit_{visit},
-          knownHabit_{&world.visitorHabits.of(visit)}, partCount_{partCount}, firstFailed_{partCount},
-          habit_{*knownHabit_} {
+    GAMEKIT_DETAIL_NOINLINE ParallelRun(Storage& storage, CommandBatch& pending, VisitorHabits& habits,
+                                        std::size_t partCount, const void* work, PartFunction visit)
+        : storage_{&storage}, pending_{&pending}, work_{work}, visit_{visit}, knownHabit_{&habits.of(visit)},
+          partCount_{partCount}, firstFailed_{partCount}, habit_{*knownHabit_} {
         for (std::size_t part = 0; part < partCount; ++part) {
             parts_[part].lane = &pending_->lane(part);
         }

@@ -111,13 +111,11 @@ public:
             });
             return;
         }
-        for (BlockCursor at{selection_.all()}; selection_.nextWords(at);) {
-            for (; at.occupied != 0; at.occupied &= at.occupied - 1) {
-                const std::uint32_t word = (at.block * kBlockWords) + lowestBit(at.occupied);
-                if (!visitWordTopDown(order, word, visitor,
-                                      Term<Terms>::slotsAround(stores_[Nth], storage(), word * kWordSize)...)) {
-                    return;
-                }
+        for (BlockCursor at{selection_.all()}; selection_.nextWords(at, Heads::Apart);) {
+            const std::uint32_t index = (at.block * kBlockSize) + (lowestBit(at.occupied) * kWordSize);
+            if (!visitPageTopDown(order, at, storage().hierarchy.linksAround(index), visitor,
+                                  Term<Terms>::slotsAround(stores_[Nth], storage(), index)...)) {
+                return;
             }
         }
     }
@@ -133,8 +131,7 @@ private:
         static_assert(firstArgumentOf<Visitor>() != FirstArgument::Unknown,
                       "write the visitor as [](A&, B&), [](EntityId, A&, B&) or [](Entity&, A&, B&): a reference for "
                       "each key in order, then a pointer for each optional, parent or target key. A const World gives "
-                      "const values, and "
-                      "no Entity&");
+                      "const values, and no Entity&");
     }
 
     template <bool Parallel, class Visitor>
@@ -159,22 +156,38 @@ private:
     }
 
     template <class Visitor>
-    GAMEKIT_DETAIL_INLINE bool visitWordTopDown(TopDownOrder& order, std::uint32_t word, Visitor& visitor,
-                                                const typename Term<Terms>::Slots... pages) const {
-        const Links* const links = storage().hierarchy.linksAround(word * kWordSize);
-        for (Word due = order.enterWord(word, selection_.conditions().word(word)); due != 0;) {
-            const std::uint32_t index = (word * kWordSize) + lowestBit(due);
-            const std::size_t slot = index % kBlockSize;
-            due &= due - 1;
-            if (links != nullptr && !order.isClear(index, links[slot].parent)) [[unlikely]] {
-                Word rest = due; // so that only this path needs it in memory
-                if (!visitAncestors(order, index, rest, visitor)) {
+    GAMEKIT_DETAIL_INLINE bool visitPageTopDown(TopDownOrder& order, const BlockCursor& at, const Links* links,
+                                                Visitor& visitor, const typename Term<Terms>::Slots... pages) const {
+        const std::uint32_t first = at.block * kBlockSize;
+        for (Word words = at.occupied; words != 0; words &= words - 1) {
+            const std::uint32_t word = (at.block * kBlockWords) + lowestBit(words);
+            const std::size_t start = word % kBlockWords * kWordSize;
+            Word due = order.enterWord(word, selection_.conditions().word(word));
+            if (due == kFullWord) { // a plain loop, for as long as no parent is late
+                std::size_t slot = start;
+                for (; slot < start + kWordSize &&
+                       order.isClearAmongMatches(first + static_cast<std::uint32_t>(slot), links[slot].parent);
+                     ++slot) {
+                    if (!call<false>(visitor, first + static_cast<std::uint32_t>(slot), pages[slot]...)) {
+                        return false;
+                    }
+                }
+                due = slot < start + kWordSize ? kFullWord << (slot - start) : 0;
+            }
+            while (due != 0) {
+                const std::size_t slot = start + lowestBit(due);
+                const std::uint32_t index = first + static_cast<std::uint32_t>(slot);
+                due &= due - 1;
+                if (!order.isClear(index, links[slot].parent)) [[unlikely]] {
+                    Word rest = due; // so that only this path needs it in memory
+                    if (!visitAncestors(order, index, rest, visitor)) {
+                        return false;
+                    }
+                    due = rest;
+                }
+                if (!call<false>(visitor, index, pages[slot]...)) {
                     return false;
                 }
-                due = rest;
-            }
-            if (!call<false>(visitor, index, pages[slot]...)) {
-                return false;
             }
         }
         return true;

@@ -3,6 +3,7 @@
 #include "../../../core/entity_id.hpp"
 #include "../../visit.hpp"
 #include "../storage/storage.hpp"
+#include "values_near.hpp"
 
 #include <cstdint>
 #include <type_traits>
@@ -55,22 +56,18 @@ struct Term<Optional<T>> {
 
     struct Slots {
         GAMEKIT_DETAIL_INLINE T* operator[](std::size_t slot) const {
-            return at(stores, *storage, first + static_cast<std::uint32_t>(slot));
+            return values.find(first + static_cast<std::uint32_t>(slot));
         }
-        TermStores stores;
-        const Storage* storage;
+        ValuesNear<T> values;
         std::uint32_t first;
     };
 
     static Slots slotsAround(TermStores stores, const Storage& storage, std::uint32_t index) noexcept {
-        return {stores, &storage, index / kBlockSize * kBlockSize};
+        return {{*stores.values, storage, index}, index / kBlockSize * kBlockSize};
     }
 
     GAMEKIT_DETAIL_INLINE static T* at(TermStores stores, const Storage& storage, std::uint32_t index) {
-        if (stores.values->isPaged()) {
-            return stores.values->column().has(index) ? stores.values->column().pagedAt<T>(index) : nullptr;
-        }
-        return static_cast<T*>(stores.values->find(storage.ids().idAt(index)));
+        return findValue<T>(*stores.values, storage, index);
     }
 
     static T* address(T* argument) noexcept { return argument; }
@@ -84,21 +81,19 @@ struct Term<OfParent<T>> {
     static constexpr bool kOwn = false;
 
     struct Slots {
-        GAMEKIT_DETAIL_INLINE const T* operator[](std::size_t slot) const {
-            const std::uint32_t parent = links != nullptr ? links[slot].parent : StoredIndex{};
-            return parent != kNoIndex ? Term<Optional<const T>>::at(stores, *storage, parent) : nullptr;
-        }
-        TermStores stores;
-        const Storage* storage;
+        GAMEKIT_DETAIL_INLINE const T* operator[](std::size_t slot) const { return values.find(links[slot].parent); }
+        ValuesNear<const T> values;
         const Links* links;
     };
 
-    static Slots slotsAround(TermStores stores, const Storage& storage, std::uint32_t index) noexcept {
-        return {stores, &storage, storage.hierarchy.linksAround(index)};
+    GAMEKIT_DETAIL_INLINE static Slots slotsAround(TermStores stores, const Storage& storage,
+                                                   std::uint32_t index) noexcept {
+        return {{*stores.values, storage, index}, storage.hierarchy.linksAround(index)};
     }
 
     static const T* at(TermStores stores, const Storage& storage, std::uint32_t index) {
-        return slotsAround(stores, storage, index)[index % kBlockSize];
+        const std::uint32_t parent = storage.hierarchy.parentOf(index);
+        return parent != kNoIndex ? findValue<const T>(*stores.values, storage, parent) : nullptr;
     }
 };
 
@@ -126,7 +121,7 @@ struct Term<OfTarget<T>> {
         const Column& targets = stores.relation->column();
         const EntityId target = targets.has(index) ? *targets.pagedAt<EntityId>(index) : EntityId{};
         // An observer of a spawn or a restore may come upon a target that is yet to be dropped.
-        return storage.ids().isAlive(target) ? Term<Optional<const T>>::at(stores, storage, target.index()) : nullptr;
+        return storage.ids().isAlive(target) ? findValue<const T>(*stores.values, storage, target.index()) : nullptr;
     }
 };
 

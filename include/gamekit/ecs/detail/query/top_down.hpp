@@ -29,6 +29,7 @@ public:
           buffers_{shared_ != nullptr ? &shared.buffers : &own_} {
         ScopeExit undo{[this] { giveBack(); }};
         buffers_->reached.assign(storage.ids().indexCount() / kWordSize, 0);
+        reached_ = buffers_->reached.data();
         undo.dismiss();
     }
 
@@ -36,15 +37,25 @@ public:
 
     /// Of the matches of the next word, those that have not been visited early.
     [[nodiscard]] GAMEKIT_DETAIL_INLINE Word enterWord(std::uint32_t number, Word matches) noexcept {
-        Word& reached = buffers_->reached[number];
+        Word& reached = reached_[number];
         const Word due = matches & ~reached;
         reached |= matches;
+        unbrokenFrom_ = matches == kFullWord && number == nextWord_
+                            ? unbrokenFrom_
+                            : (number + (matches == kFullWord ? 0 : 1)) * kWordSize;
+        nextWord_ = number + 1;
         return due;
+    }
+
+    /// The same for a member of a word in which all match. It is quicker.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isClearAmongMatches(std::uint32_t index,
+                                                                 std::uint32_t parent) const noexcept {
+        return (parent < index && parent >= unbrokenFrom_) || isClear(index, parent);
     }
 
     /// True if nobody above the member can still be due.
     [[nodiscard]] GAMEKIT_DETAIL_INLINE bool isClear(std::uint32_t index, std::uint32_t parent) const noexcept {
-        return parent == kNoIndex || (parent < index && (buffers_->reached[parent / kWordSize] & bitOf(parent)) != 0);
+        return parent < index ? ((reached_[parent / kWordSize] >> (parent % kWordSize)) & 1U) != 0 : parent == kNoIndex;
     }
 
     /// The ancestors that have not had their turn, nearest first. It takes them out of `due`, the rest of this word.
@@ -74,6 +85,9 @@ private:
     TopDownScratch* shared_;
     TopDownScratch::Buffers own_;
     TopDownScratch::Buffers* buffers_;
+    Word* reached_ = nullptr;
+    std::uint32_t unbrokenFrom_ = 0; // every index matches, from here to the next word
+    std::uint32_t nextWord_ = 0;
 };
 
 } // namespace gamekit::detail

@@ -30,6 +30,9 @@ struct Links {
     StoredIndex previous; // the first child's is the last child
 };
 
+/// What a missing page reads as.
+inline constexpr Links kNoLinks[kBlockSize] = {};
+
 /// Reads and walks a hierarchy, live or captured. `Source` has `linksOf(index)`.
 template <class Source>
 class HierarchyReader {
@@ -123,11 +126,12 @@ public:
         return links_.valueOrZero(index);
     }
 
-    /// The links by slot of the piece of a page that has this index, or null if it has none.
+    /// The links by slot of the piece of a page that has this index.
     [[nodiscard]] GAMEKIT_DETAIL_HOT const Links* linksAround(std::uint32_t index) const noexcept {
         const PageTable& table = links_.pages();
-        return index / kBlockSize < table.blockCount() ? valuesAt<Links>(table[index / kBlockSize].pieceOf(index))
-                                                       : nullptr;
+        std::byte* const piece =
+            index / kBlockSize < table.blockCount() ? table[index / kBlockSize].pieceOf(index) : nullptr;
+        return piece != nullptr ? valuesAt<Links>(piece) : kNoLinks;
     }
 
     /// How many members have a parent.
