@@ -2,6 +2,8 @@
 
 #include <gamekit/ecs/detail/validate.hpp>
 
+#include <random>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -208,6 +210,51 @@ TEST_CASE("a query gives the parent's value, and eachTopDown visits parents firs
     f.world.query(HEALTH).parent(HEALTH).eachTopDown(addUp);
     CHECK(order == Ids{f.root, f.leaf, f.b});
     CHECK(f.world.getRequired(f.leaf, HEALTH) == 4301);
+}
+
+TEST_CASE("eachTopDown keeps its order across blocks, with late parents, holes and members that don't match") {
+    const unsigned disturbed = GENERATE(0U, 1U, 20U, 500U); // in a thousand
+    Scene s;
+    std::mt19937 random{disturbed};
+    Ids ids;
+    for (int number = 0; number < 3500; ++number) {
+        ids.push_back(s.world.spawn(with(HEALTH, number)));
+    }
+    // Each member hangs from an earlier one of `ids`, which a swap takes out of id order.
+    for (EntityId& id : ids) {
+        if (random() % 1000 < disturbed) {
+            std::swap(id, ids[random() % ids.size()]);
+        }
+    }
+    for (std::size_t place = 1; place < ids.size(); ++place) {
+        if (const bool isLeaf = place % 7 == 0; isLeaf && random() % 1000 < disturbed) {
+            s.world.disposeEntity(ids[place]);
+        } else if (const std::size_t above = place - 1 - (random() % place % 200); above % 7 != 0) {
+            s.world.reparent(ids[place], ids[above]);
+            if (random() % 1000 < disturbed) {
+                s.world.removeComponent(ids[place], HEALTH);
+            }
+        }
+    }
+
+    Ids expected;
+    std::set<EntityId> reached;
+    s.world.query(HEALTH).each([&](EntityId id, int&) {
+        const auto end = std::ssize(expected);
+        for (; s.world.isAlive(id) && reached.insert(id).second; id = s.world.parentOf(id)) {
+            if (s.world.has(id, HEALTH)) {
+                expected.insert(expected.begin() + end, id);
+            }
+        }
+    });
+    Ids order;
+    bool foundParents = true;
+    s.world.query(HEALTH).parent(HEALTH).eachTopDown([&](EntityId id, int&, const int* above) {
+        order.push_back(id);
+        foundParents = foundParents && above == s.world.get(s.world.parentOf(id), HEALTH);
+    });
+    CHECK(order == expected);
+    CHECK(foundParents);
 }
 
 TEST_CASE("a deep chain needs no stack") {

@@ -1,9 +1,12 @@
+#include "mirror.hpp"
 #include "player.hpp"
 #include "support/map_store.hpp"
 
 #include <gamekit/ecs/detail/validate.hpp>
 #include <gamekit/gamekit.hpp>
+#include <gamekit/wire.hpp>
 
+#include <map>
 #include <span>
 #include <thread>
 
@@ -47,6 +50,8 @@ public:
                 registerStore(*world, key);
             }
         }
+        mirrors_.erase(number);
+        mirrors_.emplace(number, *world);
         return world;
     }
 
@@ -56,7 +61,13 @@ public:
 
     [[nodiscard]] bool isDense(unsigned key) const { return kindOf(key) != support::StoreKind::Custom; }
 
-    void capture(const World& world, Snapshot& snapshot) const { schema_.capture(world, snapshot); }
+    void capture(const World& world, Snapshot& snapshot) {
+        schema_.capture(world, snapshot);
+        if (!survivesTheWire(world, snapshot)) {
+            wireFault_ = "a World that was sent over the wire differs";
+        }
+    }
+
     void restore(World& world, const Snapshot& snapshot) const { schema_.restore(world, snapshot); }
     [[nodiscard]] std::uint64_t checksum(const World& world) const { return schema_.checksum(world); }
 
@@ -99,7 +110,10 @@ public:
         return hash;
     }
 
-    static std::string validate(const World& world) { return gamekit::detail::validate(world); }
+    /// Trackers are polled only when `thorough`, so that changes pile up between polls.
+    std::string validate(const World& world, unsigned number, bool thorough) {
+        return gamekit::detail::validate(world) + wireFault_ + (thorough ? mirrors_.at(number).fault(world) : "");
+    }
 
     static void queryParents(World& world, const ParentQueryForm& form,
                              const std::function<void(Id, int, const int*)>& visit) {
@@ -146,6 +160,19 @@ public:
     }
 
 private:
+    [[nodiscard]] bool survivesTheWire(const World& world, const Snapshot& snapshot) const {
+        const gamekit::WireFormat wire{schema_};
+        const std::vector<std::byte> bytes = wire.encode(snapshot);
+        Snapshot received;
+        wire.decode(bytes, received);
+        World remote;
+        schema_.registerStores(remote);
+        schema_.restore(remote, received);
+        schema_.capture(remote, received);
+        return gamekit::detail::validate(remote).empty() && schema_.checksum(remote) == schema_.checksum(world) &&
+               wire.encode(received) == bytes;
+    }
+
     [[nodiscard]] support::StoreKind kindOf(unsigned key) const {
         return static_cast<support::StoreKind>(storeKinds_[key]);
     }
@@ -196,6 +223,8 @@ private:
     std::array<unsigned, STORES> storeKinds_;
     support::MapStoreFactory factory_;
     gamekit::Schema schema_;
+    std::map<unsigned, Mirrors> mirrors_;
+    std::string wireFault_;
 };
 
 } // namespace

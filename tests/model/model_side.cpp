@@ -75,7 +75,7 @@ public:
         return hash;
     }
 
-    static std::string validate(const World& /*world*/) { return {}; }
+    static std::string validate(const World& /*world*/, unsigned /*number*/, bool /*thorough*/) { return {}; }
 
     static void queryParents(World& world, const ParentQueryForm& form,
                              const std::function<void(Id, int, const int*)>& visit) {

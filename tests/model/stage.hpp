@@ -56,7 +56,7 @@ public:
         attempt(step.operation);
         note("destructorErrors", std::exchange(destructorErrors, 0));
         for (unsigned number = 0; number < WORLDS; ++number) {
-            if (faults_[number] = Side::validate(*worlds[number]); !faults_[number].empty()) {
+            if (faults_[number] = side.validate(*worlds[number], number, step.audited); !faults_[number].empty()) {
                 note(faults_[number], number);
             }
         }
