@@ -108,6 +108,42 @@ TEST_CASE("a target's going unrelates or disposes its sources, once each, even r
     CHECK(!world.targetOf(archer, AIMS_AT));
 }
 
+TEST_CASE("a loop over childrenOf goes on when a cascade takes the next child too") {
+    Party p;
+    World& world = p.world;
+    const EntityId boot = world.spawn();
+    const EntityId hat = world.spawn();
+    for (const EntityId child : {boot, p.sword, p.gem, hat, p.orc}) {
+        world.reparent(child, p.hero);
+    }
+    world.relate(p.gem, OWNED_BY, p.sword);
+    if (GENERATE(false, true)) {
+        world.relate(boot, OWNED_BY, p.sword);
+    }
+    Ids seen;
+    for (const EntityId child : world.childrenOf(p.hero)) {
+        seen.push_back(child);
+        if (child == p.sword) {
+            world.disposeEntity(child);
+        }
+    }
+    CHECK(seen == Ids{boot, p.sword, hat, p.orc});
+}
+
+TEST_CASE("a destructor may settle in the middle of a cascade") {
+    struct Tidy : Entity {
+        explicit Tidy(World& owner) : world{&owner} {}
+        ~Tidy() override { world->settle(); }
+        World* world;
+    };
+    Party p;
+    const EntityId bag = p.world.adoptEntity(makeEntity<Tidy>(p.world));
+    p.world.relate(bag, OWNED_BY, p.hero);
+    p.world.relate(p.gem, OWNED_BY, bag);
+    p.world.disposeEntity(p.hero);
+    CHECK(idsOf(p.world.query(HEALTH)) == Ids{p.orc, p.sword});
+}
+
 TEST_CASE("the preflight predicts a cascade") {
     Party p;
     World& world = p.world;

@@ -76,6 +76,34 @@ TEST_CASE("a returning tree is whole and dressed before any of it activates, als
     CHECK(g.log.take() == "tank:attach gun:attach tank:activate gun:activate");
 }
 
+TEST_CASE("active roots that had a parent are reparented one by one, after the values are back") {
+    Game g;
+    const EntityId hero = g.world.spawn();
+    const Ids items{g.world.spawn(with(MASS, 1)), g.world.spawn(with(MASS, 2)), g.world.spawn(with(MASS, 3))};
+    for (const EntityId item : items) {
+        g.world.reparent(item, hero);
+    }
+    g.world.setActive(items[2], false);
+    const bool objects = GENERATE(true, false);
+    if (objects) {
+        g.world.resolve(items[0])->addComponent(RECORDER, g.log, "a");
+        g.world.resolve(items[2])->addComponent(RECORDER, g.log, "c");
+    }
+    g.capture();
+    for (const EntityId item : {items[2], items[0]}) {
+        g.world.unparent(item);
+        g.world.setActive(item, true);
+    }
+    g.world.put(hero, MASS, 9);
+    bool activeMeanwhile = false;
+    const ScopedSubscription removed{
+        g.world.onRemoved(MASS, [&](EntityId, int&) { activeMeanwhile = g.world.isActive(items[0]); })};
+    g.restore();
+    CHECK(activeMeanwhile);
+    CHECK(g.log.take() == (objects ? "a:deactivate a:attach a:activate c:deactivate c:attach" : ""));
+    CHECK(Ids(g.world.childrenOf(hero).begin(), g.world.childrenOf(hero).end()) == items);
+}
+
 TEST_CASE("an unowned child keeps its place among members that return or move back") {
     Game g;
     const EntityPtr ship = g.world.createEntity();

@@ -170,8 +170,8 @@ public:
     /// The member's parent, until its id is released. Null for a root, and for an id that is not alive.
     [[nodiscard]] EntityId parentOf(MemberRef member) const noexcept { return core_.trees.parentOf(find(member)); }
 
-    /// The members directly below this one, in sibling order, as a range of EntityId. A loop may move or dispose its
-    /// current child. Empty for an id that is not alive.
+    /// The members directly below this one, in sibling order, as a range of EntityId. A loop may move or dispose any
+    /// of them. Empty for an id that is not alive.
     [[nodiscard]] detail::ChildIds childrenOf(MemberRef member) const noexcept { return {storage(), find(member)}; }
 
     /// Makes a member the last child of another, as Entity::reparent does. Throws InvalidOperation for a cycle.

@@ -163,9 +163,6 @@ private:
                 member->destroy(true, errors);
             }
         }
-        for (const Id id : movers) {
-            world.resolve(id)->rest(errors);
-        }
         for (unsigned key = 0; key < values_.size(); ++key) {
             for (const auto& entry : members) {
                 if (world.values[key].contains(entry.first) && !values_[key].contains(entry.first)) {
@@ -175,7 +172,15 @@ private:
         }
     }
 
-    /// Runs no callbacks. Returning trees and dressed members stay inactive for now.
+    void link(World& world, Id id) const {
+        world.resolve(id)->linkAt(*world.resolve(records_.at(id).parent), records_.at(id).place);
+    }
+
+    [[nodiscard]] bool wasWithin(Id id, Id top) const {
+        return id == top || (id != Id{} && wasWithin(records_.at(id).parent, top));
+    }
+
+    /// Runs no callbacks. Returning trees and dressed members stay inactive for now, and active roots stay roots.
     std::set<Id> bringBackMembers(World& world) const {
         world.ids = ids_;
         world.saveIds = saveIds_;
@@ -193,7 +198,11 @@ private:
             world.resolve(id)->order = record.order;
         }
         for (const Id id : nested_) {
-            world.resolve(id)->linkAt(*world.resolve(records_.at(id).parent), records_.at(id).place);
+            if (Entity& member = *world.resolve(id); member.parent() == nullptr && member.state() == State::Active) {
+                member.order = nextOrder_ + id.index();
+            } else {
+                link(world, id);
+            }
         }
         world.nextOrder = nextOrder_;
         return returning;
@@ -224,14 +233,19 @@ private:
             member.awaitsAttach = movers.contains(id) && record.parent != Id{};
         }
         for (const auto& [id, record] : records_) {
-            if (record.switchedOff || (!record.active && record.parent == Id{})) {
+            if (record.parent == Id{} ? !record.active : record.switchedOff && world.resolve(id)->parent() != nullptr) {
                 world.resolve(id)->flip(false, errors);
             }
         }
         for (const Id id : nested_) {
             if (Entity& mover = *world.resolve(id); std::exchange(mover.awaitsAttach, false)) {
-                const bool waits = std::any_of(returning.begin(), returning.end(),
-                                               [&](Id other) { return world.resolve(other)->isWithin(mover); });
+                if (mover.parent() == nullptr) {
+                    mover.rest(errors);
+                    link(world, id);
+                    mover.switchedOff = records_.at(id).switchedOff;
+                }
+                const bool waits =
+                    std::any_of(returning.begin(), returning.end(), [&](Id other) { return wasWithin(other, id); });
                 mover.enter(mover.parent()->state() == State::Active && !waits, errors);
             }
         }

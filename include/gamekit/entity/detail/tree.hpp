@@ -7,7 +7,7 @@
 namespace gamekit::detail {
 
 /// Whether a walk goes below those that are not active.
-enum class Descend : bool { Always, IfActive };
+enum class Descend : bool { Everywhere, IfActive };
 
 /// The links of a tree that may mix members and unowned objects, and walks over them that use no stack. Runs no users'
 /// code of its own.
@@ -116,7 +116,7 @@ public:
 
     /// The exact reverse of a parents-first walk. The visitor may unlink and free what it is given.
     template <class Visitor>
-    static void childrenFirst(Spot top, Visitor visit, Descend descend = Descend::Always) {
+    static void childrenFirst(Spot top, Visitor visit, Descend descend = Descend::Everywhere) {
         const bool mixed = top.world() != nullptr;
         for (Spot at = mixed ? lastDescendant(top, descend) : lastUnownedBelow(*top.object(), descend); at;) {
             const Spot following = at == top ? Spot{}
@@ -141,7 +141,7 @@ private:
     static E& lastUnownedBelow(E& top, Descend descend) noexcept {
         E* at = &top;
         while (nodeOf(*at).firstUnowned != nullptr &&
-               (descend == Descend::Always || at->state() == EntityState::Active)) {
+               (descend == Descend::Everywhere || at->state() == EntityState::Active)) {
             at = nodeOf(*nodeOf(*at).firstUnowned).previousUnowned;
         }
         return *at;
@@ -167,7 +167,7 @@ private:
 
     GAMEKIT_DETAIL_NOINLINE static Spot lastDescendant(Spot at, Descend descend) noexcept {
         for (Spot last;
-             (last = Order::last(at)) && (descend == Descend::Always || at.state() == EntityState::Active);) {
+             (last = Order::last(at)) && (descend == Descend::Everywhere || at.state() == EntityState::Active);) {
             at = last;
         }
         return at;

@@ -26,6 +26,9 @@ public:
     explicit CommandBuffer(Members& members) noexcept
         : members_{&members}, storage_{&members.storage}, disposals_{members} {}
 
+    [[nodiscard]] bool hasBatch() const noexcept { return pending_ && !pending_->commands.empty(); }
+
+    /// False also while the rest of a cascade waits.
     [[nodiscard]] bool isEmpty() const {
         storage_->guard.awaitTurn();
         return !hasBatch() && storage_->relations.withCondemned() == nullptr;
@@ -248,8 +251,6 @@ public:
 
 private:
     static constexpr unsigned kMaxKeptRounds = 64;
-
-    [[nodiscard]] bool hasBatch() const noexcept { return pending_ && !pending_->commands.empty(); }
 
     GAMEKIT_DETAIL_HOT SpawnPlan& planFor(KeyList keys) {
         const Workers::TableLock lock{storage_->guard.workers()};

@@ -16,7 +16,7 @@ GAMEKIT_DETAIL_NOINLINE inline void settle(CommandBuffer& commands) {
         if (const std::string conflict = commands.flush(kOperation); !conflict.empty()) {
             fail<BatchConflict>({kOperation}, conflict.c_str());
         }
-        if (commands.isEmpty()) {
+        if (!commands.hasBatch()) {
             return;
         }
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "../../../core/detail/fail.hpp"
 #include "../../../core/entity_id.hpp"
 #include "../storage/storage.hpp"
 
@@ -9,8 +8,8 @@
 
 namespace gamekit::detail {
 
-/// The members below one member, in sibling order. It borrows the World. As with Entity::children, a loop may move or
-/// dispose the child that it was given, and ends with the child that was last when it began.
+/// The members below one member, in sibling order. It borrows the World. A loop may move or dispose any of them, and
+/// visits those who were there when it began and still are.
 class ChildIds {
 public:
     class Iterator {
@@ -31,22 +30,19 @@ public:
         EntityId operator*() const noexcept { return current_; }
         bool operator==(const Iterator& other) const noexcept { return current_ == other.current_; }
 
-        Iterator& operator++() {
+        Iterator& operator++() noexcept {
+            kept_ = hasStayed(current_) ? current_ : kept_;
             if (!following_ || !storage_->ids().isAlive(parent_)) {
                 moveTo(kNoIndex);
             } else if (hasStayed(following_)) [[likely]] {
                 moveTo(following_.index());
-            } else if (hasStayed(current_)) {
-                moveTo(storage_->hierarchy.nextOf(current_.index()));
             } else {
-                fail<InvalidOperation>({"World::childrenOf", nullptr, parent_},
-                                       "both the current child and the next one left during the loop; defer the "
-                                       "changes, or copy the ids first");
+                moveTo(search());
             }
             return *this;
         }
 
-        Iterator operator++(int) {
+        Iterator operator++(int) noexcept {
             const Iterator before = *this;
             ++*this;
             return before;
@@ -62,8 +58,19 @@ public:
                    isListed(child.index());
         }
 
+        /// The first child after the current one's place.
+        [[nodiscard]] std::uint32_t search() const noexcept {
+            const Hierarchy& hierarchy = storage_->hierarchy;
+            std::uint32_t index = hasStayed(kept_) ? kept_.index() : hierarchy.firstChildOf(parent_.index());
+            while (index != kNoIndex && storage_->records[index].place <= currentPlace_) {
+                index = hierarchy.nextOf(index);
+            }
+            return index;
+        }
+
         void moveTo(std::uint32_t index) noexcept {
             current_ = isListed(index) ? storage_->ids().idAt(index) : EntityId{};
+            currentPlace_ = current_ ? storage_->records[index].place : 0;
             following_ = current_ ? storage_->idOrNull(storage_->hierarchy.nextOf(index)) : EntityId{};
             following_ = following_ && isListed(following_.index()) ? following_ : EntityId{};
         }
@@ -72,6 +79,8 @@ public:
         EntityId parent_;
         EntityId current_;
         EntityId following_;
+        EntityId kept_; // the last child that its visit left in place
+        std::uint64_t currentPlace_ = 0;
         std::uint64_t lastPlace_ = 0;
     };
 
@@ -82,7 +91,7 @@ public:
     [[nodiscard]] bool empty() const noexcept { return begin() == end(); }
 
     /// It counts them.
-    [[nodiscard]] std::size_t size() const {
+    [[nodiscard]] std::size_t size() const noexcept {
         std::size_t count = 0;
         for (Iterator child = begin(); child != end(); ++child) {
             ++count;

@@ -39,7 +39,7 @@ public:
     T* moveIn(T& source) {
         T* const value = ::new (static_cast<void*>(allocate<T>())) T(std::move(source));
         if constexpr (!std::is_trivially_destructible_v<T>) {
-            own(value, &destroyAt<T>);
+            own(value, &destroyValue<T>);
         }
         return value;
     }
@@ -68,7 +68,7 @@ public:
     }
 
     void clear() noexcept {
-        for (const Owned& owned : owned_) {
+        for (const Destructible& owned : owned_) {
             if (owned.value != nullptr) {
                 owned.destroy(owned.value);
             }
@@ -79,7 +79,7 @@ public:
     }
 
 private:
-    struct Owned {
+    struct Destructible {
         void* value;
         void (*destroy)(void*) noexcept;
     };
@@ -113,7 +113,7 @@ private:
     std::byte* end_ = nullptr;
     std::size_t openChunks_ = 0;
     Vector<Chunk> chunks_;
-    Vector<Owned> owned_;
+    Vector<Destructible> owned_;
 };
 
 } // namespace gamekit::detail

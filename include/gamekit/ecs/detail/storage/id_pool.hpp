@@ -196,7 +196,7 @@ public:
         state_.blocks.reserve(other.blocks.size());
         state_.firstGenerations.reserve(other.firstGenerations.size());
         knowShape(shapeCount - 1);
-        for (Shape& shape : shapes_) {
+        for (ShapeBlocks& shape : shapes_) {
             shape.open.growTo((other.blocks.size() / kWordSize) + 1);
         }
     }
@@ -204,7 +204,7 @@ public:
     /// Becomes a copy of `other`, whose stamps leave out the blocks' tails. Its shape `n` is `shapeMap[n]` here, or `n`
     /// if the map is empty.
     void adopt(const IdState& other, const Vector<std::uint32_t>& shapeMap) noexcept {
-        for (Shape& shape : shapes_) {
+        for (ShapeBlocks& shape : shapes_) {
             for (; shape.lowestOpen != kNoBlock; close(shape.lowestOpen)) {
             }
             shape.firstBlock = kNoBlock;
@@ -242,7 +242,7 @@ public:
     }
 
 private:
-    struct Shape {
+    struct ShapeBlocks {
         Vector<Word> open; // a bit for each of its blocks that has a free slot
         std::uint32_t lowestOpen = kNoBlock;
         std::uint32_t firstBlock = kNoBlock;
@@ -323,13 +323,13 @@ private:
     }
 
     GAMEKIT_DETAIL_NOINLINE void open(std::uint32_t block) noexcept {
-        Shape& shape = shapes_[state_.blocks[block].shape];
+        ShapeBlocks& shape = shapes_[state_.blocks[block].shape];
         shape.open[block / kWordSize] |= bitOf(block);
         shape.lowestOpen = block < shape.lowestOpen ? block : shape.lowestOpen;
     }
 
     GAMEKIT_DETAIL_NOINLINE void close(std::uint32_t block) noexcept {
-        Shape& shape = shapes_[state_.blocks[block].shape];
+        ShapeBlocks& shape = shapes_[state_.blocks[block].shape];
         shape.open[block / kWordSize] &= ~bitOf(block);
         if (shape.lowestOpen != block) {
             return;
@@ -395,7 +395,7 @@ private:
     }
 
     IdState state_;
-    Vector<Shape> shapes_;
+    Vector<ShapeBlocks> shapes_;
     Vector<std::uint32_t> roomierStamps_; // capacity for publishBlocks, which must not fail
 };
 

@@ -2,6 +2,7 @@
 
 #include "../../../core/detail/compiler.hpp"
 #include "../../../core/detail/large_values.hpp"
+#include "../../../reflect/detail/scratch.hpp"
 
 #include <cstddef>
 #include <cstring>
@@ -43,13 +44,8 @@ void moveConstructAt(void* place, void* source) {
 }
 
 template <class T>
-void destroyAt(void* value) noexcept {
-    static_cast<T*>(value)->~T();
-}
-
-template <class T>
 inline constexpr ValueType kValueType{sizeof(T),           alignof(T),          PlainData<T>,
-                                      &moveConstructAt<T>, moveAssignerOf<T>(), &destroyAt<T>};
+                                      &moveConstructAt<T>, moveAssignerOf<T>(), &destroyValue<T>};
 
 /// memcpy, without the call for the sizes that components usually have.
 GAMEKIT_DETAIL_HOT void copyValueBytes(std::byte* to, const void* source, std::size_t size) noexcept {

@@ -15,7 +15,8 @@ namespace gamekit::detail {
 /// Takes the trees of a World through a restore, with the hooks that this makes due. The links themselves are copied
 /// as data; this sees to it that nobody has a parent to lose by then, and that objects and activity follow.
 ///
-/// A *mover* is a survivor whose parent changes. `prepare` may fail, and changes nothing that can be seen.
+/// A *mover* is a survivor whose parent changes. One that is an active root stays so until its turn to be attached, and
+/// then gets the hooks of a reparent. `prepare` may fail, and changes nothing that can be seen.
 class TreeRestorer {
 public:
     void prepare(WorldCore& world, const SnapshotData& snapshot, Source source, const Turnover& turnover) {
@@ -55,8 +56,6 @@ public:
                 world_->disposal.disposeUnguarded(ids.idAt(index), errors);
             }
         });
-        // A root that is to have a parent leaves as it would for a reparent.
-        movers_.each([&](std::uint32_t index) { Lifecycle::deactivate(spotAt(index), errors); });
     }
 
     /// Follows the links that have just been copied. Returning trees start out inactive. Runs no users' code.
@@ -73,19 +72,17 @@ public:
         for (const std::uint32_t index : dressed_) {
             assumeInactive(index);
         }
+        movers_.each([&](std::uint32_t index) {
+            if (Storage& storage = world_->storage; storage.activity.isActive(index)) {
+                storage.hierarchy.unlink(index);
+                storage.records.place(index,
+                                      storage.records.counters().nextRootPlace + index); // after the lasting roots
+            }
+        });
         for (const std::uint32_t index : dressed_) {
             errors.run([&] { world_->objects.obtain(index); });
         }
-        movers_.each([&](std::uint32_t index) {
-            Entity* const object = world_->objects.objectAt(index);
-            if (const std::uint32_t parent = parentNow(index); object != nullptr && parent != kNoIndex) {
-                // This allocates only if a hook has asked for the mover's object since `prepare`.
-                errors.run([&] { Tree::mirrorParent(*object, &world_->objects.obtain(parent)); });
-                if (object->parent() == nullptr) {
-                    world_->storage.unlink(index);
-                }
-            }
-        });
+        movers_.each([&](std::uint32_t index) { mirrorParent(index, errors); });
     }
 
     /// Deactivates what was inactive, and then attaches the movers. One with nobody returning below it activates too.
@@ -98,12 +95,16 @@ public:
             const Activity::Bits now = world_->storage.activity.word(number);
             eachBitOf((then.inactive & ~now.inactive) | (then.switchedOff & ~now.switchedOff), number,
                       [&](std::uint32_t index) {
-                          if (parentNow(index) == kNoIndex || (then.switchedOff & bitOf(index)) != 0) {
+                          if (parentThen(index) == kNoIndex ||
+                              ((then.switchedOff & bitOf(index)) != 0 && parentNow(index) != kNoIndex)) {
                               Lifecycle::setActive(spotAt(index), false, errors);
                           }
                       });
         });
         for (const std::uint32_t index : ordered_) {
+            if (movers_.test(index) && world_->storage.activity.isActive(index)) {
+                linkRoot(index, errors);
+            }
             if (const std::uint32_t parent = parentNow(index); movers_.test(index) && parent != kNoIndex) {
                 const bool activating = world_->storage.activity.isActive(parent) && !waiting_.test(index);
                 Lifecycle::enter(spotAt(index), activating, errors,
@@ -216,7 +217,9 @@ private:
 
     /// Lists the nested movers and the nested members to dress, tree by tree and parents first.
     void findOrder() {
-        if (dressed_.empty() && !world_->objects.mayHaveAny()) { // no hook can tell the order
+        bool ordered = !dressed_.empty() || world_->objects.mayHaveAny();
+        movers_.each([&](std::uint32_t index) { ordered = ordered || parentNow(index) == kNoIndex; });
+        if (!ordered) { // no hook can tell the order, and no root has to find its siblings
             movers_.each([this](std::uint32_t index) { ordered_.push_back(index); });
             return;
         }
@@ -254,6 +257,35 @@ private:
                 Lifecycle::assumeSwitch(spotAt(index), false);
             }
         });
+    }
+
+    void mirrorParent(std::uint32_t mover, FirstError& errors) {
+        Entity* const object = world_->objects.objectAt(mover);
+        if (const std::uint32_t parent = parentNow(mover); object != nullptr && parent != kNoIndex) {
+            // This allocates only if a hook has asked for the mover's object since `prepare`.
+            errors.run([&] { Tree::mirrorParent(*object, &world_->objects.obtain(parent)); });
+            if (object->parent() == nullptr) {
+                world_->storage.unlink(mover);
+            }
+        }
+    }
+
+    /// Deactivates a mover that is an active root, and puts it among its siblings. Those before it are there by now.
+    void linkRoot(std::uint32_t mover, FirstError& errors) {
+        Lifecycle::deactivate(spotAt(mover), errors);
+        Storage& storage = world_->storage;
+        const std::uint32_t parent = parentThen(mover);
+        std::uint32_t previous = snapshot_->hierarchy.previousOf(mover);
+        while (previous != kNoIndex && parentNow(previous) != parent) { // unless memory ran out
+            previous = snapshot_->hierarchy.previousOf(previous);
+        }
+        storage.hierarchy.link(mover, parent,
+                               previous != kNoIndex ? storage.hierarchy.nextOf(previous)
+                                                    : storage.hierarchy.firstChildOf(parent));
+        storage.records.place(mover, snapshot_->records[mover].place);
+        mirrorParent(mover, errors);
+        const bool off = (snapshot_->activity.word(mover / kWordSize).switchedOff & bitOf(mover)) != 0;
+        Lifecycle::assumeSwitch(spotAt(mover), off && parentNow(mover) != kNoIndex);
     }
 
     void assumeInactive(std::uint32_t index) const noexcept {
