@@ -17,6 +17,8 @@ template <class T>
 class DenseStore;
 template <class... Terms>
 class Query;
+template <class T>
+class ChangeTracker;
 
 class Definitions;
 class Entity;

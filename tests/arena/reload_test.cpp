@@ -67,4 +67,26 @@ TEST_CASE("a mistake in the arena's reloaded definitions leaves the match and it
     CHECK(game.stepBack());
 }
 
+TEST_CASE("a misspelt shape, enemy, drop or wave is refused by a reload and at the start, not when its turn comes") {
+    const std::array<std::string, 3> slips[] = {
+        {R"("shape": "gear")", R"("shape": "gaer")",
+         R"(citadel.components.look.shape: unknown name "gaer"; did you mean "gear"?)"},
+        {R"("enemy": "citadel")", R"("enemy": "citadle")", R"(needs a definition named "citadle")"},
+        {R"("drops": "repair kit")", R"("drops": "repairkit")", R"(needs a definition named "repairkit")"},
+        {R"("next": "swarm")", R"("next": "Swarm")", R"(needs a definition named "Swarm")"},
+        {R"("first wave": {)", R"("wave one": {)", R"(needs a definition named "first wave")"},
+    };
+    for (const auto& [right, wrong, complaint] : slips) {
+        EditedFile file;
+        Game game{file.path, /*testSync*/ false};
+        game.step({});
+        const std::uint64_t before = game.checksum();
+        file.edit(right, wrong);
+
+        CHECK_THAT(game.reload().message(), ContainsSubstring(complaint));
+        CHECK(game.checksum() == before);
+        CHECK_THROWS_AS(Game(file.path, /*testSync*/ false), LoadError);
+    }
+}
+
 } // namespace reload_test

@@ -156,6 +156,25 @@ TEST_CASE("a live update leaves references as they are") {
     CHECK(live.world.getRequired(id, CARGO).wide == 1);
 }
 
+TEST_CASE("a reload can't drop the definition of a live member, which no save could then hold") {
+    Live live;
+    live.update(gunOf(1) + tankOf({"{}"}));
+    const EntityId tank = live.make("tank");
+    const std::string renamed = gunOf(2) + R"(, "panzer": {})";
+
+    CHECK_THAT(support::messageOf<LoadError>([&] { live.update(renamed); }),
+               ContainsSubstring(R"(units.json: no file defines "tank" any more, but entity 0v1 is one)"));
+    CHECK(live.hulls(tank) + live.hulls(live.make("gun")) == "-(gun:1)gun:1");
+    CHECK_FALSE(live.definitions.contains("panzer"));
+
+    live.world.disposeEntity(tank);
+    Definitions others;
+    others.define("stranger");
+    others.instantiate(live.world, "stranger");
+    live.update(renamed);
+    CHECK_FALSE(live.definitions.contains("tank"));
+}
+
 TEST_CASE("several Worlds are updated together or not at all") {
     Live live;
     Game other;

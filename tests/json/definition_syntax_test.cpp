@@ -12,6 +12,20 @@ struct NoDefault {
     explicit NoDefault(int /*unused*/) {}
 };
 
+struct Table {
+    int seats = 0;
+    std::vector<std::minstd_rand> cups;
+};
+
+} // namespace definition_syntax_test
+
+template <>
+inline constexpr auto gamekit::fields<definition_syntax_test::Table> = std::tuple{
+    field("seats", &definition_syntax_test::Table::seats), field("cups", &definition_syntax_test::Table::cups)};
+
+namespace definition_syntax_test {
+
+constexpr ComponentKey<Table> TABLE{"table"};
 constexpr ComponentKey<std::minstd_rand> DICE{"dice"};
 constexpr ComponentKey<NoDefault> UNMADE{"unmade"};
 constexpr ComponentKey<std::vector<NoDefault>> UNMADE_LIST{"unmadeList"};
@@ -85,7 +99,7 @@ TEST_CASE("a definition file may name its JSON Schema") {
 
 TEST_CASE("only the keys that a definition file names need to be readable") {
     Studio studio;
-    studio.schema.add(DICE).add(UNMADE).add(UNMADE_LIST).add(SECOND_POS);
+    studio.schema.add(DICE).add(TABLE).add(UNMADE).add(UNMADE_LIST).add(SECOND_POS);
     studio.world.registerStore(DICE);
     studio.definitions.define("gambler").set(DICE, std::minstd_rand{7});
     studio.accept(R"("x": {"extends": "gambler", "components": {"hull": {"hp": 3}}})");
@@ -94,6 +108,7 @@ TEST_CASE("only the keys that a definition file names need to be readable") {
     CHECK((studio.world.getRequired(id, DICE) == std::minstd_rand{7}));
 
     const std::pair<std::string, const char*> named[] = {{"dice", "specialise gamekit::fields"},
+                                                         {"table", "the type of the field cups,"},
                                                          {"unmade", "give it a default constructor"},
                                                          {"unmadeList", "give it a default constructor"},
                                                          {"pos", "two keys of the Schema have this label"}};

@@ -5,6 +5,7 @@
 #include "events.hpp"
 #include "state.hpp"
 
+#include <array>
 #include <tuple>
 
 template <>
@@ -14,6 +15,14 @@ inline constexpr auto gamekit::fields<arena::Pose> =
 template <>
 inline constexpr auto gamekit::fields<arena::Body> =
     std::tuple{field("now", &arena::Body::now), field("before", &arena::Body::before)};
+
+template <>
+inline constexpr auto gamekit::enumNames<arena::Shape> =
+    std::array{enumName("ship", arena::Shape::Ship),       enumName("dart", arena::Shape::Dart),
+               enumName("turret", arena::Shape::Turret),   enumName("diamond", arena::Shape::Diamond),
+               enumName("hexagon", arena::Shape::Hexagon), enumName("cross", arena::Shape::Cross),
+               enumName("star", arena::Shape::Star),       enumName("gear", arena::Shape::Gear),
+               enumName("ring", arena::Shape::Ring)};
 
 template <>
 inline constexpr auto gamekit::fields<arena::Look> = std::tuple{

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "damage.hpp"
+#include "definition_check.hpp"
 #include "events.hpp"
 #include "flash.hpp"
 #include "guns.hpp"
@@ -60,9 +61,12 @@ public:
     virtual void onRestored() {}
 
 protected:
-    explicit Simulation(const std::string& definitionsPath) {
+    explicit Simulation(const std::string& definitionsPath) : definitionsPath_{definitionsPath} {
         schema_.registerStores(world_);
-        files_.add(definitionsPath).load(definitions_, schema_);
+        files_.add(definitionsPath);
+        if (const FileResult loaded = reloadDefinitions(); !loaded) {
+            throw LoadError{loaded.message()};
+        }
         definitions_.edit("craft").dress(flashWhenHit);
         routeHits(world_);
         world_.setContext(INPUTS, {});
@@ -72,7 +76,11 @@ protected:
     virtual ~Simulation() = default;
 
     [[nodiscard]] Definitions& definitions() { return definitions_; }
-    [[nodiscard]] FileResult reloadDefinitions() { return files_.tryLoad(definitions_, schema_, {&world_}); }
+
+    [[nodiscard]] FileResult reloadDefinitions() {
+        const FileResult checked = checkDefinitions(definitionsPath_, schema_, world_);
+        return checked ? files_.tryLoad(definitions_, schema_, {&world_}) : checked;
+    }
 
     EntityId launchShip(Vec place) {
         return definitions_.instantiate(world_, "player", with(BODY, bodyAt(place, -TURN / 4)));
@@ -81,6 +89,7 @@ protected:
 private:
     Schema schema_ = makeSchema();
     Definitions definitions_;
+    std::string definitionsPath_;
     DefinitionFiles files_;
     World world_;
     PhaseSchedule schedule_ = makeSchedule(definitions_);

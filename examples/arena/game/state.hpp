@@ -32,8 +32,10 @@ struct Body {
     Pose before;
 };
 
+enum class Shape : std::uint8_t { Ship, Dart, Turret, Diamond, Hexagon, Cross, Star, Gear, Ring };
+
 struct Look {
-    std::string shape;
+    Shape shape = Shape::Ring;
     float radius = 10;
     Color color{255, 255, 255};
 };

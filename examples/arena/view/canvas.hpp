@@ -12,7 +12,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -142,7 +141,7 @@ private:
         const float halo = std::max(1 - (length(point) / 7), 0.0F);
         return std::clamp(3.2F - length(point), 0.0F, 1.0F) + (0.8F * halo * halo);
     });
-    std::map<std::pair<std::string, float>, Texture> sprites_;
+    std::map<std::pair<Shape, float>, Texture> sprites_;
     std::vector<SDL_FRect> inked_;
 };
 

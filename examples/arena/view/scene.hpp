@@ -55,7 +55,7 @@ inline void drawScene(Canvas& canvas, World& world, float weight) {
         const Pose pose = poseOf(body, weight);
         canvas.dot(pose.at, 7, WHITE); // the only part that bullets can hit
         if (pilot.shieldTicks > 0) {
-            canvas.shape({"ring", 32}, pose,
+            canvas.shape({Shape::Ring, 32}, pose,
                          blend(Color{}, CYAN, std::min(static_cast<float>(pilot.shieldTicks) / 90, 0.7F)));
         }
     });

@@ -2,15 +2,11 @@
 
 // The game's pictures, computed when they are first needed.
 
-#include "../game/vec.hpp"
+#include "../game/state.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <stdexcept>
-#include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
 namespace arena {
@@ -36,26 +32,27 @@ inline Outline mirrored(Outline outline) {
     return outline;
 }
 
-inline Outline outlineOf(std::string_view shape) {
-    const std::vector<std::pair<std::string_view, Outline>> shapes{
-        {"ship", mirrored({{1, 0}, {0, 0.34F}, {-0.7F, 0.72F}, {-0.6F, 0.26F}, {-0.35F, 0}})},
-        {"dart", mirrored({{1, 0}, {-0.7F, 0.7F}, {-0.3F, 0}})},
-        {"turret", mirrored({{1, 0}, {0, 0.55F}, {-0.6F, 0}})},
-        {"diamond", roundOutline(4, {1, 0.75F})},
-        {"hexagon", roundOutline(6, {1})},
-        {"cross", roundOutline(12, {0.5F, 1, 1})},
-        {"star", roundOutline(10, {1, 0.5F})},
-        {"gear", roundOutline(32, {1, 1, 0.82F, 0.82F})},
-        {"ring", roundOutline(32, {1})},
-    };
-    std::string known;
-    for (const auto& [name, outline] : shapes) {
-        if (name == shape) {
-            return outline;
-        }
-        known.append(" ").append(name);
+inline Outline outlineOf(Shape shape) {
+    switch (shape) {
+    case Shape::Ship:
+        return mirrored({{1, 0}, {0, 0.34F}, {-0.7F, 0.72F}, {-0.6F, 0.26F}, {-0.35F, 0}});
+    case Shape::Dart:
+        return mirrored({{1, 0}, {-0.7F, 0.7F}, {-0.3F, 0}});
+    case Shape::Turret:
+        return mirrored({{1, 0}, {0, 0.55F}, {-0.6F, 0}});
+    case Shape::Diamond:
+        return roundOutline(4, {1, 0.75F});
+    case Shape::Hexagon:
+        return roundOutline(6, {1});
+    case Shape::Cross:
+        return roundOutline(12, {0.5F, 1, 1});
+    case Shape::Star:
+        return roundOutline(10, {1, 0.5F});
+    case Shape::Gear:
+        return roundOutline(32, {1, 1, 0.82F, 0.82F});
+    default:
+        return roundOutline(32, {1});
     }
-    throw std::runtime_error{"no shape is named \"" + std::string{shape} + "\"; choose from:" + known};
 }
 
 /// How far a glow reaches beyond its shape, in pixels.

@@ -41,7 +41,7 @@ public:
 
     /// Reads all that is listed into `definitions`, in place of what an earlier `load` put there. What code has added
     /// with Definitions::edit stays. In the `live` Worlds, members take the new value of each field that still has the
-    /// old one. Throws LoadError, and changes nothing, if a file is wrong.
+    /// old one. Throws LoadError, and changes nothing, if a file is wrong or drops a definition that is in use.
     void load(Definitions& definitions, const Schema& schema, const std::vector<World*>& live = {}) {
         detail::raiseUnless<LoadError>(tryLoad(definitions, schema, live));
     }
@@ -60,7 +60,9 @@ public:
             if (world == nullptr) {
                 detail::fail<InvalidOperation>({detail::LiveUpdate::kOperation}, "a live World is null; leave it out");
             }
-            update.plan(*world);
+            if (FileResult result = refusal(update.plan(*world)); !result) {
+                return result;
+            }
         }
         draft.commit();
         update.apply();
@@ -76,7 +78,6 @@ private:
 
     FileResult read(detail::Draft& draft, const detail::SchemaData& schema) const {
         detail::DefinitionsReader reader{draft.next()};
-        std::string names;
         for (const auto& [name, source] : sources_) {
             std::string text;
             FileResult result = source.onDisk ? detail::readFile(source.path, MAX_FILE_BYTES, text) : FileResult{};
@@ -84,16 +85,22 @@ private:
             if (!result) {
                 return result;
             }
-            names += detail::join({names.empty() ? "" : ", ", name});
         }
-        if (FileResult result = reader.finish(schema); !result) {
-            return result;
+        const FileResult result = reader.finish(schema);
+        return result ? refusal(draft.keepEdits()) : result;
+    }
+
+    /// Blames the files as a whole, unless there is no cause.
+    FileResult refusal(const std::string& cause) const {
+        if (cause.empty()) {
+            return {};
         }
-        const std::string broken = draft.keepEdits();
-        return broken.empty()
-                   ? FileResult{}
-                   : FileResult{detail::join(
-                         {names.empty() ? detail::LiveUpdate::kOperation : detail::clipped(names, 400), ": ", broken})};
+        std::string names;
+        for (const auto& entry : sources_) {
+            names += detail::join({names.empty() ? "" : ", ", entry.first});
+        }
+        return FileResult{
+            detail::join({names.empty() ? detail::LiveUpdate::kOperation : detail::clipped(names, 400), ": ", cause})};
     }
 
     std::map<std::string, Source> sources_;

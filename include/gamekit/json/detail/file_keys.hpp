@@ -12,6 +12,26 @@
 
 namespace gamekit::detail {
 
+inline constexpr const char* kTwinLabels =
+    "two keys of the Schema have this label, and a file knows keys by label; rename one";
+inline constexpr const char* kNoDefaultValue = "files are read over default values, and the key's type or an element "
+                                               "or alternative inside it has none; give it a default constructor";
+
+inline bool hasDefaults(const TypeDescription& type) {
+    return type.construct != nullptr && partsHaveDefaults(type);
+}
+
+/// Refuses a label that is none of the `known` components'.
+inline bool refuseComponent(DocumentReader& document, const SchemaData& schema, std::string_view label,
+                            const std::vector<std::string_view>& known) {
+    for (const KeyBase* ignored : schema.ignored) {
+        if (ignored->label() == label) {
+            return document.refuse({"the Schema ignores ", inQuotes(label), "; remove it here, or add it there"});
+        }
+    }
+    return document.refuseUnknown("component", label, known);
+}
+
 /// A Schema's components or its contexts, as a file knows them: by label, and in the order of their labels.
 class FileKeys {
 public:
@@ -21,7 +41,9 @@ public:
     FileKeys(const char* operation, const SchemaData& schema, Kind kind) : schema_{&schema}, kind_{kind} {
         for (const SchemaEntry& entry : schema.entries) {
             if (entry.isContext() == (kind == Kind::Contexts)) {
-                requireLoadable(operation, entry);
+                if (!hasDefaults(entry.requireDescription(operation))) {
+                    fail<InvalidOperation>({operation, entry.key}, kNoDefaultValue);
+                }
                 entries_.push_back(&entry);
             }
         }
@@ -29,8 +51,7 @@ public:
                   [](const SchemaEntry* a, const SchemaEntry* b) { return a->key->label() < b->key->label(); });
         for (const SchemaEntry* entry : entries_) {
             if (!labels_.empty() && labels_.back() == entry->key->label()) {
-                fail<DuplicateRegistration>({operation, entry->key}, "two keys of the Schema have this label, and a "
-                                                                     "file knows keys by label; rename one");
+                fail<DuplicateRegistration>({operation, entry->key}, kTwinLabels);
             }
             labels_.push_back(entry->key->label());
         }
@@ -49,7 +70,8 @@ public:
                 key =
                     static_cast<std::size_t>(std::lower_bound(labels_.begin(), labels_.end(), label) - labels_.begin());
                 if (key == labels_.size() || labels_[key] != label) {
-                    return refuseLabel(document, label);
+                    return kind_ == Kind::Contexts ? document.refuseUnknown("context", label, labels_)
+                                                   : refuseComponent(document, *schema_, label, labels_);
                 }
             }
             return read(key++, value);
@@ -57,27 +79,6 @@ public:
     }
 
 private:
-    static void requireLoadable(const char* operation, const SchemaEntry& entry) {
-        const TypeDescription& type = entry.requireDescription(operation);
-        if (type.construct == nullptr || !partsHaveDefaults(type)) {
-            fail<InvalidOperation>({operation, entry.key},
-                                   "files are read over default values, and the key's type or an element or "
-                                   "alternative inside it has none; give it a default constructor");
-        }
-    }
-
-    bool refuseLabel(DocumentReader& document, std::string_view label) const {
-        if (kind_ == Kind::Contexts) {
-            return document.refuseUnknown("context", label, labels_);
-        }
-        for (const KeyBase* ignored : schema_->ignored) {
-            if (ignored->label() == label) {
-                return document.refuse({"the Schema ignores ", inQuotes(label), "; remove it here, or add it there"});
-            }
-        }
-        return document.refuseUnknown("component", label, labels_);
-    }
-
     const SchemaData* schema_;
     Kind kind_;
     std::vector<const SchemaEntry*> entries_;

@@ -65,7 +65,7 @@ private:
     [[nodiscard]] bool isAnyWord(std::initializer_list<std::string_view> words) const {
         bool found = false;
         for (const std::string_view word : words) {
-            found = found || (word.size() == culprit_.in(text_).size() && editDistance(word, culprit_.in(text_)) == 0);
+            found = found || sameButForCase(word, culprit_.in(text_));
         }
         return found;
     }
@@ -87,6 +87,11 @@ private:
 
     [[nodiscard]] std::string_view stringHint() const {
         if (says("U+000A") || says("U+000D")) {
+            const std::string_view line = text_.substr(culprit_.start, offset_ - culprit_.start);
+            if (const std::size_t quote = line.find('"', 1);
+                quote != std::string_view::npos && line.find('"', quote + 1) == std::string_view::npos) {
+                return R"(The backslash keeps this quote from closing the text; write a backslash as \\)";
+            }
             return R"(A closing quote is missing on this line, unless you meant a line break: write that as \n)";
         }
         if (says("after backslash") || says("must be followed by 4 hex digits")) {
@@ -141,6 +146,9 @@ private:
         if (isAnyWord({"true", "false", "null"})) {
             return "Write true, false and null in lower case";
         }
+        if (isAnyWord({"yes", "no"})) {
+            return "Write true or false, or put text in quotes";
+        }
         if (isAnyWord({"none", "nil", "undefined"})) {
             return "Write null for no value";
         }
@@ -155,7 +163,14 @@ private:
         const bool afterComma = previous_.in(text_) == ",";
         if (says("unexpected number") && afterComma && previous_.end == culprit_.start &&
             isDigit(text_[previous_.start - 1])) {
-            return "Write a decimal point, not a comma: 0.5";
+            const bool mayBeThousands = culprit_.kind == Kind::Real || (isDigit(byteAt(text_, culprit_.start + 2)) &&
+                                                                        isDigit(text_[culprit_.start + 1]) &&
+                                                                        !isDigit(byteAt(text_, culprit_.start + 3)));
+            return mayBeThousands ? "A number can't have a comma: write 1250 or 1.25"
+                                  : "Write a decimal point, not a comma: 0.5";
+        }
+        if (previous_.kind == Kind::Integer && says("unexpected number") && says("; expected '}'")) {
+            return "A number can't have a space in it";
         }
         if (afterComma && startsWithAny({"}", "]"})) {
             return "Remove the comma after the last item";

@@ -57,12 +57,18 @@ inline std::string inQuotes(std::string_view text) {
     return out;
 }
 
+constexpr char lowerCase(char letter) noexcept {
+    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+inline bool sameButForCase(std::string_view a, std::string_view b) noexcept {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [](char x, char y) { return lowerCase(x) == lowerCase(y); });
+}
+
 /// The insertions, deletions, substitutions and swaps that turn one name into another, ignoring ASCII case.
 inline std::size_t editDistance(std::string_view a, std::string_view b) {
-    const auto same = [&](std::size_t inA, std::size_t inB) {
-        const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
-        return lower(a[inA - 1]) == lower(b[inB - 1]);
-    };
+    const auto same = [&](std::size_t inA, std::size_t inB) { return lowerCase(a[inA - 1]) == lowerCase(b[inB - 1]); };
     const std::size_t width = b.size() + 1;
     std::vector<std::size_t> rows(3 * width);
     const auto cost = [&](std::size_t i, std::size_t j) -> std::size_t& { return rows[(i % 3 * width) + j]; };

@@ -105,11 +105,6 @@ private:
         return names;
     }
 
-    static bool sameButForCase(std::string_view a, std::string_view b) noexcept {
-        const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
-        return std::equal(a.begin(), a.end(), b.begin(), b.end(), [&](char x, char y) { return lower(x) == lower(y); });
-    }
-
     bool readEnumName(std::string_view name, const TypeDescription& type, void* value) {
         const NamedNumber* match = nullptr;
         const NamedNumber* rival = nullptr;
@@ -147,10 +142,8 @@ private:
             writeAs(value, node.isTrue());
             return document_->expect(node.isBoolean(), node, "true or false");
         }
-        const bool isSigned = type.kind == ValueKind::Signed;
-        const std::uint64_t highest = UINT64_MAX >> (64 - (8 * type.size) + (isSigned ? 1U : 0U));
         std::uint64_t bits = 0;
-        if (!document_->readWhole(node, isSigned ? -static_cast<std::int64_t>(highest) - 1 : 0, highest, bits)) {
+        if (!document_->readWhole(node, lowestInteger(type), highestInteger(type), bits)) {
             return false;
         }
         writeInteger(type, value, bits);
@@ -158,7 +151,6 @@ private:
     }
 
     bool readReal(const Json& node, const TypeDescription& type, void* value) {
-        constexpr double roundsToInfiniteFloat = 0x1.ffffffp127;
         const std::string_view word = node.isString() ? node.text() : std::string_view{};
         double number = 0;
         if (node.isNumber()) {
@@ -172,7 +164,7 @@ private:
         }
         if (type.kind == ValueKind::Double) {
             writeAs(value, number);
-        } else if (node.isNumber() && std::isfinite(number) && std::fabs(number) >= roundsToInfiniteFloat) {
+        } else if (node.isNumber() && std::isfinite(number) && std::fabs(number) >= kRoundsToInfiniteFloat) {
             return document_->refuse(
                 {DocumentReader::summary(node), " is out of range; a float holds -3.4e38 to 3.4e38"});
         } else {
@@ -299,14 +291,11 @@ private:
     template <class Fill>
     static Added addEntry(const TypeDescription& type, void* container, Fill fill) {
         bool filled = false;
-        auto attempt = [&](void* key, void* value) {
+        const auto attempt = [&](void* key, void* value) {
             filled = fill(key, value);
             return filled;
         };
-        const FillEntry call = [](void* context, void* key, void* value) {
-            return (*static_cast<decltype(attempt)*>(context))(key, value);
-        };
-        if (type.add(container, call, &attempt)) {
+        if (type.addEntry(container, attempt)) {
             return Added::Yes;
         }
         return filled ? Added::KeyTaken : Added::Refused;

@@ -25,7 +25,11 @@ public:
     Encoded(const TypeDescription& coded, const void* value, ToOverwrite /*unused*/) : codec_{coded.codec} {
         void* const place = place_.reserve(type().size, type().alignment);
         const bool replacedWhole = isScalar(type().kind) || type().kind == ValueKind::String || type().clear != nullptr;
-        replacedWhole&& type().construct != nullptr ? type().construct(place) : codec_ -> encode(place, value);
+        if (replacedWhole && type().construct != nullptr) {
+            type().construct(place);
+        } else {
+            codec_->encode(place, value);
+        }
         place_.own(codec_->destroy);
     }
 

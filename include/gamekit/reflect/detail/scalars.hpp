@@ -32,6 +32,15 @@ inline std::uint64_t readInteger(const TypeDescription& type, const void* value)
     return (bits ^ sign) - sign;
 }
 
+/// The greatest value of an integer type.
+inline std::uint64_t highestInteger(const TypeDescription& type) noexcept {
+    return ~std::uint64_t{0} >> (64 - (8 * type.size) + (type.kind == ValueKind::Signed ? 1U : 0U));
+}
+
+inline std::int64_t lowestInteger(const TypeDescription& type) noexcept {
+    return type.kind == ValueKind::Signed ? static_cast<std::int64_t>(~highestInteger(type)) : 0;
+}
+
 inline void writeInteger(const TypeDescription& type, void* value, std::uint64_t bits) noexcept {
     switch (type.size) {
     case 1:
@@ -50,6 +59,7 @@ constexpr std::uint64_t foldNans(std::uint64_t bits, std::uint64_t infinity, std
     return (bits & ~sign) > infinity ? sign - 1 : bits;
 }
 
+inline constexpr double kRoundsToInfiniteFloat = 0x1.ffffffp127;
 inline constexpr std::uint64_t kFloatSign = 0x80000000U;
 inline constexpr std::uint64_t kFloatInfinity = 0x7F800000U;
 inline constexpr std::uint64_t kDoubleSign = 0x8000000000000000U;

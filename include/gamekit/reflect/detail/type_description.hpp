@@ -104,6 +104,15 @@ struct TypeDescription {
     void forEach(const void* container, Visitor visitor) const {
         visit(container, [](void* context, Entry entry) { (*static_cast<Visitor*>(context))(entry); }, &visitor);
     }
+
+    /// Calls `add` with `fill(key, value)`.
+    template <class Fill>
+    bool addEntry(void* container, Fill fill) const {
+        const FillEntry call = [](void* context, void* newKey, void* value) -> bool {
+            return (*static_cast<Fill*>(context))(newKey, value);
+        };
+        return add(container, call, &fill);
+    }
 };
 
 /// Defined in describe.hpp, out of line, so that a type that holds itself can take the address of its own description.

@@ -25,7 +25,7 @@ inline void assignEntries(const TypeDescription& type, void* to, const void* fro
         });
         return;
     }
-    auto fill = [&](void* key, void* value) {
+    const auto fill = [&](void* key, void* value) {
         if (type.key != nullptr) {
             assignValue(*type.key, key, next->key, walk, depth);
         }
@@ -33,10 +33,7 @@ inline void assignEntries(const TypeDescription& type, void* to, const void* fro
         return true;
     };
     for (type.clear(to); next != entries.end(); ++next) {
-        type.add(
-            to,
-            [](void* context, void* key, void* value) { return (*static_cast<decltype(fill)*>(context))(key, value); },
-            &fill);
+        type.addEntry(to, fill);
     }
 }
 

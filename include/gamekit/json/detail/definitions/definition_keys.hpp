@@ -2,10 +2,11 @@
 
 #include "../../../state/detail/schema_data.hpp"
 #include "../document_reader.hpp"
+#include "../file_keys.hpp"
 #include "../text.hpp"
-#include "../value_format.hpp"
 
 #include <map>
+#include <string>
 #include <string_view>
 
 namespace gamekit::detail {
@@ -14,20 +15,15 @@ namespace gamekit::detail {
 class DefinitionKeys {
 public:
     struct Key {
-        /// Null if a file can give the key a value.
-        [[nodiscard]] const char* whyUnreadable() const {
+        /// Empty if a file can give the key a value.
+        [[nodiscard]] std::string whyUnreadable() const {
             if (hasTwin) {
-                return "two keys of the Schema have this label, and a file knows keys by label; rename one";
+                return kTwinLabels;
             }
             if (entry->description == nullptr) {
-                return "the key's type, or a type inside it, has no description; specialise gamekit::fields for it "
-                       "before Schema::add";
+                return entry->whyUndescribed();
             }
-            if (entry->description->construct == nullptr || !partsHaveDefaults(*entry->description)) {
-                return "files are read over default values, and the key's type or an element or alternative inside it "
-                       "has none; give it a default constructor";
-            }
-            return nullptr;
+            return hasDefaults(*entry->description) ? "" : kNoDefaultValue;
         }
 
         const SchemaEntry* entry;
@@ -50,11 +46,11 @@ public:
     const SchemaEntry* component(DocumentReader& document, std::string_view label) {
         const auto found = components_.find(label);
         if (found == components_.end()) {
-            refuseLabel(document, label);
+            refuseComponent(document, *schema_, label, keysOf(components_));
             return nullptr;
         }
         Key& key = found->second;
-        if (const char* const why = key.checked ? nullptr : key.whyUnreadable()) {
+        if (const std::string why = key.checked ? "" : key.whyUnreadable(); !why.empty()) {
             document.refuse({why});
             return nullptr;
         }
@@ -63,15 +59,6 @@ public:
     }
 
 private:
-    bool refuseLabel(DocumentReader& document, std::string_view label) const {
-        for (const KeyBase* ignored : schema_->ignored) {
-            if (ignored->label() == label) {
-                return document.refuse({"the Schema ignores ", inQuotes(label), "; remove it here, or add it there"});
-            }
-        }
-        return document.refuseUnknown("component", label, keysOf(components_));
-    }
-
     const SchemaData* schema_;
     std::map<std::string_view, Key> components_;
 };

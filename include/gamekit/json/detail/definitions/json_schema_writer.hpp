@@ -69,7 +69,7 @@ public:
         Node& shared = file["definitions"];
         const DefinitionKeys keys{schema};
         for (const auto& [label, key] : keys.components()) {
-            if (key.whyUnreadable() == nullptr) {
+            if (key.whyUnreadable().empty()) {
                 shared["components"]["properties"][std::string{label}] = describe(*key.entry->description);
             }
         }
@@ -159,20 +159,17 @@ private:
         if (type.kind == ValueKind::Boolean) {
             return single("type", "boolean");
         }
-        const bool isSigned = type.kind == ValueKind::Signed;
-        const std::uint64_t highest = UINT64_MAX >> (64 - (8 * type.size) + (isSigned ? 1U : 0U));
         Node node = single("type", "integer");
-        node["minimum"] = numberOf(type, isSigned ? ~highest : 0);
-        node["maximum"] = highest;
+        node["minimum"] = lowestInteger(type);
+        node["maximum"] = highestInteger(type);
         return node;
     }
 
     static Node describeReal(const TypeDescription& type) {
-        constexpr double roundsToInfiniteFloat = 0x1.ffffffp127;
         Node number = single("type", "number");
         if (type.kind == ValueKind::Float) {
-            number["exclusiveMinimum"] = -roundsToInfiniteFloat;
-            number["exclusiveMaximum"] = roundsToInfiniteFloat;
+            number["exclusiveMinimum"] = -kRoundsToInfiniteFloat;
+            number["exclusiveMaximum"] = kRoundsToInfiniteFloat;
         }
         return either(std::move(number), unsuggested(Node::array({"Infinity", "-Infinity", "NaN"})));
     }
@@ -188,7 +185,7 @@ private:
     static std::string inAnyCase(std::string_view name) {
         std::string pattern;
         for (const char letter : name) {
-            if (const auto lower = static_cast<char>(letter | 0x20); lower >= 'a' && lower <= 'z') {
+            if (const char lower = lowerCase(letter); lower >= 'a' && lower <= 'z') {
                 pattern += {'[', lower, static_cast<char>(lower - 'a' + 'A'), ']'};
             } else {
                 pattern += std::string_view{R"(^$\.*+?()[]{}|)"}.find(letter) != std::string_view::npos ? "\\" : "";

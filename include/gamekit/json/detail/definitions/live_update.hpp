@@ -3,12 +3,14 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../ecs/world.hpp"
 #include "../../../state/detail/snapshot/value_array.hpp"
+#include "../text.hpp"
 #include "field_update.hpp"
 #include "value_changes.hpp"
 
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -27,18 +29,25 @@ public:
     LiveUpdate(const SchemaData& schema, const DefinitionLibrary& before, const DefinitionLibrary& after)
         : finder_{schema, before, after} {}
 
-    void plan(World& world) {
+    /// Returns why the World can't take the reload, or nothing.
+    [[nodiscard]] std::string plan(World& world) {
         Storage& storage = WorldAccess::core(world).storage;
         storage.requireIdle({kOperation});
         const auto lock = storage.lockForCallbacks();
+        EntityId orphan;
         storage.ids().eachLive([&](std::uint32_t index) {
             const EntityId id = storage.ids().idAt(index);
             const ChangeFinder::Changes& changes = finder_.of(world.definitionOf(id));
+            orphan = changes.dropped && !orphan ? id : orphan;
             if (!world.parentOf(id)) {
                 stage(world, id, changes.own.changes);
             }
             planChildren(world, id, changes);
         });
+        return !orphan ? ""
+                       : join({"no file defines ", inQuotes(world.definitionOf(orphan)), " any more, but entity ",
+                               toText(orphan),
+                               " is one, and a save with it would not load; put it back, or dispose those first"});
     }
 
     /// If an assignment throws, the rest are made and the first exception is rethrown.
@@ -55,7 +64,7 @@ public:
 
 private:
     using Role = ChangeFinder::Role;
-    using Siblings = ChangeFinder::Siblings;
+    using SiblingRoles = ChangeFinder::SiblingRoles;
 
     static constexpr std::size_t kMostRolesCompared = 64; // which keeps the time linear
 
@@ -79,7 +88,7 @@ private:
         for (const auto& [definition, children] : kinds) {
             const Role& alone = finder_.of(definition).own;
             const auto found = changes.children.find(definition);
-            const Siblings* const siblings = found != changes.children.end() ? &found->second : nullptr;
+            const SiblingRoles* const siblings = found != changes.children.end() ? &found->second : nullptr;
             for (std::size_t rank = 0; rank < children.size(); ++rank) {
                 if (siblings == nullptr || siblings->roles.size() == children.size()) {
                     stage(world, children[rank], siblings != nullptr ? siblings->roles[rank].changes : alone.changes);
@@ -93,7 +102,7 @@ private:
     }
 
     /// The changes that are shared by the roles with which the member has the most fields in common.
-    static ValueChanges infer(World& world, EntityId id, const Siblings& siblings, const Role* extra) {
+    static ValueChanges infer(World& world, EntityId id, const SiblingRoles& siblings, const Role* extra) {
         if (siblings.roles.size() > kMostRolesCompared) {
             ValueChanges changes = siblings.shared;
             keepShared(changes, extra != nullptr ? extra->changes : siblings.shared);

@@ -53,14 +53,15 @@ public:
     };
 
     /// A definition's children that are made from one definition, in their order.
-    struct Siblings {
+    struct SiblingRoles {
         std::vector<Role> roles;
         ValueChanges shared; // by all roles
     };
 
     struct Changes {
         Role own;
-        std::map<std::string, Siblings, std::less<>> children; // by their definition
+        std::map<std::string, SiblingRoles, std::less<>> children; // by their definition
+        bool dropped;                                              // the name is defined no longer
     };
 
     ChangeFinder(const SchemaData& schema, const DefinitionLibrary& before, const DefinitionLibrary& after)
@@ -72,12 +73,13 @@ public:
         }
     }
 
-    /// Empty unless the name is defined both before and after.
+    /// No value changes unless the name is defined both before and after.
     const Changes& of(std::string_view name) {
         if (const auto known = found_.find(name); known != found_.end()) {
             return known->second;
         }
-        Changes changes{roleOf(name, {}, {}), {}};
+        Changes changes{
+            roleOf(name, {}, {}), {}, before_.library->find(name) != nullptr && after_.library->find(name) == nullptr};
         const ChildList formers = before_.childrenOf(name);
         const ChildList laters = after_.childrenOf(name);
         const Unnamed unnamedBefore = unnamedIn(formers);
@@ -134,7 +136,7 @@ private:
         return unnamed;
     }
 
-    static void add(Siblings& siblings, Role role) {
+    static void add(SiblingRoles& siblings, Role role) {
         if (siblings.roles.empty()) {
             siblings.shared = role.changes;
         }
