@@ -11,14 +11,27 @@ import gdb.printing
 BLOCK_SIZE = 1024
 WORD_SIZE = 64
 TAG_BITS = 12
+MOST_LISTED = 100
+MOST_KEYS = 10000  # more, and the object is not constructed yet
 
 
 def elements(vector):
+    if int(vector["size_"]) > min(int(vector["capacity_"]), MOST_KEYS):
+        raise gdb.error("the object is not constructed, or is damaged")
     return [vector["data_"][position] for position in range(int(vector["size_"]))]
 
 
 def element(vector, position):
     return vector["data_"][position] if position < int(vector["size_"]) else None
+
+
+def chain(first, following, most):
+    """The first items of a linked list, which in an object that is not constructed may never end."""
+    for _ in range(most):
+        if not first:
+            return
+        yield first
+        first = following(first)
 
 
 def concrete(pointer):
@@ -31,7 +44,7 @@ def label_of(key):
     view = key["label_"]
     members = [view[field] for field in view.type.strip_typedefs().fields() if hasattr(field, "bitpos")]
     text, length = sorted(members, key=lambda member: member.type.strip_typedefs().code != gdb.TYPE_CODE_PTR)
-    return text.string("utf-8", "backslashreplace", int(length)) if int(length) else ""
+    return text.string("utf-8", "backslashreplace", min(int(length), 200)) if int(length) else ""
 
 
 def id_text(index, stamp):
@@ -43,15 +56,13 @@ def split_id(entity_id):
 
 
 def parts_of(keyed_parts, prefix):
-    part = keyed_parts["first_"]
-    while part:
+    for part in chain(keyed_parts["first_"], lambda part: part["next"], MOST_KEYS):
         whole = concrete(part)
         try:
             value = whole["value"]
         except gdb.error:
             value = part["address"]
         yield prefix + label_of(part["key"]), value
-        part = part["next"]
 
 
 def slot_of(page_table, index, size):
@@ -112,6 +123,10 @@ class Members:
     def id_at(self, index):
         return id_text(index, self.stamp_at(index))
 
+    def is_active(self, index):
+        bits = element(self.storage["activity"]["words_"], index // WORD_SIZE)
+        return bits is None or not int(bits["inactive"]) >> index % WORD_SIZE & 1
+
     def _entry(self, pages, index):
         kind = pages.type.strip_typedefs().template_argument(0)
         slot = slot_of(pages["pages_"], index, kind.sizeof)
@@ -123,11 +138,12 @@ class Members:
         return successor - 1 if successor else None
 
     def children_of(self, index):
-        """Each as its place among its siblings, and its id."""
-        child = self.kin_of(index, "firstChild")
-        while child is not None:
-            yield int(self._entry(self.storage["records"]["records_"], child)["place"]), self.id_at(child)
+        """The first of them, each as its place among its siblings and its id."""
+        child, found = self.kin_of(index, "firstChild"), []
+        while child is not None and len(found) <= MOST_LISTED:
+            found.append((int(self._entry(self.storage["records"]["records_"], child)["place"]), self.id_at(child)))
             child = self.kin_of(child, "next")
+        return found
 
     def object_at(self, index):
         page = element(self.members["objects"]["table_"]["pages_"], index // BLOCK_SIZE)
@@ -150,8 +166,8 @@ def locals_of(entity):
         yield from parts_of(extras["contexts"], "context:")
 
 
-def list_text(texts, most=100):
-    return "[" + ", ".join(texts[:most] + ["..."] * (len(texts) > most)) + "]"
+def list_text(texts):
+    return "[" + ", ".join(texts[:MOST_LISTED] + ["..."] * (len(texts) > MOST_LISTED)) + "]"
 
 
 class Words:
@@ -164,7 +180,24 @@ class Words:
         return self.text
 
 
-class EntityPrinter:
+class Listing:
+    """Reads all at once, since `info locals` also prints objects that are not constructed yet."""
+
+    def __init__(self, reader, value):
+        try:
+            source = reader(value)
+            self.title, self.entries = source.title(), list(source.entries())
+        except (gdb.error, ValueError, OverflowError):
+            self.title, self.entries = "<not constructed, or optimized out>", []
+
+    def to_string(self):
+        return self.title
+
+    def children(self):
+        return iter(self.entries)
+
+
+class EntityReader:
     def __init__(self, entity):
         self.entity = entity
         self.node = entity["node_"]
@@ -172,33 +205,31 @@ class EntityPrinter:
         owner = self.node["owner"]
         self.members = Members(concrete(owner)["members_"].dereference()) if owner else None
 
-    def to_string(self):
+    def title(self):
         state = str(self.node["state"]["current_"]).rpartition(":")[2]
         return f"Entity {id_text(self.index, self.stamp)}, {state}" if self.members else f"Entity, {state}"
 
-    def children(self):
+    def entries(self):
         below = []
         if self.members:
             yield from self.members.values_of(self.index)
             below += self.members.children_of(self.index)
         yield from locals_of(self.entity)
-        child = self.node["firstUnowned"]
-        while child:
+        for child in chain(self.node["firstUnowned"], lambda child: child["node_"]["nextUnowned"], MOST_LISTED + 1):
             below.append((int(child["node_"]["place"]) if self.members else 0, f"(gamekit::Entity *) {int(child):#x}"))
-            child = child["node_"]["nextUnowned"]
         if below:
             yield "children", list_text([text for _, text in sorted(below, key=lambda entry: entry[0])])
 
 
-class WorldPrinter:
+class WorldReader:
     def __init__(self, world):
         self.members = Members(world["core_"])
 
-    def to_string(self):
+    def title(self):
         count = int(self.members.ids["liveCount"])
         return f"World of {count} member{'' if count == 1 else 's'}"
 
-    def children(self):
+    def entries(self):
         for store in self.members.stores():
             yield store.label, store.summary()
         yield from parts_of(self.members.members["contexts"], "context:")
@@ -214,9 +245,9 @@ class Printers(gdb.printing.PrettyPrinter):
         if name == "gamekit::EntityId":
             return Words("<optimized out>" if value.is_optimized_out else id_text(*split_id(value)))
         if name == "gamekit::Entity":
-            return EntityPrinter(value)
+            return Listing(EntityReader, value)
         if name == "gamekit::World":
-            return WorldPrinter(value)
+            return Listing(WorldReader, value)
         key = self.KEY.match(name)
         return Words(f'{key.group(1)} "{label_of(value)}"') if key else None
 
@@ -257,6 +288,7 @@ class MemberCommand(gdb.Command):
         entity = members.object_at(index)
         lines += [] if entity is None else locals_of(entity)
         lines += [(store.label, "(a custom store, not read)") for store in members.stores() if store.is_custom]
+        lines += [] if members.is_active(index) else [("active", "false")]
         parent = members.kin_of(index, "parent")
         lines += [] if parent is None else [("parent", members.id_at(parent))]
         children = [text for _, text in members.children_of(index)]

@@ -2,6 +2,7 @@
 
 #include <gamekit/gamekit.hpp>
 
+#include <array>
 #include <memory>
 
 using namespace gamekit;
@@ -60,6 +61,15 @@ int main() {
     world.reparent(last, ship);
     const Drone& drone = *escort;
     const EntityId nobody;
+
+    const EntityId hive = world.spawn();
+    for (int count = 0; count < 200; ++count) {
+        world.reparent(world.spawn(), hive);
+    }
+    world.setActive(hive, false);
+    std::array<const void*, sizeof(World) / sizeof(void*)> litter{}; // what `info locals` meets before a constructor
+    litter.fill(&litter);
+
     look(world);
     return nobody || drone.fuel != 3 ? 1 : 0;
 }

@@ -14,6 +14,9 @@ print object
 print drone
 gamekit-member world ship
 gamekit-member &world 1100v1
+gamekit-member world hive
+print *(gamekit::World*)&litter
+print *(gamekit::Entity*)&litter
 python
 for command in ("world gone", "world 0v1", "world 99999v1", "ship ship", "world"):
     try:

@@ -103,13 +103,15 @@ public:
         setButton(0, false);
     }
 
-    /// Double-clicks the number beside `name`, and types over it.
-    void typeNumber(std::string_view name, const char* number) {
+    /// Double-clicks the number beside `name`, and types over it, a key at a time.
+    void typeNumber(std::string_view name, std::string_view number) {
         const Line line = lineBeside(name);
         click({line.left + 3, line.middle});
         setButton(0, true);
         setButton(0, false);
-        type(number);
+        for (const char key : number) {
+            type(std::string{key}.c_str());
+        }
         press(ImGuiKey_Enter);
     }
 

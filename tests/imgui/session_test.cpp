@@ -62,6 +62,25 @@ TEST_CASE("in a session the inspector shows figures and desyncs, and edits nothi
     CHECK(game.screen.shows("to " + std::to_string(guest.tick()) + '\n'));
 }
 
+TEST_CASE("an inspector outlives the session that it follows, and then edits again") {
+    Game game;
+    {
+        net::SoloTransport solo;
+        net::Session<int> session{WireFormat{game.schema}, game.world, solo, {}, stepOf(game)};
+        game.inspector.follow(session);
+        session.update(100ms);
+        game.screen.click("Session");
+    }
+    game.inspector.select(game.ship);
+    CHECK_FALSE(game.screen.shows("Session"));
+    game.screen.typeNumber("hp", "99");
+    CHECK(game.hull().hp == 99);
+    const float heat = game.hull().heat;
+    CHECK(game.play(1) == 1);
+    game.screen.click("Back");
+    CHECK(game.hull().heat == heat);
+}
+
 TEST_CASE("the timeline scrubs a whole replay") {
     std::vector<std::byte> file;
     Rules recorded;
@@ -72,7 +91,8 @@ TEST_CASE("the timeline scrubs a whole replay") {
         session.update(16ms);
     }
 
-    Game game;
+    std::uint64_t restored = 0;
+    Game game{{.onRestored = [&](std::uint64_t tick) { restored = tick; }}};
     net::Replay<int> replay{WireFormat{game.schema}, game.world, stepOf(game)};
     replay.open(file);
     game.inspector.follow(replay);
@@ -83,6 +103,7 @@ TEST_CASE("the timeline scrubs a whole replay") {
     CHECK(game.screen.shows("hull.heat: 99.0 -> 100.0"));
     game.screen.click("Back");
     CHECK(game.screen.shows("hull.heat: 98.0 -> 99.0"));
+    CHECK(restored == 99);
 
     game.inspector.select(game.ship);
     game.screen.typeNumber("hp", "99");

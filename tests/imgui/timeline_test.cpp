@@ -80,6 +80,32 @@ TEST_CASE("the timeline lists what a tick changed, field by field") {
     CHECK_FALSE(game.screen.shows("score:"));
 }
 
+TEST_CASE("the changes of a large World are listed over several frames") {
+    Game game;
+    EntityId last;
+    for (int count = 0; count < 60'000; ++count) {
+        last = game.world.spawn(with(HULL, {}));
+    }
+    game.inspector.tick([&](std::uint64_t) { game.hull().hp = game.world.getRequired(last, HULL).hp = 3; });
+    game.inspector.setPaused(true);
+    CHECK(game.screen.shows("\n0v1\nhull.hp: 10 -> 3\nComparing...\n"));
+    game.screen.run(8);
+    CHECK(game.screen.shows("\n0v1\nhull.hp: 10 -> 3\n" + textOf(last) + "\nhull.hp: 10 -> 3\n"));
+    CHECK_FALSE(game.screen.shows("Comparing"));
+}
+
+TEST_CASE("the timeline goes on when the Schema gains a key") {
+    static constexpr ComponentKey<int> LATE{"late"};
+    Game game;
+    game.inspector.select(game.ship);
+    game.play(2);
+    game.schema.add(LATE).registerStores(game.world);
+    game.play(1);
+    CHECK(game.screen.shows("changesBetween"));
+    game.play(1);
+    CHECK(game.screen.shows("hull.heat: 3.0 -> 4.0"));
+}
+
 TEST_CASE("a plot reaches back into the history, and a click on it goes there") {
     Game game;
     game.inspector.select(game.ship);
@@ -90,6 +116,7 @@ TEST_CASE("a plot reaches back into the history, and a click on it goes there") 
     const ImVec2 caption = game.screen.find("from 0 to 40");
     game.screen.click({caption.x + 100, caption.y - 30});
     CHECK((game.hull().heat > 5 && game.hull().heat < 25));
+    CHECK(game.screen.shows(" at tick " + std::to_string(static_cast<int>(game.hull().heat)) + '\n'));
     game.screen.click("x");
     CHECK_FALSE(game.screen.shows("from 0 to"));
 }
@@ -100,18 +127,44 @@ TEST_CASE("the timeline pauses when a field changes, and names what changed it")
     game.screen.chooseFromMenuOf("hp", "Pause when it changes");
     game.screen.typeNumber("hp", "11"); // the user's own edit doesn't count
     CHECK(game.play(20) == 8);
-    CHECK(game.screen.shows(R"(Paused: system "reefs" in phase "resolve" changed 0v1 hull.hp from 11 to 8)"));
+    const char* const report = R"(In tick 7, system "reefs" in phase "resolve" changed 0v1 hull.hp from 11 to 8)";
+    CHECK(game.screen.shows(report));
     game.screen.click("Play");
 
+    SECTION("again, after going back") {
+        game.screen.click("Back");
+        game.screen.click("Back");
+        CHECK(game.screen.shows(report));
+        game.screen.click("Play");
+        CHECK(game.play(20) == 2);
+    }
     SECTION("a deferred command") {
-        game.schedule.addSystem("input",
+        game.schedule.addSystem(
+            "present", [&](World& world, float, std::uint64_t) { world.deferSetComponent(game.ship, HULL, {}); });
+        CHECK(game.play(2) == 1);
+        CHECK(game.screen.shows(R"(the flush after phase "flush" changed 0v1 hull.hp from 8 to 10)"));
+    }
+    SECTION("a deferred disposal") {
+        game.schedule.addSystem("input", "kraken",
                                 [&](World& world, float, std::uint64_t) { world.deferDisposeEntity(game.ship); });
         CHECK(game.play(2) == 1);
-        CHECK(game.screen.shows(R"(the flush after phase "flush" changed 0v1 hull.hp from 8 to (absent))"));
+        CHECK(game.screen.shows(R"(In tick 8, system "kraken" in phase "input" disposed 0v1)"));
+    }
+    SECTION("code between two ticks") {
+        game.hull().hp = 1;
+        CHECK(game.play(2) == 0);
+        CHECK(game.screen.shows("Before tick 8, code outside the tick changed 0v1 hull.hp from 8 to 1"));
+        game.screen.click("Play");
+        CHECK(game.play(2) == 2);
+    }
+    SECTION("but not a load that the inspector is told of") {
+        game.hull().hp = 1;
+        game.inspector.restart(50);
+        CHECK(game.play(2) == 2);
     }
     SECTION("code outside the schedule") {
         game.inspector.tick([&](std::uint64_t) { game.hull().hp = 0; });
-        CHECK(game.screen.shows("Paused: code outside the schedule changed"));
+        CHECK(game.screen.shows("In tick 8, code outside the schedule changed"));
     }
 }
 

@@ -60,6 +60,10 @@ TEST_CASE("typed text is read as the type that it is written to") {
     };
     CHECK(typed("hull.hp", " -12 ") == "-12");
     CHECK(typed("all.ratio", "1e-1") == "0.1");
+    for (const char* text : {"Infinity", "-Infinity", "NaN"}) {
+        CHECK(typed("all.ratio", text) == text);
+        CHECK(typed("hull.hp", text) == "refused");
+    }
     CHECK(typed("all.flag", "true") == "true");
     CHECK(typed("all.title", " 12") == "\" 12\"");
     CHECK(typed("worker.job", "fired") == "fired");
@@ -98,7 +102,7 @@ TEST_CASE("a refused edit names its cause and changes nothing") {
     CHECK_THAT(refusal("all.ranks[1]", 2), ContainsSubstring("remove it and add another"));
 
     for (const char* path : {"hull", "hull.hp", "secret", "ownedBy", "all.sides[2]", "all.plates[1]", "all.ranks[1]",
-                             "all.ranks[x]", "all.shield<0>", "all.order<3>", "all.twice<1>"}) {
+                             "all.ranks[x]", "all.shield<0>", "all.order<0>", "all.order<3>", "all.twice<1>"}) {
         CHECK_THAT(scene.reflector.tryAdd(scene.ship, path).message, ContainsSubstring(path));
     }
     for (const char* path : {"leash", "hull.hp", "all.sides[0]", "all.plates[0]", "all.order<0>", "all.twice<0>"}) {

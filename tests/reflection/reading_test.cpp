@@ -1,6 +1,7 @@
 #include "fixture.hpp"
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -29,11 +30,27 @@ TEST_CASE("a reflector lists stores, members, values and contexts") {
     CHECK(pathsOf(scene.reflector.valuesOf(scene.hero)) == "hull ownedBy");
     CHECK(pathsOf(scene.reflector.valuesOf({})) == "match");
     CHECK(scene.reflector.read(scene.hero, "ownedBy").as<EntityId>() == scene.ship);
-    CHECK((scene.reflector.has(scene.hero, OWNED_BY) && !scene.reflector.has(scene.hero, ALL)));
+    CHECK((scene.world.has(scene.hero, *stores[6].key) && !scene.world.has(scene.hero, *stores[1].key)));
 
     scene.world.disposeEntity(scene.hero);
     CHECK(scene.reflector.valuesOf(scene.hero).empty());
-    CHECK_FALSE(scene.reflector.has(scene.hero, HULL));
+}
+
+TEST_CASE("a pooled store's bytes follow its values") {
+    static constexpr ComponentKey<Plate> RARE{"rare"};
+    Scene scene;
+    scene.world.registerStore(RARE, StoreLayout::Pooled);
+    const auto bytes = [&] { return *scene.reflector.stores().back().bytes; };
+    std::vector<EntityId> members;
+    for (int count = 0; count < 10'000; ++count) {
+        members.push_back(scene.world.spawn(with(RARE, {})));
+    }
+    CHECK(bytes() >= members.size() * (sizeof(Plate) + sizeof(std::uint32_t)));
+    for (const EntityId member : members) {
+        scene.world.disposeEntity(member);
+    }
+    scene.world.shrinkToFit();
+    CHECK(bytes() == 0);
 }
 
 TEST_CASE("every part's path reads that part") {
@@ -140,6 +157,18 @@ TEST_CASE("a label may hold the signs of a path, and two keys with one label are
                ContainsSubstring("two keys have the label"));
 }
 
+TEST_CASE("two entries with one key are not guessed between") {
+    static constexpr ComponentKey<std::multimap<int, int>> BIDS{"bids"};
+    Scene scene;
+    scene.world.registerStore(BIDS);
+    scene.reflector.describe(BIDS);
+    scene.world.put(scene.ship, BIDS, {{1, 10}, {1, 20}, {2, 30}});
+    CHECK_THAT(scene.reflector.tryWrite(scene.ship, "bids[1]", 0).message, ContainsSubstring("several entries"));
+    CHECK_FALSE(scene.reflector.tryRemove(scene.ship, "bids[1]"));
+    CHECK(scene.reflector.tryWrite(scene.ship, "bids[2]", 0));
+    CHECK(scene.reflector.read(scene.ship, "bids").text() == "{1: 10, 1: 20, 2: 0}");
+}
+
 TEST_CASE("local components are listed, and read once they are described") {
     Scene scene;
     scene.world.resolve(scene.ship)->addComponent(LAMP, Plate{5});
@@ -149,6 +178,7 @@ TEST_CASE("local components are listed, and read once they are described") {
     scene.reflector.describe(LAMP);
     scene.reflector.write(scene.ship, "local:lamp.hp", 6);
     CHECK(scene.reflector.localsOf(scene.ship)[0].text() == "{hp: 6}");
+    CHECK_THAT(scene.reflector.tryRemove(scene.ship, "local:lamp").message, ContainsSubstring("an indexed component"));
 }
 
 TEST_CASE("reflection builds no object") {

@@ -76,6 +76,8 @@ entity 1025v2, member: (absent) vs alive
     CHECK(changesBetween(before, after, {.most = 3}).size() == 3);
     CHECK(changesBetween(before, after, {.member = scene.hero}).size() == 6);
     CHECK(changesBetween(before, after, {.member = EntityId{}}).size() == 1);
+    CHECK(changesBetween(before, after, {.endIndex = 1024}).size() == 8);
+    CHECK(changesBetween(before, after, {.firstIndex = 1024, .endIndex = 1025}).size() == 6);
     CHECK_THROWS_AS(changesBetween(before, Snapshot{}), InvalidOperation);
     CHECK_THROWS_AS(changesBetween(before, Scene{}.capture()), InvalidOperation);
 }

@@ -11,8 +11,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <exception>
 #include <functional>
-#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -40,7 +40,7 @@ public:
     void toggle() {
         open_ = !open_;
         window_->setMargin(open_ ? PANELS : Vec{});
-        inspector_.setPaused(false);
+        inspector_.setPaused(open_ && inspector_.isPaused());
         if (!game_->world().isAlive(inspector_.selected())) {
             inspector_.select(shipOf(game_->world(), 0));
         }
@@ -66,7 +66,7 @@ public:
     void survive(const std::function<void()>& work) {
         try {
             work();
-        } catch (const std::runtime_error& error) {
+        } catch (const std::exception& error) {
             if (!open_ || !window_->isVisible()) {
                 throw;
             }
@@ -82,6 +82,9 @@ public:
     }
 
     void draw() {
+        if (!open_ && inspector_.isPaused()) { // a watched field has changed
+            toggle();
+        }
         if (open_) {
             layer_.draw([this] {
                 selectByClick();

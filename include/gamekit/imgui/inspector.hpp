@@ -50,21 +50,21 @@ public:
         timeline().restart(tick);
     }
 
-    /// Shows the session's figures and desyncs, and turns editing and the timeline off for good. It borrows the
-    /// session.
+    /// Shows the session's figures and desyncs, and turns editing and the timeline off until the session is destroyed.
+    /// Throws InvalidOperation inside `tick`.
     template <class Input>
     void follow(net::Session<Input>& session) {
-        windows_->listenTo(&session.stats(), session.events());
-        timeline().follow({[&session] { return session.tick(); }});
+        timeline().follow(
+            {windows_->listenTo(&session.stats(), session.events()), [&session] { return session.tick(); }});
     }
 
-    /// Makes the timeline span the replay, and turns editing off for good. Call its `step` through `tick`. It borrows
-    /// the replay, which must be open.
+    /// Makes the timeline span the replay, and turns editing off, until the replay is destroyed. Open it first, and
+    /// call its `step` through `tick`. Throws InvalidOperation inside `tick`.
     template <class Input>
     void follow(net::Replay<Input>& replay) {
-        windows_->listenTo(nullptr, replay.events());
-        timeline().follow({[&replay] { return replay.tick(); }, [&replay] { return replay.firstTick(); },
-                           [&replay] { return replay.endTick(); }, [&replay](std::uint64_t to) { replay.seek(to); }});
+        timeline().follow({windows_->listenTo(nullptr, replay.events()), [&replay] { return replay.tick(); },
+                           [&replay] { return replay.firstTick(); }, [&replay] { return replay.endTick(); },
+                           [&replay](std::uint64_t to) { replay.seek(to); }});
     }
 
     /// Shows this member, such as one that was clicked in the game.

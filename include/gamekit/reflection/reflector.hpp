@@ -84,12 +84,6 @@ public:
         return index < indexCount() && ids().isOccupied(index) ? ids().idAt(index) : EntityId{};
     }
 
-    /// True if the member is alive and has a value in this key's store.
-    [[nodiscard]] bool has(EntityId member, const ComponentKeyBase& key) const {
-        const detail::StoreRecord* const record = paths_.storage().stores.find(key);
-        return record != nullptr && ids().isAlive(member) && record->has(member);
-    }
-
     /// A member's indexed components and its targets, in registration order. Empty for a dead member.
     [[nodiscard]] std::vector<Value> valuesOf(EntityId member) const {
         return !member || ids().isAlive(member) ? paths_.list(member, false) : std::vector<Value>{};

@@ -6,6 +6,7 @@
 #include "detail/snapshot_size.hpp"
 #include "value.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -40,6 +41,8 @@ namespace gamekit::reflection {
 struct ChangeFilter {
     std::optional<EntityId> member = {}; ///< Only this member's, in time that doesn't grow with the World.
     std::size_t most = SIZE_MAX;         ///< Stop after this many.
+    std::uint32_t firstIndex = 0;        ///< Only members from this index on. Above 0, it leaves out the contexts.
+    std::uint32_t endIndex = UINT32_MAX; ///< Only those below this one. The two spread a long list over frames.
 };
 
 /// Each field that differs between two snapshots of one World: the contexts', and then the members' in id order. A
@@ -59,9 +62,13 @@ struct ChangeFilter {
         detail::fail<InvalidOperation>({kOperation}, "the snapshots are of different Worlds or Schemas; use diff");
     }
     detail::ChangeLister lister{left, right, filter.most};
-    lister.list(filter.member.value_or(EntityId{}));
-    const std::uint32_t end = filter.member ? 0 : (std::max)(left.ids.indexCount(), right.ids.indexCount());
-    for (std::uint32_t index = 0; index < end && !lister.isFull(); ++index) {
+    if (const EntityId only = filter.member.value_or(EntityId{});
+        only.index() >= filter.firstIndex && only.index() < filter.endIndex) {
+        lister.list(only);
+    }
+    const std::uint32_t end =
+        filter.member ? 0 : (std::min)(filter.endIndex, (std::max)(left.ids.indexCount(), right.ids.indexCount()));
+    for (std::uint32_t index = filter.firstIndex; index < end && !lister.isFull(); ++index) {
         const EntityId former = left.ids.idAt(index);
         if (former) {
             lister.list(former);
@@ -73,7 +80,7 @@ struct ChangeFilter {
     return lister.take();
 }
 
-/// About how many bytes a snapshot needs, with the strings and containers in its values.
+/// About how many bytes a snapshot needs, with the strings and containers among its values' fields.
 [[nodiscard]] inline std::size_t memoryOf(const Snapshot& snapshot) {
     return snapshot.empty() ? 0 : detail::snapshotBytes(detail::StateAccess::data(snapshot));
 }

@@ -65,8 +65,11 @@ public:
         }
         Moment moment = makeRoom();
         moment.tick = tick;
-        trouble_ = refusalOf([&] { schema.capture(world, moment.snapshot); });
-        lastBytes_ = reflection::memoryOf(moment.snapshot);
+        lastBytes_ = 0;
+        trouble_ = refusalOf([&] {
+            schema.capture(world, moment.snapshot);
+            lastBytes_ = reflection::memoryOf(moment.snapshot);
+        });
         moment.bytes = (std::max)(moment.bytes, lastBytes_); // a reused snapshot keeps its memory
         tooBigWith_ = lastBytes_ > mostBytes_ / 2 ? (std::max)(world.memberCount(), std::size_t{1}) : 0;
         if (tooBigWith_ != 0) {
@@ -84,6 +87,7 @@ public:
     void clear() noexcept {
         dropFrom(0);
         tooBigWith_ = 0;
+        trouble_.clear();
     }
 
 private:

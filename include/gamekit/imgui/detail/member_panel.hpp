@@ -99,7 +99,7 @@ private:
         }
         for (const reflection::StoreInfo& store : stores) {
             const Place place{member, std::string{store.key->label()}};
-            if (subject_->reflector.has(member, *store.key)) {
+            if (subject_->world.has(member, *store.key)) {
                 continue;
             }
             if (store.relation != nullptr) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../reflection/reflector.hpp"
+#include "subject.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -64,7 +65,7 @@ public:
         findStores(reflector);
         const std::uint32_t end = (std::min)(reflector.indexCount(), cursor_ + kIndicesPerFrame);
         for (; cursor_ < end && found_.size() < kPageSize; ++cursor_) {
-            if (const EntityId member = reflector.memberAt(cursor_); member && matches(world, reflector, member)) {
+            if (const EntityId member = reflector.memberAt(cursor_); member && matches(world, member)) {
                 found_.push_back(member);
             }
         }
@@ -75,8 +76,6 @@ public:
     }
 
 private:
-    static constexpr std::uint32_t kIndicesPerFrame = 8192;
-
     struct Word {
         std::string text;
         std::vector<const ComponentKeyBase*> stores;
@@ -99,11 +98,11 @@ private:
         }
     }
 
-    [[nodiscard]] bool matches(const World& world, const reflection::Reflector& reflector, EntityId member) const {
+    [[nodiscard]] bool matches(const World& world, EntityId member) const {
         const auto hasWord = [&](const Word& word) {
             return mentions(world.definitionOf(member), word.text) || mentions(world.saveIdOf(member), word.text) ||
                    std::any_of(word.stores.begin(), word.stores.end(),
-                               [&](const ComponentKeyBase* key) { return reflector.has(member, *key); });
+                               [&](const ComponentKeyBase* key) { return world.has(member, *key); });
         };
         return hasWords() ? std::all_of(words_.begin(), words_.end(), hasWord) : world.parentOf(member) == parent_;
     }

@@ -5,12 +5,16 @@
 #include "errors.hpp"
 #include "timeline.hpp"
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace gamekit::imgui::detail {
+
+/// What must look at every member looks at this many indices a frame, so that no frame's cost grows with the World.
+inline constexpr std::uint32_t kIndicesPerFrame = 8192;
 
 /// What all the panels share. They hold views into the World, so whatever changes it waits until they are drawn.
 class Subject {

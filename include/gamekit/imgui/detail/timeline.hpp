@@ -1,8 +1,9 @@
 #pragma once
 
-#include "../../core/detail/fail.hpp"
+#include "../../core/scoped_subscription.hpp"
 #include "../../reflection/reflector.hpp"
 #include "../options.hpp"
+#include "errors.hpp"
 #include "history.hpp"
 #include "system_times.hpp"
 #include "watches.hpp"
@@ -19,6 +20,7 @@ namespace gamekit::imgui::detail {
 
 /// A session or a replay, which keeps the time in the timeline's place.
 struct Leader {
+    ScopedSubscription desyncs; // it ends with the session or the replay, and the rest then dangles
     std::function<std::uint64_t()> tick;
 
     // A session has none of these.
@@ -36,8 +38,8 @@ public:
 
     [[nodiscard]] std::uint64_t now() const noexcept { return now_; }
     [[nodiscard]] bool isPaused() const noexcept { return paused_; }
-    [[nodiscard]] bool isLed() const noexcept { return leader_.has_value(); }
-    [[nodiscard]] bool isSession() const noexcept { return leader_ && !leader_->seek; }
+    [[nodiscard]] bool isLed() const noexcept { return leader_ && leader_->desyncs.isActive(); }
+    [[nodiscard]] bool isSession() const noexcept { return isLed() && !leader_->seek; }
     [[nodiscard]] const History& history() const noexcept { return history_; }
 
     /// Changes whenever what the history says of the present tick may have.
@@ -57,7 +59,7 @@ public:
 
     void requireBetweenTicks(const char* operation) const {
         if (ticking_) {
-            gamekit::detail::fail<InvalidOperation>({operation}, "a tick is running; call this between ticks");
+            refuse(std::string{operation} + ": a tick is running; call this between ticks");
         }
     }
 
@@ -74,15 +76,21 @@ public:
 
     void restart(std::uint64_t tick) {
         history_.clear();
+        triggers.report.clear();
         for (Plot& plot : plots) {
             plot.samples.clear();
         }
         arriveAt(tick);
+        triggers.arm(*reflector_);
     }
 
-    /// Notices that the leader has moved by itself.
+    /// Notices that the leader has moved by itself, or has been destroyed.
     void catchUp() {
-        if (isSession()) {
+        if (leader_ && !isLed()) {
+            leader_.reset();
+            setPaused(false);
+            restart(now_);
+        } else if (isSession()) {
             now_ = leader_->tick();
             samplePlots();
         } else if (leader_ && leader_->tick() != now_) {
@@ -100,18 +108,27 @@ public:
         if ((paused_ && !std::exchange(stepWanted_, false)) || (isReplay() && now_ == last())) {
             return false;
         }
+        triggers.report.clear();
+        look([] { return std::string{"code outside the tick"}; });
+        if (!triggers.report.empty()) {
+            paused_ = true;
+            onEdited();
+            return false;
+        }
         if (edited_ || history_.at(now_) == nullptr) {
             record();
         }
-        triggers.arm(*reflector_);
         {
             const Raised running{ticking_};
             edited_ = true; // if the step throws, the World is no longer as recorded
             step(now_);
-            triggers.look(*reflector_, [] { return "code outside the schedule"; });
+            look([] { return std::string{"code outside the schedule"}; });
         }
-        now_ = leader_ ? leader_->tick() : now_ + 1;
-        paused_ = paused_ || triggers.hit;
+        now_ = isLed() ? leader_->tick() : now_ + 1;
+        if (!triggers.report.empty()) {
+            paused_ = true;
+            triggers.arm(*reflector_);
+        }
         record();
         return true;
     }
@@ -120,6 +137,7 @@ public:
     void onEdited() {
         history_.dropFrom(now_ + 1);
         edited_ = true;
+        triggers.arm(*reflector_);
     }
 
     void stepForward() {
@@ -140,18 +158,13 @@ public:
         }
         if (isReplay()) {
             seekReplay(tick);
+        } else if (!restoreNear(tick)) {
             return;
         }
-        if (edited_ || now_ == last()) { // the game may have changed the present between ticks
-            record();
+        if (options_->onRestored) {
+            options_->onRestored(now_);
         }
-        if (const History::Moment* moment = tick < now_ ? history_.upTo(tick) : history_.from(tick)) {
-            schema_->restore(*world_, moment->snapshot);
-            arriveAt(moment->tick);
-            if (options_->onRestored) {
-                options_->onRestored(now_);
-            }
-        }
+        triggers.arm(*reflector_);
     }
 
     [[nodiscard]] bool isWatching(const Place& place) const noexcept {
@@ -168,6 +181,12 @@ public:
     void togglePlot(const Place& place) {
         if (toggle(plots, place)) {
             plots.back().fillFrom(history_);
+        }
+    }
+
+    void toggleTrigger(const Place& place) {
+        if (toggle(triggers.list, place)) {
+            triggers.arm(*reflector_);
         }
     }
 
@@ -202,19 +221,25 @@ private:
         return span.isSystem ? "system \"" + systemName(span) + "\" in " + phase : phase;
     }
 
-    [[nodiscard]] bool isReplay() const noexcept { return leader_ && leader_->seek; }
+    [[nodiscard]] bool isReplay() const noexcept { return isLed() && leader_->seek; }
+
+    template <class Culprit>
+    void look(const Culprit& culprit) {
+        triggers.look(*world_, *reflector_, [&] {
+            return (ticking_ ? "In tick " : "Before tick ") + std::to_string(now_) + ", " + culprit();
+        });
+    }
 
     template <class Culprit>
     void lookAfter(const Culprit& culprit) {
         if (ticking_) {
-            triggers.look(*reflector_, culprit);
+            look(culprit);
         }
     }
 
     void arriveAt(std::uint64_t tick) noexcept {
         now_ = tick;
         edited_ = false;
-        triggers.hit.reset();
         ++revision_;
     }
 
@@ -229,6 +254,18 @@ private:
         samplePlots();
         edited_ = false;
         ++revision_;
+    }
+
+    bool restoreNear(std::uint64_t tick) {
+        if (edited_ || now_ == last()) { // the game may have changed the present between ticks
+            record();
+        }
+        const History::Moment* const moment = tick < now_ ? history_.upTo(tick) : history_.from(tick);
+        if (moment != nullptr) {
+            schema_->restore(*world_, moment->snapshot);
+            arriveAt(moment->tick);
+        }
+        return moment != nullptr;
     }
 
     /// Outside the history, it stops by the tick before, so that the changes can be shown.

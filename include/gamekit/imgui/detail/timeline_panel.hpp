@@ -32,10 +32,8 @@ public:
         if (!timeline_->history().trouble().empty()) {
             showWrapped(timeline_->history().trouble(), kWarningColor);
         }
-        if (const std::optional<Triggers::Hit>& hit = timeline_->triggers.hit) {
-            showWrapped("Paused: " + hit->culprit + " changed " + hit->place.text() + " from " + hit->before + " to " +
-                            hit->after,
-                        kWarningColor);
+        if (!timeline_->triggers.report.empty()) {
+            showWrapped(timeline_->triggers.report, kWarningColor);
         }
         if (ImGui::BeginChild("watches", {ImGui::GetContentRegionAvail().x * 0.42F, 0})) {
             drawWatches();
@@ -50,6 +48,7 @@ public:
 
 private:
     static constexpr std::size_t kMostChanges = 1000;
+    static constexpr std::uint32_t kAllListed = UINT32_MAX;
 
     void goTo(std::uint64_t tick) {
         subject_->later([timeline = timeline_, tick] { timeline->goTo(tick); });
@@ -115,9 +114,13 @@ private:
         const std::uint64_t first = plot.samples.front().tick;
         const auto ticks = static_cast<float>((std::max)(plot.samples.back().tick - first, std::uint64_t{1}));
         ImGui::InvisibleButton("##plot", size);
-        if (ImGui::IsItemActive() && !timeline_->isSession()) {
+        if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
             const float share = std::clamp((ImGui::GetMousePos().x - corner.x) / size.x, 0.0F, 1.0F);
-            goTo(first + static_cast<std::uint64_t>(std::llround(share * ticks)));
+            const Plot::Sample& pointed = plot.from(first + static_cast<std::uint64_t>(std::llround(share * ticks)));
+            ImGui::SetTooltip("%.7g at tick %s", pointed.number, std::to_string(pointed.tick).c_str());
+            if (ImGui::IsItemActive() && !timeline_->isSession()) {
+                goTo(pointed.tick);
+            }
         }
 
         const auto [lowest, highest] =
@@ -131,10 +134,15 @@ private:
         };
         ImDrawList& canvas = *ImGui::GetWindowDrawList();
         canvas.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, ImGui::GetColorU32(ImGuiCol_FrameBg));
-        for (std::size_t position = 1; position < plot.samples.size(); ++position) {
-            const Plot::Sample& from = plot.samples[position - 1];
+        for (std::size_t start = 0, position = 1; position < plot.samples.size(); ++position) {
+            const Plot::Sample& from = plot.samples[start];
             const Plot::Sample& to = plot.samples[position];
-            canvas.AddLine(pointOf(from.tick, from.number), pointOf(to.tick, to.number), kWarningColor);
+            const bool staysLevel = position + 1 < plot.samples.size() && from.number == to.number &&
+                                    to.number == plot.samples[position + 1].number;
+            if (!staysLevel) { // lines shorter than a pixel look ragged
+                canvas.AddLine(pointOf(from.tick, from.number), pointOf(to.tick, to.number), kWarningColor);
+                start = position;
+            }
         }
         if (const std::uint64_t now = timeline_->now(); now >= first && now < plot.samples.back().tick) {
             const float x = pointOf(now, middle).x;
@@ -157,22 +165,42 @@ private:
             ImGui::Checkbox("selected only", &selectedOnly_);
         }
         const auto only = subject_->selected && selectedOnly_ ? std::optional{subject_->selected} : std::nullopt;
-        if (!only && !timeline_->isPaused()) { // comparing all takes time in proportion to the World
+        if (!only && !timeline_->isPaused()) { // comparing all may take many frames
             showHint("Pause, or select a member.");
             return;
         }
         if (const Listing wanted{timeline_->revision(), only}; std::exchange(listed_, wanted) != wanted) {
-            changes_ = reflection::changesBetween(before->snapshot, after->snapshot, {only, kMostChanges});
+            changes_.clear();
+            nextIndex_ = 0;
+        }
+        if (const std::string refusal = refusalOf([&] { listMore(before->snapshot, after->snapshot, only); });
+            !refusal.empty()) {
+            showHint(refusal);
+            return;
         }
         std::stable_partition(changes_.begin(), changes_.end(),
                               [this](const Difference& change) { return isWatched(change); });
         if (ImGui::BeginChild("list", {0, 0}, 0, ImGuiWindowFlags_HorizontalScrollbar)) {
             eachVisibleRow(changes_.size(), [&](std::size_t position) { drawChange(changes_[position], !only); });
-            if (changes_.empty() || changes_.size() == kMostChanges) {
+            if (nextIndex_ != kAllListed) {
+                showHint("Comparing...");
+            } else if (changes_.empty() || changes_.size() == kMostChanges) {
                 showHint(changes_.empty() ? "Nothing." : "There may be more. Select a member.");
             }
         }
         ImGui::EndChild();
+    }
+
+    void listMore(const Snapshot& before, const Snapshot& after, std::optional<EntityId> only) {
+        if (nextIndex_ == kAllListed) {
+            return;
+        }
+        const bool isLast = only || nextIndex_ + kIndicesPerFrame >= subject_->reflector.indexCount();
+        const std::uint32_t end = isLast ? kAllListed : nextIndex_ + kIndicesPerFrame;
+        const std::vector<Difference> more =
+            reflection::changesBetween(before, after, {only, kMostChanges - changes_.size(), nextIndex_, end});
+        changes_.insert(changes_.end(), more.begin(), more.end());
+        nextIndex_ = changes_.size() == kMostChanges ? kAllListed : end;
     }
 
     void drawChange(const Difference& change, bool withMember) {
@@ -201,6 +229,7 @@ private:
     bool selectedOnly_ = true;
     Listing listed_;
     std::vector<Difference> changes_;
+    std::uint32_t nextIndex_ = 0; // to compare
 };
 
 } // namespace gamekit::imgui::detail

@@ -52,6 +52,9 @@ private:
         return value.kind() == Kind::Sequence || value.kind() == Kind::Set || value.kind() == Kind::Map;
     }
 
+    /// The digits of "0.5" must not reach the game one by one.
+    static bool isTyping() { return ImGui::IsItemActive() && ImGui::GetIO().WantTextInput; }
+
     [[nodiscard]] Place placeOf(const Value& value, const std::string& step = {}) const {
         return {member_, value.path() + step};
     }
@@ -111,7 +114,7 @@ private:
         }
         if (ImGui::MenuItem("Pause when it changes", nullptr, covers(timeline.triggers.list, place),
                             !timeline.isSession())) {
-            toggle(timeline.triggers.list, place);
+            timeline.toggleTrigger(place);
         }
         if (standing.removable && ImGui::MenuItem("Remove", nullptr, false, subject_->isEditable())) {
             subject_->remove(place);
@@ -161,7 +164,7 @@ private:
     void drawInteger(const Value& value, ImGuiDataType type) {
         const std::vector<std::string_view> names = value.enumNames();
         if (names.empty()) {
-            if (auto number = value.as<Integer>(); ImGui::DragScalar("##value", type, &number, 0.2F)) {
+            if (auto number = value.as<Integer>(); ImGui::DragScalar("##value", type, &number, 0.2F) && !isTyping()) {
                 subject_->write(placeOf(value), number);
             }
         } else if (const std::string current = value.text(); beginChoices(current)) {
@@ -179,7 +182,8 @@ private:
         const auto speed =
             static_cast<float>(std::isfinite(number) ? std::clamp(std::abs(number) / 200, 0.01, 1e6) : 1);
         if (ImGui::DragScalar("##value", ImGuiDataType_Double, &number, speed, nullptr, nullptr, "%.7g",
-                              ImGuiSliderFlags_NoRoundToFormat)) {
+                              ImGuiSliderFlags_NoRoundToFormat) &&
+            !isTyping()) {
             subject_->write(placeOf(value), number);
         }
     }

@@ -5,13 +5,12 @@
 #include "history.hpp"
 #include "id_text.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace gamekit::imgui::detail {
@@ -50,6 +49,12 @@ struct Plot {
         }
     }
 
+    /// The first sample from `tick` on, or else the last. There must be one.
+    [[nodiscard]] const Sample& from(std::uint64_t tick) const {
+        return *std::partition_point(samples.begin(), samples.end() - 1,
+                                     [tick](const Sample& each) { return each.tick < tick; });
+    }
+
     void fillFrom(const History& history) {
         samples.clear();
         for (const History::Moment& moment : history.moments()) {
@@ -67,37 +72,37 @@ public:
     struct Trigger {
         Place place;
         std::string seen{};
+        std::string condemner{}; // what has deferred the member's disposal
     };
 
-    struct Hit {
-        Place place;
-        std::string before;
-        std::string after;
-        std::string culprit;
-    };
-
-    /// Starts a tick.
+    /// Takes the present values as the ones to compare with.
     void arm(const reflection::Reflector& reflector) {
-        hit.reset();
         for (Trigger& trigger : list) {
-            trigger.seen = reflector.find(trigger.place.member, trigger.place.path).text();
+            trigger = {trigger.place, reflector.find(trigger.place.member, trigger.place.path).text()};
         }
     }
 
-    /// Keeps the tick's first change. `culprit()` says what has run since the last look.
+    /// Reports the first change since `report` was cleared. `culprit()` says what has run since the last look.
     template <class Culprit>
-    void look(const reflection::Reflector& reflector, const Culprit& culprit) {
-        for (std::size_t position = 0; !hit && position < list.size(); ++position) {
-            const Trigger& trigger = list[position];
-            if (std::string now = reflector.find(trigger.place.member, trigger.place.path).text();
-                now != trigger.seen) {
-                hit = Hit{trigger.place, trigger.seen, std::move(now), culprit()};
+    void look(World& world, const reflection::Reflector& reflector, const Culprit& culprit) {
+        for (std::size_t position = 0; report.empty() && position < list.size(); ++position) {
+            Trigger& trigger = list[position];
+            const EntityId member = trigger.place.member;
+            if (const std::string now = reflector.find(member, trigger.place.path).text(); now != trigger.seen) {
+                report =
+                    member && !world.isAlive(member)
+                        ? (trigger.condemner.empty() ? culprit() : trigger.condemner) + " disposed " + idText(member)
+                        : culprit() + " changed " + trigger.place.text() + " from " + trigger.seen + " to " + now;
+            } else if (!member || !world.isPendingDispose(member)) {
+                trigger.condemner.clear();
+            } else if (trigger.condemner.empty()) {
+                trigger.condemner = culprit();
             }
         }
     }
 
     std::vector<Trigger> list;
-    std::optional<Hit> hit;
+    std::string report;
 };
 
 /// Adds a plot or a trigger for the place, or takes away the one that it has. True if it added one.

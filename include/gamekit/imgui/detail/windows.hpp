@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../../core/scoped_subscription.hpp"
+#include "../../core/event_scope.hpp"
 #include "../../net/notices.hpp"
 #include "figure_panels.hpp"
 #include "member_panel.hpp"
@@ -26,6 +26,7 @@ public:
     void draw() {
         subject.timeline.requireBetweenTicks("Inspector::draw");
         subject.timeline.catchUp();
+        stats_ = subject.timeline.isSession() ? stats_ : nullptr;
         const ImVec2 screen = ImGui::GetIO().DisplaySize;
         const ImVec2 origin = ImGui::GetMainViewport()->Pos;
         const float left = (std::max)(screen.x - ems(28), screen.x / 2);
@@ -44,10 +45,12 @@ public:
         subject.runActions();
     }
 
-    void listenTo(const net::Stats* stats, EventScope& events) {
+    /// A replay has no `stats`.
+    [[nodiscard]] Subscription listenTo(const net::Stats* stats, EventScope& events) {
+        subject.timeline.requireBetweenTicks("Inspector::follow");
         stats_ = stats;
         desync_.reset();
-        desyncs_ = events.on(net::kDesync, [this](const net::DesyncReport& report) { desync_ = report; });
+        return events.on(net::kDesync, [this](const net::DesyncReport& report) { desync_ = report; });
     }
 
     Subject subject;
@@ -93,8 +96,11 @@ private:
             if (ImGui::IsItemClicked()) {
                 subject.message.clear();
             }
-        } else if (desync_ && stats_ == nullptr) { // a replay has no tab for it
+        } else if (desync_ && stats_ == nullptr) { // there is no tab for it
             showWrapped(desync_->message(), kWarningColor);
+            if (ImGui::IsItemClicked()) {
+                desync_.reset();
+            }
         }
         footer_ = ImGui::GetCursorPosY() - top;
     }
@@ -105,7 +111,6 @@ private:
     TimelinePanel timeline_{subject};
     const net::Stats* stats_ = nullptr;
     std::optional<net::DesyncReport> desync_;
-    ScopedSubscription desyncs_;
     float footer_ = 0;
 };
 

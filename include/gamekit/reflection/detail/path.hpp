@@ -190,9 +190,15 @@ private:
             appendQuoted(quoted, key);
             key = quoted;
         }
-        return enterFirst([&](Entry entry, std::size_t /*at*/) { return keyText(*type, entry) == key; })
-                   ? Problem{}
-                   : problem<MissingRegistration>({"there is no entry [", key, "]"});
+        const auto hasKey = [&](Entry entry, std::size_t /*at*/ = 0) { return keyText(*type, entry) == key; };
+        std::size_t twins = 0;
+        if (type->key != nullptr && !type->uniqueKeys) {
+            type->forEach(value, [&](Entry entry) { twins += hasKey(entry) ? 1U : 0U; });
+        }
+        if (twins > 1) {
+            return problem<InvalidOperation>({"several entries have the key [", key, "]; use parts to read them"});
+        }
+        return enterFirst(hasKey) ? Problem{} : problem<MissingRegistration>({"there is no entry [", key, "]"});
     }
 
     template <class Predicate>

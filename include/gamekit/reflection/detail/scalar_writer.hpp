@@ -138,6 +138,10 @@ private:
         if (const auto number = integerFrom<std::int64_t>(text)) {
             return take(*number);
         }
+        if (isReal() && (text == "NaN" || text == "Infinity" || text == "-Infinity")) { // as Value::text writes them
+            using Limits = std::numeric_limits<double>;
+            return take(text == "NaN" ? Limits::quiet_NaN() : (text == "Infinity" ? 1 : -1) * Limits::infinity());
+        }
         std::istringstream stream{text};
         stream.imbue(std::locale::classic());
         double number = 0;

@@ -80,8 +80,8 @@ private:
             const TypeDescription& type = *at.type;
             void* const value = const_cast<void*>(at.value);
             if (at.rest.empty() && kind_ != EditKind::Write) {
-                return problem<InvalidOperation>({"only a component, an entry or an alternative comes and goes; end "
-                                                  "the path with [position], [key] or <alternative>"});
+                return problem<InvalidOperation>({"only an indexed component, an entry or an alternative comes and "
+                                                  "goes here; end the path with [position], [key] or <alternative>"});
             }
             if (at.rest.empty() && !isWrapper(seenAs(type))) {
                 return ScalarWriter{*ids_, type, value}.write(*scalar_);
@@ -116,6 +116,9 @@ private:
         if (type.kind == ValueKind::Variant) {
             if (!number || *number >= type.partCount || type.parts[*number].open == nullptr) {
                 return problem<InvalidOperation>({"the variant has no <", subscript, "> with a default value"});
+            }
+            if (*number == type.alternative(value)) {
+                return problem<DuplicateRegistration>({"the variant already holds <", subscript, ">"});
             }
             type.parts[*number].open(value);
             return {};

@@ -56,6 +56,7 @@ public:
         }
         for (const std::uint32_t cell : freeCells) {
             if (freeInChunk[cell >> chunkShift_] == chunkCells()) {
+                chunkCount_ -= chunks_[cell >> chunkShift_] ? 1U : 0U;
                 chunks_[cell >> chunkShift_] = {};
             } else {
                 giveBack(cell);
@@ -69,11 +70,7 @@ public:
     }
 
     [[nodiscard]] std::size_t memoryUsed() const noexcept {
-        std::size_t bytes = chunks_.capacity() * sizeof(Buffer);
-        for (const Buffer& chunk : chunks_) {
-            bytes += chunk ? stride_ * chunkCells() : 0;
-        }
-        return bytes;
+        return (chunks_.capacity() * sizeof(Buffer)) + (chunkCount_ * stride_ * chunkCells());
     }
 
 private:
@@ -87,6 +84,7 @@ private:
         }
         chunks_.growTo(std::size_t{firstGap_} + 1);
         chunks_[firstGap_] = Buffer{stride_ * chunkCells(), alignment_};
+        ++chunkCount_;
         for (std::uint32_t cell = chunkCells(); cell-- > 0;) {
             giveBack((firstGap_ << chunkShift_) + cell);
         }
@@ -95,6 +93,7 @@ private:
     Vector<Buffer> chunks_;
     std::size_t stride_;
     std::size_t alignment_;
+    std::size_t chunkCount_ = 0; // without the missing ones
     std::size_t freeCount_ = 0;
     std::uint32_t chunkShift_ = 0;
     std::uint32_t firstFree_ = 0;
