@@ -10,9 +10,6 @@
 #include <span>
 #include <thread>
 
-template <>
-inline constexpr auto gamekit::fields<model::Token> = std::tuple{field("value", &model::Token::value)};
-
 namespace model {
 namespace {
 

@@ -6,7 +6,11 @@
 
 #include <map>
 #include <string>
+#include <tuple>
 #include <utility>
+
+template <>
+inline constexpr auto gamekit::fields<model::Token> = std::tuple{field("value", &model::Token::value)};
 
 namespace model {
 

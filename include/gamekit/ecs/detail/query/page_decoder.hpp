@@ -191,7 +191,7 @@ private:
     const Conditions* conditions_;
     const DecodedPages* borrowed_ = nullptr;
     BlockBits bits_;
-    Slot runs_[(2 * kMaxRuns) + BlockBits::kOverrun];
+    Slot runs_[(std::size_t{2} * kMaxRuns) + BlockBits::kOverrun];
 };
 
 } // namespace gamekit::detail

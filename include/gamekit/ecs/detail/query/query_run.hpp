@@ -161,7 +161,7 @@ private:
         const std::uint32_t first = at.block * kBlockSize;
         for (Word words = at.occupied; words != 0; words &= words - 1) {
             const std::uint32_t word = (at.block * kBlockWords) + lowestBit(words);
-            const std::size_t start = word % kBlockWords * kWordSize;
+            const std::size_t start = std::size_t{word % kBlockWords} * kWordSize;
             Word due = order.enterWord(word, selection_.conditions().word(word));
             if (due == kFullWord) { // a plain loop, for as long as no parent is late
                 std::size_t slot = start;
