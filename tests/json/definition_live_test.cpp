@@ -175,6 +175,20 @@ TEST_CASE("a reload can't drop the definition of a live member, which no save co
     CHECK_FALSE(live.definitions.contains("tank"));
 }
 
+TEST_CASE("a World with pending commands is not updated, since a deferred instance would miss the reload") {
+    Live live;
+    live.update(gunOf(1));
+    const EntityId gun = live.definitions.deferInstantiate(live.world, "gun");
+
+    CHECK_THAT(support::messageOf<InvalidOperation>([&] { live.update(gunOf(2)); }),
+               ContainsSubstring("commands are pending"));
+    CHECK_THROWS_AS(live.update(""), InvalidOperation);
+    live.world.flush();
+    CHECK(live.hulls(gun) == "gun:1");
+    live.update(gunOf(2));
+    CHECK(live.hulls(gun) == "gun:2");
+}
+
 TEST_CASE("several Worlds are updated together or not at all") {
     Live live;
     Game other;

@@ -41,7 +41,8 @@ public:
 
     /// Reads all that is listed into `definitions`, in place of what an earlier `load` put there. What code has added
     /// with Definitions::edit stays. In the `live` Worlds, members take the new value of each field that still has the
-    /// old one. Throws LoadError, and changes nothing, if a file is wrong or drops a definition that is in use.
+    /// old one. Throws LoadError, and changes nothing, if a file is wrong or drops a definition that is in use, and
+    /// InvalidOperation if a live World holds the guard or has commands pending.
     void load(Definitions& definitions, const Schema& schema, const std::vector<World*>& live = {}) {
         detail::raiseUnless<LoadError>(tryLoad(definitions, schema, live));
     }

@@ -44,6 +44,9 @@ public:
 private:
     using Kind = Token::Kind;
 
+    static constexpr const char* kEscapedQuote =
+        R"(The backslash keeps this quote from closing the text; write a backslash as \\)";
+
     [[nodiscard]] bool says(std::string_view words) const noexcept {
         // Not within the user's own text, which the complaint quotes.
         const std::size_t quoted = complaint_.find("; last read: '");
@@ -85,14 +88,21 @@ private:
         }
     }
 
+    /// Whether a string that runs on until `end` was meant to stop at its first escaped quote, as in "art\".
+    [[nodiscard]] bool hasEscapedClosingQuote(std::size_t start, std::size_t end) const {
+        const std::size_t quote = text_.find('"', start + 1);
+        if (quote >= end) {
+            return false;
+        }
+        const std::size_t next = text_.find_first_not_of(" \t,}]", quote + 1);
+        return next >= end || text_.substr(next).starts_with("//");
+    }
+
     [[nodiscard]] std::string_view stringHint() const {
         if (says("U+000A") || says("U+000D")) {
-            const std::string_view line = text_.substr(culprit_.start, offset_ - culprit_.start);
-            if (const std::size_t quote = line.find('"', 1);
-                quote != std::string_view::npos && line.find('"', quote + 1) == std::string_view::npos) {
-                return R"(The backslash keeps this quote from closing the text; write a backslash as \\)";
-            }
-            return R"(A closing quote is missing on this line, unless you meant a line break: write that as \n)";
+            return hasEscapedClosingQuote(culprit_.start, offset_)
+                       ? kEscapedQuote
+                       : R"(A closing quote is missing on this line, unless you meant a line break: write that as \n)";
         }
         if (says("after backslash") || says("must be followed by 4 hex digits")) {
             return R"(Write a backslash as \\)";
@@ -122,7 +132,9 @@ private:
             return numberHint();
         }
         if (touching && previous_.kind == Kind::String && culprit_.kind != Kind::String && isValue()) {
-            return R"(A closing quote may be missing before this; or write a quote within text as \")";
+            return hasEscapedClosingQuote(previous_.start, previous_.end - 1)
+                       ? kEscapedQuote
+                       : R"(A closing quote may be missing before this; or write a quote within text as \")";
         }
         return says("invalid ") ? spellingHint() : punctuationHint();
     }
@@ -169,7 +181,8 @@ private:
             return mayBeThousands ? "A number can't have a comma: write 1250 or 1.25"
                                   : "Write a decimal point, not a comma: 0.5";
         }
-        if (previous_.kind == Kind::Integer && says("unexpected number") && says("; expected '}'")) {
+        if (previous_.kind == Kind::Integer && byteAt(text_, previous_.end) == ' ' &&
+            isDigit(byteAt(text_, previous_.end + 1)) && says("; expected '}'")) {
             return "A number can't have a space in it";
         }
         if (afterComma && startsWithAny({"}", "]"})) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../ecs/world.hpp"
 #include "../../../state/detail/snapshot/value_array.hpp"
@@ -33,6 +34,10 @@ public:
     [[nodiscard]] std::string plan(World& world) {
         Storage& storage = WorldAccess::core(world).storage;
         storage.requireIdle({kOperation});
+        if (world.hasPendingCommands()) {
+            fail<InvalidOperation>({kOperation}, "commands are pending, and would bring old definitions and values; "
+                                                 "call flush first, or settle if hooks defer more");
+        }
         const auto lock = storage.lockForCallbacks();
         EntityId orphan;
         storage.ids().eachLive([&](std::uint32_t index) {
