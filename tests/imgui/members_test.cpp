@@ -109,6 +109,25 @@ TEST_CASE("the inspector's widgets edit each kind of value") {
     CHECK(game.hull().hp > 10);
 }
 
+TEST_CASE("what is half typed for one member never reaches the next that is selected") {
+    Game game;
+    const EntityId other = game.world.spawn(with(HULL, {}));
+    game.inspector.select(game.ship);
+    game.screen.startNumber("hp", "99");
+    game.inspector.select(other);
+    game.screen.click({100, 100});
+    CHECK(game.world.getRequired(other, HULL).hp == 10);
+}
+
+TEST_CASE("Escape drops a typed number, and leaves the one that the game has reached") {
+    Game game;
+    game.inspector.select(game.ship);
+    game.screen.startNumber("heat", "99");
+    game.play(3);
+    game.screen.press(ImGuiKey_Escape);
+    CHECK(game.hull().heat == 3);
+}
+
 TEST_CASE("the inspector says why it refuses an edit") {
     Game game;
     game.inspector.select(game.pilot);

@@ -27,6 +27,7 @@ public:
         io.DeltaTime = 1.0F / 60;
 #if IMGUI_VERSION_NUM < 18700
         io.KeyMap[ImGuiKey_Enter] = ImGuiKey_Enter;
+        io.KeyMap[ImGuiKey_Escape] = ImGuiKey_Escape;
         io.KeyMap[ImGuiKey_Backspace] = ImGuiKey_Backspace;
 #else
         io.ConfigInputTrickleEventQueue = false;
@@ -104,7 +105,7 @@ public:
     }
 
     /// Double-clicks the number beside `name`, and types over it, a key at a time.
-    void typeNumber(std::string_view name, std::string_view number) {
+    void startNumber(std::string_view name, std::string_view number) {
         const Line line = lineBeside(name);
         click({line.left + 3, line.middle});
         setButton(0, true);
@@ -112,6 +113,10 @@ public:
         for (const char key : number) {
             type(std::string{key}.c_str());
         }
+    }
+
+    void typeNumber(std::string_view name, std::string_view number) {
+        startNumber(name, number);
         press(ImGuiKey_Enter);
     }
 

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -52,8 +53,16 @@ private:
         return value.kind() == Kind::Sequence || value.kind() == Kind::Set || value.kind() == Kind::Map;
     }
 
-    /// The digits of "0.5" must not reach the game one by one.
-    static bool isTyping() { return ImGui::IsItemActive() && ImGui::GetIO().WantTextInput; }
+    /// For a number that ImGui says has changed. The digits of "0.5" must not reach the game one by one, and Escape
+    /// gives back the number from when the typing began, which the game may have left behind.
+    static bool isEntered() {
+#if IMGUI_VERSION_NUM < 18700
+        const bool cancelled = ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+#else
+        const bool cancelled = ImGui::IsKeyPressed(ImGuiKey_Escape);
+#endif
+        return !cancelled && !(ImGui::IsItemActive() && ImGui::GetIO().WantTextInput);
+    }
 
     [[nodiscard]] Place placeOf(const Value& value, const std::string& step = {}) const {
         return {member_, value.path() + step};
@@ -123,6 +132,8 @@ private:
     }
 
     void drawWidget(const Value& value, bool editable, bool open) {
+        // Without this, an edit that is under way would go to the next member that is selected.
+        const IdScope scope{std::hash<EntityId>{}(member_)};
         if (value.kind() == Kind::Id) { // a link works where editing doesn't
             showLink(*subject_, value.as<EntityId>());
             ImGui::SameLine();
@@ -164,7 +175,7 @@ private:
     void drawInteger(const Value& value, ImGuiDataType type) {
         const std::vector<std::string_view> names = value.enumNames();
         if (names.empty()) {
-            if (auto number = value.as<Integer>(); ImGui::DragScalar("##value", type, &number, 0.2F) && !isTyping()) {
+            if (auto number = value.as<Integer>(); ImGui::DragScalar("##value", type, &number, 0.2F) && isEntered()) {
                 subject_->write(placeOf(value), number);
             }
         } else if (const std::string current = value.text(); beginChoices(current)) {
@@ -183,7 +194,7 @@ private:
             static_cast<float>(std::isfinite(number) ? std::clamp(std::abs(number) / 200, 0.01, 1e6) : 1);
         if (ImGui::DragScalar("##value", ImGuiDataType_Double, &number, speed, nullptr, nullptr, "%.7g",
                               ImGuiSliderFlags_NoRoundToFormat) &&
-            !isTyping()) {
+            isEntered()) {
             subject_->write(placeOf(value), number);
         }
     }
