@@ -4,6 +4,7 @@
 #include <gamekit/math.hpp>
 
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <map>
@@ -47,6 +48,15 @@ TEST_CASE("the width of the integer type doesn't change a draw") {
     CHECK(Random{3}.between<std::int8_t>(-128, 127) == Random{3}.between<std::int64_t>(-128, 127));
     CHECK(Random{3}.between(Limits::min(), Limits::max()) ==
           static_cast<std::int64_t>(Random{3}.next() ^ (std::uint64_t{1} << 63)));
+}
+
+template <class Lowest, class Highest>
+concept Drawable = requires(Random random, Lowest lowest, Highest highest) { random.between(lowest, highest); };
+
+TEST_CASE("integers of two types are not taken as a float range") {
+    STATIC_REQUIRE(!Drawable<int, std::size_t>);
+    STATIC_REQUIRE(Drawable<int, float>);
+    CHECK(Random{3}.between<std::size_t>(0, std::size_t{9}) == Random{3}.between(0U, 9U));
 }
 
 TEST_CASE("a float range leaves out its upper end") {

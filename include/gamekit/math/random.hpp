@@ -35,6 +35,12 @@ struct Random {
         return static_cast<Integer>(first + upTo(static_cast<std::uint64_t>(highest) - first));
     }
 
+    /// Integers of two types, as in `between(0, items.size() - 1)`, would be taken as floats. Name the type that you
+    /// want: `between<std::size_t>(0, items.size() - 1)`.
+    template <int /*so that naming a type rules this out*/ = 0, std::integral Lowest, std::integral Highest>
+        requires(!std::same_as<Lowest, Highest>)
+    void between(Lowest, Highest) = delete;
+
     /// A float from `lowest` up to, but without, `highest`; or `lowest` if they are equal. Throws InvalidOperation if
     /// `highest` is below `lowest`, or either is not finite.
     float between(float lowest, float highest) {
