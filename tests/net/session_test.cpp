@@ -88,6 +88,27 @@ TEST_CASE("inputs stay on time on any link and with a skewed clock") {
     CHECK((prediction != 0 || stats.replayedTicks == 0));
 }
 
+TEST_CASE("inputs stay on time on a guest that updates less often than it ticks") {
+    const int ticksInAnUpdate = GENERATE(2, 3, 6);
+    CAPTURE(ticksInAnUpdate);
+    Match match;
+    match.host().script = [] { return Input{}; };
+    Peer& guest = match.join();
+    const auto play = [&](int ticks) {
+        for (; ticks > 0; ticks -= ticksInAnUpdate) {
+            guest.frozen = true;
+            match.run(ticksInAnUpdate);
+            guest.frozen = false;
+            guest.update(FRAME * ticksInAnUpdate);
+        }
+    };
+    play(300);
+    const std::uint64_t late = match.host().session.stats().lateInputs;
+    play(300);
+    CHECK(guest.session.state() == SessionState::Running);
+    CHECK(match.host().session.stats().lateInputs == late);
+}
+
 TEST_CASE("a player's own input is played after the input delay") {
     Match match{{.inputDelay = 3}};
     Peer& guest = match.join(linkOf(50), {.inputDelay = 3});

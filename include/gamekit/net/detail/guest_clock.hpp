@@ -60,8 +60,9 @@ public:
     std::uint64_t advance() noexcept {
         const std::uint64_t before = tick();
         const double span = std::exchange(unspent_, 0);
-        const double goal =
-            lead_ ? (now_.count() * tickRate_) + *lead_ + (2 * spread_) + kSpareTicks : position_ + span;
+        stride_ += (span - stride_) * kWeight;
+        const double margin = (2 * spread_) + (kSparePulses * (std::max)(stride_, 1.0));
+        const double goal = lead_ ? (now_.count() * tickRate_) + *lead_ + margin : position_ + span;
         const double behind = goal - (position_ + span);
         position_ += span * std::clamp(1 + (behind * kSteering), 0.0, kFastest);
         const std::uint64_t ticks = tick() - before;
@@ -75,7 +76,7 @@ public:
 private:
     static constexpr double kWeight = 1.0 / 16;
     static constexpr Seconds kLargestJitter{0.5}; // a larger change is a stall on one side, and no use to average
-    static constexpr double kSpareTicks = 1.5;    // so that the next pulse can make up for a lost one
+    static constexpr double kSparePulses = 1.5;   // so that the next pulse can make up for a lost one
     static constexpr double kSteering = 0.03;     // the change of speed for each tick of error
     static constexpr double kFastest = 1.1;
     static constexpr double kLeapTicks = 6;
@@ -86,6 +87,7 @@ private:
     double position_ = 0;
     std::optional<double> lead_; // the host's position when a pulse arrives, less the ticks of `now_` when it left
     double spread_ = 0;
+    double stride_ = 0; // the ticks in a usual update: the first of their inputs waits that long to be sent
     std::optional<Seconds> roundTrip_;
     std::optional<Stamp> lastEcho_;
     bool set_ = false;
