@@ -84,6 +84,20 @@ TEST_CASE("the guard refuses every structural change, naming the way out") {
     CHECK(world.put(id, ARMOUR, 5) == 5);
 }
 
+TEST_CASE("the guard names the deferred forms of an object's detach, activate and deactivate") {
+    Scene scene;
+    scene.world.spawn(with(HEALTH, 1));
+    const EntityPtr root = scene.recording("root");
+    const EntityPtr nested = scene.memberUnder(root);
+    const EntityPtr asleep = scene.world.createEntity();
+    asleep->deactivate();
+    runDuring(anySituation(), scene, [&] {
+        scene.refuses<InvalidOperation>({"Entity::detach", "deferUnparent"}, [&] { nested->detach(); });
+        scene.refuses<InvalidOperation>({"Entity::deactivate", "deferSetActive"}, [&] { root->deactivate(); });
+        scene.refuses<InvalidOperation>({"Entity::activate", "deferSetActive"}, [&] { asleep->activate(); });
+    });
+}
+
 TEST_CASE("the guard allows editing values, local components, unowned children and other Worlds") {
     Scene scene;
     Scene other;

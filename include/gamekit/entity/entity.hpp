@@ -170,13 +170,15 @@ public:
     void reparent(EntityRef newParent) { moveUnder("Entity::reparent", newParent, false); }
 
     /// Deactivates and detaches the subtree, and cuts its link to the parent. Keep the result to keep the entity.
-    EntityPtr detach() { return leave(detail::siteOf("Entity::detach", *this)); }
+    EntityPtr detach() {
+        return leave(detail::siteOf("Entity::detach", *this), "use deferUnparent and deferSetActive");
+    }
 
     /// Makes a parentless entity an active root. Does nothing if it is one.
     void activate() {
         const detail::Site site = requireRoot("Entity::activate");
         if (state() != EntityState::Active) {
-            detail::Lifecycle::requireMovable(site, *this, "do it afterwards");
+            detail::Lifecycle::requireMovable(site, *this, "use deferSetActive");
             detail::FirstError errors;
             detail::Lifecycle::activate(*this, errors);
             errors.rethrow();
@@ -189,7 +191,7 @@ public:
         if (state() != EntityState::Active) {
             detail::fail<InvalidOperation>(site, "only an active root can be deactivated; check state() first");
         }
-        leave(site);
+        leave(site, "use deferSetActive");
     }
 
     /// Switches the subtree on or off. A child that is off stays Attached under an active parent, also when it is
@@ -367,8 +369,8 @@ private:
         errors.rethrow();
     }
 
-    EntityPtr leave(const detail::Site& site) {
-        detail::Lifecycle::requireMovable(site, *this, "do it afterwards");
+    EntityPtr leave(const detail::Site& site, const char* remedy) {
+        detail::Lifecycle::requireMovable(site, *this, remedy);
         EntityPtr alive = share();
         detail::FirstError errors;
         detail::Lifecycle::detach(*this, errors);
