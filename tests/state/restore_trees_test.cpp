@@ -104,6 +104,24 @@ TEST_CASE("active roots that had a parent are reparented one by one, after the v
     CHECK(Ids(g.world.childrenOf(hero).begin(), g.world.childrenOf(hero).end()) == items);
 }
 
+TEST_CASE("a tree that a restore moves gets its hooks in the snapshot's sibling order") {
+    Game g;
+    const EntityId hero = g.world.spawn();
+    const EntityId bag = g.world.spawn();
+    const EntityId map = g.world.spawn();
+    const EntityId key = g.world.spawn();
+    g.world.reparent(bag, hero);
+    g.world.reparent(map, bag);
+    g.world.reparent(key, bag);
+    g.world.resolve(map)->addComponent(RECORDER, g.log, "map");
+    g.world.resolve(key)->addComponent(RECORDER, g.log, "key");
+    g.capture();
+    g.world.reparent(map, bag);
+    g.world.unparent(bag);
+    g.restore();
+    CHECK(g.log.take() == "key:deactivate map:deactivate map:activate key:activate");
+}
+
 TEST_CASE("an unowned child keeps its place among members that return or move back") {
     Game g;
     const EntityPtr ship = g.world.createEntity();
