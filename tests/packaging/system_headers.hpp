@@ -22,7 +22,7 @@
 #include <termios.h>
 #endif
 
-#if __has_include(<X11/Xlib.h>)
+#if __has_include(<X11/Xlib.h>) && __has_include(<X11/X.h>) // they come in two packages
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 #include <X11/keysym.h>

@@ -219,7 +219,8 @@ TEST_CASE("each call from two workers at once runs or is refused, and a refusal 
             CHECK(formatTree(stage.world) + stage.format.save(stage.world) == before);
         }
     }
-    CHECK(surprises == std::set<std::string>{});
+    CAPTURE(surprises);
+    CHECK(surprises.empty());
 }
 
 TEST_CASE("each call from a worker is safe beside each other call", "[slow]") {
@@ -234,7 +235,8 @@ TEST_CASE("each call from a worker is safe beside each other call", "[slow]") {
             }
         }
     }
-    CHECK(surprises == std::set<std::string>{});
+    CAPTURE(surprises);
+    CHECK(surprises.empty());
 }
 
 TEST_CASE("each call on a const World works beside each other call") {
@@ -251,8 +253,8 @@ TEST_CASE("each call on a const World works beside each other call") {
                 start.attend();
                 errors[thread] = messageOf<Error>([&] { calls[thread == 0 ? first : second].run(stage); });
             });
-            CAPTURE(calls[first].name, calls[second].name);
-            CHECK(errors[0] + errors[1] == "");
+            CAPTURE(calls[first].name, calls[second].name, errors[0], errors[1]);
+            CHECK((errors[0] + errors[1]).empty());
         }
     }
 }

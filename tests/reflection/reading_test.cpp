@@ -41,9 +41,9 @@ TEST_CASE("a pooled store's bytes follow its values") {
     Scene scene;
     scene.world.registerStore(RARE, StoreLayout::Pooled);
     const auto bytes = [&] { return *scene.reflector.stores().back().bytes; };
-    std::vector<EntityId> members;
-    for (int count = 0; count < 10'000; ++count) {
-        members.push_back(scene.world.spawn(with(RARE, {})));
+    std::vector<EntityId> members(10'000);
+    for (EntityId& member : members) {
+        member = scene.world.spawn(with(RARE, {}));
     }
     CHECK(bytes() >= members.size() * (sizeof(Plate) + sizeof(std::uint32_t)));
     for (const EntityId member : members) {

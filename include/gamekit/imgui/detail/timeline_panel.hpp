@@ -178,10 +178,9 @@ private:
             showHint(refusal);
             return;
         }
-        std::stable_partition(changes_.begin(), changes_.end(),
-                              [this](const Difference& change) { return isWatched(change); });
-        if (ImGui::BeginChild("list", {0, 0}, 0, ImGuiWindowFlags_HorizontalScrollbar)) {
-            eachVisibleRow(changes_.size(), [&](std::size_t position) { drawChange(changes_[position], !only); });
+        const std::vector<const Difference*> rows = watchedFirst();
+        if (ImGui::BeginChild("list", {0, 0}, {}, ImGuiWindowFlags_HorizontalScrollbar)) {
+            eachVisibleRow(rows.size(), [&](std::size_t position) { drawChange(*rows[position], !only); });
             if (nextIndex_ != kAllListed) {
                 showHint("Comparing...");
             } else if (changes_.empty() || changes_.size() == kMostChanges) {
@@ -189,6 +188,17 @@ private:
             }
         }
         ImGui::EndChild();
+    }
+
+    // std::stable_partition makes clang warn inside libstdc++ 12.
+    [[nodiscard]] std::vector<const Difference*> watchedFirst() const {
+        std::vector<const Difference*> watched;
+        std::vector<const Difference*> others;
+        for (const Difference& change : changes_) {
+            (isWatched(change) ? watched : others).push_back(&change);
+        }
+        watched.insert(watched.end(), others.begin(), others.end());
+        return watched;
     }
 
     void listMore(const Snapshot& before, const Snapshot& after, std::optional<EntityId> only) {
