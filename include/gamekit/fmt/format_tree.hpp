@@ -29,7 +29,6 @@ namespace gamekit {
 /// The tree of each root member, in adoption order. It builds no objects.
 [[nodiscard]] inline std::string formatTree(const World& world) {
     detail::WorldCore& core = detail::WorldAccess::core(world);
-    core.storage.guard.awaitTurn();
     std::string text;
     for (const EntityId id : detail::rootIds(core.storage)) {
         detail::appendTree(text, core.objects.spotAt(id.index()));

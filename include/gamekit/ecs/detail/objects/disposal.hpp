@@ -35,8 +35,9 @@ public:
 
     GAMEKIT_DETAIL_NOINLINE void dispose(const Entity* given, EntityId id) {
         const bool alive = storage_->ids().isAlive(id);
+        const bool isWorker = storage_->guard.workers() != nullptr; // another may be building objects
         // With no users' code on the stack, no ancestor can be frozen or on its way out.
-        Entity* const nearest = !alive               ? nullptr
+        Entity* const nearest = !alive || isWorker   ? nullptr
                                 : storage_->isIdle() ? objects_->objectAt(id.index())
                                                      : objects_->nearestObject(id.index());
         if (const Entity* entity = alive ? nearest : given;

@@ -69,9 +69,9 @@ public:
 
     [[nodiscard]] bool isReady(const SpawnPlan& plan) const noexcept {
         const IdPool& ids = storage_->ids();
-        return plan.readyBlock == ids.openBlock(plan.shape) &&
-               ((plan.readyWords >> lowestBit(ids.state().blocks[plan.readyBlock].freeWords)) & 1U) != 0 &&
-               storage_->canAdmit();
+        // The guard comes first: beside a worker, another may be reserving ids.
+        return storage_->canAdmit() && plan.readyBlock == ids.openBlock(plan.shape) &&
+               ((plan.readyWords >> lowestBit(ids.state().blocks[plan.readyBlock].freeWords)) & 1U) != 0;
     }
 
     /// Spawns by a ready plan, whose keys are those of `values` and then those of `rest`.

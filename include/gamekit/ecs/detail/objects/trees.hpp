@@ -18,6 +18,7 @@ inline Vector<EntityId> rootIds(const Storage& storage) {
         std::uint64_t place;
         EntityId id;
     };
+    storage.guard.awaitTurn();
     Vector<Root> roots;
     roots.reserve(storage.rootCount());
     storage.ids().eachLive([&](std::uint32_t index) {
