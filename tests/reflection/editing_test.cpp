@@ -72,6 +72,9 @@ TEST_CASE("typed text is read as the type that it is written to") {
     for (const char* text : {"", "1024v2", "5v1", "v", "4294967295v1"}) {
         CHECK(typed("all.target", text) == "refused");
     }
+    CHECK(typed("all.wide", "-9223372036854775808") == "-9223372036854775808");
+    CHECK(typed("all.wide", "-9223372036854775809") == "refused");
+    CHECK(typed("all.wide", "9007199254740993.0") == "refused");
     for (const char* text : {"", "1,5", "1.5", "12x", "true", "1e99"}) {
         CHECK(typed("hull.hp", text) == "refused");
     }

@@ -145,7 +145,12 @@ private:
         std::istringstream stream{text};
         stream.imbue(std::locale::classic());
         double number = 0;
-        return stream >> number && stream.eof() ? take(number) : take(text);
+        if (!(stream >> number) || !stream.eof()) {
+            return take(text);
+        }
+        const bool mayBeRounded = isInteger() && std::abs(number) >= 0x1p53;
+        return mayBeRounded ? refuse(join({"\"", text, "\"; write a number in its range, in digits alone"}))
+                            : take(number);
     }
 
     [[nodiscard]] Problem takeIdText(std::string_view text) const {
