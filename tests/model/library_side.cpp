@@ -163,6 +163,10 @@ private:
         Snapshot received;
         wire.decode(bytes, received);
         World remote;
+        for (unsigned number = FIRST_IGNORED_KEY; number < STORES; ++number) {
+            withKey(number, [&](const auto& key) { remote.registerStore(key); });
+        }
+        remote.registerRelation(RELATIONS[IGNORED_RELATION]);
         schema_.registerStores(remote);
         schema_.restore(remote, received);
         schema_.capture(remote, received);
