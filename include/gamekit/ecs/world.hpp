@@ -84,7 +84,7 @@ public:
     EntityPtr removeEntity(MemberRef member) { return core_.disposal.remove(find(member)); }
 
     /// Removes a member and disposes it: its id is stale by the time `onDispose` runs.
-    void disposeEntity(MemberRef member) {
+    GAMEKIT_DETAIL_HOT void disposeEntity(MemberRef member) {
         const EntityId id = find(member);
         if (storage().guard.isHeld() || !storage().ids().isAlive(id) ||
             !detail::Disposal::disposeLone(storage(), core_.objects, id)) [[unlikely]] {

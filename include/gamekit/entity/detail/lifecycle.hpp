@@ -71,7 +71,7 @@ public:
     }
 
     /// Puts a member that has no hooks yet into a state, as a spawn, a restore or a disposal of plain data does.
-    static void takeState(Spot spot, EntityState state) noexcept {
+    GAMEKIT_DETAIL_HOT static void takeState(Spot spot, EntityState state) noexcept {
         if (E* const object = spot.object()) {
             nodeOf(*object).state.current_ = state;
         }
@@ -254,7 +254,7 @@ private:
         return formerRoot;
     }
 
-    static void step(Spot spot, EntityState state, Hook hook, FirstError& errors) {
+    GAMEKIT_DETAIL_HOT static void step(Spot spot, EntityState state, Hook hook, FirstError& errors) {
         takeState(spot, state);
         if (E* const entity = spot.object()) {
             errors.run([&] { EntityAccess::runOwnHook(*entity, hook); });

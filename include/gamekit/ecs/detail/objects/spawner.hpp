@@ -67,7 +67,7 @@ public:
         }
     }
 
-    [[nodiscard]] bool isReady(const SpawnPlan& plan) const noexcept {
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool isReady(const SpawnPlan& plan) const noexcept {
         const IdPool& ids = storage_->ids();
         // The guard comes first: beside a worker, another may be reserving ids.
         return storage_->canAdmit() && plan.readyBlock == ids.openBlock(plan.shape) &&
