@@ -112,7 +112,7 @@ private:
 template <class Game>
 Digest play(Meter& meter, std::size_t size) {
     Game game;
-    populate(game, size);
+    populate(game, size * 4 / 5); // it rises to `size`: EnTT's ids end just past a million
     // Timing starts once every short-lived entity has been replaced, as in a game that has run for a while.
     for (std::uint32_t i = 0; i < LIFESPAN; ++i) {
         game.runFrame();
