@@ -10,7 +10,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-MAX_ROUNDS = 2
 ROWS = ("O0", "O2", "ecs", "precompiled", "module")
 
 
@@ -87,7 +86,7 @@ class Bench:
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("toolchain", type=Path, help="the build's toolchain.json")
-    parser.add_argument("--rounds", type=int, default=MAX_ROUNDS)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--filter", type=re.compile, default="", help="a regular expression for the rows")
     options = parser.parse_args()
     toolchain = json.loads(options.toolchain.read_text())
@@ -100,7 +99,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(toolchain, Path(folder))
         contenders = {row: bench.contenders(row) for row in rows}
-        for row in rows * min(options.rounds, MAX_ROUNDS):
+        for row in rows * options.rounds:
             for name, (library, flags) in contenders[row].items():
                 seconds, outputs[name] = bench.trial("O2" if row == "O2" else "O0", library, flags)
                 if len(set(outputs.values())) > 1:

@@ -32,7 +32,7 @@ def panel(x, y, row, costs):
 
 def draw(results, size, caption):
     """Charts the rows that EnTT takes part in, at one size."""
-    panels = [(ROWS[name], sizes.get(size) or sizes.get(0, {})) for name, sizes in results.items()]
+    panels = [(ROWS[name], sizes.get(size, {})) for name, sizes in results.items()]
     panels = [(row, costs) for row, costs in panels if any(contender.startswith("entt") for contender in costs)]
     title = f"Cost per entity at {size:,} entities" if size else "Cost"
     parts = [
