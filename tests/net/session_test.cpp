@@ -147,6 +147,22 @@ TEST_CASE("a missing input is replaced by the game's prediction, and its cue is 
     CHECK(match.host().session.stats().lateInputs > 0);
 }
 
+TEST_CASE("a guest that the host waited for never runs a tick without the players") {
+    const int roundTrip = GENERATE(0, 100, 300);
+    CAPTURE(roundTrip);
+    Match match{{.waitFor = 2}};
+    Peer& guest = match.join(linkOf(roundTrip));
+    int ticksWithoutBoth = 0;
+    guest.afterStep = [&](const net::Tick<Input>& tick) { ticksWithoutBoth += tick.players.size() != 2 ? 1 : 0; };
+    for (int frame = 0; frame < 540; ++frame) { // so short that the host's clock starts before its first tick
+        match.network.advance(FRAME / 3);
+        match.host().update(FRAME / 3);
+        guest.update(FRAME / 3);
+    }
+    CHECK(guest.session.confirmedTick() > 60);
+    CHECK(ticksWithoutBoth == 0);
+}
+
 TEST_CASE("another player's cue is delivered although its tick is a replay") {
     Match match;
     Peer& guest = match.join(linkOf(100));

@@ -36,8 +36,8 @@ public:
     }
 
     [[nodiscard]] std::uint64_t confirmed() const noexcept { return confirmed_; }
-    /// The tick that prediction can't go past.
-    [[nodiscard]] std::uint64_t horizon() const noexcept { return log_.end() + prediction_; }
+    /// The tick that prediction can't go past. Tick 0 is never guessed: nothing says yet who plays in it.
+    [[nodiscard]] std::uint64_t horizon() const noexcept { return log_.end() == 0 ? 0 : log_.end() + prediction_; }
     /// The tick whose checksum was not the host's, until that is healed.
     [[nodiscard]] std::optional<std::uint64_t> desyncedAt() const noexcept { return desyncedAt_; }
     [[nodiscard]] InputWindow& ownInputs() noexcept { return ownInputs_; }
