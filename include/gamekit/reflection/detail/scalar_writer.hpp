@@ -77,7 +77,7 @@ private:
             return refuse("a number");
         }
         const bool isSigned = type_->kind == ValueKind::Signed;
-        const std::uint64_t most = ~std::uint64_t{0} >> (64 - (8 * type_->size) + (isSigned ? 1 : 0));
+        const std::uint64_t most = highestInteger(*type_);
         if (negative ? !isSigned || ~bits > most : bits > most) {
             return problem<InvalidOperation>({negative ? "-" : "", toText(negative ? 0 - bits : bits),
                                               " is out of range; write a number from ", isSigned ? "-" : "",
@@ -97,8 +97,7 @@ private:
         if (type_->kind != ValueKind::Float) {
             return isReal() ? put(number) : refuse("a number");
         }
-        constexpr double firstInfinite = 0x1.ffffffp127; // all below it rounds to a finite float
-        return std::isfinite(number) && std::abs(number) >= firstInfinite
+        return std::isfinite(number) && std::abs(number) >= kRoundsToInfiniteFloat
                    ? problem<InvalidOperation>({"the number is too large for a float"})
                    : put(static_cast<float>(number));
     }
