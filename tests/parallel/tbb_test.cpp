@@ -37,14 +37,17 @@ TEST_CASE("a visitor may run a oneTBB loop of its own, during which its thread s
     });
 }
 
-TEST_CASE("a visitor may wait for its turn after nested oneTBB loops, whose jobs other threads steal", "[tbb]") {
+TEST_CASE("a visitor may wait for its turn after nested oneTBB loops that it isolates", "[tbb]") {
     const tbb::global_control allowance{tbb::global_control::max_allowed_parallelism, 8};
     tbb::task_arena arena{8};
     Crowd crowd;
     for (int frame = 0; frame < 10; ++frame) {
         crowd.world.query(HEALTH).eachParallel(onArena(arena), [&](int& health) {
             if (health % 300 == 0) {
-                tbb::parallel_for(0, 6, [](int) { tbb::parallel_for(0, 3, [](int) { std::this_thread::yield(); }); });
+                tbb::this_task_arena::isolate([] {
+                    tbb::parallel_for(0, 6,
+                                      [](int) { tbb::parallel_for(0, 3, [](int) { std::this_thread::yield(); }); });
+                });
                 crowd.world.deferSpawn(with(NAME, "shot"));
             }
         });

@@ -1,5 +1,8 @@
 #include "fixture.hpp"
 
+#include <chrono>
+#include <future>
+
 namespace waiting_test {
 
 using namespace parallel_fixture;
@@ -60,51 +63,100 @@ TEST_CASE("a spawn without an id doesn't wait for earlier visits") {
     CHECK(std::get<1>(*crowd.world.query(NAME).begin()) == text(ids.front()));
 }
 
-/// The first visit waits for a job of its own, on top of which the job system starts one of eachParallel's tasks.
-struct Nesting {
-    void run() {
-        const Task* waiting = nullptr;
-        const Executor executor = [&](std::size_t count, const Task& task) {
-            waiting = &task;
-            inOrder(count, task);
-        };
-        crowd.world.query(HEALTH).eachParallel(executor, [&](EntityId id, int& health) {
-            if (nests && health == 0) {
-                std::thread{*waiting, 1U}.join();
-            }
-            if (spawns) {
-                crowd.world.deferSpawn(with(NAME, text(id)));
-            }
-        });
-        crowd.world.flush();
-    }
-
-    Crowd crowd;
-    bool nests = true;
-    bool spawns = true;
-};
-
-TEST_CASE("a task that starts on top of a visitor's own job doesn't deadlock with deferSpawn") {
-    Nesting nested;
-    Nesting plain;
-    plain.nests = false;
-    for (int frame = 0; frame < 2; ++frame) {
-        nested.run();
-        plain.run();
-    }
-    CHECK(nested.crowd.world.query(NAME).count() == 2 * nested.crowd.world.query(HEALTH).count());
-    CHECK((nested.crowd.state() == plain.crowd.state()));
+/// True if the visits of the first and the last match overlap. `also` runs in each visit.
+template <class Query>
+bool endsOverlap(const Query& query, const std::function<void(EntityId)>& also = [](EntityId) {}) {
+    const Ids ids = idsOf(query);
+    std::promise<void> lastBegan;
+    bool overlapped = false;
+    query.eachParallel(onThreads(2), [&](EntityId id, int&) {
+        if (id == ids.front()) {
+            overlapped = lastBegan.get_future().wait_for(std::chrono::seconds{5}) == std::future_status::ready;
+        } else if (id == ids.back()) {
+            lastBegan.set_value();
+        }
+        also(id);
+    });
+    return overlapped;
 }
 
-TEST_CASE("a visitor whose first wait ever is on top of its own job gets an error, once", "[slow]") {
-    Nesting nested;
-    nested.spawns = false;
-    nested.run();
-    nested.spawns = true;
-    throws<InvalidOperation>({"eachParallel", "deferSpawnNoId"}, [&] { nested.run(); });
-    nested.crowd.world.discardCommands();
-    nested.run();
-    CHECK(nested.crowd.world.query(NAME).count() == nested.crowd.world.query(HEALTH).count());
+TEST_CASE("however few members match, their visits overlap") {
+    const int count = GENERATE(2, 8, 64, 65);
+    Scene scene{ANY_STORE_KIND};
+    for (int number = 0; number < count; ++number) {
+        scene.world.spawn(with(HEALTH, number));
+    }
+    CHECK(endsOverlap(scene.world.query(HEALTH)));
+}
+
+TEST_CASE("the visits of a few neighbours in a crowd overlap") {
+    Crowd crowd{ANY_STORE_KIND};
+    crowd.world.put(crowd.ids[100], NAME, "boss");
+    crowd.world.put(crowd.ids[101], NAME, "boss");
+    CHECK(endsOverlap(crowd.world.query(HEALTH).with(NAME)));
+    for (const EntityId id : idsOf(crowd.world.query(HEALTH).without(NAME))) {
+        crowd.world.set(id, ARMOUR, 1);
+    }
+    CHECK(endsOverlap(crowd.world.query(HEALTH).without(ARMOUR)));
+}
+
+TEST_CASE("a visitor that has waited for its turn stays parallel") {
+    Crowd crowd;
+    const EntityId last = idsOf(crowd.world.query(HEALTH)).back();
+    for (int frame = 0; frame < 3; ++frame) {
+        CHECK(endsOverlap(crowd.world.query(HEALTH), [&](EntityId id) {
+            if (id == last) {
+                crowd.world.deferSpawn(with(NAME, "flag"));
+            }
+        }));
+        crowd.world.flush();
+    }
+    CHECK(crowd.world.query(NAME).count() == 3);
+}
+
+TEST_CASE("each match is visited once and in order, wherever the parts are cut") {
+    const int count = GENERATE(1, 63, 129, 4032, 4033, 9000);
+    const int stride = GENERATE(1, 7);
+    Scene scene{ANY_STORE_KIND};
+    for (int number = 0; number < count; ++number) {
+        if (const EntityId id = scene.world.spawn(with(ARMOUR, 0)); number % stride == 0) {
+            scene.world.put(id, HEALTH, number);
+        }
+    }
+    Ids visited;
+    scene.world.query(HEALTH).eachParallel(reversed, [&](EntityId id, int&) { visited.push_back(id); });
+    CHECK((visited == idsOf(scene.world.query(HEALTH))));
+}
+
+/// The first visit waits for a job of its own, on top of which the job system starts one of eachParallel's tasks.
+void visitWithTaskOnOwnJob(World& world, Visitor visitor) {
+    const Task* waiting = nullptr;
+    const Executor executor = [&](std::size_t count, const Task& task) {
+        waiting = &task;
+        inOrder(count, task);
+    };
+    world.query(HEALTH).eachParallel(executor, [&](EntityId id, int& health) {
+        if (health == 0) {
+            std::thread{*waiting, 1U}.join();
+        }
+        visitor(world, id, health);
+    });
+}
+
+TEST_CASE("a task that starts on top of a visitor's own job may spawn without ids") {
+    Crowd nested;
+    Crowd plain;
+    visitWithTaskOnOwnJob(nested.world, spawnWithoutIds);
+    plain.world.query(HEALTH).each([&](EntityId id, int& health) { spawnWithoutIds(plain.world, id, health); });
+    nested.world.flush();
+    plain.world.flush();
+    CHECK((nested.state() == plain.state()));
+}
+
+TEST_CASE("a call that waits on top of a visitor's own job is an error, and no deadlock", "[slow]") {
+    Crowd crowd;
+    throws<InvalidOperation>({"eachParallel", "deferSpawnNoId"},
+                             [&] { visitWithTaskOnOwnJob(crowd.world, spawnAndLink); });
 }
 
 } // namespace waiting_test

@@ -137,10 +137,10 @@ public:
             run.selection().eachIndex([&](std::uint32_t index) { core_->objects.obtain(index); });
             core_->objects.prepareForWorkers();
         }
-        std::array<detail::Cursor, detail::kMaxParts> parts;
+        std::array<detail::WalkPart, detail::kMaxParts> parts;
         if (const std::size_t count = run.selection().split(parts); count != 0) {
-            const auto work = [&](std::size_t part) { run.template visit<true>(parts[part], visitor); };
-            detail::ParallelRun parallel{core_->storage, core_->commands.pending(), core_->visitorHabits, count, work};
+            const auto work = [&](std::size_t part) { run.visitPart(parts[part], visitor); };
+            detail::ParallelRun parallel{core_->storage, core_->commands.pending(), count, work};
             const auto task = [&](std::size_t /*number*/) noexcept { parallel.runTask(); };
             static_assert(std::is_invocable_v<Executor&, const std::size_t&, decltype(task)&>,
                           "write the executor as [](std::size_t count, const auto& task) {...}");

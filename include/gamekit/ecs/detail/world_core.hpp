@@ -13,7 +13,6 @@
 #include "objects/members.hpp"
 #include "objects/origins.hpp"
 #include "query/top_down.hpp"
-#include "query/visitor_habits.hpp"
 #include "storage/observer.hpp"
 
 #include <memory>
@@ -170,7 +169,6 @@ public:
 
     Lifetime lifetime;
     CommandBuffer commands{*this};
-    VisitorHabits visitorHabits;
     TopDownScratch topDown;
     EventScope events;
     Origins origins;

@@ -6,7 +6,6 @@
 #include "../storage/storage.hpp"
 #include "../storage/workers.hpp"
 #include "runners.hpp"
-#include "visitor_habits.hpp"
 
 #include <array>
 #include <atomic>
@@ -19,19 +18,18 @@ namespace gamekit::detail {
 /// order. Tasks claim parts in ascending order, whichever number they were given, so all the parts that a worker waits
 /// for are running or done.
 ///
-/// That wait has one danger. A visitor may start jobs of its own, and the job system may start one of our tasks on top
-/// of such a job: the task's part would then wait for a part that waits for the task to return. Nothing tells a task
-/// what lies beneath it, but it is clear of a part once it has seen that part end. So for a visitor that waits, a task
-/// first watches the running parts end, and leaves the work to them if they don't. For other visitors it starts at
-/// once, and if it must wait after all, it does so for a limited time.
+/// That wait has one danger. If a visitor starts jobs that wait for jobs, the job system may start one of our tasks on
+/// top of one of them: the task's part would then wait for a part that waits for the task to return. Nothing tells a
+/// task what lies beneath it, so a wait for a part that is older than the task ends in an error if it lasts too long.
+/// Claiming parts from the top would rule the danger out, but a waiting call would then have to run earlier visits in
+/// the middle of its own, which would spoil a visitor's thread_local scratch.
 class ParallelRun final : Workers {
 public:
     /// `work(part)` visits a part. It must outlive this.
     template <class Work>
-    ParallelRun(Storage& storage, CommandBatch& pending, VisitorHabits& habits, std::size_t partCount, const Work& work)
-        : ParallelRun{storage, pending,
-                      habits,  partCount,
-                      &work,   [](const void* typed, std::size_t part) { (*static_cast<const Work*>(typed))(part); }} {}
+    ParallelRun(Storage& storage, CommandBatch& pending, std::size_t partCount, const Work& work)
+        : ParallelRun{storage, pending, partCount, &work,
+                      [](const void* typed, std::size_t part) { (*static_cast<const Work*>(typed))(part); }} {}
 
     ~ParallelRun() {
         storage_->guard.setWorkers(nullptr);
@@ -39,21 +37,13 @@ public:
         for (std::size_t part = joined_; part < partCount_; ++part) {
             parts_[part].lane->dropCommands();
         }
-        *knownHabit_ = habit_.load() == Habit::Waits ? Habit::Waits : Habit::NeverWaited;
     }
 
     /// Visits as many parts as the calling task can claim.
     GAMEKIT_DETAIL_NOINLINE void runTask() noexcept {
-        std::size_t doubtful = nextPart_.load();
-        if (doubtful >= partCount_ || runners_.hasCallersThread()) {
+        const std::size_t older = nextPart_.load();
+        if (older >= partCount_ || runners_.hasCallersThread()) {
             return;
-        }
-        if (habit_.load() != Habit::NeverWaited) {
-            if (watchPartsEnd(doubtful)) {
-                doubtful = 0;
-            } else if (habit_.load() == Habit::Waits || tasksDeclined_.fetch_add(1) < partCount_ / 4) {
-                return; // an unknown visitor may merely be slow, so most tasks are kept for it
-            }
         }
         Runners::Runner* runner = nullptr;
         for (std::size_t part = 0; (part = nextPart_.fetch_add(1)) < partCount_;) {
@@ -61,7 +51,7 @@ public:
                 runner = &runners_.enlist(stackPosition());
             }
             runner->part = part;
-            parts_[part].doubtful = doubtful;
+            parts_[part].older = older;
             runPart(part);
         }
         if (runner != nullptr) {
@@ -82,24 +72,25 @@ public:
     }
 
 private:
+    using PartFunction = void (*)(const void* work, std::size_t part);
     using Clock = std::chrono::steady_clock;
 
-    static constexpr std::chrono::milliseconds kWatchTime{10};
-    static constexpr std::chrono::seconds kDeadlockTime{4};
+    static constexpr std::chrono::milliseconds kSpinTime{10};
+    static constexpr std::chrono::seconds kDeadlockTime{10};
 
     struct Part {
         CommandBatch* lane = nullptr;
         RecentPrefabs* recentPrefabs = nullptr;
         FirstError error;
-        std::size_t doubtful = 0; // the parts below this one may have a job beneath its task
+        std::size_t older = 0; // so many parts began before its task, and may have a job beneath it
         std::atomic<bool> done{false};
         bool hasTurn = false;
     };
 
-    GAMEKIT_DETAIL_NOINLINE ParallelRun(Storage& storage, CommandBatch& pending, VisitorHabits& habits,
-                                        std::size_t partCount, const void* work, PartFunction visit)
-        : storage_{&storage}, pending_{&pending}, work_{work}, visit_{visit}, knownHabit_{&habits.of(visit)},
-          partCount_{partCount}, firstFailed_{partCount}, habit_{*knownHabit_} {
+    GAMEKIT_DETAIL_NOINLINE ParallelRun(Storage& storage, CommandBatch& pending, std::size_t partCount,
+                                        const void* work, PartFunction visit)
+        : storage_{&storage}, pending_{&pending}, work_{work}, visit_{visit}, partCount_{partCount},
+          firstFailed_{partCount} {
         for (std::size_t part = 0; part < partCount; ++part) {
             parts_[part].lane = &pending_->lane(part);
         }
@@ -128,14 +119,11 @@ private:
         if (parts_[own].hasTurn) {
             return;
         }
-        habit_.store(Habit::Waits);
         for (std::size_t part = 0; part < own; ++part) {
-            if (part >= parts_[own].doubtful) {
-                awaitPart(part);
-            } else if (!endsWithin(part, kDeadlockTime)) {
+            if (!awaitPart(part, part < parts_[own].older ? kDeadlockTime : Clock::duration::max())) {
                 fail<InvalidOperation>(
                     {"Query::eachParallel"},
-                    "a visit waited 4 seconds for an earlier one, whose own jobs it may be blocking; "
+                    "a visit waited 10 seconds for an earlier one, whose own jobs it may be blocking; "
                     "use deferSpawnNoId or deferInstantiateNoId, or isolate the visitor's jobs");
             }
         }
@@ -150,34 +138,19 @@ private:
         return parts_[part].done.load(std::memory_order_acquire);
     }
 
-    void awaitPart(std::size_t part) const noexcept {
-        while (!isDone(part)) {
-            std::this_thread::yield();
-        }
-    }
-
-    /// A long gap counts as a short one, so that a debugger or a suspended process uses up no patience.
-    [[nodiscard]] bool endsWithin(std::size_t part, Clock::duration limit) const noexcept {
-        Clock::duration waited{};
-        for (Clock::time_point last = Clock::now(); !isDone(part) && waited < limit;) {
-            if (waited < kWatchTime) {
+    /// False if it gave up. A long gap counts as a short one, so that a debugger uses up no patience.
+    bool awaitPart(std::size_t part, Clock::duration patience = Clock::duration::max()) const noexcept {
+        for (Clock::duration waited{}; !isDone(part) && waited < patience;) {
+            const Clock::time_point start = Clock::now();
+            if (waited < kSpinTime) {
                 std::this_thread::yield();
             } else {
-                std::this_thread::sleep_for(kWatchTime / 10);
+                std::this_thread::sleep_for(kSpinTime / 10);
             }
-            const Clock::time_point now = Clock::now();
-            waited += now - last < kWatchTime ? now - last : Clock::duration{kWatchTime};
-            last = now;
+            const Clock::duration gap = Clock::now() - start;
+            waited += gap < kSpinTime ? gap : Clock::duration{kSpinTime};
         }
         return isDone(part);
-    }
-
-    [[nodiscard]] bool watchPartsEnd(std::size_t count) const noexcept {
-        std::size_t part = 0;
-        while (part < count && (isDone(part) || endsWithin(part, kWatchTime))) {
-            ++part;
-        }
-        return part == count;
     }
 
     void joinLanes(std::size_t end) {
@@ -190,13 +163,10 @@ private:
     CommandBatch* pending_;
     const void* work_;
     PartFunction visit_;
-    Habit* knownHabit_;
     std::size_t partCount_;
     std::size_t joined_ = 0; // touched only by whoever has the turn
     std::atomic<std::size_t> nextPart_{0};
-    std::atomic<std::size_t> tasksDeclined_{0};
     std::atomic<std::size_t> firstFailed_;
-    std::atomic<Habit> habit_;
     std::array<Part, kMaxParts> parts_;
     Runners runners_;
 };

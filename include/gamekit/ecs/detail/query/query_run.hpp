@@ -85,7 +85,7 @@ public:
     void visit(Cursor cursor, Visitor& visitor) const {
         requireVisitor<Visitor>();
         if (!selection_.conditions().arePaged()) [[unlikely]] {
-            visitAnyStores<Parallel>(cursor, visitor);
+            visitOneByOne<Parallel>({cursor}, visitor);
             return;
         }
         PageDecoder decoder{selection_.conditions()};
@@ -95,6 +95,15 @@ public:
                                      Term<Terms>::slotsAround(stores_[Nth], storage(), index)...)) {
                 return;
             }
+        }
+    }
+
+    template <class Visitor>
+    void visitPart(const WalkPart& part, Visitor& visitor) const {
+        if (part.splitsWords()) {
+            visitOneByOne<true>(part, visitor);
+        } else {
+            visit<true>(part.cursor, visitor);
         }
     }
 
@@ -237,12 +246,12 @@ private:
     }
 
     template <bool Parallel, class Visitor>
-    GAMEKIT_DETAIL_NOINLINE void visitAnyStores(Cursor cursor, Visitor& visitor) const {
+    GAMEKIT_DETAIL_NOINLINE void visitOneByOne(WalkPart part, Visitor& visitor) const {
         Candidates candidates;
-        while (selection_.nextCandidates(cursor, candidates)) {
+        while (selection_.nextCandidates(part.cursor, candidates)) {
             for (std::uint32_t position = 0; position < candidates.count; ++position) {
                 const std::uint32_t index = candidates.indices[position];
-                if (selection_.accepts(index) && !visitOne<Parallel>(visitor, index)) {
+                if (part.covers(index) && selection_.accepts(index) && !visitOne<Parallel>(visitor, index)) {
                     return;
                 }
             }

@@ -20,6 +20,18 @@ struct Cursor {
     std::uint32_t end = 0;
 };
 
+/// A piece of a walk. It may share its first and last words with its neighbours, and then has only some indices.
+struct WalkPart {
+    [[nodiscard]] bool splitsWords() const noexcept { return lastIndex != kNoIndex; }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool covers(std::uint32_t index) const noexcept {
+        return firstIndex <= index && index <= lastIndex;
+    }
+
+    Cursor cursor;
+    std::uint32_t firstIndex = 0;
+    std::uint32_t lastIndex = kNoIndex;
+};
+
 /// A walk by blocks, and the words that it has come to.
 struct BlockCursor {
     Cursor rest;
@@ -152,33 +164,44 @@ public:
         return total;
     }
 
-    /// Cuts the walk into consecutive parts of about equal work, and returns how many.
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::size_t split(std::span<Cursor> parts) const noexcept {
+    /// Cuts the walk into consecutive parts with about as many matches each, and returns how many. Whole words are
+    /// quicker to visit, so it cuts within words only where a part has fewer matches than a word can.
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::size_t split(std::span<WalkPart> parts) const {
         const auto eachUnit = [&](auto visit) {
             for (std::uint32_t position = 0; listed_ && position < end_; ++position) {
-                visit(position);
+                if (accepts(list_[position].index())) {
+                    visit(position, Word{1});
+                }
             }
             for (Cursor at = all(); !listed_ && at.next < at.end;) {
                 const std::uint32_t number = at.next / kWordSize;
                 eachBitOf(takeSummary(at), number, [&](std::uint32_t word) {
-                    if (conditions_.word(word) != 0) {
-                        visit(word);
+                    if (const Word bits = matchesIn(word); bits != 0) {
+                        visit(word, bits);
                     }
                 });
             }
         };
-        std::size_t units = 0;
-        eachUnit([&](std::uint32_t) { ++units; });
-        const std::size_t unitsPerPart = (units + parts.size() - 1) / parts.size();
+        std::size_t total = 0;
+        eachUnit([&](std::uint32_t, Word bits) { total += BlockBits::countOf(bits); });
+        const std::size_t share = (total + parts.size() - 1) / parts.size();
         std::size_t count = 0;
-        std::size_t room = 0;
-        eachUnit([&](std::uint32_t unit) {
-            if (room == 0) {
-                parts[count++].next = unit;
-                room = unitsPerPart;
+        std::size_t taken = share;
+        const auto take = [&](std::uint32_t unit, std::size_t matches, std::uint32_t first, std::uint32_t last) {
+            if (taken >= share && count < parts.size()) { // a custom store may answer differently this time
+                parts[count++] = {.cursor = {unit, unit}, .firstIndex = first};
+                taken = 0;
             }
-            parts[count - 1].end = unit + 1;
-            --room;
+            parts[count - 1].cursor.end = unit + 1;
+            parts[count - 1].lastIndex = last;
+            taken += matches;
+        };
+        eachUnit([&](std::uint32_t unit, Word bits) {
+            if (listed_ || share >= kWordSize) {
+                take(unit, BlockBits::countOf(bits), 0, kNoIndex);
+            } else {
+                eachBitOf(bits, unit, [&](std::uint32_t index) { take(unit, 1, index, index); });
+            }
         });
         return count;
     }
@@ -192,6 +215,14 @@ private:
         const Word occupied = conditions_.summary(base / kWordSize) & (kFullWord << (cursor.next - base));
         cursor.next = base + kWordSize;
         return cursor.next > cursor.end ? occupied & (bitOf(cursor.end) - 1) : occupied;
+    }
+
+    [[nodiscard]] Word matchesIn(std::uint32_t word) const {
+        Word bits = conditions_.word(word);
+        if (conditions_.involveCustomStores()) {
+            eachBitOf(bits, word, [&](std::uint32_t index) { bits ^= conditions_.accept(index) ? 0 : bitOf(index); });
+        }
+        return bits;
     }
 
     // Writes several indices a round whether or not they exist, since a branch for each would be mispredicted.
