@@ -1,16 +1,19 @@
 #pragma once
 
 #include "detail/compiler.hpp"
+#include "detail/utf8.hpp"
 
 #include <exception>
 #include <stdexcept>
+#include <string>
 
 namespace gamekit {
 
 /// The base of every error that gamekit raises. The message names the operation, the cause and the way out.
 class GAMEKIT_DETAIL_VISIBLE Error : public std::runtime_error {
 public:
-    using std::runtime_error::runtime_error;
+    /// `what()` is valid UTF-8: it has `?` for each byte of the message that is not.
+    explicit Error(const std::string& message) : std::runtime_error{detail::asMessage(message)} {}
 };
 
 /// A key, value or name is already there.

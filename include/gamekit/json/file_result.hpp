@@ -22,7 +22,7 @@ public:
     FileResult() = default;
 
     /// A failure, unless the message is empty.
-    explicit FileResult(std::string message) noexcept : message_{std::move(message)} {}
+    explicit FileResult(std::string message) noexcept : message_{detail::asMessage(std::move(message))} {}
 
     /// True for success.
     explicit operator bool() const noexcept { return message_.empty(); }

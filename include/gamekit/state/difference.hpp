@@ -19,9 +19,9 @@ struct Difference {
     [[nodiscard]] std::string message() const {
         const bool keyed = !key.empty();
         const bool dotted = keyed && !field.empty() && field.front() != '[';
-        return detail::join({entity ? "entity " : "World", entity ? detail::toText(entity) : "", ", ",
-                             keyed ? "\"" : "", key, keyed ? "\"" : "", dotted ? "." : "", field, ": ", left, " vs ",
-                             right});
+        return detail::asMessage(
+            detail::join({entity ? "entity " : "World", entity ? detail::toText(entity) : "", ", ", keyed ? "\"" : "",
+                          key, keyed ? "\"" : "", dotted ? "." : "", field, ": ", left, " vs ", right}));
     }
 };
 

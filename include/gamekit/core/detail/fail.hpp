@@ -4,6 +4,7 @@
 #include "../errors.hpp"
 #include "../keys.hpp"
 #include "compiler.hpp"
+#include "utf8.hpp"
 
 #include <concepts>
 #include <cstdio>
@@ -65,7 +66,7 @@ template <std::derived_from<Error> E>
 #if GAMEKIT_DETAIL_EXCEPTIONS
     throw E{message};
 #else
-    fatal(message.c_str());
+    fatal(asMessage(message).c_str());
 #endif
 }
 

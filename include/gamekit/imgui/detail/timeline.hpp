@@ -1,9 +1,9 @@
 #pragma once
 
+#include "../../core/detail/fail.hpp"
 #include "../../core/scoped_subscription.hpp"
 #include "../../reflection/reflector.hpp"
 #include "../options.hpp"
-#include "errors.hpp"
 #include "history.hpp"
 #include "system_times.hpp"
 #include "watches.hpp"
@@ -59,7 +59,7 @@ public:
 
     void requireBetweenTicks(const char* operation) const {
         if (ticking_) {
-            refuse(std::string{operation} + ": a tick is running; call this between ticks");
+            gamekit::detail::fail<InvalidOperation>({operation}, "a tick is running; call this between ticks");
         }
     }
 

@@ -2,6 +2,7 @@
 
 // A game's text never reaches ImGui as a label or a format, where `##` would hide the rest and `%` read arguments.
 
+#include "../../core/detail/utf8.hpp"
 #include "id_text.hpp"
 #include "subject.hpp"
 
@@ -18,10 +19,10 @@ namespace gamekit::imgui::detail {
 inline constexpr ImU32 kLinkColor = 0xFFFFC878U;
 inline constexpr ImU32 kWarningColor = 0xFF5AD2FFU;
 
-/// The text as one line of bounded length, with a mark for each control character.
+/// The text as one line of bounded length, with a mark for each control character and each byte that is not UTF-8.
 inline std::string oneLine(std::string_view text) {
     constexpr std::size_t longest = 400;
-    std::string line{text.substr(0, longest)};
+    std::string line = gamekit::detail::asMessage(std::string{gamekit::detail::startOf(text, longest)});
     std::replace_if(
         line.begin(), line.end(), [](char letter) { return static_cast<unsigned char>(letter) < ' '; }, '?');
     return text.size() > longest ? line + "..." : line;

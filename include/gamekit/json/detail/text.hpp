@@ -1,54 +1,20 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/utf8.hpp"
 #include "../../reflect/detail/scalar_text.hpp"
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace gamekit::detail {
 
-/// The length of the well-formed UTF-8 character that `text` starts with, or 0.
-inline std::size_t characterLength(std::string_view text) noexcept {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80) {
-        return 1;
-    }
-    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC0 || lead > 0xF4 || length > text.size()) {
-        return 0;
-    }
-    std::uint32_t code = lead & (0x7FU >> length);
-    for (const char byte : text.substr(1, length - 1)) {
-        if ((static_cast<unsigned char>(byte) & 0xC0U) != 0x80U) {
-            return 0;
-        }
-        code = (code << 6) | (static_cast<unsigned char>(byte) & 0x3FU);
-    }
-    const std::uint32_t lowest = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
-    return code >= lowest && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length : 0;
-}
-
-inline bool isUtf8(std::string_view text) noexcept {
-    while (!text.empty() && characterLength(text) != 0) {
-        text.remove_prefix(characterLength(text));
-    }
-    return text.empty();
-}
-
-/// Text from a file, made fit for a message: short, and well-formed UTF-8.
+/// Text from a file, made short enough for a message.
 inline std::string clipped(std::string_view text, std::size_t limit = 60) {
-    std::string kept;
-    while (!text.empty() && kept.size() < limit) {
-        const std::size_t length = characterLength(text);
-        kept += length != 0 ? text.substr(0, length) : "?";
-        text.remove_prefix(length != 0 ? length : 1);
-    }
-    return text.empty() ? kept : kept + "...";
+    return join({startOf(text, limit), text.size() > limit ? "..." : ""});
 }
 
 inline std::string inQuotes(std::string_view text) {

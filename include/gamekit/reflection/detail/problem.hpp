@@ -13,8 +13,8 @@ struct Problem {
     explicit operator bool() const noexcept { return raiser != nullptr; }
 
     [[nodiscard]] std::string message(const char* operation, std::string_view path, EntityId member) const {
-        return join(
-            {operation, "(\"", path, "\")", member ? " on entity " : "", member ? toText(member) : "", ": ", cause});
+        return asMessage(join(
+            {operation, "(\"", path, "\")", member ? " on entity " : "", member ? toText(member) : "", ": ", cause}));
     }
 
     void raiseIfAny(const char* operation, std::string_view path, EntityId member = {}) const {

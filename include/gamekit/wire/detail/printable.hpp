@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../../core/detail/utf8.hpp"
+
 #include <string>
 #include <string_view>
 
@@ -7,7 +9,7 @@ namespace gamekit::detail {
 
 /// Another machine's text, made safe for a log or a terminal.
 inline std::string printable(std::string_view text) {
-    std::string safe{text};
+    std::string safe = asMessage(std::string{text});
     for (char& character : safe) {
         character = static_cast<unsigned char>(character) < ' ' || character == '\x7F' ? '?' : character;
     }
