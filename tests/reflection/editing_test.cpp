@@ -64,6 +64,14 @@ TEST_CASE("typed text is read as the type that it is written to") {
         CHECK(typed("all.ratio", text) == text);
         CHECK(typed("hull.hp", text) == "refused");
     }
+    CHECK(typed("hull.hp", "1e3") == "1000");
+    CHECK(typed("all.wide", "+9007199254740993") == "9007199254740993");
+    CHECK(typed("all.ratio", "-0") == "-0.0");
+    CHECK(typed("all.ratio", ".5") == "0.5");
+    CHECK(typed("all.ratio", "+2.") == "2.0");
+    for (const char* text : {".", "-", "+-1", "1e", "e1", "0x10", "1 2", "inf", "1e999"}) {
+        CHECK(typed("all.precise", text) == "refused");
+    }
     CHECK(typed("all.flag", "true") == "true");
     CHECK(typed("all.title", " 12") == "\" 12\"");
     CHECK(typed("worker.job", "fired") == "fired");

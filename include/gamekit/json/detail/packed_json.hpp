@@ -7,16 +7,14 @@
 // value in turn.
 
 #include "../../core/detail/compiler.hpp"
+#include "../../reflect/detail/number_parser.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <utility>
 
@@ -29,36 +27,6 @@ inline bool sameText(std::string_view a, std::string_view b) noexcept {
         same = a[at] == b[at];
     }
     return same;
-}
-
-/// Converts a number as JSON spells it, in any locale.
-inline double toDouble(std::string_view spelling) {
-#if defined(__cpp_lib_to_chars)
-    if (double number = 0;
-        std::from_chars(spelling.data(), spelling.data() + spelling.size(), number).ec == std::errc{}) {
-        return number;
-    }
-#endif
-    // strtod also rounds to zero and to infinity. It is given no decimal point, so the locale has no say.
-    constexpr long long farOutOfRange = 1LL << 60;
-    std::size_t end = 0;
-    std::size_t point = spelling.size();
-    for (; end < spelling.size() && spelling[end] != 'e' && spelling[end] != 'E'; ++end) {
-        point = spelling[end] == '.' ? end : point;
-    }
-    long long exponent = 0;
-    if (end != spelling.size()) {
-        exponent = std::strtoll(std::string{spelling.substr(end + 1)}.c_str(), nullptr, 10);
-        exponent = exponent < -farOutOfRange ? -farOutOfRange : exponent;
-    }
-    std::string digits{spelling.substr(0, end)};
-    if (point < end) {
-        digits.erase(point, 1);
-        exponent -= static_cast<long long>(end - point - 1);
-    }
-    digits += 'e';
-    digits += std::to_string(exponent);
-    return std::strtod(digits.c_str(), nullptr);
 }
 
 /// One value of a packed document, which must outlive it. Keep it by value.

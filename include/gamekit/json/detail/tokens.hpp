@@ -3,15 +3,12 @@
 // Finds where the tokens of a JSON text lie, which nlohmann/json doesn't tell. Judging them is still its job.
 
 #include "../../core/detail/compiler.hpp"
+#include "../../reflect/detail/number_parser.hpp"
 
 #include <cstddef>
 #include <string_view>
 
 namespace gamekit::detail {
-
-constexpr bool isDigit(char letter) noexcept {
-    return letter >= '0' && letter <= '9';
-}
 
 constexpr bool isLetter(char letter) noexcept {
     return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_';

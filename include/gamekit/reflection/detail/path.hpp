@@ -3,26 +3,17 @@
 // A path is a key's label and then steps: `.field`, `[position]`, `[key]` or `<alternative>`. Names may contain any of
 // these signs, so a name is matched against those that exist, and the longest wins.
 
+#include "../../reflect/detail/number_parser.hpp"
 #include "../../reflect/detail/type_description.hpp"
 #include "../../reflect/detail/value_text.hpp"
 #include "problem.hpp"
 
-#include <charconv>
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace gamekit::detail {
-
-/// The integer that is the whole of `text`.
-template <class Integer>
-std::optional<Integer> integerFrom(std::string_view text) noexcept {
-    Integer number = 0;
-    const char* const first = text.empty() ? "" : &text.front();
-    const auto [end, error] = std::from_chars(first, first + text.size(), number);
-    return error == std::errc{} && end == first + text.size() ? std::optional{number} : std::nullopt;
-}
 
 inline bool startsWithName(std::string_view path, std::string_view name) noexcept {
     return path.starts_with(name) &&

@@ -2,6 +2,7 @@
 
 #include "../../ecs/detail/storage/id_pool.hpp"
 #include "../../reflect/detail/encoded.hpp"
+#include "../../reflect/detail/number_parser.hpp"
 #include "../../reflect/detail/scalars.hpp"
 #include "../scalar.hpp"
 #include "path.hpp"
@@ -9,9 +10,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
-#include <locale>
 #include <optional>
-#include <sstream>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -131,25 +130,26 @@ private:
         if (type_->kind == ValueKind::Boolean && (text == "true" || text == "false")) {
             return take(text == "true");
         }
-        if (const auto number = integerFrom<std::uint64_t>(text)) {
-            return take(*number);
-        }
-        if (const auto number = integerFrom<std::int64_t>(text)) {
-            return take(*number);
-        }
         if (isReal() && (text == "NaN" || text == "Infinity" || text == "-Infinity")) { // as Value::text writes them
             using Limits = std::numeric_limits<double>;
             return take(text == "NaN" ? Limits::quiet_NaN() : (text == "Infinity" ? 1 : -1) * Limits::infinity());
         }
-        std::istringstream stream{text};
-        stream.imbue(std::locale::classic());
-        double number = 0;
-        if (!(stream >> number) || !stream.eof()) {
-            return take(text);
+        const std::string_view digits = std::string_view{text}.substr(text.starts_with('+') ? 1 : 0);
+        return isDecimal(digits) && !text.starts_with("+-") ? takeDecimal(digits) : take(text);
+    }
+
+    [[nodiscard]] Problem takeDecimal(std::string_view text) const {
+        if (const auto number = integerFrom<std::uint64_t>(text)) {
+            return take(*number);
         }
-        const bool mayBeRounded = isInteger() && std::abs(number) >= 0x1p53;
-        return mayBeRounded ? refuse(join({"\"", text, "\"; write a number in its range, in digits alone"}))
-                            : take(number);
+        if (const auto number = integerFrom<std::int64_t>(text); number && !isReal()) { // a real keeps the sign of -0
+            return take(*number);
+        }
+        const double number = toDouble(text);
+        if (isInteger() && std::abs(number) >= 0x1p53) { // it may have been rounded
+            return refuse(join({"\"", text, "\"; write a number in its range, in digits alone"}));
+        }
+        return std::isfinite(number) ? take(number) : refuse("a number of that size");
     }
 
     [[nodiscard]] Problem takeIdText(std::string_view text) const {
