@@ -97,59 +97,67 @@ TEST_CASE("a message quotes a number as the file spells it") {
     CHECK_THAT(refusalOf("[2.5, 1.8e308]"), ContainsSubstring("number overflow parsing '1.8e308'"));
 }
 
-TEST_CASE("the parser's verdict on a text is nlohmann/json's, and so are the values") {
-    const std::string longBlank(300, ' ');
-    const std::string longComment = "/*" + std::string(300, '.') + "*/";
-    const char* const pieces[] = {"[",
-                                  "]",
-                                  "[",
-                                  "]",
-                                  ",",
-                                  ",",
-                                  "-",
-                                  "0",
-                                  "1",
-                                  "25",
-                                  ".",
-                                  ".5",
-                                  "e",
-                                  "E-3",
-                                  "+",
-                                  " ",
-                                  "\"",
-                                  "\\",
-                                  "/*",
-                                  "*/",
-                                  "//",
-                                  "\n",
-                                  "true",
-                                  "1.5",
-                                  "1e400",
-                                  "\"2.5\"",
-                                  "18446744073709551616",
-                                  longBlank.c_str(),
-                                  longComment.c_str(),
-                                  "\"a.b\""};
+TEST_CASE("a message says what is wrong, and quotes only the line that it is on") {
+    const std::pair<const char*, const char*> cases[] = {
+        {"{\"a\": 1,\n}", "line 2: this is not valid JSON: unexpected '}'; expected a key in quotes."},
+        {"{\"a\"\n1}", "line 2: this is not valid JSON: unexpected '1'; expected ':'"},
+        {"[1,\n 2.]", "line 2: this is not valid JSON: a number breaks off; last read: ' 2.'"},
+        {"[\"a\\q\"]", "a backslash starts no escape; last read: '[\"a\\q'"},
+        {"[\"M\xF6we\"]", "the text is not UTF-8; last read: '[\"M?'. Save the file as UTF-8"},
+        {"[\xE2\x80\x9C]", "a character is out of place; last read: '[\xE2\x80\x9C'"},
+        {"[-Infinity]", "Put keys, text, \"NaN\" and \"Infinity\" in straight double quotes"},
+        {"\xEF\xBB\xBF // to do\n", "line 1: the file is empty"},
+    };
+    for (const auto& [text, message] : cases) {
+        CHECK_THAT(refusalOf(text), ContainsSubstring(message));
+    }
+}
+
+TEST_CASE("a text that is cut anywhere is said to end too early") {
+    const std::string text =
+        "{\"a\\n\\uD83D\\uDE80\xE8\x88\xB9\": [true, false, null, -1.5e+3], /* b */ \"c\": {} // d\n}";
+    for (std::size_t size = 1; size < text.size(); ++size) {
+        CAPTURE(size);
+        CHECK_THAT(refusalOf(text.substr(0, size)), ContainsSubstring("the text ends too early"));
+    }
+}
+
+/// Joins pieces at random between `opening` and `closing`, and returns how many of those texts are good.
+int compareWithNlohmann(const char* opening, const std::vector<std::string>& pieces, const char* closing) {
     std::mt19937 random{3};
     int accepted = 0;
-    for (int round = 0; round < 20'000; ++round) {
-        std::string text = "[";
+    for (int round = 0; round < 10'000; ++round) {
+        std::string text = opening;
         for (auto count = random() % 7; count != 0; --count) {
-            text += pieces[random() % std::size(pieces)];
+            text += pieces[random() % pieces.size()];
         }
-        text += "]";
+        text += closing;
         const auto expected = nlohmann::json::parse(text, nullptr, false, true);
         detail::ParsedFile file;
         detail::EditableJson parsed;
-        if (detail::parseDocument(text, "", text.size(), file)) {
+        const FileResult result = detail::parseDocument(text, "", text.size(), file);
+        if (result) {
             parsed.takeFrom(file);
             ++accepted;
         }
-        if (expected.is_discarded() ? !parsed.root.is_null() : parsed.root != expected) {
+        if (result.message().find("appears twice") == std::string::npos &&
+            (expected.is_discarded() ? !parsed.root.is_null() : parsed.root != expected)) {
             FAIL(text);
         }
     }
-    CHECK(accepted > 3000);
+    return accepted;
+}
+
+TEST_CASE("the parser's verdict on a text is nlohmann/json's, and so are the values") {
+    // clang-format off
+    CHECK(compareWithNlohmann("[", {"[", "]", "[", "]", ",", ",", "-", "0", "1", "25", ".", ".5", "e", "E-3", "+", " ", "\"",
+        "\\", "/*", "*/", "//", "\n", "true", "1.5", "1e400", "\"2.5\"", "18446744073709551616", "9223372036854775808",
+        "/*.*/", "\"a.b\""}, "]") > 1500);
+    CHECK(compareWithNlohmann("{", {"\"a\":", "\"b\":", "\"c\":1", "\"d\":{", "\"e\":[", "{", "}", "]", ",", ":", "null",
+        "{}", "[]"}, "}") > 1500);
+    CHECK(compareWithNlohmann("[\"", {"a", "\\n", "\\/", "\\b", "\\\"", "\\", "\\u", "00e9", "\\u0000", "\\u07FF",
+        "\\u8239", "\\uD83D", "\\ude80", "\\uDBFF\\uDFFF", "-", "\xC3\xB6", "\xC3", "\xED\xA0\x80", "\x7F", "\t"}, "\"]") > 1500);
+    // clang-format on
 }
 
 TEST_CASE("a key that is repeated is found in an object of any size") {

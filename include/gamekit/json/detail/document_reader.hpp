@@ -3,6 +3,8 @@
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../../core/detail/vector.hpp"
+#include "../../reflect/detail/describe.hpp"
+#include "../../reflect/detail/value_text.hpp"
 #include "../file_limits.hpp"
 #include "../file_result.hpp"
 #include "parse.hpp"
@@ -193,7 +195,8 @@ public:
             return join({"an array of ", toText(node.size())});
         }
         if (node.kind() == Json::Kind::Real) {
-            return nlohmann::json(node.real()).dump();
+            const double number = node.real();
+            return valueText(*describe<double>(), &number);
         }
         if (node.isNumber()) {
             return node.kind() == Json::Kind::Natural ? toText(node.integer()) : "-" + toText(0 - node.integer());

@@ -5,12 +5,10 @@
 #include "../file_limits.hpp"
 #include "../file_result.hpp"
 #include "files.hpp"
+#include "lexer.hpp"
 #include "packed_json.hpp"
-#include "parser_input.hpp"
 #include "syntax_hints.hpp"
 #include "text.hpp"
-
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -80,73 +78,30 @@ private:
     std::size_t size_ = 0;
 };
 
-/// Packs the parser's events, refusing what it would accept in silence: repeated keys and any depth.
-class DocumentBuilder : Pinned {
+/// Packs a text as it reads it, without recursion. Besides bad JSON, it refuses repeated keys and deep nesting.
+class Parser : Pinned {
 public:
-    DocumentBuilder(JsonPacker& packer, ParserInput& input) : packer_{packer}, input_{&input} {}
+    Parser(std::string_view text, JsonPacker& packer) : text_{text}, lexer_{text}, packer_{&packer} {}
 
-    bool null() {
-        packer_.addNull();
-        return true;
-    }
-
-    bool boolean(bool value) {
-        packer_.addBoolean(value);
-        return true;
-    }
-
-    bool number_integer(std::int64_t value) {
-        // Numbers with no sign come as unsigned, so a signed zero was written "-0".
-        const std::string_view real = input_->takeReal();
-        if (!real.empty() || value == 0) {
-            return addReal(real.empty() ? "-0" : real);
-        }
-        packer_.addInteger(value);
-        return true;
-    }
-
-    bool number_unsigned(std::uint64_t value) {
-        if (const std::string_view real = input_->takeReal(); !real.empty()) {
-            return addReal(real);
-        }
-        packer_.addNatural(value);
-        return true;
-    }
-
-    /// For a number with an exponent but no point, or a whole part of over 64 bits.
-    bool number_float(double value, const std::string& text) {
-        if (const std::string_view real = input_->takeReal(); !real.empty()) {
-            return addReal(real);
-        }
-        packer_.addReal(value, text);
-        return true;
-    }
-
-    bool string(std::string& value) {
-        input_->passString();
-        packer_.addString(value);
-        return true;
-    }
-
-    static bool binary(nlohmann::json::binary_t& /*value*/) { return false; }
-    bool start_object(std::size_t /*size*/) { return open(); }
-    bool start_array(std::size_t /*size*/) { return open(); }
-    bool end_object() { return close(Json::Kind::Object); }
-    bool end_array() { return close(Json::Kind::Array); }
-
-    bool key(std::string& name) {
-        const std::size_t offset = packer_.offset();
-        input_->passString();
-        packer_.addString(name);
-        return keys_.add(open_.back().keys, offset) ||
-               refuse({"the key ", inQuotes(name), " appears twice in one object; remove one"});
-    }
-
-    bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const nlohmann::json::exception& error) {
-        const std::string complaint = input_->withWholeReal(error.what());
-        const SyntaxError syntax{complaint, input_->text(), input_->bytesRead(), input_->ranOut()};
-        problem = syntax.explanation();
-        problemOffset = syntax.offset();
+    bool parse() {
+        advance();
+        do {
+            bool opened = false;
+            if (!readValue(opened)) {
+                return false;
+            }
+            if (!opened || isAt(open_.back().closer)) {
+                for (; !open_.empty() && isAt(open_.back().closer); advance()) {
+                    close();
+                }
+                if (open_.empty()) {
+                    return token_.kind == Kind::End || refuse(Expected::End);
+                }
+                if (!pass(',', isInObject() ? Expected::MoreMembers : Expected::MoreElements)) {
+                    return false;
+                }
+            }
+        } while (!isInObject() || readKey());
         return false;
     }
 
@@ -154,14 +109,87 @@ public:
     std::size_t problemOffset = 0;
 
 private:
+    using Kind = Token::Kind;
+
     struct Open {
+        char closer;
         std::size_t contents;
         OpenKeys::Object keys;
     };
 
+    GAMEKIT_DETAIL_NOINLINE void advance() {
+        previous_ = token_;
+        token_ = lexer_.next();
+    }
+
+    [[nodiscard]] bool isAt(char sign) const noexcept {
+        return token_.kind == Kind::Sign && text_[token_.start] == sign;
+    }
+    [[nodiscard]] bool isInObject() const noexcept { return open_.back().closer == '}'; }
+
+    bool pass(char sign, Expected expected) {
+        if (!isAt(sign)) {
+            return refuse(expected);
+        }
+        advance();
+        return true;
+    }
+
+    bool readKey() {
+        if (token_.kind != Kind::String) {
+            return refuse(Expected::Key);
+        }
+        const std::size_t offset = packer_->offset();
+        packer_->addString(lexer_.contents());
+        if (!keys_.add(open_.back().keys, offset)) {
+            return refuse({"the key ", inQuotes(lexer_.contents()), " appears twice in one object; remove one"});
+        }
+        advance();
+        return pass(':', Expected::Colon);
+    }
+
+    /// Of an array or an object, it reads only the bracket.
+    bool readValue(bool& opened) {
+        opened = isAt('{') || isAt('[');
+        if (!(opened ? open() : addScalar())) {
+            return false;
+        }
+        advance();
+        return true;
+    }
+
+    bool addScalar() {
+        const std::string_view spelling = token_.in(text_);
+        if (token_.kind == Kind::String) {
+            packer_->addString(lexer_.contents());
+        } else if (token_.kind == Kind::Integer || token_.kind == Kind::Real) {
+            return (token_.kind == Kind::Integer && addInteger(spelling)) || addReal(spelling);
+        } else if (spelling == "true" || spelling == "false") {
+            packer_->addBoolean(spelling == "true");
+        } else if (spelling == "null") {
+            packer_->addNull();
+        } else {
+            return refuse(Expected::Value);
+        }
+        return true;
+    }
+
+    /// False for what only a real can hold: -0, or over 64 bits.
+    bool addInteger(std::string_view spelling) {
+        if (const auto natural = integerFrom<std::uint64_t>(spelling)) {
+            packer_->addNatural(*natural);
+            return true;
+        }
+        const std::int64_t negative = integerFrom<std::int64_t>(spelling).value_or(0);
+        if (negative != 0) {
+            packer_->addInteger(negative);
+        }
+        return negative != 0;
+    }
+
     bool addReal(std::string_view spelling) {
         const double value = toDouble(spelling);
-        packer_.addReal(value, spelling);
+        packer_->addReal(value, spelling);
         return (readAs<std::uint64_t>(&value) & kDoubleInfinity) != kDoubleInfinity ||
                refuse({"this is not valid JSON: number overflow parsing '", clipped(spelling, 170), "'"});
     }
@@ -170,26 +198,35 @@ private:
         if (open_.size() == MAX_FILE_NESTING) {
             return refuse({"objects and arrays nest deeper than the limit of ", toText(MAX_FILE_NESTING)});
         }
-        open_.push_back({packer_.open(), {keys_.size()}});
+        open_.push_back({isAt('{') ? '}' : ']', packer_->open(), {keys_.size()}});
         return true;
     }
 
-    bool close(Json::Kind kind) {
-        packer_.close(kind, open_.back().contents);
+    void close() {
+        packer_->close(isInObject() ? Json::Kind::Object : Json::Kind::Array, open_.back().contents);
         keys_.truncate(open_.back().keys.first);
         open_.pop_back();
-        return true;
     }
 
-    bool refuse(Text cause) {
-        problem = join(cause);
-        problemOffset = input_->bytesRead() - 1;
+    GAMEKIT_DETAIL_COLD bool refuse(Expected expected) {
+        const SyntaxError error{text_, previous_, token_, expected};
+        problem = error.explanation();
+        problemOffset = error.offset();
         return false;
     }
 
-    JsonPacker& packer_;
-    ParserInput* input_;
-    OpenKeys keys_{packer_};
+    GAMEKIT_DETAIL_COLD bool refuse(Text cause) {
+        problem = join(cause);
+        problemOffset = token_.start;
+        return false;
+    }
+
+    std::string_view text_;
+    Lexer lexer_;
+    Token token_;
+    Token previous_;
+    JsonPacker* packer_;
+    OpenKeys keys_{*packer_};
     std::vector<Open> open_;
 };
 
@@ -211,20 +248,14 @@ inline FileResult parseDocument(std::string_view text, std::string_view source, 
     if (text.size() > maxBytes) {
         return tooLarge(source, maxBytes);
     }
-    // The parser would take a zero byte for the end of the text.
+    // The lexer would take a zero byte for the end of the text.
     if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
         return refuse(zero, "there is a zero byte, so the file is damaged or is UTF-16; save it as UTF-8");
     }
-    if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
-        return refuse(0, "the file is empty");
-    }
     // No text packs into more than this, so the bytes are never copied to grow.
     JsonPacker packer{text.size() + (text.size() / 8) + (2 * MAX_FILE_NESTING)};
-    ParserInput input{text};
-    DocumentBuilder builder{packer, input};
-    if (!nlohmann::json::sax_parse(ParserInput::Iterator{&input}, ParserInput::Iterator{&input}, &builder,
-                                   nlohmann::json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true)) {
-        return refuse(builder.problemOffset, builder.problem);
+    if (Parser parser{text, packer}; !parser.parse()) {
+        return refuse(parser.problemOffset, parser.problem);
     }
     packer.moveTo(file);
     return {};

@@ -1,61 +1,124 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "lexer.hpp"
 #include "text.hpp"
-#include "tokens.hpp"
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
 
 namespace gamekit::detail {
 
-/// Rewords one of the parser's errors for the person who has to mend the file. It goes by the text at the place as
-/// well as by the complaint, and gives no hint rather than a doubtful one.
+/// What could have come where a text goes wrong.
+enum class Expected : std::uint8_t { Value, Key, Colon, MoreMembers, MoreElements, End };
+
+/// Words a mistake for the person who has to mend the file. It gives no hint rather than a doubtful one.
 class SyntaxError {
 public:
-    /// The parser had read `bytesRead` bytes, and `ranOut` says that it wanted more.
-    SyntaxError(std::string_view complaint, std::string_view text, std::size_t bytesRead, bool ranOut)
-        : complaint_{complaint}, text_{text}, offset_{bytesRead - 1}, ranOut_{ranOut} {
-        // What comes before these is the exception's number and a position that is given separately.
-        for (const std::string_view marker : {"] ", " - "}) {
-            if (const std::size_t found = complaint_.find(marker); found != std::string_view::npos) {
-                complaint_.remove_prefix(found + marker.size());
-            }
-        }
-        findCulprit();
-    }
+    SyntaxError(std::string_view text, Token previous, Token culprit, Expected expected) noexcept
+        : text_{text}, previous_{previous}, culprit_{culprit}, expected_{expected} {}
 
     /// Where to send the reader.
-    [[nodiscard]] std::size_t offset() const noexcept { return isOpenComment() ? culprit_.start : offset_; }
+    [[nodiscard]] std::size_t offset() const noexcept {
+        return culprit_.kind != Kind::End ? culprit_.start : previous_.kind != Kind::End ? text_.size() - 1 : 0;
+    }
 
     [[nodiscard]] std::string explanation() const {
-        if (isOpenComment()) {
+        if (culprit_.kind == Kind::OpenComment) {
             return "the text ends too early, in a comment that opens on this line; close it with */";
         }
-        if (ranOut_ && !says("; expected end of input")) {
+        if (culprit_.kind == Kind::End && previous_.kind == Kind::End) {
+            return "the file is empty";
+        }
+        if (isCutShort() && expected_ != Expected::End) {
             return "the text ends too early: it was cut short, or a closing bracket or quote is missing";
         }
-        const std::string_view hint = says("invalid string") ? stringHint() : tokenHint();
-        return join({"this is not valid JSON: ", clipped(complaint_, 200), hint.empty() ? "" : ". ", hint});
+        const std::string_view hint = culprit_.kind > Kind::OpenString ? stringHint() : tokenHint();
+        return join({"this is not valid JSON: ", complaint(), hint.empty() ? "" : ". ", hint});
     }
 
 private:
     using Kind = Token::Kind;
 
+    static constexpr std::size_t kMostQuoted = 40;
     static constexpr const char* kEscapedQuote =
         R"(The backslash keeps this quote from closing the text; write a backslash as \\)";
 
-    [[nodiscard]] bool says(std::string_view words) const noexcept {
-        // Not within the user's own text, which the complaint quotes.
-        const std::size_t quoted = complaint_.find("; last read: '");
-        return words.starts_with("; expected")
-                   ? complaint_.substr(complaint_.rfind(';') + 1).starts_with(words.substr(1))
-                   : complaint_.substr(0, quoted).find(words) != std::string_view::npos;
+    [[nodiscard]] bool isCutShort() const {
+        const std::string_view rest = text_.substr(culprit_.start);
+        bool cut =
+            culprit_.kind == Kind::OpenString || (culprit_.kind == Kind::BrokenNumber && rest == culprit_.in(text_));
+        for (const std::string_view whole : {"true", "false", "null", "//"}) {
+            cut = cut || whole.starts_with(rest);
+        }
+        return cut;
     }
 
-    [[nodiscard]] bool isOpenComment() const noexcept { return culprit_.kind == Kind::OpenComment; }
+    /// True if JSON has the culprit, though not here.
+    [[nodiscard]] bool isMisplaced() const {
+        const std::string_view spelling = culprit_.in(text_);
+        return culprit_.kind == Kind::String || isNumber(culprit_) || startsWithAny({"{", "}", "[", "]", ":", ","}) ||
+               spelling == "true" || spelling == "false" || spelling == "null";
+    }
+
+    static bool isNumber(const Token& token) noexcept {
+        return token.kind == Kind::Integer || token.kind == Kind::Real;
+    }
+
+    [[nodiscard]] bool isLineBreakInString() const noexcept {
+        return culprit_.kind == Kind::ControlInString && (text_[culprit_.end] == '\n' || text_[culprit_.end] == '\r');
+    }
+
+    [[nodiscard]] std::string complaint() const {
+        if (isMisplaced()) {
+            constexpr const char* kWanted[] = {"a value",    "a key in quotes", "':'",
+                                               "',' or '}'", "',' or ']'",      "nothing more"};
+            return join({"unexpected '", clipped(culprit_.in(text_), kMostQuoted), "'; expected ",
+                         kWanted[static_cast<std::size_t>(expected_)]});
+        }
+        return join({flaw(), "; last read: '", lastRead(), "'"});
+    }
+
+    [[nodiscard]] const char* flaw() const noexcept {
+        switch (culprit_.kind) {
+        case Kind::Letters:
+            return "a word has no quotes";
+        case Kind::BrokenNumber:
+            return "a number breaks off";
+        case Kind::OpenString:
+            return "a quote is never closed";
+        case Kind::ControlInString:
+            return isLineBreakInString()
+                       ? "a line ends within quotes"
+                       : R"(a tab or other control character in quotes must be escaped, as \t or \u0009)";
+        case Kind::BadEscape:
+            return "a backslash starts no escape";
+        case Kind::BadSurrogate:
+            return R"(an escape from \uD800 to \uDFFF lacks its other half)";
+        case Kind::BadUtf8:
+            return "the text is not UTF-8";
+        default:
+            return "a character is out of place";
+        }
+    }
+
+    /// The end of the line up to the mistake, from the token before it on.
+    [[nodiscard]] std::string lastRead() const {
+        const bool takesNext = culprit_.kind == Kind::BadEscape || culprit_.kind == Kind::BadUtf8;
+        const std::size_t last = takesNext ? culprit_.end : culprit_.end - 1;
+        const std::size_t end = last + (std::max)(characterLength(text_.substr(last)), std::size_t{1});
+        std::size_t start = last;
+        while (start > previous_.start && last - start < kMostQuoted &&
+               static_cast<unsigned char>(text_[start - 1]) >= ' ') {
+            --start;
+        }
+        start = startOf(text_, start).size();
+        return std::string{text_.substr(start, (static_cast<unsigned char>(text_[last]) < ' ' ? last : end) - start)};
+    }
 
     [[nodiscard]] bool startsWithAny(std::initializer_list<std::string_view> openings) const {
         bool found = false;
@@ -73,21 +136,6 @@ private:
         return found;
     }
 
-    void findCulprit() {
-        // The parser reads one byte past a number, and past a word that stops short of true, false or null.
-        const std::size_t last = offset_ - (says("unexpected number") && !ranOut_ ? 1 : 0);
-        while (culprit_.end <= last) {
-            const std::string_view word = culprit_.kind == Kind::Letters ? culprit_.in(text_) : "null";
-            if (word != "true" && word != "false" && word != "null") {
-                return;
-            }
-            if (culprit_.kind != Kind::Comment && culprit_.kind != Kind::Blank) {
-                previous_ = culprit_;
-            }
-            culprit_ = tokenAt(text_, culprit_.end);
-        }
-    }
-
     /// Whether a string that runs on until `end` was meant to stop at its first escaped quote, as in "art\".
     [[nodiscard]] bool hasEscapedClosingQuote(std::size_t start, std::size_t end) const {
         const std::size_t quote = text_.find('"', start + 1);
@@ -99,15 +147,15 @@ private:
     }
 
     [[nodiscard]] std::string_view stringHint() const {
-        if (says("U+000A") || says("U+000D")) {
-            return hasEscapedClosingQuote(culprit_.start, offset_)
+        if (isLineBreakInString()) {
+            return hasEscapedClosingQuote(culprit_.start, culprit_.end)
                        ? kEscapedQuote
                        : R"(A closing quote is missing on this line, unless you meant a line break: write that as \n)";
         }
-        if (says("after backslash") || says("must be followed by 4 hex digits")) {
+        if (culprit_.kind == Kind::BadEscape) {
             return R"(Write a backslash as \\)";
         }
-        return says("ill-formed UTF-8") ? "Save the file as UTF-8" : "";
+        return culprit_.kind == Kind::BadUtf8 ? "Save the file as UTF-8" : "";
     }
 
     [[nodiscard]] std::string_view tokenHint() const {
@@ -121,25 +169,24 @@ private:
             const bool maybeColour = previous_.in(text_) == ":" && byteAt(text_, culprit_.end) != ' ';
             return maybeColour ? "Put text in straight double quotes" : "Start a comment with //, not #";
         }
-        if (says("; expected end of input")) {
+        if (expected_ == Expected::End) {
             return "Text follows the last closing bracket";
         }
-        if (startsWithAny({"="}) && says("; expected ':'")) {
+        if (startsWithAny({"="}) && expected_ == Expected::Colon) {
             return "Write : between a key and its value, not =";
         }
         const bool touching = previous_.end == culprit_.start;
-        if (touching && (previous_.kind == Kind::Integer || previous_.kind == Kind::Real) && isValue()) {
+        if (touching && isNumber(previous_) && culprit_.kind != Kind::Sign) {
             return numberHint();
         }
-        if (touching && previous_.kind == Kind::String && culprit_.kind != Kind::String && isValue()) {
+        if (touching && previous_.kind == Kind::String && culprit_.kind != Kind::String &&
+            culprit_.kind != Kind::Sign) {
             return hasEscapedClosingQuote(previous_.start, previous_.end - 1)
                        ? kEscapedQuote
                        : R"(A closing quote may be missing before this; or write a quote within text as \")";
         }
-        return says("invalid ") ? spellingHint() : punctuationHint();
+        return isMisplaced() ? punctuationHint() : spellingHint();
     }
-
-    [[nodiscard]] bool isValue() const noexcept { return culprit_.kind != Kind::Other && culprit_.kind != Kind::Blank; }
 
     /// For what follows a number with no space between.
     [[nodiscard]] std::string_view numberHint() const {
@@ -164,16 +211,17 @@ private:
         if (isAnyWord({"none", "nil", "undefined"})) {
             return "Write null for no value";
         }
-        if (culprit_.kind == Kind::Letters || startsWithAny({"'", "\xE2\x80\x9C", "\xE2\x80\x9D", "\xE2\x80\x9E"})) {
+        if (culprit_.kind == Kind::Letters ||
+            startsWithAny({"'", "-Inf", "\xE2\x80\x9C", "\xE2\x80\x9D", "\xE2\x80\x9E"})) {
             return R"(Put keys, text, "NaN" and "Infinity" in straight double quotes)";
         }
         const bool opensNumber = startsWithAny({".", "+"}) && isDigit(byteAt(text_, culprit_.end));
-        return opensNumber && previous_.kind == Kind::Other ? "JSON has no .5 or +5; write numbers as 0.5 and 5" : "";
+        return opensNumber && previous_.kind == Kind::Sign ? "JSON has no .5 or +5; write numbers as 0.5 and 5" : "";
     }
 
     [[nodiscard]] std::string_view punctuationHint() const {
         const bool afterComma = previous_.in(text_) == ",";
-        if (says("unexpected number") && afterComma && previous_.end == culprit_.start &&
+        if (isNumber(culprit_) && afterComma && previous_.end == culprit_.start &&
             isDigit(text_[previous_.start - 1])) {
             const bool mayBeThousands = culprit_.kind == Kind::Real || (isDigit(byteAt(text_, culprit_.start + 2)) &&
                                                                         isDigit(text_[culprit_.start + 1]) &&
@@ -182,22 +230,21 @@ private:
                                   : "Write a decimal point, not a comma: 0.5";
         }
         if (previous_.kind == Kind::Integer && byteAt(text_, previous_.end) == ' ' &&
-            isDigit(byteAt(text_, previous_.end + 1)) && says("; expected '}'")) {
+            isDigit(byteAt(text_, previous_.end + 1)) && expected_ == Expected::MoreMembers) {
             return "A number can't have a space in it";
         }
         if (afterComma && startsWithAny({"}", "]"})) {
             return "Remove the comma after the last item";
         }
-        return says("; expected '}'") || says("; expected ']'") ? "A comma or a bracket may be missing before this"
-                                                                : "";
+        return expected_ == Expected::MoreMembers || expected_ == Expected::MoreElements
+                   ? "A comma or a bracket may be missing before this"
+                   : "";
     }
 
-    std::string_view complaint_;
     std::string_view text_;
-    std::size_t offset_;
-    bool ranOut_;
+    Token previous_; // an End if there is none
     Token culprit_;
-    Token previous_; // the last one before it that is not a space or a comment
+    Expected expected_;
 };
 
 } // namespace gamekit::detail
