@@ -82,6 +82,29 @@ entity 1025v2, member: (absent) vs alive
     CHECK_THROWS_AS(changesBetween(before, Scene{}.capture()), InvalidOperation);
 }
 
+TEST_CASE("changesBetween pairs entries by key, in any order and with keys that repeat") {
+    using Bids = std::multimap<int, int, std::greater<>>;
+    static constexpr ComponentKey<Bids> BIDS{"bids"};
+    Scene scene;
+    scene.schema.add(BIDS).registerStores(scene.world);
+    Bids& bids = scene.world.put(scene.ship, BIDS, {{9, 0}, {7, 1}, {7, 2}, {5, 3}, {1, 4}});
+    scene.all().ranks = {1, 3, 4};
+    const Snapshot before = scene.capture();
+    bids = {{8, 0}, {7, 1}, {6, 0}, {5, 3}, {5, 5}, {1, 6}};
+    scene.all().ranks = {2, 3};
+    CHECK(linesOf(changesBetween(before, scene.capture())) == R"(
+entity 0v1, "all".ranks[1]: 1 vs (absent)
+entity 0v1, "all".ranks[2]: (absent) vs 2
+entity 0v1, "all".ranks[4]: 4 vs (absent)
+entity 0v1, "bids"[9]: 0 vs (absent)
+entity 0v1, "bids"[8]: (absent) vs 0
+entity 0v1, "bids"[7]: 2 vs (absent)
+entity 0v1, "bids"[6]: (absent) vs 0
+entity 0v1, "bids"[5]: (absent) vs 5
+entity 0v1, "bids"[1]: 4 vs 6
+)");
+}
+
 TEST_CASE("a snapshot's memory counts its members and what their values own") {
     Scene scene;
     CHECK(memoryOf(Snapshot{}) == 0);

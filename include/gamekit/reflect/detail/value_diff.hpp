@@ -9,13 +9,15 @@
 #include "value_walk.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace gamekit::detail {
 
-/// Where two values first differ, and what each holds there.
+/// Where two values differ, and what each holds there.
 struct ValueDifference {
     std::string field; ///< A path such as `hull.plates[2].hp`; empty for the value as a whole.
     std::string left;
@@ -25,103 +27,164 @@ struct ValueDifference {
 /// Stands for an element that only the other side has.
 inline constexpr const char* kAbsentText = "(absent)";
 
-/// Descends into two values that are known to differ. It goes no deeper than the comparison that found this out.
-class DifferenceFinder {
+/// A set's elements are its keys.
+inline const TypeDescription& keyTypeOf(const TypeDescription& keyed) noexcept {
+    return keyed.key != nullptr ? *keyed.key : *keyed.element;
+}
+
+inline const void* keyOf(const TypeDescription& keyed, Entry entry) noexcept {
+    return keyed.key != nullptr ? entry.key : entry.value;
+}
+
+/// Whether the elements of two sets are paired by their positions, or with their equals.
+enum class SetPairing : std::uint8_t { ByPosition, ByElement };
+
+/// Lists where two values differ, down to single fields. It goes no deeper than a comparison does, which has a limit.
+class ValueDiffer {
 public:
-    DifferenceFinder(ValueDifference& found, ValueOrder order) noexcept : found_{&found}, order_{order} {}
+    /// It stops once it has found `most`, which is at least 1.
+    ValueDiffer(ValueOrder order, std::size_t most, SetPairing sets) noexcept
+        : order_{order}, most_{most}, sets_{sets} {}
 
     /// One of the values may be null, for absent.
-    void locate(const TypeDescription& start, const void* a, const void* b) {
-        Place place{&start, a, b};
-        for (bool deeper = true; deeper && place.a != nullptr && place.b != nullptr;) {
-            if (place.type->kind == ValueKind::Coded) {
-                const Encoded first{*place.type, place.a};
-                const Encoded second{*place.type, place.b};
-                return locate(first.type(), first.get(), second.get());
-            }
-            deeper = place.type->element != nullptr ? enterEntry(place) : enterPart(place);
-        }
-        report(place);
+    void compare(const TypeDescription& type, const void* a, const void* b) {
+        compareAt(type, a, b, [] {});
     }
+
+    Vector<ValueDifference> found;
 
 private:
-    struct Place {
-        const TypeDescription* type;
-        const void* a;
-        const void* b;
-    };
+    [[nodiscard]] bool isFull() const noexcept { return found.size() >= most_; }
 
-    GAMEKIT_DETAIL_NOINLINE void report(const Place& place) {
-        found_->left = place.a != nullptr ? valueText(*place.type, place.a, *order_.left) : kAbsentText;
-        found_->right = place.b != nullptr ? valueText(*place.type, place.b, *order_.right) : kAbsentText;
+    GAMEKIT_DETAIL_NOINLINE void report(const TypeDescription& type, const void* a, const void* b) {
+        found.push_back({field_, a != nullptr ? valueText(type, a, *order_.left) : kAbsentText,
+                         b != nullptr ? valueText(type, b, *order_.right) : kAbsentText});
     }
 
-    void addSubscript(std::string_view text) { found_->field.append("[").append(text).append("]"); }
+    /// False if the two differ as wholes.
+    bool compareInside(const TypeDescription& type, const void* a, const void* b) {
+        if (type.kind == ValueKind::Coded) {
+            compareEncoded(type, a, b);
+        } else if (type.kind == ValueKind::Variant
+                       ? type.alternative(a) != type.alternative(b)
+                       : type.kind == ValueKind::Optional && type.count(a) != type.count(b)) {
+            return false;
+        } else if (type.element == nullptr) {
+            compareParts(type, a, b);
+            return type.partCount != 0;
+        } else if (type.key != nullptr || (type.kind == ValueKind::Set && sets_ == SetPairing::ByElement)) {
+            compareByKey(type, entriesOf(type, a, *order_.left), entriesOf(type, b, *order_.right));
+        } else {
+            compareByPosition(type, entriesOf(type, a, *order_.left), entriesOf(type, b, *order_.right));
+        }
+        return true;
+    }
 
-    GAMEKIT_DETAIL_NOINLINE bool enterPart(Place& place) {
-        const TypeDescription& type = *place.type;
-        for (std::size_t index = 0; index < type.partCount; ++index) {
+    GAMEKIT_DETAIL_NOINLINE void compareEncoded(const TypeDescription& type, const void* a, const void* b) {
+        const Encoded first{type, a};
+        const Encoded second{type, b};
+        compare(first.type(), first.get(), second.get());
+    }
+
+    /// Compares what `addStep` leads to. Most places are alike, so the step is worded only for one that differs.
+    template <class AddStep>
+    void compareAt(const TypeDescription& type, const void* a, const void* b, AddStep addStep) {
+        if (a == nullptr || b == nullptr || order_.compare(type, a, b) != 0) {
+            const std::size_t length = field_.size();
+            addStep();
+            if (a == nullptr || b == nullptr || !compareInside(type, a, b)) {
+                report(type, a, b);
+            }
+            field_.resize(length);
+        }
+    }
+
+    void addSubscript(std::string_view text) { field_.append("[").append(text).append("]"); }
+
+    void compareParts(const TypeDescription& type, const void* a, const void* b) {
+        for (std::size_t index = 0; index < type.partCount && !isFull(); ++index) {
             const PartDescription& part = type.parts[index];
-            if (type.kind == ValueKind::Variant
-                    ? type.alternative(place.a) == index && type.alternative(place.b) == index
-                    : order_.compare(*part.type, part.in(place.a), part.in(place.b)) != 0) {
-                if (type.kind == ValueKind::Tuple) {
+            if (type.kind != ValueKind::Variant || type.alternative(a) == index) {
+                compareAt(*part.type, part.in(a), part.in(b), [&] {
+                    if (type.kind == ValueKind::Tuple) {
+                        addSubscript(toText(index));
+                    } else if (type.kind == ValueKind::Record) {
+                        field_.append(field_.empty() ? "" : ".").append(part.name);
+                    }
+                });
+            }
+        }
+    }
+
+    void compareByPosition(const TypeDescription& type, const Vector<Entry>& lefts, const Vector<Entry>& rights) {
+        for (std::size_t index = 0; (index < lefts.size() || index < rights.size()) && !isFull(); ++index) {
+            compareAt(*type.element, entryAt(lefts, index).value, entryAt(rights, index).value, [&] {
+                if (type.kind != ValueKind::Optional) {
                     addSubscript(toText(index));
-                } else if (type.kind == ValueKind::Record) {
-                    found_->field.append(found_->field.empty() ? "" : ".").append(part.name);
                 }
-                place = {part.type, part.in(place.a), part.in(place.b)};
+            });
+        }
+    }
+
+    /// The entries are in their container's order, which may be any. So where two keys differ, only a search tells
+    /// which of them the other side lacks.
+    void compareByKey(const TypeDescription& type, const Vector<Entry>& lefts, const Vector<Entry>& rights) {
+        Vector<std::size_t> sorted;
+        for (std::size_t a = 0, b = 0; (a < lefts.size() || b < rights.size()) && !isFull();) {
+            Entry left = entryAt(lefts, a);
+            Entry right = entryAt(rights, b);
+            if (left.value != nullptr && right.value != nullptr && compareKeys(type, left, right) != 0) {
+                const bool usedUp = b != 0 && compareKeys(type, left, rights[b - 1]) == 0;
+                (!usedUp && hasKeyOf(type, left, rights, sorted) ? left : right) = {};
+            }
+            compareAt(*type.element, left.value, right.value, [&] {
+                addSubscript(left.value != nullptr ? valueText(keyTypeOf(type), keyOf(type, left), *order_.left)
+                                                   : valueText(keyTypeOf(type), keyOf(type, right), *order_.right));
+            });
+            a += left.value != nullptr ? 1 : 0;
+            b += right.value != nullptr ? 1 : 0;
+        }
+    }
+
+    /// `sorted` is empty at first, and is kept for the next search.
+    GAMEKIT_DETAIL_NOINLINE bool hasKeyOf(const TypeDescription& type, Entry wanted, const Vector<Entry>& rights,
+                                          Vector<std::size_t>& sorted) const {
+        if (sorted.empty()) {
+            TypeDescription unordered = type;
+            unordered.unordered = true;
+            sorted = orderOfEntries(unordered, rights, *order_.right, 0);
+        }
+        for (std::size_t first = 0, end = sorted.size(); first < end;) {
+            const std::size_t middle = first + ((end - first) / 2);
+            const int order = compareKeys(type, wanted, rights[sorted[middle]]);
+            if (order == 0) {
                 return true;
             }
+            order < 0 ? end = middle : first = middle + 1;
         }
         return false;
     }
 
-    GAMEKIT_DETAIL_NOINLINE bool enterEntry(Place& place) {
-        const TypeDescription& type = *place.type;
-        if (type.kind == ValueKind::Optional && type.count(place.a) != type.count(place.b)) {
-            return false;
-        }
-        const Vector<Entry> lefts = entriesOf(type, place.a, *order_.left);
-        const Vector<Entry> rights = entriesOf(type, place.b, *order_.right);
-        std::size_t index = 0;
-        while (index < lefts.size() && index < rights.size() &&
-               order_.compareEntries(type, lefts[index], rights[index], 0) == 0) {
-            ++index;
-        }
-        Entry left = index < lefts.size() ? lefts[index] : Entry{};
-        Entry right = index < rights.size() ? rights[index] : Entry{};
-        if (type.key != nullptr) {
-            if (left.key != nullptr && right.key != nullptr && order_.compare(*type.key, left.key, right.key) != 0) {
-                bool leftKeyIsShared = false;
-                for (std::size_t later = index; later < rights.size(); ++later) {
-                    leftKeyIsShared = leftKeyIsShared || order_.compare(*type.key, left.key, rights[later].key) == 0;
-                }
-                (leftKeyIsShared ? left : right) = {};
-            }
-            addSubscript(left.key != nullptr ? valueText(*type.key, left.key, *order_.left)
-                                             : valueText(*type.key, right.key, *order_.right));
-        } else if (type.kind != ValueKind::Optional) {
-            addSubscript(toText(index));
-        }
-        place = {type.element, left.value, right.value};
-        return true;
+    [[nodiscard]] int compareKeys(const TypeDescription& type, Entry left, Entry right) const {
+        return order_.compare(keyTypeOf(type), keyOf(type, left), keyOf(type, right));
     }
 
-    ValueDifference* found_;
+    static Entry entryAt(const Vector<Entry>& entries, std::size_t index) noexcept {
+        return index < entries.size() ? entries[index] : Entry{};
+    }
+
     ValueOrder order_;
+    std::size_t most_;
+    SetPairing sets_;
+    std::string field_;
 };
 
 /// The first difference between two values, if they have any that hashValue sees.
 inline std::optional<ValueDifference> diffValues(const TypeDescription& type, const void* a, const void* b,
                                                  const ValueWalk& left = {}, const ValueWalk& right = {}) {
-    const ValueOrder order{&left, &right};
-    if (order.compare(type, a, b) == 0) {
-        return std::nullopt;
-    }
-    ValueDifference found;
-    DifferenceFinder{found, order}.locate(type, a, b);
-    return found;
+    ValueDiffer differ{{&left, &right}, 1, SetPairing::ByPosition};
+    differ.compare(type, a, b);
+    return differ.found.empty() ? std::nullopt : std::optional{std::move(differ.found[0])};
 }
 
 } // namespace gamekit::detail

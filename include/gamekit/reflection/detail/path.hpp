@@ -5,6 +5,7 @@
 
 #include "../../reflect/detail/number_parser.hpp"
 #include "../../reflect/detail/type_description.hpp"
+#include "../../reflect/detail/value_diff.hpp"
 #include "../../reflect/detail/value_text.hpp"
 #include "problem.hpp"
 
@@ -55,12 +56,8 @@ inline std::optional<std::string_view> subscriptFor(const TypeDescription& type,
     return isWrapper(type) ? subscriptOf(path, '<', '>') : subscriptOf(path, '[', ']');
 }
 
-inline const TypeDescription& keyTypeOf(const TypeDescription& keyed) noexcept {
-    return keyed.key != nullptr ? *keyed.key : *keyed.element;
-}
-
 inline std::string keyText(const TypeDescription& keyed, Entry entry) {
-    return valueText(keyTypeOf(keyed), keyed.key != nullptr ? entry.key : entry.value);
+    return valueText(keyTypeOf(keyed), keyOf(keyed, entry));
 }
 
 /// A kind in words, for messages.
