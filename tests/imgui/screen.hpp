@@ -86,10 +86,7 @@ public:
         click({lineBeside(other).left + 4, find(name).y});
     }
 
-    void clickBeside(std::string_view name) {
-        const Line line = lineBeside(name);
-        click({line.left + 3, line.middle});
-    }
+    void clickBeside(std::string_view name) { click(rightOf(name)); }
 
     void chooseFromMenuOf(std::string_view name, std::string_view item) {
         click(find(name), 1);
@@ -104,16 +101,28 @@ public:
         setButton(0, false);
     }
 
-    /// Double-clicks the number beside `name`, and types over it, a key at a time.
-    void startNumber(std::string_view name, std::string_view number) {
-        const Line line = lineBeside(name);
-        click({line.left + 3, line.middle});
+    /// Double-clicks a number, and types over it, a key at a time.
+    void startTyping(ImVec2 point, std::string_view number) {
+        click(point);
         setButton(0, true);
         setButton(0, false);
         for (const char key : number) {
             type(std::string{key}.c_str());
         }
     }
+
+    void typeOver(ImVec2 point, std::string_view number) {
+        startTyping(point, number);
+        press(ImGuiKey_Enter);
+    }
+
+    /// The start of what is written next on the row of `name`.
+    ImVec2 rightOf(std::string_view name) {
+        const Line line = lineBeside(name);
+        return {line.left + 3, line.middle};
+    }
+
+    void startNumber(std::string_view name, std::string_view number) { startTyping(rightOf(name), number); }
 
     void typeNumber(std::string_view name, std::string_view number) {
         startNumber(name, number);

@@ -167,6 +167,13 @@ TEST_CASE("two entries with one key are not guessed between") {
     CHECK_FALSE(scene.reflector.tryRemove(scene.ship, "bids[1]"));
     CHECK(scene.reflector.tryWrite(scene.ship, "bids[2]", 0));
     CHECK(scene.reflector.read(scene.ship, "bids").text() == "{1: 10, 1: 20, 2: 0}");
+
+    CHECK(pathsOf(scene.reflector.read(scene.ship, "bids").parts()) == "bids[1]#0 bids[1]#1 bids[2]");
+    CHECK(scene.reflector.tryWrite(scene.ship, "bids[1]#1", 21));
+    CHECK(scene.reflector.tryRemove(scene.ship, "bids[1]#0"));
+    CHECK_FALSE(scene.reflector.find(scene.ship, "bids[1]#1"));
+    CHECK_FALSE(scene.reflector.find(scene.ship, "bids[1]#x"));
+    CHECK(scene.reflector.read(scene.ship, "bids").text() == "{1: 21, 2: 0}");
 }
 
 TEST_CASE("local components are listed, and read once they are described") {

@@ -54,7 +54,9 @@ public:
     [[nodiscard]] const std::string& path() const noexcept { return path_; }
 
     /// For a value from a list: the key's label, the field's name, or the step, such as `[2]`.
-    [[nodiscard]] std::string_view name() const noexcept { return std::string_view{path_}.substr(nameStart_); }
+    [[nodiscard]] std::string_view name() const noexcept {
+        return std::string_view{path_}.substr(nameStart_, path_.size() - nameStart_ - suffixSize_);
+    }
 
     /// Its shape.
     [[nodiscard]] Kind kind() const noexcept {
@@ -78,8 +80,14 @@ public:
         std::vector<Value> found;
         const bool listed = first < size() && type_->element != nullptr && type_->data == nullptr;
         const auto entries = listed ? detail::entriesOf(*type_, address_) : detail::Vector<detail::Entry>{};
+        const auto twins = listed ? detail::twinNumbersOf(*type_, address_) : detail::TwinNumbers{};
         for (std::size_t index = first; index < size() && found.size() < count; ++index) {
-            found.push_back(part(index, listed ? entries[index] : detail::Entry{}));
+            Value& added = found.emplace_back(part(index, listed ? entries[index] : detail::Entry{}));
+            if (const auto twin = listed ? twins.find(entries[index].value) : twins.end(); twin != twins.end()) {
+                const std::string suffix = '#' + detail::toText(twin->second);
+                added.path_ += suffix;
+                added.suffixSize_ = suffix.size();
+            }
         }
         return found;
     }
@@ -198,6 +206,7 @@ private:
     const void* address_ = nullptr;
     std::string path_;
     std::size_t nameStart_ = 0;
+    std::size_t suffixSize_ = 0; // of the `#1` that tells it from an entry with the same key
     std::uint32_t tag_ = 0;
     std::shared_ptr<const detail::Encoded> standIn_; // what the address lies in, if a codec made it
 };

@@ -7,6 +7,7 @@
 #include <imgui.h>
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -66,6 +67,7 @@ private:
             drawInstantiate(*subject.options.definitions);
             ImGui::SameLine();
         }
+        const IdScope scope{std::hash<EntityId>{}(member)}; // an open menu must not pass to the next member
         const EnabledIf alive{subject.world.isAlive(member)};
         drawAdd(member, stores);
         ImGui::SameLine();
@@ -102,8 +104,8 @@ private:
             if (subject_->world.has(member, *store.key)) {
                 continue;
             }
+            const IdScope scope{static_cast<std::size_t>(&store - stores.data())};
             if (store.relation != nullptr) {
-                const IdScope scope{place.path};
                 showText(place.path);
                 ImGui::SameLine();
                 if (askFor("relate", "an id like 12v3", target_)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../reflection/snapshots.hpp"
+#include "input_fields.hpp"
 #include "subject.hpp"
 #include "widgets.hpp"
 
@@ -71,7 +72,7 @@ private:
         }
         ImGui::SameLine();
         ImGui::SetNextItemWidth(-ems(4.5F));
-        if (ImGui::SliderScalar("##tick", ImGuiDataType_U64, &tick, &first, &last, "tick %llu")) {
+        if (fields_.slider("tick %llu", tick, first, last, subject_->message)) {
             goTo(tick);
         }
         ImGui::SameLine();
@@ -236,6 +237,7 @@ private:
 
     Subject* subject_;
     Timeline* timeline_;
+    InputFields fields_;
     bool selectedOnly_ = true;
     Listing listed_;
     std::vector<Difference> changes_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../reflection/value.hpp"
+#include "input_fields.hpp"
 #include "subject.hpp"
 #include "widgets.hpp"
 
@@ -11,6 +12,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,8 +31,10 @@ public:
         ImGui::TableSetupColumn("value", ImGuiTableColumnFlags_WidthStretch, 0.55F);
         ImGui::PushStyleVar(ImGuiStyleVar_IndentSpacing, ems(1));
         member_ = member;
-        for (const Value& value : values) {
-            drawRow(value, {0, removable, false});
+        for (auto value = values.begin(); value != values.end(); ++value) {
+            const auto isTwin = [&](const Value& other) { return other.name() == value->name(); };
+            const IdScope scope{static_cast<std::size_t>(std::count_if(values.begin(), value, isTwin))};
+            drawRow(*value, {0, removable, false});
         }
         ImGui::PopStyleVar();
         ImGui::EndTable();
@@ -41,7 +45,7 @@ private:
     using Value = reflection::Value;
 
     static constexpr int kDeepest = 24;
-    static constexpr int kPartsPerPage = 100;
+    static constexpr std::size_t kPartsPerPage = 100;
 
     struct Standing {
         int depth;
@@ -53,23 +57,12 @@ private:
         return value.kind() == Kind::Sequence || value.kind() == Kind::Set || value.kind() == Kind::Map;
     }
 
-    /// For a number that ImGui says has changed. The digits of "0.5" must not reach the game one by one, and Escape
-    /// gives back the number from when the typing began, which the game may have left behind.
-    static bool isEntered() {
-#if IMGUI_VERSION_NUM < 18700
-        const bool cancelled = ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
-#else
-        const bool cancelled = ImGui::IsKeyPressed(ImGuiKey_Escape);
-#endif
-        return !cancelled && !(ImGui::IsItemActive() && ImGui::GetIO().WantTextInput);
-    }
-
     [[nodiscard]] Place placeOf(const Value& value, const std::string& step = {}) const {
         return {member_, value.path() + step};
     }
 
     void drawRow(const Value& value, Standing standing) {
-        const IdScope scope{value.name()};
+        const IdScope scope{value.path()};
         const bool branches = value.size() != 0 && standing.depth < kDeepest;
         ImGui::TableNextRow();
         ImGui::TableNextColumn();
@@ -94,26 +87,35 @@ private:
     }
 
     void drawParts(const Value& value, Standing standing) {
-        const int stored = ImGui::GetStateStorage()->GetInt(ImGui::GetID("first"));
-        const int last = static_cast<int>((std::min)(value.size(), std::size_t{1} << 30U)) - 1;
-        int first = last < kPartsPerPage ? 0 : std::clamp(stored, 0, last);
-        if (last >= kPartsPerPage) {
-            ImGui::TableNextRow();
-            ImGui::TableNextColumn();
-            ImGui::TextDisabled("show from");
-            ImGui::TableNextColumn();
-            ImGui::SetNextItemWidth(-1);
-            ImGui::InputInt("##first", &first, kPartsPerPage, 100 * kPartsPerPage);
-            first = std::clamp(first, 0, last);
-            ImGui::GetStateStorage()->SetInt(ImGui::GetID("first"), first);
-        }
-        for (const Value& part : value.parts(static_cast<std::size_t>(first), kPartsPerPage)) {
+        const std::size_t first = value.size() > kPartsPerPage ? drawPager(value.size()) : 0;
+        for (const Value& part : value.parts(first, kPartsPerPage)) {
             drawRow(part, standing);
         }
     }
 
+    /// Returns the first part to show.
+    std::size_t drawPager(std::size_t count) {
+        ImGuiStorage& storage = *ImGui::GetStateStorage();
+        const ImGuiID id = ImGui::GetID("first");
+        const std::uint64_t last = (std::min)(count, std::size_t{1} << 30U) - 1;
+        std::uint64_t first = (std::min)(static_cast<std::uint64_t>(storage.GetInt(id)), last);
+        ImGui::TableNextRow();
+        ImGui::TableNextColumn();
+        ImGui::TextDisabled("show from");
+        ImGui::TableNextColumn();
+        first -= ImGui::Button("<") ? (std::min)(first, std::uint64_t{kPartsPerPage}) : 0;
+        ImGui::SameLine();
+        first += ImGui::Button(">") && first + kPartsPerPage <= last ? kPartsPerPage : 0;
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(-1);
+        fields_.slider("%llu", first, 0, last, subject_->message);
+        storage.SetInt(id, static_cast<int>(first));
+        return static_cast<std::size_t>(first);
+    }
+
     void drawMenu(const Value& value, Standing standing) {
-        if (!ImGui::BeginPopupContextItem()) {
+        const IdScope scope{std::hash<EntityId>{}(member_)}; // as in drawWidget
+        if (!ImGui::BeginPopupContextItem("menu")) {
             return;
         }
         Timeline& timeline = subject_->timeline;
@@ -175,9 +177,7 @@ private:
     void drawInteger(const Value& value, ImGuiDataType type) {
         const std::vector<std::string_view> names = value.enumNames();
         if (names.empty()) {
-            if (auto number = value.as<Integer>(); ImGui::DragScalar("##value", type, &number, 0.2F) && isEntered()) {
-                subject_->write(placeOf(value), number);
-            }
+            drawNumber(value, value.as<Integer>(), type, 0.2F, nullptr);
         } else if (const std::string current = value.text(); beginChoices(current)) {
             for (const std::string_view name : names) {
                 if (choice(name, name == current)) {
@@ -189,21 +189,35 @@ private:
     }
 
     void drawReal(const Value& value) {
-        auto number = value.as<double>();
-        const auto speed =
-            static_cast<float>(std::isfinite(number) ? std::clamp(std::abs(number) / 200, 0.01, 1e6) : 1);
-        if (ImGui::DragScalar("##value", ImGuiDataType_Double, &number, speed, nullptr, nullptr, "%.7g",
-                              ImGuiSliderFlags_NoRoundToFormat) &&
-            isEntered()) {
-            subject_->write(placeOf(value), number);
+        const auto number = value.as<double>();
+        const double speed = std::isfinite(number) ? std::clamp(std::abs(number) / 200, 0.01, 1e6) : 1;
+        drawNumber(value, number, ImGuiDataType_Double, static_cast<float>(speed), "%.7g");
+    }
+
+    template <class Number>
+    void drawNumber(const Value& value, Number number, ImGuiDataType type, float speed, const char* format) {
+        const auto drag = [&] {
+            if (ImGui::DragScalar("##value", type, &number, speed, nullptr, nullptr, format,
+                                  ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
+                subject_->write(placeOf(value), number);
+            }
+        };
+        if (const std::optional<std::string> typed = fields_.number(drag, [&] { return value.text(); })) {
+            subject_->write(placeOf(value), reflection::Typed{*typed});
         }
     }
 
+    /// False if ImGui's box would lose a part of the text. Before 1.92 it may hold only 16 bits of a character.
+    static bool fitsBox(const std::string& text) {
+        const auto isWide = [](char letter) { return static_cast<unsigned char>(letter) >= 0xF0; };
+        constexpr bool narrow = IMGUI_VERSION_NUM < 19200 && sizeof(ImWchar) == 2;
+        return text == oneLine(text) && !(narrow && std::any_of(text.begin(), text.end(), isWide));
+    }
+
     void drawString(const Value& value) {
-        auto text = value.as<std::string>();
-        if (text != oneLine(text)) { // the widget would lose a part of it
+        if (auto text = value.as<std::string>(); !fitsBox(text)) {
             showText(value.text());
-        } else if (editText("##value", "", text, true)) { // a game may not survive half a name
+        } else if (fields_.text(text)) { // a game may not survive half a name
             subject_->write(placeOf(value), text);
         }
     }
@@ -241,7 +255,9 @@ private:
         ImGui::SameLine();
         if (value.kind() != Kind::Sequence) {
             if (askFor("add", "the new key", answer_)) {
-                subject_->add(placeOf(value, '[' + answer_ + ']'));
+                std::string step = "[";
+                gamekit::detail::appendQuoted(step, answer_);
+                subject_->add(placeOf(value, step + ']'));
             }
         } else if (ImGui::SmallButton("add")) {
             subject_->add(placeOf(value, '[' + std::to_string(value.size()) + ']'));
@@ -250,6 +266,7 @@ private:
 
     Subject* subject_;
     EntityId member_;
+    InputFields fields_;
     std::string answer_;
 };
 

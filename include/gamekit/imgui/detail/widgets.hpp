@@ -122,16 +122,27 @@ inline void showLink(Subject& subject, EntityId member) {
     showLink(subject, member, titleOf(subject.world, member));
 }
 
-/// True when the text changes, or with `onEnter` when Enter is pressed.
-inline bool editText(const char* label, const char* hint, std::string& text, bool onEnter = false) {
-    const auto resize = [](ImGuiInputTextCallbackData* data) {
-        auto& edited = *static_cast<std::string*>(data->UserData);
-        edited.resize(static_cast<std::size_t>(data->BufTextLen));
-        data->Buf = edited.data();
+/// True when the text changes, or with `onEnter` when Enter is pressed. A keystroke sets `edited`, even one that
+/// leaves the text as it was.
+inline bool editText(const char* label, const char* hint, std::string& text, bool onEnter = false,
+                     bool* edited = nullptr, int flags = 0) {
+    struct Target {
+        std::string* text;
+        bool* edited;
+    } target{&text, edited};
+    const auto callback = [](ImGuiInputTextCallbackData* data) {
+        const Target& to = *static_cast<Target*>(data->UserData);
+        if (data->EventFlag == ImGuiInputTextFlags_CallbackResize) {
+            to.text->resize(static_cast<std::size_t>(data->BufTextLen));
+            data->Buf = to.text->data();
+        } else if (to.edited != nullptr) {
+            *to.edited = true;
+        }
         return 0;
     };
-    const int flags = ImGuiInputTextFlags_CallbackResize | (onEnter ? ImGuiInputTextFlags_EnterReturnsTrue : 0);
-    return ImGui::InputTextWithHint(label, hint, text.data(), text.capacity() + 1, flags, resize, &text);
+    flags |= ImGuiInputTextFlags_CallbackResize | ImGuiInputTextFlags_CallbackEdit |
+             (onEnter ? ImGuiInputTextFlags_EnterReturnsTrue : 0);
+    return ImGui::InputTextWithHint(label, hint, text.data(), text.capacity() + 1, flags, callback, &target);
 }
 
 /// A small button that asks for a line of text. True when one has been entered.

@@ -13,8 +13,12 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <cstddef>
+#include <memory>
 #include <optional>
+#include <string>
 #include <utility>
+#include <vector>
 
 namespace gamekit::imgui::detail {
 
@@ -32,12 +36,12 @@ public:
         const float left = (std::max)(screen.x - ems(28), screen.x / 2);
         const float top = (std::max)(screen.y - ems(16), screen.y / 2);
         place({origin.x + left, origin.y}, {screen.x - left, screen.y});
-        if (ImGui::Begin("Inspector")) {
+        if (ImGui::Begin(nameOf("Inspector").c_str())) {
             drawTabs();
         }
         ImGui::End();
         place({origin.x, origin.y + top}, {left, screen.y - top});
-        if (ImGui::Begin("Timeline")) {
+        if (ImGui::Begin(nameOf("Timeline").c_str())) {
             timeline_.draw();
         }
         ImGui::End();
@@ -56,6 +60,19 @@ public:
     Subject subject;
 
 private:
+    /// ImGui makes one window of all that have one name. So these differ from a game's, and each further inspector
+    /// takes the lowest free number, which is then the same in the next run, for imgui.ini.
+    std::string nameOf(const char* title) {
+        static thread_local std::vector<std::weak_ptr<std::size_t>> numbers;
+        if (!number_) {
+            const auto free =
+                std::find_if(numbers.begin(), numbers.end(), [](const auto& each) { return each.expired(); });
+            number_ = std::make_shared<std::size_t>(static_cast<std::size_t>(free - numbers.begin()) + 1);
+            (free != numbers.end() ? *free : numbers.emplace_back()) = number_;
+        }
+        return title + (*number_ > 1 ? ' ' + std::to_string(*number_) : "") + "##gamekit";
+    }
+
     static void place(ImVec2 corner, ImVec2 size) {
         ImGui::SetNextWindowPos(corner, ImGuiCond_FirstUseEver);
         ImGui::SetNextWindowSize(size, ImGuiCond_FirstUseEver);
@@ -111,6 +128,7 @@ private:
     TimelinePanel timeline_{subject};
     const net::Stats* stats_ = nullptr;
     std::optional<net::DesyncReport> desync_;
+    std::shared_ptr<std::size_t> number_;
     float footer_ = 0;
 };
 

@@ -1,7 +1,8 @@
 #pragma once
 
-// A path is a key's label and then steps: `.field`, `[position]`, `[key]` or `<alternative>`. Names may contain any of
-// these signs, so a name is matched against those that exist, and the longest wins.
+// A path is a key's label and then steps: `.field`, `[position]`, `[key]` or `<alternative>`. `[key]#1` is the second
+// entry with that key. Names may contain any of these signs, so a name is matched against those that exist, and the
+// longest wins.
 
 #include "../../reflect/detail/number_parser.hpp"
 #include "../../reflect/detail/type_description.hpp"
@@ -10,9 +11,11 @@
 #include "problem.hpp"
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace gamekit::detail {
 
@@ -58,6 +61,31 @@ inline std::optional<std::string_view> subscriptFor(const TypeDescription& type,
 
 inline std::string keyText(const TypeDescription& keyed, Entry entry) {
     return valueText(keyTypeOf(keyed), keyOf(keyed, entry));
+}
+
+/// False if no two keys can have one text. Besides equal keys, NaNs can, and keys that differ in transient members.
+inline bool mayHaveTwinKeys(const TypeDescription& keyed) noexcept {
+    using enum ValueKind;
+    const ValueKind kind = keyTypeOf(keyed).kind;
+    return !keyed.uniqueKeys || (kind != String && kind != Signed && kind != Unsigned);
+}
+
+/// For each entry whose key has the same text as another's: how many of those come before it in the container.
+using TwinNumbers = std::map<const void*, std::size_t>;
+
+inline TwinNumbers twinNumbersOf(const TypeDescription& keyed, const void* container) {
+    TwinNumbers numbers;
+    if (isKeyed(keyed) && mayHaveTwinKeys(keyed)) {
+        std::map<std::string, std::pair<const void*, std::size_t>> firstAndCount;
+        keyed.forEach(container, [&](Entry entry) {
+            auto& [first, count] = firstAndCount.try_emplace(keyText(keyed, entry), entry.value, 0).first->second;
+            if (count++ != 0) {
+                numbers[first] = 0;
+                numbers[entry.value] = count - 1;
+            }
+        });
+    }
+    return numbers;
 }
 
 /// A kind in words, for messages.
@@ -178,15 +206,25 @@ private:
             appendQuoted(quoted, key);
             key = quoted;
         }
-        const auto hasKey = [&](Entry entry, std::size_t /*at*/ = 0) { return keyText(*type, entry) == key; };
+        const auto hasKey = [&](Entry entry) { return keyText(*type, entry) == key; };
+        const std::string_view suffix = rest.starts_with('#') ? firstNameOf(rest) : std::string_view{};
+        const std::optional<std::size_t> wanted = suffix.empty() ? 0 : integerFrom<std::size_t>(suffix.substr(1));
+        if (!wanted) {
+            return noSuchStep();
+        }
         std::size_t twins = 0;
-        if (type->key != nullptr && !type->uniqueKeys) {
+        if (suffix.empty() && type->key != nullptr && mayHaveTwinKeys(*type)) {
             type->forEach(value, [&](Entry entry) { twins += hasKey(entry) ? 1U : 0U; });
         }
         if (twins > 1) {
-            return problem<InvalidOperation>({"several entries have the key [", key, "]; use parts to read them"});
+            return problem<InvalidOperation>(
+                {"several entries have the key [", key, "]; write [", key, "]#0 for the first, and so on"});
         }
-        return enterFirst(hasKey) ? Problem{} : problem<MissingRegistration>({"there is no entry [", key, "]"});
+        rest.remove_prefix(suffix.size());
+        std::size_t passed = 0;
+        return enterFirst([&](Entry entry, std::size_t /*at*/) { return hasKey(entry) && passed++ == *wanted; })
+                   ? Problem{}
+                   : problem<MissingRegistration>({"there is no entry [", key, "]", suffix});
     }
 
     template <class Predicate>

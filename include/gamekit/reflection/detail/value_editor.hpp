@@ -99,7 +99,7 @@ private:
             if (Problem refusal = at.descend()) {
                 return refusal;
             }
-            if (isLast && kind_ == EditKind::Remove) {
+            if (subscript && at.rest.empty() && kind_ == EditKind::Remove) {
                 return remove(type, value, at.position);
             }
             if (type.kind == ValueKind::Set) {

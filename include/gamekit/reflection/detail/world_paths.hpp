@@ -125,6 +125,7 @@ private:
         const bool local = member && path.starts_with(kLocalPrefix);
         path.remove_prefix(local ? kLocalPrefix.size() : 0);
         bool twins = false;
+        bool shared = false; // the label is, whether or not the member has both
         eachKey(member, local, [&](const KeyBase& key, const void* value, const StoreRecord* record) {
             const std::string_view label = key.label();
             if (!startsWithName(path, label) || (root.key != nullptr && label < root.key->label())) {
@@ -132,6 +133,7 @@ private:
             }
             const bool tied = root.key != nullptr && label == root.key->label() && root.cursor.value != nullptr;
             twins = tied && (twins || value != nullptr);
+            shared = root.key != nullptr && label == root.key->label();
             if (!tied) {
                 root = {&key, record, {typeOf(key), value, path.substr(label.size())}};
             }
@@ -142,8 +144,9 @@ private:
                                              : "the World has no store";
             return problem<MissingRegistration>({what, " \"", firstNameOf(path), "\"; check the spelling"});
         }
-        return twins ? problem<InvalidOperation>({"two keys have the label \"", root.key->label(), "\"; rename one"})
-                     : Problem{};
+        return twins || (shared && root.cursor.value == nullptr)
+                   ? problem<InvalidOperation>({"two keys have the label \"", root.key->label(), "\"; rename one"})
+                   : Problem{};
     }
 
     static Problem absent(const Root& root) {
