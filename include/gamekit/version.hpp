@@ -15,6 +15,6 @@ struct GamekitVersion {
 };
 
 /// The release that these headers belong to.
-inline constexpr GamekitVersion kGamekitVersion{1, 1, 0}; // CMakeLists.txt reads this line
+inline constexpr GamekitVersion kGamekitVersion{2, 0, 0}; // CMakeLists.txt reads this line
 
 } // namespace gamekit

@@ -32,8 +32,7 @@ constexpr const char* PART = R"({"gamekit": 1, "version": 1, "entities": [
     {"saveId": "buoy", "components": {"rank": 2}}]})";
 
 void loadPart(Scene& s) {
-    const std::vector<EntityId> added =
-        SaveFormat{s.schema, 1, s.definitions}.useDefinitionDefaults().loadInto(s.world, PART);
+    const std::vector<EntityId> added = SaveFormat{s.schema, 1, s.definitions}.loadInto(s.world, PART);
     for (const EntityId id : added) {
         s.note(id);
     }

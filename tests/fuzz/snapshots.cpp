@@ -18,7 +18,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     scene.world.spawn(with(POS, {1, 2}));
     Snapshot snapshot;
     scene.schema.capture(scene.world, snapshot);
-    if (const FileResult result = scene.wire.tryDecode(std::as_bytes(std::span{data, size}), snapshot); !result) {
+    Bytes given(reinterpret_cast<const std::byte*>(data), reinterpret_cast<const std::byte*>(data) + size);
+    if (constexpr std::size_t formatAt = 14;
+        size > formatAt && data[formatAt] != 1) { // or no change would get past the seal
+        given = resealed(given);
+    }
+    if (const FileResult result = scene.wire.tryDecode(given, snapshot); !result) {
         require(scene.schema.checksum(snapshot) == scene.checksum(), "a refusal changes nothing", result.message());
         return 0;
     }

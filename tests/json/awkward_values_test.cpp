@@ -32,13 +32,14 @@ struct Packed {
 
 template <class Mark>
 inline constexpr auto gamekit::fields<awkward_values_test::Huge<Mark>> =
-    std::tuple{gamekit::field("mark", &awkward_values_test::Huge<Mark>::mark)};
+    std::tuple{gamekit::field("mark", &awkward_values_test::Huge<Mark>::mark),
+               gamekit::transient(&awkward_values_test::Huge<Mark>::bulk)};
 template <>
 inline constexpr auto gamekit::fields<awkward_values_test::Aligned> =
     std::tuple{gamekit::field("mark", &awkward_values_test::Aligned::mark)};
 template <>
-inline constexpr auto gamekit::fields<awkward_values_test::Packed> =
-    std::tuple{gamekit::field("mark", &awkward_values_test::Packed::mark)};
+inline constexpr auto gamekit::fields<awkward_values_test::Packed> = std::tuple{
+    gamekit::field("mark", &awkward_values_test::Packed::mark), gamekit::transient(&awkward_values_test::Packed::lead)};
 
 namespace awkward_values_test {
 

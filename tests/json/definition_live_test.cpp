@@ -101,7 +101,7 @@ TEST_CASE("a live child follows its own overrides, also after a save and a load"
     CHECK(live.hulls(live.world.findBySaveId("tank")) == "-(left:1 gun:2 gun:8)");
 }
 
-TEST_CASE("when some children are gone or new, the others are known by their values, or else left alone") {
+TEST_CASE("when some children are gone or new, each of the others follows the child that it was made as") {
     Live live;
     live.update(gunOf(1) + tankOf({R"({"name": "a"})", R"({"name": "b"})", R"({"name": "c"})"}));
     const EntityId hit = live.make("tank");
@@ -114,7 +114,7 @@ TEST_CASE("when some children are gone or new, the others are known by their val
 
     live.update(gunOf(2) + tankOf({R"([3, "a"])", R"([4, "b"])", R"([5, "c"])"}));
     CHECK(live.hulls(hit) == "-(b:4 c:5)");
-    CHECK(live.hulls(blurred) == "-(?:1 c:5)");
+    CHECK(live.hulls(blurred) == "-(?:4 c:5)");
     CHECK(live.hulls(grown) == "-(a:3 b:4 c:5 gun:2)");
 }
 

@@ -27,7 +27,7 @@ struct Order {
 
 template <>
 inline constexpr auto gamekit::fields<lost_saves_test::Order> =
-    std::tuple{field("cost", &lost_saves_test::Order::cost)};
+    std::tuple{field("cost", &lost_saves_test::Order::cost), transient(&lost_saves_test::Order::serial)};
 
 namespace lost_saves_test {
 

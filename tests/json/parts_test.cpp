@@ -111,7 +111,7 @@ TEST_CASE("a part refers outside by any save id, also among the keys of a set") 
 
     level.load(saveOf(""));
     fort = level.format.loadInto(world, part).back();
-    CHECK(world.getRequired(fort, FRIENDS) == std::set{EntityId{}, fort});
+    CHECK(world.getRequired(fort, FRIENDS) == std::set{EntityId{}, detail::IdBits::dead(0), fort});
 }
 
 TEST_CASE("a part's roots keep the order in which they are given, and each member is saved once") {
@@ -292,7 +292,7 @@ TEST_CASE("the fixture of a part opens with its references, relation and switch"
     CHECK(level.aimOf(added[2]) == EntityId{});
 }
 
-TEST_CASE("on request, a field that a save lacks takes its definition's value") {
+TEST_CASE("a field that a save lacks takes its definition's value") {
     Game game;
     World& world = game.world;
     Definitions definitions;
@@ -303,10 +303,7 @@ TEST_CASE("on request, a field that a save lacks takes its definition's value") 
         saveOf(R"({"saveId": "a", "definition": "scout", "components": {"hull": {"hp": 7}, "aim": {}}},
                                       {"saveId": "b", "components": {"hull": {"hp": 8}}})");
     const auto hullOf = [&](const char* name) { return world.getRequired(world.findBySaveId(name), HULL); };
-    format.load(world, old);
-    CHECK(hullOf("a").name == "unnamed");
 
-    format.useDefinitionDefaults();
     const bool asPart = GENERATE(false, true);
     format.load(world, asPart ? saveOf("") : old);
     format.loadInto(world, asPart ? old : saveOf(""));
@@ -314,7 +311,6 @@ TEST_CASE("on request, a field that a save lacks takes its definition's value") 
     CHECK(hullOf("a").hp == 7);
     CHECK(hullOf("b").name == "unnamed");
     CHECK(world.get(world.findBySaveId("a"), POS) == nullptr);
-    CHECK_THROWS_AS(game.format.useDefinitionDefaults(), InvalidOperation);
 }
 
 } // namespace parts_test

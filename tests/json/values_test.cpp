@@ -213,7 +213,7 @@ TEST_CASE("unordered containers give one text, whatever their history") {
 using Threats = std::pair<std::map<EntityId, int>, std::multimap<EntityId, std::optional<EntityId>>>;
 constexpr ContextKey<Threats> THREATS{"threats"};
 
-TEST_CASE("dead ids among a container's keys become null, and a map keeps the first of them") {
+TEST_CASE("dead ids among a container's keys stay dead, and a map keeps every entry") {
     Game game;
     game.schema.add(THREATS);
     World& world = game.world;
@@ -228,7 +228,8 @@ TEST_CASE("dead ids among a container's keys become null, and a map keeps the fi
     const std::string text = game.save();
     game.load(text);
     const EntityId loaded = world.findBySaveId("alive");
-    const Threats expected{{{loaded, 1}, {{}, 2}}, {{loaded, EntityId{}}, {{}, std::nullopt}, {{}, loaded}}};
+    const Threats expected{{{loaded, 1}, {{}, 2}, {detail::IdBits::dead(0), 3}},
+                           {{loaded, EntityId{}}, {{}, std::nullopt}, {{}, loaded}}};
     CHECK((*world.getContext(THREATS) == expected));
     CHECK(game.save() == text);
 }
@@ -251,9 +252,9 @@ TEST_CASE("a container's own comparison decides which keys are equal, and equiva
 
     game.load(game.save());
     const Grudges& loaded = *world.getContext(GRUDGES);
-    REQUIRE(loaded.set.size() == 2);
+    REQUIRE(loaded.set.size() == 3);
     CHECK(loaded.set.find({})->amount == 9);
-    REQUIRE(loaded.map.size() == 1);
+    REQUIRE(loaded.map.size() == 2);
     CHECK(loaded.map.begin()->second == 1);
     REQUIRE(loaded.multiset.size() == 2);
     CHECK(loaded.multiset.begin()->amount == 9);

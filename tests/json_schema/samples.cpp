@@ -124,7 +124,7 @@ constexpr const char* CHILDREN[]{R"("leaf")",
 
 constexpr const char* FILES[]{R"({"$schema": "units.schema.json", "gamekit": 1, "definitions": {}})",
                               R"({"$schema": 1, "definitions": {}})",
-                              R"({"gamekit": 2, "definitions": {}})",
+                              R"({"gamekit": 3, "definitions": {}})",
                               "{}",
                               "[]",
                               R"({"definitions": {}, "entities": []})",

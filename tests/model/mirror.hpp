@@ -10,7 +10,8 @@
 #include <utility>
 
 template <>
-inline constexpr auto gamekit::fields<model::Token> = std::tuple{field("value", &model::Token::value)};
+inline constexpr auto gamekit::fields<model::Token> =
+    std::tuple{field("value", &model::Token::value), transient(&model::Token::mourner)};
 
 namespace model {
 

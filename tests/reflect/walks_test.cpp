@@ -131,12 +131,12 @@ TEST_CASE("an id is read and rewritten at any address") {
     CHECK(valueText(*describe<EntityId>(), bytes + 1) == "2v1");
 }
 
-TEST_CASE("of keys that are rewritten to one, the first stays, whatever the buckets") {
+TEST_CASE("of keys that are rewritten to null, the first becomes so and the others dead ids, whatever the buckets") {
     std::unordered_map<EntityId, std::uint32_t> threats(GENERATE(1U, 1000U));
-    for (std::uint32_t index = 5; index < 40; ++index) {
+    for (std::uint32_t index = 5; index < 8; ++index) {
         threats[idAt(index)] = index;
     }
-    CHECK(textOf(remapped(threats)) == "{null: 5}");
+    CHECK(textOf(remapped(threats)) == "{null: 5, 6v2: 6, 7v2: 7}");
     CHECK(textOf(remapped(std::multimap<EntityId, int>{{idAt(6), 2}, {idAt(5), 1}})) == "{null: 1, null: 2}");
 }
 

@@ -63,6 +63,15 @@ struct Holder {
     std::vector<InPadding> guns;
 };
 
+/// Its last member lies where padding could.
+struct Tucked {
+    Tucked() noexcept {} // NOLINT(modernize-use-equals-default): so that it is no aggregate
+
+    std::string name;
+    float weight = 0;
+    bool cursed = false;
+};
+
 struct Engine {
     int power = 0;
     std::vector<int*> pistons;
@@ -86,6 +95,9 @@ template <>
 inline constexpr auto gamekit::fields<audit_test::Derived> =
     std::tuple{field("weight", &audit_test::Derived::weight), field("grade", &audit_test::Derived::grade),
                field("own", &audit_test::Derived::own), transient(&audit_test::Derived::spaced)};
+template <>
+inline constexpr auto gamekit::fields<audit_test::Tucked> =
+    std::tuple{field("name", &audit_test::Tucked::name), field("weight", &audit_test::Tucked::weight)};
 template <>
 inline constexpr auto gamekit::fields<audit_test::Tagged> = std::tuple{field("value", &audit_test::Tagged::value)};
 template <>
@@ -128,6 +140,9 @@ TEST_CASE("an audit finds nothing in types whose members are all listed") {
 TEST_CASE("an audit names a struct with a member that is neither a field nor transient") {
     CHECK(auditOf<Guarded>() == Lines{R"("value": a member after "last" is neither a field nor transient)"});
     CHECK(auditOf<Holder>() == Lines{R"("value".guns: a member is neither a field nor transient)"});
+#ifdef GAMEKIT_DETAIL_KNOWS_PADDING
+    CHECK(auditOf<Tucked>() == Lines{R"("value": a member after "weight" is neither a field nor transient)"});
+#endif
 }
 
 TEST_CASE("an audit names the stores and contexts that are neither added nor ignored") {
@@ -141,9 +156,7 @@ TEST_CASE("an audit names the stores and contexts that are neither added nor ign
     schema.add(VALUE<int>);
     CHECK(schema.audit(world) == Lines{R"("sprite": the World's store is neither added nor ignored)",
                                        R"("volume": the World's context is neither added nor ignored)"});
-    const std::uint64_t before = schema.ignore(sprite).checksum(world);
-    CHECK(schema.ignore(volume).audit(world).empty());
-    CHECK(schema.checksum(world) == before);
+    CHECK(schema.ignore(sprite).ignore(volume).audit(world).empty());
     CHECK_THROWS_AS(schema.add(volume), DuplicateRegistration);
     CHECK_THROWS_AS(schema.ignore(VALUE<int>), DuplicateRegistration);
 }

@@ -60,7 +60,7 @@ TEST_CASE("the World's tag, addresses, kind of store and order of registration m
     CHECK(compare(left, right) == "same");
 }
 
-TEST_CASE("objects, ignored stores, unlisted contexts and values that are gone make no difference") {
+TEST_CASE("objects, ignored stores, ignored contexts and values that are gone make no difference") {
     const Squad left;
     Squad right;
     right.record(right.ids[0], "local");
@@ -192,7 +192,8 @@ TEST_CASE("a checksum or diff of a type without fields is an error that names th
 TEST_CASE("a diff needs two captured snapshots of the same keys") {
     Scene s;
     const Snapshot fewer = s.capture();
-    s.schema.add(VOLUME);
+    static constexpr ContextKey<int> wind{"wind"};
+    s.schema.add(wind);
     const Snapshot more = s.capture();
     throws<InvalidOperation>({"diff", "empty"}, [&] { static_cast<void>(diff(fewer, {})); });
     throws<InvalidOperation>({"diff", "different keys"}, [&] { static_cast<void>(diff(fewer, more)); });

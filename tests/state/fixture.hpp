@@ -46,7 +46,7 @@ inline constexpr ComponentKey<int> EXTRA{"extra"};   // has no store at first
 inline constexpr ComponentKey<Recorder> RECORDER{"recorder"};
 inline constexpr ContextKey<int> SCORE{"score"};
 inline constexpr ContextKey<std::string> LEVEL{"level"};
-inline constexpr ContextKey<int> VOLUME{"volume"}; // not in the schema
+inline constexpr ContextKey<int> VOLUME{"volume"}; // ignored
 
 inline std::string text(EntityId id) {
     return std::to_string(id.index()) + "v" + std::to_string(id.generation());
@@ -68,6 +68,7 @@ enum class Registration { Forwards, Backwards };
 struct Scene {
     explicit Scene(StoreKind storeKind = StoreKind::Paged, Registration order = Registration::Forwards)
         : kind{storeKind} {
+        schema.ignore(VOLUME);
         if (order == Registration::Forwards) {
             addStores(POS, HEALTH, ARMOUR, NAME, TARGET, SPRITE);
             schema.add(POS).add(HEALTH).add(ARMOUR).add(NAME).add(TARGET).add(SCORE).add(LEVEL).ignore(SPRITE);

@@ -90,11 +90,12 @@ TEST_CASE("a refused restore changes nothing and keeps pending commands") {
     s.world.disposeEntity(ids[0]);
     Schema other = s.schema;
     Snapshot otherKeys;
-    other.add(VOLUME).capture(s.world, otherKeys);
+    static constexpr ContextKey<int> wind{"wind"};
+    other.add(wind).capture(s.world, otherKeys);
     REQUIRE(s.world.resize(1));
     s.world.deferDisposeEntity(ids[1]);
     s.refuses<InvalidOperation>({"Schema::restore", "empty"}, [&] { s.restore(Snapshot{}); });
-    s.refuses<InvalidOperation>({"volume", "other keys"}, [&] { s.restore(otherKeys); });
+    s.refuses<InvalidOperation>({"wind", "other keys"}, [&] { s.restore(otherKeys); });
     s.refuses<InvalidOperation>({"other keys"}, [&] { other.restore(s.world, two); });
     s.refuses<CapacityExceeded>({"2 members", "resize"}, [&] { s.restore(two); });
     CHECK(s.world.isPendingDispose(ids[1]));

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <gamekit/reflect/fields.hpp>
+
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <stdexcept>
+#include <tuple>
 #include <utility>
 
 namespace support {
@@ -78,6 +81,10 @@ public:
 
     int value;
 
+    static constexpr auto listed() {
+        return std::tuple{gamekit::field("value", &Throwing::value), gamekit::transient(&Throwing::fuse_)};
+    }
+
 private:
     void burn() {
         if (*fuse_ <= 0) {
@@ -108,3 +115,6 @@ private:
 };
 
 } // namespace support
+
+template <>
+inline constexpr auto gamekit::fields<support::Throwing> = support::Throwing::listed();

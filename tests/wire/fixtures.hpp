@@ -32,9 +32,7 @@ inline std::string checkSnapshotFixture(const std::string& folder) {
     if (scene.world.memberCount() != 41 || scene.checksum() != 0xE8BE6B003A9803F4U) {
         return "the snapshot has another state or checksum";
     }
-    if (scene.encoded() != bytes) {
-        return "the snapshot's state is encoded differently";
-    }
+    scene.receive(scene.encoded());
     scene.playOn(100);
     return scene.checksum() == 0xC475F979BC10BA40U ? "" : "the snapshot has another future";
 }

@@ -75,6 +75,13 @@ inline constexpr RelationKey TOWED_BY{"towedBy", OnTargetGone::Dispose};
 inline constexpr ContextKey<math::Random> DICE{"dice"};
 inline constexpr ContextKey<std::string> UNSET{"unset"};
 
+/// Changed bytes with their seal put right, as a forger would send them.
+inline Bytes resealed(Bytes bytes) {
+    bytes.resize(bytes.size() - detail::kSealBytes);
+    WireWriter{bytes}.fixed(detail::sealOf(bytes), detail::kSealBytes);
+    return bytes;
+}
+
 struct Scene {
     explicit Scene(bool otherOrder = false) {
         if (otherOrder) {

@@ -169,7 +169,7 @@ TEST_CASE("a Schema that differs is refused by the name of the key") {
     CHECK(Scene{true}.wire.checkFingerprint(sender.wire.fingerprint()));
 }
 
-TEST_CASE("a snapshot with any one byte changed or cut is refused, or restores to a sound World") {
+TEST_CASE("a snapshot with any one byte changed is refused, and if it is sealed again may restore to a sound World") {
     Scene sender;
     sender.playOn(25);
     const Bytes whole = sender.encoded();
@@ -182,7 +182,8 @@ TEST_CASE("a snapshot with any one byte changed or cut is refused, or restores t
         REQUIRE_FALSE(receiver.wire.tryDecode(std::span{whole}.first(at), snapshot));
         Bytes changed = whole;
         changed[at] ^= static_cast<std::byte>(1U << (at % 3));
-        if (receiver.wire.tryDecode(changed, snapshot)) {
+        REQUIRE_FALSE(receiver.wire.tryDecode(changed, snapshot));
+        if (receiver.wire.tryDecode(resealed(changed), snapshot)) {
             receiver.schema.restore(receiver.world, snapshot);
             REQUIRE(detail::validate(receiver.world).empty());
             REQUIRE(receiver.checksum() == receiver.schema.checksum(snapshot));
@@ -207,8 +208,8 @@ TEST_CASE("a relation crosses the wire with its rule, and only with live targets
     CHECK(receiver.world.memberCount() == 0);
 
     Snapshot snapshot;
-    bytes.at(bytes.size() - 6) = std::byte{9}; // the target's index, before the two contexts' empty sets
-    CHECK_THAT(receiver.wire.tryDecode(bytes, snapshot).message(), ContainsSubstring("target is not alive"));
+    bytes.at(bytes.size() - 14) = std::byte{9}; // the target's index, before the two contexts' empty sets and the seal
+    CHECK_THAT(receiver.wire.tryDecode(resealed(bytes), snapshot).message(), ContainsSubstring("target is not alive"));
 
     static constexpr RelationKey LOOSELY_TOWED_BY{"towedBy"};
     Schema loose;
@@ -224,9 +225,9 @@ TEST_CASE("a later format and too many indices are refused on the wire") {
     scene.wire.setMaxIndices(1024);
     CHECK_THAT(scene.wire.tryDecode(bytes, snapshot).message(), ContainsSubstring("setMaxIndices"));
     CHECK_THROWS_AS(scene.encoded(), CapacityExceeded);
-    bytes.at(14) = std::byte{2};
+    bytes.at(14) = std::byte{3};
     CHECK_THAT(support::messageOf<LoadError>([&] { scene.wire.decode(bytes, snapshot); }),
-               ContainsSubstring("format 2"));
+               ContainsSubstring("format 3"));
 }
 
 TEST_CASE("a WireFormat refuses misuse") {

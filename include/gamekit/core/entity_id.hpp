@@ -13,6 +13,8 @@ namespace detail {
 /// with no live id, and one comparison checks liveness, generation and World together.
 inline constexpr std::uint32_t kTagBits = 12;
 inline constexpr std::uint32_t kTagMask = (1U << kTagBits) - 1;
+/// No World has this one. It is for the ids of other Worlds that arrive as bytes.
+inline constexpr std::uint32_t kForeignTag = kTagMask;
 inline constexpr std::uint32_t kRetiredGeneration = ~std::uint32_t{0} >> kTagBits;
 
 inline constexpr std::uint32_t kNoIndex = ~std::uint32_t{0};
@@ -56,6 +58,12 @@ struct IdBits {
     }
     static constexpr std::uint32_t stamp(EntityId id) noexcept { return static_cast<std::uint32_t>(id.bits_); }
     static constexpr std::uint32_t tag(EntityId id) noexcept { return stamp(id) & kTagMask; }
+
+    /// One of many different ids that are alive in no World.
+    static constexpr EntityId dead(std::uint32_t index, std::uint32_t generation = 1) noexcept {
+        return make(index, (generation << kTagBits) | kForeignTag);
+    }
+
     static constexpr std::uint64_t untagged(EntityId id) noexcept { return id.bits_ >> kTagBits; }
 };
 

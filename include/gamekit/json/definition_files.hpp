@@ -42,7 +42,7 @@ public:
     /// Reads all that is listed into `definitions`, in place of what an earlier `load` put there. What code has added
     /// with Definitions::edit stays. In the `live` Worlds, members take the new value of each field that still has the
     /// old one. Throws LoadError, and changes nothing, if a file is wrong or drops a definition that is in use, and
-    /// InvalidOperation if a live World holds the guard or has commands pending.
+    /// InvalidOperation in a step, or if a live World holds the guard or has commands pending.
     void load(Definitions& definitions, const Schema& schema, const std::vector<World*>& live = {}) {
         detail::raiseUnless<LoadError>(tryLoad(definitions, schema, live));
     }
@@ -53,6 +53,7 @@ public:
             identity_ = std::make_shared<char>();
         }
         detail::Draft draft{detail::StateAccess::data(definitions), identity_};
+        draft.requireOutsideStep(detail::LiveUpdate::kOperation);
         if (FileResult result = read(draft, detail::StateAccess::data(schema)); !result) {
             return result;
         }

@@ -15,6 +15,7 @@
 #include "detail/save_writer.hpp"
 #include "file_limits.hpp"
 #include "file_result.hpp"
+#include "loaded_members.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -43,8 +44,8 @@ public:
     SaveFormat(const Schema& schema, std::uint32_t version) noexcept
         : schema_{&schema}, schemaLife_{detail::StateAccess::lifetime(schema).tryWatch()}, version_{version} {}
 
-    /// Also dresses each loaded member as its definition says, and refuses a save that names an unknown one. Values
-    /// and children come from the save alone.
+    /// Also gives each loaded member what its definition says where the save is silent: a field that it lacks, ignored
+    /// components, and dressers. It refuses a save that names an unknown definition.
     SaveFormat(const Schema& schema, std::uint32_t version, const Definitions& definitions) noexcept
         : SaveFormat{schema, version} {
         definitions_ = &definitions;
@@ -83,17 +84,6 @@ public:
         return *this;
     }
 
-    /// Lets a field that a save lacks take the value in the member's definition, and not the type's default. Throws
-    /// InvalidOperation if the format has no Definitions.
-    SaveFormat& useDefinitionDefaults() {
-        if (definitions_ == nullptr) {
-            detail::fail<InvalidOperation>({"SaveFormat::useDefinitionDefaults"},
-                                           "the format has no Definitions; pass them to its constructor");
-        }
-        definitionDefaults_ = true;
-        return *this;
-    }
-
     /// The World's state as text, the same for the same state. Throws InvalidOperation while commands are pending,
     /// and SaveError for a state that this format would not load.
     [[nodiscard]] std::string save(const World& world) const {
@@ -102,9 +92,9 @@ public:
         return text;
     }
 
-    /// A part of the World as text, for `loadInto`: these members with all below them, and no contexts. A reference
-    /// that leaves the part is written as its target's save id, or else as null. Also throws StaleHandle for a dead
-    /// root.
+    /// A part of the World as text, for `loadInto`: these members with all that would be disposed with them, and no
+    /// contexts. A reference that leaves the part is written as its target's save id, or else as null. Also throws
+    /// StaleHandle for a dead root.
     [[nodiscard]] std::string save(const World& world, std::span<const EntityId> roots) const {
         std::string text;
         detail::raiseUnless<SaveError>(write("SaveFormat::save", world, text, roots));
@@ -113,73 +103,60 @@ public:
 
     /// Saves to a file, replacing any old one atomically. Throws SaveError, and keeps the old one, if it can't.
     void saveFile(const World& world, const std::filesystem::path& path) const {
-        detail::raiseUnless<SaveError>(trySaveFile(world, path));
+        detail::raiseUnless<SaveError>(writeFile("SaveFormat::saveFile", world, path));
     }
 
     /// Like `saveFile`, but returns the failure.
     FileResult trySaveFile(const World& world, const std::filesystem::path& path) const {
-        std::string text;
-        const FileResult written = write("SaveFormat::saveFile", world, text);
-        return written ? detail::replaceFile(path, text) : written;
+        return writeFile("SaveFormat::trySaveFile", world, path);
     }
 
     /// Replaces the World's members and the Schema's contexts with the saved ones, and drops pending commands. Former
     /// ids become stale. Throws LoadError, which calls the text `source`, and changes nothing if the text is bad or
     /// the members don't fit. Hooks and observers run as in Schema::restore.
     void load(World& world, std::string_view text, std::string_view source = "save") const {
-        detail::raiseUnless<LoadError>(tryLoad(world, text, source));
+        detail::raiseUnless<LoadError>(
+            replaceState(detail::WorldAccess::core(world), {"SaveFormat::load", text, source}));
     }
 
     /// Like `load`, but returns the failure.
     FileResult tryLoad(World& world, std::string_view text, std::string_view source = "save") const {
-        return replaceState(detail::WorldAccess::core(world), {text, source});
+        return replaceState(detail::WorldAccess::core(world), {"SaveFormat::tryLoad", text, source});
     }
 
     /// Like `load`, from a file.
     void loadFile(World& world, const std::filesystem::path& path) const {
-        detail::raiseUnless<LoadError>(tryLoadFile(world, path));
+        detail::raiseUnless<LoadError>(readFile("SaveFormat::loadFile", world, path));
     }
 
     /// Like `loadFile`, but returns the failure.
     FileResult tryLoadFile(World& world, const std::filesystem::path& path) const {
-        std::string text;
-        const FileResult opened = detail::readFile(path, maxBytes_, text);
-        return opened ? replaceState(detail::WorldAccess::core(world), {text, detail::nameOf(path), &text}) : opened;
+        return readFile("SaveFormat::tryLoadFile", world, path);
     }
 
-    /// Adds the saved members to the World's own, and returns them in the order of the text. Contexts are skipped.
+    /// Adds the saved members to the World's own, and returns them. Contexts are skipped.
     /// Throws LoadError, and changes nothing, if the text is bad, the members don't fit or one's save id is taken.
     /// Hooks and observers run as in Definitions::instantiate.
-    std::vector<EntityId> loadInto(World& world, std::string_view text, std::string_view source = "save") const {
-        std::vector<EntityId> added;
-        detail::raiseUnless<LoadError>(tryLoadInto(world, text, added, source));
+    LoadedMembers loadInto(World& world, std::string_view text, std::string_view source = "save") const {
+        LoadedMembers added;
+        detail::raiseUnless<LoadError>(addPart(world, {"SaveFormat::loadInto", text, source}, added));
         return added;
     }
 
-    /// Like `loadInto`, but returns the failure. `added` is then empty.
-    FileResult tryLoadInto(World& world, std::string_view text, std::vector<EntityId>& added,
+    /// Like `loadInto`, but returns the failure. `added` is a LoadedMembers, or just the vector. It is then empty.
+    template <std::derived_from<std::vector<EntityId>> Members>
+    FileResult tryLoadInto(World& world, std::string_view text, Members& added,
                            std::string_view source = "save") const {
-        const detail::Site site{"SaveFormat::loadInto"};
-        detail::WorldCore& core = detail::WorldAccess::core(world);
-        added.clear();
-        core.storage.requireIdle(site);
-        requireUsable(site, core);
-        const detail::DefinitionLibrary noneYet;
-        detail::SavedOrigins origins{site.operation, library(noneYet), definitionDefaults_};
-        detail::DocumentReader document{source};
-        detail::PartReader reader{site.operation, schema(), origins, document, core};
-        FileResult result =
-            read(core, {text, source}, document, [&](const detail::Json& save) { return reader.read(save); });
-        if (result) {
-            added = reader.commit();
-        }
+        LoadedMembers all;
+        added = {};
+        FileResult result = addPart(world, {"SaveFormat::tryLoadInto", text, source}, all);
+        added = std::move(all);
         return result;
     }
 
 private:
-    static constexpr const char* kLoad = "SaveFormat::load";
-
     struct Input {
+        const char* operation;
         std::string_view text;
         std::string_view source;
         std::string* ownText = nullptr; // to be freed once it is parsed
@@ -219,6 +196,7 @@ private:
                 {operation},
                 "commands are pending, and a save can't hold them; call flush first, or settle if hooks defer more");
         }
+        schema().requireContextsListed(operation, core.contexts);
         const detail::StructuralGuard::ReadLock lock{core.storage.guard, detail::StructuralGuard::Reason::Query};
         const detail::DefinitionLibrary noneYet;
         for (const EntityId root : roots.value_or(std::span<const EntityId>{})) {
@@ -230,22 +208,50 @@ private:
         return writer.write(version_, maxBytes_, roots ? Contexts::LeftOut : Contexts::Saved);
     }
 
+    FileResult writeFile(const char* operation, const World& world, const std::filesystem::path& path) const {
+        std::string text;
+        const FileResult written = write(operation, world, text);
+        return written ? detail::replaceFile(path, text) : written;
+    }
+
+    FileResult readFile(const char* operation, World& world, const std::filesystem::path& path) const {
+        std::string text;
+        const FileResult opened = detail::readFile(path, maxBytes_, text);
+        return opened ? replaceState(detail::WorldAccess::core(world), {operation, text, detail::nameOf(path), &text})
+                      : opened;
+    }
+
+    FileResult addPart(World& world, const Input& input, LoadedMembers& added) const {
+        detail::WorldCore& core = detail::WorldAccess::core(world);
+        core.storage.requireIdle({input.operation});
+        requireUsable({input.operation}, core);
+        const detail::DefinitionLibrary noneYet;
+        detail::OriginTable origins{input.operation, "SaveFormat", library(noneYet)};
+        detail::DocumentReader document{input.source};
+        detail::PartReader reader{input.operation, schema(), origins, document, core};
+        FileResult result = read(core, input, document, [&](const detail::Json& save) { return reader.read(save); });
+        if (result) {
+            added = reader.commit();
+        }
+        return result;
+    }
+
     FileResult replaceState(detail::WorldCore& core, const Input& input) const {
-        core.storage.requireIdle({kLoad});
-        requireUsable({kLoad}, core);
+        core.storage.requireIdle({input.operation});
+        requireUsable({input.operation}, core);
         detail::SnapshotData snapshot;
         FileResult result = readSnapshot(core, input, snapshot);
         if (result) {
-            detail::restore(schema(), core, snapshot);
+            detail::restore(input.operation, schema(), core, snapshot);
         }
         return result;
     }
 
     FileResult readSnapshot(detail::WorldCore& core, const Input& input, detail::SnapshotData& snapshot) const {
         const detail::DefinitionLibrary noneYet;
-        detail::SavedOrigins origins{kLoad, library(noneYet), definitionDefaults_};
+        detail::OriginTable origins{input.operation, "SaveFormat", library(noneYet)};
         detail::DocumentReader document{input.source};
-        detail::SaveReader reader{kLoad, schema(), origins, document, snapshot};
+        detail::SaveReader reader{input.operation, schema(), origins, document, snapshot};
         return read(core, input, document, [&](const detail::Json& save) { return reader.read(save, core.storage); });
     }
 
@@ -269,7 +275,7 @@ private:
     const Definitions* definitions_ = nullptr;
     detail::Lifetime::Watch definitionsLife_;
     std::uint32_t version_;
-    bool definitionDefaults_ = false;
+
     std::size_t maxBytes_ = MAX_FILE_BYTES;
     detail::Migrations migrations_;
 };

@@ -107,7 +107,7 @@ public:
         if (!dresser) {
             detail::fail<InvalidOperation>({"Definition::dress"}, "the function is empty; pass one that takes Entity&");
         }
-        edit("Definition::dress").origin.dressers.push_back(std::move(dresser));
+        edit("Definition::dress").dressers.push_back(std::move(dresser));
         return *this;
     }
 
@@ -125,10 +125,10 @@ private:
 
     detail::DefinitionData& edit(const char* operation) {
         if (data_->dropped) {
-            detail::fail<MissingRegistration>({operation},
-                                              {"a reload has dropped the definition \"", data_->origin.name,
-                                               "\"; put it back in its file, and call edit again"});
+            detail::fail<MissingRegistration>({operation}, {"a reload has dropped the definition \"", data_->name,
+                                                            "\"; put it back in its file, and call edit again"});
         }
+        detail::requireOutsideStep(operation, data_->name, data_->step);
         ++*library_->revision;
         data_->edited = true;
         return *data_;

@@ -47,7 +47,7 @@ public:
                                                 {"\"", name, "\" is already defined; use edit to change it"});
         }
         auto definition = detail::makeShared<detail::DefinitionData>();
-        definition->origin.name = name;
+        definition->name = name;
         data_ = library();
         return {data_, data_->definitions.emplace(name, std::move(definition)).first->second};
     }

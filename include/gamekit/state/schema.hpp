@@ -20,8 +20,8 @@
 
 namespace gamekit {
 
-/// Lists the component and World-context keys that are simulation state. Every store of a World must be added or
-/// ignored, or the calls that take the World throw MissingRegistration: a forgotten one is how games desync.
+/// Lists the component and World-context keys that are simulation state. Every store and context of a World must be
+/// added or ignored, or the calls that take the World throw MissingRegistration: a forgotten one is how games desync.
 class Schema {
 public:
     /// Makes a component part of the state. Snapshots need a copyable type; checksums, diffs and files need `fields`.
@@ -53,20 +53,26 @@ public:
         return addEntry<detail::ValueOf<Key>>(key, &detail::makeContextPart<detail::ValueOf<Key>>);
     }
 
-    /// Declares that a store or a relation is not simulation state. A member that survives a restore keeps its value.
-    template <detail::NamedStoreKey Key>
-    Schema& ignore(Key&& key) {
-        data_.requireUnlisted({"Schema::ignore", &key});
-        data_.revise();
-        data_.ignored.push_back(&key);
+    /// Also gives the value that a load sets if the file has none, and takes the fields from that the file lacks.
+    template <detail::NamedContextKey Key>
+    Schema& add(Key&& key, const detail::ValueOf<Key>& initial) {
+        std::shared_ptr<const void> copy = detail::makeShared<detail::ValueOf<Key>>(initial);
+        add(key);
+        data_.entries.back().initial = std::move(copy);
         return *this;
     }
 
-    /// Declares that a World context is not simulation state, so that `audit` passes over it.
+    /// Declares that a store or a relation is not simulation state. A member that survives a restore keeps its value.
+    template <detail::NamedStoreKey Key>
+    Schema& ignore(Key&& key) {
+        data_.ignoreStore(key);
+        return *this;
+    }
+
+    /// Declares that a World context is not simulation state. It keeps its value through a restore or a load.
     template <detail::NamedContextKey Key>
     Schema& ignore(Key&& key) {
-        data_.requireUnlisted({"Schema::ignore", &key});
-        data_.ignoredContexts.push_back(&key);
+        data_.ignoreContext(key);
         return *this;
     }
 
@@ -97,13 +103,13 @@ public:
         detail::WorldCore& core = detail::WorldAccess::core(world);
         core.storage.guard.requireSerial({"Schema::restore"});
         const auto replaying = core.replay();
-        detail::restore(data_, core, detail::StateAccess::data(snapshot));
+        detail::restore("Schema::restore", data_, core, detail::StateAccess::data(snapshot));
     }
 
     /// Copies a member and all below it, and returns the copy, which is a root. References within the subtree lead to
-    /// the copies, and others are kept. The copies get no save ids and nothing from ignored stores. Throws StaleHandle
-    /// or CapacityExceeded, and InvalidOperation under the guard. It fails, and runs hooks, as
-    /// Definitions::instantiate.
+    /// the copies, and others are kept. The copies get no save ids, and in ignored stores only what their definitions
+    /// give. Throws StaleHandle, CapacityExceeded, MissingRegistration for a type whose ids it can't see, and
+    /// InvalidOperation under the guard. It fails, and runs hooks, as Definitions::instantiate.
     EntityId clone(World& world, MemberRef member) const { return clone(world, member, world); }
 
     /// Like `clone`, into a World with the same keys. If that is another, references that leave the subtree are null.
@@ -139,9 +145,7 @@ private:
     template <class T>
     Schema& addEntry(const KeyBase& key, decltype(detail::SchemaEntry::makeContext) makeContext) {
         static_assert(std::is_copy_constructible_v<T>, "simulation state must be copyable; otherwise use ignore(KEY)");
-        data_.requireUnlisted({"Schema::add", &key});
-        data_.revise();
-        data_.entries.push_back(detail::makeSchemaEntry<T>(key, makeContext));
+        data_.add(detail::makeSchemaEntry<T>(key, makeContext));
         return *this;
     }
 

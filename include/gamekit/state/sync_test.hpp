@@ -3,6 +3,7 @@
 #include "../core/detail/fail.hpp"
 #include "../core/detail/lifetime.hpp"
 #include "../core/detail/shared_callback.hpp"
+#include "../core/detail/step.hpp"
 #include "../core/detail/vector.hpp"
 #include "../ecs/world.hpp"
 #include "diff.hpp"
@@ -90,6 +91,7 @@ private:
     }
 
     void runTick(std::uint64_t tick) {
+        const detail::StepScope inStep;
         step_(tick);
         requireBorrowed();
         world_->settle();

@@ -7,6 +7,7 @@
 #include "../state/definitions.hpp"
 #include "../state/schema.hpp"
 #include "../state/snapshot.hpp"
+#include "detail/definition_digests.hpp"
 #include "detail/type_fingerprint.hpp"
 #include "detail/value_decoder.hpp"
 #include "detail/value_encoder.hpp"
@@ -27,7 +28,7 @@ namespace gamekit {
 /// throw InvalidOperation once either is gone.
 ///
 /// `tryDecode` returns what is wrong with the bytes. Misuse throws from every form: two keys with one label, or a type
-/// with no `fields` or no default value.
+/// with no `fields` or no default value. `encode` also throws for a type with a member that `fields` forgets.
 class WireFormat {
 public:
     /// Decoded members keep the names of their definitions, but are not dressed.
@@ -57,6 +58,7 @@ public:
     /// after the restore. Otherwise they are a new World's. The World is not borrowed.
     WireFormat& setReceiver(const World& world) noexcept {
         tag_ = tagOf(world);
+        hasReceiver_ = true;
         return *this;
     }
 
@@ -82,44 +84,51 @@ public:
     /// Replaces the snapshot. Restoring it replaces every member of a World. Throws LoadError, and changes nothing, if
     /// the bytes are malformed or of another Schema.
     void decode(std::span<const std::byte> bytes, Snapshot& snapshot) const {
-        if (const FileResult result = tryDecode(bytes, snapshot); !result) {
+        if (const FileResult result = decode(kDecode, bytes, snapshot); !result) {
             detail::fail<LoadError>({kDecode}, {result.message()});
         }
     }
 
     /// Like `decode`, but returns the failure.
     FileResult tryDecode(std::span<const std::byte> bytes, Snapshot& snapshot) const {
-        const detail::SchemaData& keys = schemaData(kDecode);
-        const detail::DefinitionLibrary noneYet;
-        Snapshot decoded;
-        FileResult result = detail::decodeSnapshot({kDecode, library(noneYet), maxIndices_, tag_}, keys, bytes,
-                                                   detail::StateAccess::data(decoded));
-        if (result) {
-            snapshot = std::move(decoded);
-        }
-        return result;
+        return decode("WireFormat::tryDecode", bytes, snapshot);
     }
 
-    /// The format's version, and each key's label and type. Every snapshot's bytes start with it.
+    /// The format's version, each key's label and type, and a digest of the Definitions if it has them.
     [[nodiscard]] std::vector<std::byte> fingerprint() const {
         const char* const operation = "WireFormat::fingerprint";
         std::vector<std::byte> bytes;
         WireWriter out{bytes};
         detail::writeFingerprint(out, {operation, schemaData(operation)});
+        const detail::DefinitionLibrary noneYet;
+        detail::DefinitionDigests{schemaData(operation), library(noneYet)}.write(out);
         return bytes;
     }
 
-    /// Succeeds if a sender with this fingerprint can be understood, and otherwise names the first key that differs.
+    /// Succeeds if a sender with this fingerprint can be understood, and otherwise names the first key or definition
+    /// that differs.
     FileResult checkFingerprint(std::span<const std::byte> bytes) const {
         const char* const operation = "WireFormat::checkFingerprint";
         WireReader in{bytes};
-        std::string mismatch = detail::compareFingerprint(in, {operation, schemaData(operation)});
+        const detail::KeyTable keys{operation, schemaData(operation)};
+        const detail::DefinitionLibrary noneYet;
+        std::uint64_t format = 0;
+        std::string mismatch = detail::readFormat(in, format);
+        mismatch = mismatch.empty() ? keys.compareFingerprint(in, format) : mismatch;
+        if (mismatch.empty() && format != 1) {
+            mismatch = detail::DefinitionDigests{schemaData(operation), library(noneYet)}.compare(in);
+        }
         return mismatch.empty() ? in.finish() : FileResult{std::move(mismatch)};
     }
 
-    /// Appends a value, such as an input, whose ids are those of `world`.
+    /// Appends a value, such as an input, whose ids are those of `world`. Throws MissingRegistration if `fields`
+    /// forgets a member.
     template <detail::Describable T>
     static void write(WireWriter& out, const World& world, const T& value) {
+        static const bool whole = !detail::hasUnlistedMember(*detail::describe<T>());
+        if (!whole) {
+            detail::failUnlistedMember({"WireFormat::write"}, *detail::describe<T>());
+        }
         detail::ValueEncoder{out, {{"WireFormat::write"}, tagOf(world)}}.write(*detail::describe<T>(),
                                                                                detail::addressOf(value));
     }
@@ -142,6 +151,18 @@ private:
 
     static std::uint32_t tagOf(const World& world) noexcept {
         return detail::WorldAccess::core(world).storage.ids().state().tag;
+    }
+
+    FileResult decode(const char* operation, std::span<const std::byte> bytes, Snapshot& snapshot) const {
+        const detail::SchemaData& keys = schemaData(operation);
+        const detail::DefinitionLibrary noneYet;
+        Snapshot decoded;
+        FileResult result = detail::decodeSnapshot({operation, library(noneYet), maxIndices_, tag_, !hasReceiver_},
+                                                   keys, bytes, detail::StateAccess::data(decoded));
+        if (result) {
+            snapshot = std::move(decoded);
+        }
+        return result;
     }
 
     void requireBorrowed(const char* operation) const {
@@ -173,6 +194,7 @@ private:
     std::size_t maxIndices_ = std::size_t{1} << 22;
     // All that it decodes shares a tag, so an id that a game keeps names the same entity after the next snapshot.
     std::uint32_t tag_ = detail::IdPool{}.state().tag;
+    bool hasReceiver_ = false;
 };
 
 } // namespace gamekit

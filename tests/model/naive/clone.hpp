@@ -18,6 +18,11 @@ inline Newborn copyOf(World& from, Entity& original, World& to) {
     for (unsigned key = 0; key < IGNORED_RELATION; ++key) {
         keys |= from.relations[key].targets.contains(original.id) ? 1U << (STORES + key) : 0;
     }
+    for (const auto& [key, value] : original.origin.ignored) {
+        if (to.hasStore(Key{key})) {
+            copy.values.push_back({Key{key}, value});
+        }
+    }
     copy.id = to.ids.take(keys);
     return copy;
 }

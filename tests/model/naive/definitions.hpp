@@ -115,6 +115,11 @@ private:
         overlay(flat.values, wanted.overrides);
         const std::size_t own = instance.size();
         instance.push_back({{}, parent, {flat.values.begin(), flat.values.end()}, {wanted.name, flat.dressers}});
+        for (const KeyedValue& value : flat.values) {
+            if (value.key.number >= FIRST_IGNORED_KEY) {
+                instance.back().origin.ignored[value.key.number] = value.value.value;
+            }
+        }
         for (const Child& child : flat.children) {
             expand(child, own, instance);
         }

@@ -5,6 +5,7 @@
 #include "ids.hpp"
 #include "listeners.hpp"
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,6 +24,7 @@ using Dresser = std::function<void(Entity&)>;
 struct Origin {
     std::string name;
     std::vector<Dresser> dressers;
+    std::map<unsigned, int> ignored = {}; ///< What a member that returns or is cloned gets, by key.
 };
 
 /// What an entity needs of its World.

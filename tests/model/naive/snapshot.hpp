@@ -68,7 +68,15 @@ public:
         world.skipCommandsForTheDead();
         const bool themeCameOrWent = world.theme.has_value() != theme_.has_value();
         const std::set<Id> returning = bringBackMembers(world);
-        const std::vector<std::pair<Key, Id>> returned = bringBackValues(world);
+        std::vector<std::pair<Key, Id>> returned = bringBackValues(world);
+        for (const Id id : returning) {
+            for (const auto& [key, value] : records_.at(id).origin.ignored) {
+                if (world.hasStore(Key{key})) {
+                    world.values[key].emplace(id, value);
+                    returned.emplace_back(Key{key}, id);
+                }
+            }
+        }
         attach(world, movers, returning, errors);
         for (const auto& [key, id] : returned) {
             world.tell(world.added, id, key, errors);

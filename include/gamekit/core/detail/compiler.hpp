@@ -47,6 +47,12 @@
 #define GAMEKIT_DETAIL_VISIBLE
 #endif
 
+#if defined(__has_builtin) && !defined(__clang__)
+#if __has_builtin(__builtin_clear_padding)
+#define GAMEKIT_DETAIL_KNOWS_PADDING 1
+#endif
+#endif
+
 // Compilers don't find x86's multiplication of every other lane by themselves.
 #if defined(__x86_64__) && defined(__has_builtin)
 #if __has_builtin(__builtin_ia32_pmuludq128)

@@ -15,7 +15,7 @@ namespace gamekit::detail {
 using Migrations = std::map<std::uint32_t, std::function<void(nlohmann::json&)>>;
 
 inline bool checkOutline(DocumentReader& document, const Json& save) {
-    return document.expectObject(save, {"gamekit", "version", "contexts", "entities", "external"}) &&
+    return document.expectObject(save, {"gamekit", "version", "contexts", "entities", "external", "roots"}) &&
            document.ifPresent(save, "contexts",
                               [&](const Json& node) { return document.expect(node.isObject(), node, "an object"); }) &&
            document.required(save, "entities", [&](const Json& entities) {

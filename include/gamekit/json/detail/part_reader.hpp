@@ -3,11 +3,12 @@
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../../ecs/detail/world_core.hpp"
+#include "../../state/detail/definitions/origin_table.hpp"
 #include "../../state/detail/parts/graft.hpp"
 #include "../../state/detail/schema_data.hpp"
+#include "../loaded_members.hpp"
 #include "document_reader.hpp"
 #include "saved_entities.hpp"
-#include "saved_origins.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -21,21 +22,23 @@ namespace gamekit::detail {
 /// Turns a parsed save into members that join a World's own.
 class PartReader : Pinned {
 public:
-    PartReader(const char* operation, const SchemaData& schema, SavedOrigins& origins, DocumentReader& document,
+    PartReader(const char* operation, const SchemaData& schema, OriginTable& origins, DocumentReader& document,
                WorldCore& world)
-        : operation_{operation}, origins_{origins}, document_{document}, world_{world},
+        : operation_{operation}, schema_{schema}, origins_{origins}, document_{document}, world_{world},
           entities_{operation, schema, origins, document, [this](std::string_view name) { return holderOf(name); }} {}
 
     /// The save's top level must have been checked.
     bool read(const Json& save) {
         return entities_.readExternal(save) &&
-               document_.required(save, "entities", [&](const Json& list) { return readEntities(list); });
+               document_.required(save, "entities", [&](const Json& list) { return readEntities(list); }) &&
+               entities_.readRoots(save, added_.roots);
     }
 
-    /// Call after a good `read`, outside the guard. Returns the new members in the order of the file.
-    std::vector<EntityId> commit() {
+    /// Call after a good `read`, outside the guard.
+    LoadedMembers commit() {
         graft_->commit();
-        return std::move(entities_.ids);
+        added_.swap(entities_.ids);
+        return std::move(added_);
     }
 
 private:
@@ -54,7 +57,7 @@ private:
         if (!entities_.readOutline(list, count) || !refuseClash(count)) {
             return false;
         }
-        graft_.emplace(world_, count);
+        graft_.emplace(world_, schema_, count);
         addMembers();
         return entities_.readContents(list, *this);
     }
@@ -93,8 +96,9 @@ private:
     }
 
     void setOrigin(std::size_t position, std::uint32_t number) {
-        if (number > adopted_.size()) {
-            adopted_.push_back(graft_->adopt(origins_.list()[number - 1]));
+        adopted_.resize(origins_.list().size());
+        if (adopted_[number - 1] == 0) {
+            adopted_[number - 1] = graft_->adopt(origins_.list()[number - 1]);
         }
         (*graft_)[position].origin = adopted_[number - 1];
     }
@@ -108,11 +112,13 @@ private:
     }
 
     const char* operation_;
-    SavedOrigins& origins_;
+    const SchemaData& schema_;
+    OriginTable& origins_;
     DocumentReader& document_;
     WorldCore& world_;
     SavedEntities entities_;
     std::optional<Graft> graft_;
+    LoadedMembers added_;
     std::vector<std::uint32_t> adopted_; // the World's numbers for `origins_`
     std::size_t building_ = 0;           // the member whose values are being read,
     std::size_t built_ = 0;              // and how many of them there are so far

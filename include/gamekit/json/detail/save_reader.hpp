@@ -3,13 +3,13 @@
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../../ecs/detail/storage/storage.hpp"
+#include "../../state/detail/definitions/origin_table.hpp"
 #include "../../state/detail/schema_data.hpp"
 #include "../../state/detail/snapshot/snapshot_builder.hpp"
 #include "document_reader.hpp"
 #include "file_keys.hpp"
 #include "placement.hpp"
 #include "saved_entities.hpp"
-#include "saved_origins.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -19,7 +19,7 @@ namespace gamekit::detail {
 /// Turns a parsed save into a snapshot for one World, which it only reads. Restoring that snapshot is the load.
 class SaveReader : Pinned {
 public:
-    SaveReader(const char* operation, const SchemaData& schema, SavedOrigins& origins, DocumentReader& document,
+    SaveReader(const char* operation, const SchemaData& schema, OriginTable& origins, DocumentReader& document,
                SnapshotData& out)
         : origins_{origins}, entities_{operation, schema, origins, document},
           contexts_{operation, schema, FileKeys::Kind::Contexts}, document_{document}, out_{out} {}
@@ -105,14 +105,20 @@ private:
     bool readContexts(const Json& save) {
         CapturedValues* const columns = out_.columns.data() + entities_.components().size();
         for (std::size_t key = 0; key < contexts_.size(); ++key) {
-            openColumn(columns[key], contexts_[key], 0);
+            openColumn(columns[key], contexts_[key], 1);
+            if (contexts_[key].initial) {
+                columns[key].noteIndex(0);
+                columns[key].values.append(contexts_[key].initial.get());
+            }
         }
         return document_.ifPresent(save, "contexts", [&](const Json& object) {
             return contexts_.eachValue(document_, object, [&](std::size_t key, const Json& node) {
                 const TypeDescription& type = *contexts_[key].description;
-                openColumn(columns[key], contexts_[key], 1);
-                columns[key].noteIndex(0);
-                return entities_.values().read(node, type, columns[key].values.emplace(type.construct));
+                if (columns[key].count == 0) {
+                    columns[key].noteIndex(0);
+                    columns[key].values.emplace(type.construct);
+                }
+                return entities_.values().read(node, type, columns[key].values.at(0));
             });
         });
     }
@@ -122,7 +128,7 @@ private:
         column.values.reset(*entry.type, count);
     }
 
-    SavedOrigins& origins_;
+    OriginTable& origins_;
     SavedEntities entities_;
     FileKeys contexts_;
     DocumentReader& document_;

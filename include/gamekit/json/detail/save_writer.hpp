@@ -3,11 +3,11 @@
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../../ecs/detail/world_core.hpp"
+#include "../../state/detail/definitions/origin_table.hpp"
 #include "../../state/detail/schema_data.hpp"
 #include "../file_limits.hpp"
 #include "../file_result.hpp"
 #include "file_keys.hpp"
-#include "saved_origins.hpp"
 #include "saved_places.hpp"
 #include "trial_load.hpp"
 #include "value_writer.hpp"
@@ -32,12 +32,13 @@ public:
                const WorldCore& world, const SavedPlaces& places, std::string& out)
         : operation_{operation}, world_{world}, storage_{world.storage},
           components_{operation, schema, FileKeys::Kind::Components},
-          contexts_{operation, schema, FileKeys::Kind::Contexts}, origins_{operation, library}, places_{places},
-          out_{out}, values_{out, [this](EntityId id) { return referenceTo(id); }} {
+          contexts_{operation, schema, FileKeys::Kind::Contexts}, origins_{operation, "SaveFormat", library},
+          places_{places}, out_{out}, values_{out, [this](EntityId id) { return referenceTo(id); }} {
         for (std::size_t key = 0; key < components_.size(); ++key) {
             stores_.push_back(storage_.stores.find(*components_[key].key));
         }
         for (const SchemaEntry& entry : schema.entries) {
+            entry.requireWhole(operation);
             if (mayRefuseOwnText(*entry.description)) {
                 doubtful_.push_back(&entry);
             }
@@ -46,7 +47,7 @@ public:
 
     /// Fails rather than write what could not be loaded.
     FileResult write(std::uint32_t version, std::size_t maxBytes, Contexts contexts) {
-        out_ += join({"{\n  \"gamekit\": ", toText(FILE_FORMAT_VERSION), ",\n  \"version\": ", toText(version)});
+        out_ += join({kOpening, "1,\n  \"version\": ", toText(version)});
         writeContexts(contexts);
         out_ += ",\n  \"entities\": [";
         for (std::uint32_t ref = 1; ref <= places_.size() && problem_.empty() && out_.size() <= maxBytes; ++ref) {
@@ -55,6 +56,7 @@ public:
         }
         out_ += places_.size() != 0 ? "\n  ]" : "]";
         writeExternal();
+        writeRoots();
         out_ += "\n}\n";
         if (problem_.empty() && out_.size() > maxBytes) {
             problem_ = join({operation_, ": the save is larger than the limit of ", toText(maxBytes),
@@ -64,8 +66,12 @@ public:
     }
 
 private:
+    static constexpr std::string_view kOpening = "{\n  \"gamekit\": ";
     static constexpr std::size_t kContextDepth = 2;
     static constexpr std::size_t kMemberDepth = 3;
+
+    /// Call for each key that format 1 lacks.
+    void needFormat2() noexcept { out_[kOpening.size()] = '2'; }
 
     ValueWriter::Reference referenceTo(EntityId id) {
         if (!storage_.ids().isAlive(id)) {
@@ -88,6 +94,18 @@ private:
             values_.writeString(saveId, kContextDepth);
         }
         out_ += external_.empty() ? "" : "]";
+    }
+
+    void writeRoots() {
+        if (places_.askedRoots() == places_.roots().size()) {
+            return;
+        }
+        needFormat2();
+        out_ += ",\n  \"roots\": [";
+        for (std::size_t position = 0; position < places_.askedRoots(); ++position) {
+            out_.append(position == 0 ? "" : ", ").append(toText(places_.roots()[position]));
+        }
+        out_ += "]";
     }
 
     void writeContexts(Contexts contexts) {
@@ -131,11 +149,24 @@ private:
     }
 
     void writeDefinition(EntityId id) {
-        const std::string_view name = world_.definitionOf(id);
-        if (!name.empty() && origins_.numberOf(name) == 0) {
-            refuse({operation_, nullptr, id}, join({"it would not load: ", origins_.whyRefused(name)}));
+        const Origin* const origin = world_.origins.find(storage_.records[id.index()].origin);
+        if (origin == nullptr) {
+            return;
         }
-        writeName("definition", name);
+        if (origins_.numberOf(origin->name) == 0) {
+            refuse({operation_, nullptr, id}, join({"it would not load: ", origins_.whyRefused(origin->name)}));
+        }
+        writeName("definition", origin->name);
+        if (const ChildRole& role = origin->role; !role.parent.empty()) {
+            needFormat2();
+            out_ += R"(, "madeAs": {"childOf": )";
+            values_.writeString(role.parent, kMemberDepth + 1);
+            writeName("name", role.name);
+            if (role.name.empty()) {
+                out_ += join({", \"rank\": ", toText(role.rank), ", \"among\": ", toText(role.among)});
+            }
+            out_ += '}';
+        }
     }
 
     void writeName(std::string_view key, std::string_view name) {
@@ -170,7 +201,7 @@ private:
     const Storage& storage_;
     FileKeys components_;
     FileKeys contexts_;
-    SavedOrigins origins_;
+    OriginTable origins_;
     std::vector<const SchemaEntry*> doubtful_; // those whose values are read back
     std::vector<const StoreRecord*> stores_;   // of `components_`
     const SavedPlaces& places_;

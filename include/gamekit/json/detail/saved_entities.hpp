@@ -2,12 +2,12 @@
 
 #include "../../core/detail/unwind.hpp"
 #include "../../state/detail/definitions/contents.hpp"
+#include "../../state/detail/definitions/origin_table.hpp"
 #include "../../state/detail/schema_data.hpp"
 #include "document_reader.hpp"
 #include "file_keys.hpp"
 #include "saved_key_sets.hpp"
 #include "saved_members.hpp"
-#include "saved_origins.hpp"
 #include "value_reader.hpp"
 
 #include <cstddef>
@@ -27,7 +27,7 @@ public:
     /// Finds a member of the World by save id, for a part that is to join it.
     using Outside = std::function<EntityId(std::string_view saveId)>;
 
-    SavedEntities(const char* operation, const SchemaData& schema, SavedOrigins& origins, DocumentReader& document,
+    SavedEntities(const char* operation, const SchemaData& schema, OriginTable& origins, DocumentReader& document,
                   Outside outside = {})
         : components_{operation, schema, FileKeys::Kind::Components}, origins_{origins}, document_{document},
           outside_{std::move(outside)},
@@ -64,14 +64,15 @@ public:
         });
     }
 
-    /// Calls `sink.setOrigin(position, number in the SavedOrigins)`, and for each value in the order of its key set
+    /// Calls `sink.setOrigin(position, number in the OriginTable)`, and for each value in the order of its key set
     /// `sink.build(position, key, model)`. That returns a copy of the model, or a default value if the model is null.
     template <class Sink>
     bool readContents(const Json& entities, Sink& sink) {
         return document_.eachElement(entities, [&](std::size_t position, const Json& entity) {
             std::uint32_t origin = 0;
             if (!document_.ifPresent(entity, "definition",
-                                     [&](const Json& name) { return readOrigin(name, origin); })) {
+                                     [&](const Json& name) { return readOrigin(name, origin); }) ||
+                !document_.ifPresent(entity, "madeAs", [&](const Json& role) { return readRole(role, origin); })) {
                 return false;
             }
             if (origin != 0) {
@@ -84,6 +85,21 @@ public:
                     writeReferences(*model, value, [](const MemberPath&) { return EntityId{}; });
                 }
                 return values_.read(node, *components_[key].description, value);
+            });
+        });
+    }
+
+    /// Gives the roots that a part lists, or else all.
+    bool readRoots(const Json& save, std::vector<EntityId>& roots) {
+        if (!save.contains("roots")) {
+            for (const std::uint32_t position : members_.roots()) {
+                roots.push_back(ids[position]);
+            }
+        }
+        return document_.ifPresent(save, "roots", [&](const Json& list) {
+            return document_.eachElement(list, [&](std::size_t, const Json& reference) {
+                std::uint32_t position = 0;
+                return members_.find(reference, position) && (roots.push_back(ids[position]), true);
             });
         });
     }
@@ -101,6 +117,35 @@ private:
         }
         number = origins_.numberOf(name_);
         return number != 0 || document_.refuse({origins_.whyRefused(name_)});
+    }
+
+    bool readRole(const Json& node, std::uint32_t& origin) {
+        ChildRole role;
+        const auto readName = [&](const char* key, std::string& name) {
+            return document_.required(node, key, [&](const Json& text) {
+                return values_.readString(text, name) && document_.expect(!name.empty(), text, "a name");
+            });
+        };
+        const auto readCount = [&](const char* key, std::uint32_t lowest, std::uint32_t& count) {
+            return document_.required(node, key, [&](const Json& number) {
+                std::uint64_t bits = 0;
+                const bool good = document_.readWhole(number, 0, UINT32_MAX, bits) &&
+                                  document_.expect(bits >= lowest, number, join({"at least ", toText(lowest)}));
+                count = static_cast<std::uint32_t>(bits);
+                return good;
+            });
+        };
+        const bool named = node.isObject() && node.contains("name");
+        if (!(named ? document_.expectObject(node, {"childOf", "name"}) && readName("name", role.name)
+                    : document_.expectObject(node, {"childOf", "rank", "among"}) && readCount("rank", 1, role.rank) &&
+                          readCount("among", role.rank, role.among)) ||
+            !readName("childOf", role.parent)) {
+            return false;
+        }
+        if (origin != 0) { // a migration may have taken the definition away
+            origin = origins_.numberOf(origin, std::move(role));
+        }
+        return true;
     }
 
     bool resolve(const Json& reference, EntityId& id) {
@@ -125,7 +170,7 @@ private:
     }
 
     FileKeys components_;
-    SavedOrigins& origins_;
+    OriginTable& origins_;
     DocumentReader& document_;
     Outside outside_;
     ValueReader values_;

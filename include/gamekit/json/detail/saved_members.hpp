@@ -57,6 +57,8 @@ public:
 
     [[nodiscard]] const Member& operator[](std::size_t position) const noexcept { return members_[position]; }
 
+    [[nodiscard]] const std::vector<std::uint32_t>& roots() const noexcept { return roots_; }
+
     bool read(const Json& entities, std::size_t count) {
         members_.resize(count);
         const auto each = [&](bool (SavedMembers::*step)(const Json&, std::uint32_t)) {
@@ -127,8 +129,8 @@ private:
             members_[position].saveId = &entry->first;
             return added || refuseRepeat("save id", inQuotes(saveId), entry->second);
         };
-        return document_.expectObject(entity,
-                                      {"ref", "saveId", "definition", "parent", "order", "active", "components"}) &&
+        return document_.expectObject(
+                   entity, {"ref", "saveId", "definition", "madeAs", "parent", "order", "active", "components"}) &&
                document_.ifPresent(entity, "ref", readRef) && document_.ifPresent(entity, "saveId", readSaveId);
     }
 

@@ -2,6 +2,7 @@
 
 #include "../../core/entity_id.hpp"
 #include "../../ecs/detail/objects/trees.hpp"
+#include "../../ecs/detail/storage/relating.hpp"
 #include "../../ecs/detail/storage/storage.hpp"
 
 #include <algorithm>
@@ -34,26 +35,28 @@ public:
         }
     }
 
-    /// The subtrees of live members, which may repeat or lie below each other.
+    /// Live members, which may repeat or lie below each other, with all that would be disposed with them.
     SavedPlaces(const Storage& storage, std::span<const EntityId> tops) : storage_{&storage} {
-        const Hierarchy& hierarchy = storage.hierarchy;
-        std::unordered_set<std::uint32_t> seen;
-        for (const EntityId top : tops) {
-            for (std::uint32_t index = top.index(); index != kNoIndex;) {
-                const bool isNew = seen.insert(index).second;
-                if (isNew) {
-                    places_.push_back({index});
-                }
-                index = hierarchy.following(top.index(), index, /*descend=*/isNew);
-            }
-        }
+        gather(tops);
         std::sort(places_.begin() + 1, places_.end(), [](const Place& a, const Place& b) { return a.index < b.index; });
-        for (const EntityId top : tops) {
-            if (refAt(hierarchy.parentOf(top.index())) == 0 && places_[refAt(top.index())].order == 0) {
-                follow(top.index());
+        const auto followIfRoot = [&](std::uint32_t index) {
+            if (refAt(storage.hierarchy.parentOf(index)) == 0 && places_[refAt(index)].order == 0) {
+                follow(index);
+                roots_.push_back(refAt(index));
             }
+        };
+        for (const EntityId top : tops) {
+            followIfRoot(top.index());
+        }
+        askedRoots_ = roots_.size();
+        for (std::uint32_t ref = 1; ref <= size(); ++ref) {
+            followIfRoot(places_[ref].index);
         }
     }
+
+    /// The refs of a part's roots. The first `askedRoots` are those that the caller named.
+    [[nodiscard]] const std::vector<std::uint32_t>& roots() const noexcept { return roots_; }
+    [[nodiscard]] std::size_t askedRoots() const noexcept { return askedRoots_; }
 
     [[nodiscard]] std::uint32_t size() const noexcept { return static_cast<std::uint32_t>(places_.size() - 1); }
 
@@ -72,6 +75,33 @@ public:
     }
 
 private:
+    void gather(std::span<const EntityId> tops) {
+        std::unordered_set<std::uint32_t> seen;
+        const auto add = [&](std::uint32_t index) {
+            if (seen.insert(index).second) {
+                places_.push_back({index});
+            }
+        };
+        for (const EntityId top : tops) {
+            add(top.index());
+        }
+        for (std::size_t next = 1; next < places_.size(); ++next) {
+            const std::uint32_t index = places_[next].index;
+            for (std::uint32_t child = storage_->hierarchy.firstChildOf(index); child != kNoIndex;
+                 child = storage_->hierarchy.nextOf(child)) {
+                add(child);
+            }
+            for (const StoreRecord* record : storage_->relations.stores()) {
+                if (const auto& key = static_cast<const RelationKey&>(record->key());
+                    key.onTargetGone() == OnTargetGone::Dispose) {
+                    for (const EntityId source : SourceIds{*storage_, key, storage_->ids().idAt(index)}) {
+                        add(source.index());
+                    }
+                }
+            }
+        }
+    }
+
     /// Adds the next root's tree.
     void follow(std::uint32_t root) {
         const Hierarchy& hierarchy = storage_->hierarchy;
@@ -91,6 +121,8 @@ private:
     const Storage* storage_;
     std::vector<Place> places_{Place{}}; // by ref
     std::vector<std::uint32_t> refs_;    // by index; empty for a part, which mustn't take the World's time
+    std::vector<std::uint32_t> roots_;
+    std::size_t askedRoots_ = 0;
     std::uint32_t lastRoot_ = 0;
 };
 

@@ -86,7 +86,7 @@ private:
         EntityId id;
         const bool good = node.isNull() || resolve_(node, id);
         nullIds_ += id ? 0U : 1U;
-        writeAs(value, id);
+        writeAs(value, id ? id : forNull_);
         return good;
     }
 
@@ -245,19 +245,28 @@ private:
     }
 
     bool readEntries(const Json& node, const TypeDescription& type, void* value) {
-        // Dead ids are saved as null, which can make keys equal. Of those, the first stays.
-        bool keysMayRepeat = false;
+        // Dead ids are saved as null, which can make keys equal. A key that is taken is read again with a dead id of
+        // its own.
+        bool keyHasNull = false;
+        EntityId dead;
         const auto readKey = [&](const Json& key, const TypeDescription& keyType, void* place) {
             const std::size_t before = nullIds_;
+            const EntityId outer = std::exchange(forNull_, dead ? dead : forNull_);
             const bool good = read(key, keyType, place);
-            keysMayRepeat = keysMayRepeat || nullIds_ != before;
+            forNull_ = outer;
+            keyHasNull = nullIds_ != before;
             return good;
         };
+        std::uint32_t deadCount = 0;
         const auto add = [&](auto fill) {
-            const Added added = addEntry(type, value, fill);
-            return added == Added::KeyTaken
-                       ? keysMayRepeat || document_->refuse({"an earlier entry has this key; remove one"})
-                       : added == Added::Yes;
+            Added added = addEntry(type, value, fill);
+            if (added == Added::KeyTaken && keyHasNull) {
+                dead = IdBits::dead(deadCount++);
+                added = addEntry(type, value, fill);
+                dead = {};
+            }
+            return added == Added::KeyTaken ? document_->refuse({"an earlier entry has this key; remove one"})
+                                            : added == Added::Yes;
         };
         const auto addElement = [&](const Json& element) {
             return add([&](void*, void* place) { return readKey(element, *type.element, place); });
@@ -305,6 +314,7 @@ private:
     Resolver resolve_;
     Unnamed unnamed_;
     std::size_t nullIds_ = 0;
+    EntityId forNull_;
 };
 
 } // namespace gamekit::detail

@@ -217,7 +217,7 @@ private:
         }
     }
 
-    /// Dead ids have become null, which changes how entries sort and can make keys equal. Of those, the first stays.
+    /// Dead ids have become null, which changes how entries sort.
     void reorderByText(const TypeDescription& type, std::vector<Written>& written) {
         const std::size_t base = written.front().start;
         const std::string text = out_.substr(base);
@@ -233,9 +233,7 @@ private:
         });
         out_.resize(base);
         for (std::size_t index = 0; index < written.size(); ++index) {
-            if (index == 0 || !type.uniqueKeys || keyOf(written[index]) != keyOf(written[index - 1])) {
-                out_.append(index == 0 ? "" : ", ").append(piece(written[index].start, written[index].end).second);
-            }
+            out_.append(index == 0 ? "" : ", ").append(piece(written[index].start, written[index].end).second);
         }
     }
 

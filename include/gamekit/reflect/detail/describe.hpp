@@ -63,6 +63,13 @@ constexpr TypeDescription makeDescription() noexcept {
     if constexpr (std::is_default_constructible_v<T> && !std::is_array_v<T>) {
         type.construct = [](void* place) { ::new (place) T(); };
     }
+    type.signVaries = std::is_enum_v<T> && sizeof(T) == sizeof(int) && std::is_convertible_v<T, int>;
+    if constexpr (DurationLike<T>) {
+        type.unit = (static_cast<std::uint64_t>(T::period::num) * 0x9E3779B97F4A7C15U) ^
+                    static_cast<std::uint64_t>(T::period::den);
+    } else if constexpr (BitsetLike<T>) {
+        type.unit = T{}.size();
+    }
     if constexpr (kind == Coded) {
         type.codec = &kCodec<T>;
     } else if constexpr (HasEnumNames<T>) {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "../../core/detail/large_values.hpp"
 #include "../fields.hpp"
 #include "describable.hpp"
 #include "type_description.hpp"
 
 #include <cstddef>
 #include <cstdlib>
+#include <cstring>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -119,6 +121,20 @@ concept TakesInitialisers = requires { T{AnyMemberOf<T, Numbers>{}...}; };
 template <class T, class Member, class Pointer>
 concept AtFixedOffset = requires(Pointer member) { static_cast<Member T::*>(member); };
 
+#ifdef GAMEKIT_DETAIL_KNOWS_PADDING
+template <class T>
+bool isPaddingOf(std::size_t start, std::size_t end) noexcept {
+    union Unbuilt {
+        Unbuilt() noexcept {}  // NOLINT(modernize-use-equals-default): that would be deleted
+        ~Unbuilt() noexcept {} // NOLINT(modernize-use-equals-default)
+        T value;
+    } marks;
+    std::memset(static_cast<void*>(&marks), 1, sizeof marks);
+    __builtin_clear_padding(&marks);
+    return std::memchr(reinterpret_cast<const char*>(&marks) + start, 1, end - start) == nullptr;
+}
+#endif
+
 /// What a flat layout and an audit need to know of a struct with `fields`.
 template <class T, class... Listed>
 constexpr void describeMembers(TypeDescription& type, const std::tuple<Listed...>& /*listed*/) noexcept {
@@ -126,6 +142,11 @@ constexpr void describeMembers(TypeDescription& type, const std::tuple<Listed...
     if (type.fixedOffsets && !std::is_polymorphic_v<T> && !std::is_empty_v<T>) {
         type.gaps = std::has_unique_object_representations_v<T> ? Gaps::AreMembers : Gaps::MayBePadding;
     }
+#ifdef GAMEKIT_DETAIL_KNOWS_PADDING
+    if constexpr (!std::is_aggregate_v<T> && !std::is_abstract_v<T> && !Large<T>) {
+        type.isPadding = &isPaddingOf<T>;
+    }
+#endif
     // A C array takes an initialiser for each element.
     constexpr std::size_t initialisers =
         (std::size_t{0} + ... +

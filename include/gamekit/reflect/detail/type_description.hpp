@@ -63,6 +63,8 @@ struct TypeDescription {
     bool unordered = false;           ///< A container whose iteration order is no part of its value.
     bool uniqueKeys = false;          ///< A set or a map, and not a multiset or a multimap.
     bool statelessComparison = false; ///< Every set or map of the type compares its keys alike.
+    bool signVaries = false;          ///< A plain enum, which some compilers make signed and others not.
+    std::uint64_t unit = 0;           ///< What a number counts, or how many bits a bitset has. 0 for most types.
     std::size_t size = 0;
     std::size_t alignment = 0;
     void (*construct)(void* place) = nullptr; ///< Builds the default value. Null if there is none, and for C arrays.
@@ -82,6 +84,7 @@ struct TypeDescription {
     // Records.
     bool hasUnlistedMember = false; ///< An aggregate that takes more initialisers than `fields` lists members.
     Gaps gaps = Gaps::Unknown;
+    bool (*isPadding)(std::size_t start, std::size_t end) noexcept = nullptr; ///< Null if the compiler can't say.
     const TransientDescription* transients = nullptr;
     std::size_t transientCount = 0;
 

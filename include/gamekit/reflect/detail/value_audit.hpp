@@ -49,8 +49,11 @@ private:
         std::string_view name; // empty for a transient
     };
 
-    /// Whether some alignment that a member could have takes `end` to `next`.
+    /// Unless the compiler can say: whether some alignment that a member could have takes `end` to `next`.
     static bool mayBePadding(const TypeDescription& type, std::size_t end, std::size_t next) noexcept {
+        if (type.isPadding != nullptr) {
+            return type.isPadding(end, next);
+        }
         const std::size_t lowestBit = next & (~next + 1);
         return type.gaps == Gaps::MayBePadding &&
                next - end < (lowestBit < type.alignment ? lowestBit : type.alignment);
@@ -89,5 +92,20 @@ private:
     Vector<std::string>* findings_;
     Vector<const TypeDescription*> searched_;
 };
+
+inline bool hasUnlistedMember(const TypeDescription& type) {
+    Vector<std::string> findings;
+    UnlistedMemberSearch{findings}.search(type, {});
+    return !findings.empty();
+}
+
+/// For a type that has one.
+[[noreturn]] GAMEKIT_DETAIL_COLD inline void failUnlistedMember(const Site& site, const TypeDescription& type) {
+    Vector<std::string> findings;
+    UnlistedMemberSearch{findings}.search(type, "value");
+    fail<MissingRegistration>(site, {"in the ", findings[0],
+                                     ", and would be lost; add field(\"name\", &Type::member) to "
+                                     "the type's gamekit::fields, or transient(&Type::member) if it is not state"});
+}
 
 } // namespace gamekit::detail

@@ -10,6 +10,7 @@
 #include "value_walk.hpp"
 
 #include <cstddef>
+#include <optional>
 #include <string>
 
 namespace gamekit::detail {
@@ -38,7 +39,7 @@ public:
         walk_->requireDepth(depth++);
         if (type.kind == ValueKind::Id) {
             const auto id = readAs<EntityId>(value);
-            if (const EntityId mapped = id ? map_(context_, id) : id; mapped != id) {
+            if (const EntityId mapped = keptDistinct(id, id ? map_(context_, id) : id); mapped != id) {
                 writeAs(const_cast<void*>(value), mapped);
                 ++changes_;
             }
@@ -61,6 +62,17 @@ private:
         const TypeDescription* type;
         std::size_t depth;
     };
+
+    /// Among unique keys, only the first id that leads nowhere becomes null. The others become dead ids.
+    EntityId keptDistinct(EntityId id, EntityId mapped) noexcept {
+        if (mapped || firstLost_ == nullptr) {
+            return mapped;
+        }
+        if (!firstLost_->has_value()) {
+            *firstLost_ = id;
+        }
+        return !id || id == **firstLost_ ? EntityId{} : IdBits::dead(id.index(), id.generation() + 1);
+    }
 
     static bool mayHoldIds(const TypeDescription& type) noexcept { return type.kind >= ValueKind::Id; }
 
@@ -87,29 +99,35 @@ private:
         }
     }
 
-    /// Keys may become equal, and then the first stays. The order is taken beforehand, and owes nothing to buckets.
+    /// The order is taken beforehand, and owes nothing to buckets.
     static Vector<std::size_t> remapLooseEntries(void* context, const Vector<Entry>& entries) {
         const auto [remapper, type, depth] = *static_cast<Rekeying*>(context);
         Vector<std::size_t> order = orderOfEntries(*type, entries, *remapper->walk_, depth);
+        std::optional<EntityId> firstLost;
+        std::optional<EntityId>* const outer = remapper->firstLost_;
         for (const std::size_t position : order) {
+            remapper->firstLost_ = type->uniqueKeys ? &firstLost : outer;
             if (type->key != nullptr) {
                 remapper->remap(*type->key, entries[position].key, depth);
+                remapper->firstLost_ = outer;
             }
             remapper->remap(*type->element, entries[position].value, depth);
         }
+        remapper->firstLost_ = outer;
         return order;
     }
 
     Map map_;
     void* context_;
     const ValueWalk* walk_;
+    std::optional<EntityId>* firstLost_ = nullptr; // set while unique keys are being mapped
     std::size_t changes_ = 0;
     bool refused_ = false;
 };
 
-/// Replaces each id in a value that is not null with `map(id)`: in fields, containers, their keys and codecs. Of keys
-/// that become equal, the first stays. Returns false if a codec refused its new ids, and so kept the old.
-/// If it throws, the value is valid but may have lost entries, so work on a copy.
+/// Replaces each id in a value that is not null with `map(id)`: in fields, containers, their keys and codecs. Keys that
+/// it maps to null stay distinct. Returns false if a codec refused its new ids, and so kept the old. If it throws, the
+/// value is valid but may have lost entries, so work on a copy.
 template <class Map>
 [[nodiscard]] bool remapIds(const TypeDescription& type, void* value, Map map, const ValueWalk& walk = {}) {
     IdRemapper remapper{[](void* context, EntityId id) -> EntityId { return (*static_cast<Map*>(context))(id); }, &map,

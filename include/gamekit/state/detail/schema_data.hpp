@@ -1,14 +1,16 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/keyed_list.hpp"
 #include "../../core/detail/owned.hpp"
 #include "../../core/detail/vector.hpp"
+#include "../../ecs/detail/storage/copyable_type.hpp"
 #include "../../ecs/detail/storage/store_table.hpp"
 #include "../../entity/detail/parts.hpp"
 #include "../../reflect/detail/describe.hpp"
 #include "../../reflect/detail/flat_layout.hpp"
+#include "../../reflect/detail/value_audit.hpp"
 #include "../../reflect/detail/value_ids.hpp"
-#include "copyable_type.hpp"
 
 #include <memory>
 #include <string>
@@ -27,6 +29,13 @@ struct SchemaEntry {
         return *description;
     }
 
+    /// For a call that would drop a member that `fields` forgets.
+    void requireWhole(const char* operation) const {
+        if (const TypeDescription& described = requireDescription(operation); hasUnlistedMember) {
+            failUnlistedMember({operation, key}, described);
+        }
+    }
+
     [[nodiscard]] GAMEKIT_DETAIL_COLD std::string whyUndescribed() const {
         std::string path;
         appendPathToOpaque(path);
@@ -43,13 +52,16 @@ struct SchemaEntry {
     Owned<Part> (*makeContext)(const KeyBase& key, void* value); // moves from `value`; null for a component
     void (*appendPathToOpaque)(std::string& path) = nullptr;     // only without a description
     std::shared_ptr<const FlatLayout> layout = nullptr;          // only with a description
+    std::shared_ptr<const void> initial = nullptr;               // of a context that a save lacks
     bool holdsIds = false;
+    bool hasUnlistedMember = false;
     bool isRelation = false; // its values are the targets, as EntityId
 };
 
 GAMEKIT_DETAIL_NOINLINE inline SchemaEntry withLayout(SchemaEntry entry) {
     entry.layout = makeShared<FlatLayout>(*entry.description);
     entry.holdsIds = holdsIds(*entry.description);
+    entry.hasUnlistedMember = hasUnlistedMember(*entry.description);
     return entry;
 }
 
@@ -69,30 +81,25 @@ Owned<Part> makeContextPart(const KeyBase& key, void* value) {
 
 struct SchemaData {
     [[nodiscard]] const SchemaEntry* find(const KeyBase& key) const noexcept {
-        for (const SchemaEntry& entry : entries) {
-            if (entry.key == &key) {
-                return &entry;
-            }
-        }
-        return nullptr;
+        const Listing* const listing = listings_.find(&key);
+        return listing != nullptr && listing->entry != kIgnored ? &entries[listing->entry] : nullptr;
     }
 
-    [[nodiscard]] bool lists(const KeyBase& key) const noexcept {
-        bool listed = find(key) != nullptr;
-        for (const KeyBase* each : ignored) {
-            listed = listed || each == &key;
-        }
-        for (const KeyBase* each : ignoredContexts) {
-            listed = listed || each == &key;
-        }
-        return listed;
+    [[nodiscard]] bool lists(const KeyBase& key) const noexcept { return listings_.find(&key) != nullptr; }
+
+    void add(SchemaEntry entry) {
+        entries.reserveMore();
+        list({"Schema::add", entry.key}, entries.size());
+        entries.push_back(std::move(entry));
     }
 
-    void requireUnlisted(const Site& site) const {
-        if (lists(*site.key)) {
-            fail<DuplicateRegistration>(site, "the key is already added or ignored; list each key once");
-        }
+    void ignoreStore(const KeyBase& key) {
+        ignored.reserveMore();
+        list({"Schema::ignore", &key}, kIgnored);
+        ignored.push_back(&key);
     }
+
+    void ignoreContext(const KeyBase& key) { list({"Schema::ignore", &key}, kIgnored); }
 
     /// Every added component needs a store, and every store must be added or ignored.
     void requireMatch(const char* operation, const StoreTable& stores) const {
@@ -108,32 +115,53 @@ struct SchemaData {
         }
         for (std::uint32_t ordinal = 0; added != stores.size() && ordinal < stores.size(); ++ordinal) {
             if (!lists(stores[ordinal].key())) {
-                failUnlisted({operation, &stores[ordinal].key()});
+                failUnlisted({operation, &stores[ordinal].key()}, "store");
             }
         }
     }
 
-    /// Call before changing which stores are added or ignored.
-    void revise() { revision = makeShared<char>(); }
+    void requireContextsListed(const char* operation, const KeyedParts& contexts) const {
+        for (const Part* part = contexts.first(); part != nullptr; part = part->next) {
+            if (!lists(*part->key)) {
+                failUnlisted({operation, part->key}, "context");
+            }
+        }
+    }
 
     std::shared_ptr<const void> revision; // the same only for Schemas with the same keys
     Vector<SchemaEntry> entries;
-    Vector<const KeyBase*> ignored;
-    Vector<const KeyBase*> ignoredContexts; // only an audit asks
+    Vector<const KeyBase*> ignored; // stores
 
 private:
-    [[noreturn]] GAMEKIT_DETAIL_COLD void failUnlisted(const Site& site) const {
+    static constexpr std::size_t kIgnored = ~std::size_t{0};
+
+    struct Listing {
+        [[nodiscard]] const KeyBase* identity() const noexcept { return key; }
+
+        const KeyBase* key;
+        std::size_t entry;
+    };
+
+    void list(const Site& site, std::size_t entry) {
+        if (lists(*site.key)) {
+            fail<DuplicateRegistration>(site, "the key is already added or ignored; list each key once");
+        }
+        revision = makeShared<char>();
+        listings_.append({site.key, entry});
+    }
+
+    [[noreturn]] GAMEKIT_DETAIL_COLD void failUnlisted(const Site& site, const char* kind) const {
         bool twin = false;
-        for (const SchemaEntry& entry : entries) {
-            twin = twin || entry.key->label() == site.key->label();
+        for (const Listing& listing : listings_) {
+            twin = twin || listing.key->label() == site.key->label();
         }
-        for (const KeyBase* key : ignored) {
-            twin = twin || key->label() == site.key->label();
-        }
-        fail<MissingRegistration>(site, {"the World has this store but the Schema doesn't list it; call add if it is "
-                                         "simulation state, or else ignore",
+        fail<MissingRegistration>(site, {"the World has this ", kind,
+                                         " but the Schema doesn't list it; call schema.add(KEY) if it is "
+                                         "simulation state, or else schema.ignore(KEY)",
                                          twin ? kTwinKeyHint : ""});
     }
+
+    KeyedList<Listing, const KeyBase*> listings_;
 };
 
 /// Reaches the private data of Schema, Snapshot and Definitions.

@@ -66,12 +66,12 @@ public:
         for (const auto& [name, position] : positions_) {
             out.number(static_cast<std::uint64_t>(name.first));
             out.text(name.second);
-            out.fixed(fingerprintAt(position), 8);
+            out.fixed(fingerprintAt(position, kWireFormat), 8);
         }
     }
 
     /// Names the first key in which a fingerprint differs from this one. Empty if none does, or if `in` has a fault.
-    [[nodiscard]] std::string compareFingerprint(WireReader& in) const {
+    [[nodiscard]] std::string compareFingerprint(WireReader& in, std::uint64_t format) const {
         auto own = positions_.begin();
         for (std::uint64_t count = in.number(); count != 0; --count, ++own) {
             const Name theirs{static_cast<Kind>(in.number(static_cast<std::uint64_t>(Kind::Context))), in.text()};
@@ -82,7 +82,7 @@ public:
             if (own == positions_.end() || own->first != theirs) {
                 return describe(theirs, "is in the sender's Schema, but not in the receiver's");
             }
-            if (type != fingerprintAt(own->second)) {
+            if (type != fingerprintAt(own->second, format)) {
                 return describe(theirs, "is of another type in the sender's Schema");
             }
         }
@@ -101,12 +101,12 @@ private:
             {name.first == Kind::Context ? "the context " : "the key ", quotedSafely(name.second), " ", problem});
     }
 
-    [[nodiscard]] std::uint64_t fingerprintAt(std::size_t position) const {
+    [[nodiscard]] std::uint64_t fingerprintAt(std::size_t position, std::uint64_t format) const {
         const SchemaEntry& entry = schema_->entries[position];
         if (entry.isRelation) {
             return static_cast<const RelationKey*>(entry.key)->onTargetGone() == OnTargetGone::Dispose ? 2 : 1;
         }
-        return TypeFingerprint::of(*entry.description);
+        return TypeFingerprint::of(*entry.description, format);
     }
 
     const SchemaData* schema_;

@@ -2,7 +2,7 @@
 
 #include "../../core/detail/sort.hpp"
 #include "../../core/detail/vector.hpp"
-#include "../../json/detail/saved_origins.hpp"
+#include "../../state/detail/definitions/origin_table.hpp"
 #include "../../state/detail/snapshot/snapshot_builder.hpp"
 #include "member_sets.hpp"
 #include "members_writer.hpp"
@@ -62,12 +62,12 @@ public:
     MembersReader(WireReader& in, const IndexBits& live, SnapshotBuilder& builder)
         : in_{in}, live_{live}, builder_{builder}, off_(live.size()), added_{live} {}
 
-    void read(SavedOrigins& origins) {
+    void read(OriginTable& origins, std::uint64_t format) {
         readMemberSet(in_, live_, [&](std::uint32_t number, Word bits) { off_[number] = bits; });
         readLinks();
         readRoots();
         addChildren();
-        readDefinitions(origins);
+        readDefinitions(origins, format);
         readSaveIds();
     }
 
@@ -135,12 +135,28 @@ private:
         }
     }
 
-    void readDefinitions(SavedOrigins& origins) {
+    ChildRole readRole() {
+        ChildRole role{std::string{in_.text()}, {}};
+        if (!role.parent.empty()) {
+            role.name = in_.text();
+            role.among = static_cast<std::uint32_t>(in_.number(role.name.empty() ? UINT32_MAX : 0));
+            role.rank = static_cast<std::uint32_t>(in_.number(role.among));
+            if (role.name.empty() && role.rank == 0) {
+                in_.refuse("a child was made with neither a name nor a rank");
+            }
+        }
+        return role;
+    }
+
+    void readDefinitions(OriginTable& origins, std::uint64_t format) {
         Vector<std::uint32_t> numbers(1);
         for (std::uint64_t count = in_.number(); count != 0 && in_.ok(); --count) {
             const std::string name{in_.text()};
             if (in_.ok() && numbers.push_back(origins.numberOf(name)) == 0) {
                 in_.refuse(origins.whyRefused(name));
+            }
+            if (ChildRole role = format != 1 ? readRole() : ChildRole{}; in_.ok() && !role.parent.empty()) {
+                numbers.back() = origins.numberOf(numbers.back(), std::move(role));
             }
         }
         Chunk chunk;

@@ -4,7 +4,8 @@
 //   - the set of those that are switched off, and of inactive roots;
 //   - the count of children, and chunks of them and of their parents, with parents first and siblings in order;
 //   - the next root's place, and a chunk of places for each word of roots;
-//   - the definitions' names in the order of first use, and if there are any, a chunk of numbers for each live word;
+//   - the origins in the order of first use, each a definition's name and a role, and if there are any, a chunk of
+//   numbers for each live word;
 //   - the count of save ids, and each one's index and text, in ascending order.
 
 #include "../../core/detail/vector.hpp"
@@ -16,6 +17,7 @@
 #include <cstdint>
 #include <map>
 #include <string_view>
+#include <vector>
 
 namespace gamekit::detail {
 
@@ -104,26 +106,38 @@ private:
     void writeDefinitions() {
         const CapturedRecords& records = snapshot_.records;
         Vector<std::uint32_t> numbers(records.origins().size() + 1);
-        std::map<std::string_view, std::uint32_t> numbersByName;
-        Vector<std::string_view> names;
+        std::map<std::vector<std::byte>, std::uint32_t> numbersByBytes;
+        std::vector<std::byte> all;
         if (!records.origins().empty()) {
             eachBit(live_, [&](std::uint32_t index) {
                 if (const std::uint32_t origin = records[index].origin; origin != 0 && numbers[origin] == 0) {
-                    const auto next = static_cast<std::uint32_t>(names.size() + 1);
-                    numbers[origin] = numbersByName.emplace(records.find(origin)->name, next).first->second;
-                    if (numbers[origin] == next) {
-                        names.push_back(records.find(origin)->name);
+                    const auto next = static_cast<std::uint32_t>(numbersByBytes.size() + 1);
+                    const auto [place, isNew] = numbersByBytes.emplace(bytesOf(*records.find(origin)), next);
+                    numbers[origin] = place->second;
+                    if (isNew) {
+                        WireWriter{all}.raw(place->first);
                     }
                 }
             });
         }
-        out_.number(names.size());
-        for (const std::string_view name : names) {
-            out_.text(name);
-        }
-        if (!names.empty()) {
+        out_.number(numbersByBytes.size());
+        out_.raw(all);
+        if (!all.empty()) {
             writeChunks(live_, [&](const MemberRecord& record, std::size_t) { return numbers[record.origin]; });
         }
+    }
+
+    static std::vector<std::byte> bytesOf(const Origin& origin) {
+        std::vector<std::byte> bytes;
+        WireWriter out{bytes};
+        out.text(origin.name);
+        out.text(origin.role.parent);
+        if (!origin.role.parent.empty()) {
+            out.text(origin.role.name);
+            out.number(origin.role.among);
+            out.number(origin.role.rank);
+        }
+        return bytes;
     }
 
     void writeSaveIds() {

@@ -89,9 +89,10 @@ inline IndexBits writeIds(WireWriter& out, const char* operation, const KeyTable
 class IdsReader {
 public:
     /// The shapes go straight into `shapes`.
-    IdsReader(WireReader& in, const KeyTable& keys, std::uint32_t tag, CapturedIds& shapes) noexcept
+    IdsReader(WireReader& in, const KeyTable& keys, std::uint32_t tag, bool tagIsWires, CapturedIds& shapes) noexcept
         : in_{in}, keys_{keys}, shapes_{shapes} {
         state_.tag = tag;
+        state_.tagIsWires = tagIsWires;
     }
 
     /// Gives the ids to `pool`, and returns the live indices.

@@ -57,7 +57,7 @@ inline void mendForWire(ValueKind kind, std::byte* bytes, std::size_t count, std
         const std::uint64_t mark = bits & kTagMask;
         const bool marked = mark == kOwnIdMark || mark == kForeignIdMark;
         valid = valid && (marked || bits == 0);
-        writeAs(bytes, marked ? (bits - mark) | (mark == kOwnIdMark ? tag : (tag % kTagMask) + 1) : 0);
+        writeAs(bytes, marked ? (bits - mark) | (mark == kOwnIdMark ? tag : kForeignTag) : 0);
     }
     return valid;
 }

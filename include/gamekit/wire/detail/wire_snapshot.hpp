@@ -1,15 +1,16 @@
 #pragma once
 
-// A snapshot is a magic word, the format's version, the Schema's fingerprint, the ids, the members, and each key's
-// values.
+// A snapshot is a magic word, the format's version, the Schema's fingerprint, the ids, the members, each key's
+// values, and a seal over all that. Format 1 has no seal, and its members don't say what they were made as.
 
-#include "../../json/detail/saved_origins.hpp"
 #include "../../json/file_result.hpp"
+#include "../../state/detail/definitions/origin_table.hpp"
 #include "../../state/detail/snapshot/snapshot_builder.hpp"
 #include "../../state/detail/snapshot/snapshot_data.hpp"
 #include "key_table.hpp"
 #include "members_reader.hpp"
 #include "members_writer.hpp"
+#include "seal.hpp"
 #include "wire_columns.hpp"
 #include "wire_ids.hpp"
 
@@ -24,23 +25,22 @@
 namespace gamekit::detail {
 
 inline constexpr std::string_view kSnapshotMagic = "gamekit state";
-inline constexpr std::uint64_t kSnapshotVersion = 1;
 
 inline void writeFingerprint(WireWriter& out, const KeyTable& keys) {
     out.text(kSnapshotMagic);
-    out.number(kSnapshotVersion);
+    out.number(kWireFormat);
     keys.writeFingerprint(out);
 }
 
-/// Returns how it differs from this one's. Malformed bytes leave a fault in `in`.
-inline std::string compareFingerprint(WireReader& in, const KeyTable& keys) {
+/// Reads the magic word and the version. Returns why the rest can't be read, or nothing.
+inline std::string readFormat(WireReader& in, std::uint64_t& format) {
     if (in.text() != kSnapshotMagic) {
         return "these bytes are not from a WireFormat";
     }
-    if (const std::uint64_t version = in.number(); in.ok() && version != kSnapshotVersion) {
-        return join({"the bytes have format ", toText(version), ", and this gamekit reads ", toText(kSnapshotVersion)});
+    if (format = in.number(); in.ok() && (format == 0 || format > kWireFormat)) {
+        return join({"the bytes have format ", toText(format), ", and this gamekit reads up to ", toText(kWireFormat)});
     }
-    return keys.compareFingerprint(in);
+    return {};
 }
 
 /// The members that a context's values are a subset of.
@@ -55,6 +55,7 @@ inline std::vector<std::byte> encodeSnapshot(const char* operation, const Schema
     const KeyTable keys{operation, schema};
     std::size_t likelySize = 1024 + (5 * snapshot.ids.liveCount());
     for (const CapturedValues& column : snapshot.columns) {
+        column.entry.requireWhole(operation);
         likelySize += 64 + (column.count * wireSizeOf(*column.entry.layout));
     }
     std::vector<std::byte> bytes;
@@ -69,6 +70,7 @@ inline std::vector<std::byte> encodeSnapshot(const char* operation, const Schema
         writeColumn(out, {{operation, entry.key}, snapshot.ids.state().tag}, entry.isContext() ? context : live,
                     *snapshot.find(*entry.key, position));
     });
+    out.fixed(sealOf(bytes), kSealBytes);
     return bytes;
 }
 
@@ -77,6 +79,7 @@ struct DecodeSettings {
     const DefinitionLibrary* library;
     std::size_t maxIndices;
     std::uint32_t tag;
+    bool tagIsWires;
 };
 
 /// `out` starts empty, and is of no use after a failure.
@@ -84,14 +87,28 @@ inline FileResult decodeSnapshot(const DecodeSettings& settings, const SchemaDat
                                  std::span<const std::byte> bytes, SnapshotData& out) {
     const KeyTable keys{settings.operation, schema};
     WireReader in{bytes};
-    if (std::string mismatch = compareFingerprint(in, keys); !mismatch.empty()) {
+    std::uint64_t format = 0;
+    if (std::string why = readFormat(in, format); !why.empty()) {
+        return FileResult{std::move(why)};
+    }
+    if (in.ok() && format != 1) {
+        const std::size_t start = bytes.size() - in.left();
+        const std::span<const std::byte> sealed = bytes.first(in.left() >= kSealBytes ? bytes.size() - kSealBytes : 0);
+        if (sealed.empty() || sealOf(sealed) != readAs<std::uint64_t>(sealed.data() + sealed.size())) {
+            return FileResult{"the bytes are damaged or cut short: their seal is wrong"};
+        }
+        in = WireReader{sealed};
+        in.raw(start);
+    }
+    if (std::string mismatch = keys.compareFingerprint(in, format); !mismatch.empty()) {
         return FileResult{std::move(mismatch)};
     }
     SnapshotBuilder builder;
-    SavedOrigins origins{settings.operation, settings.library};
-    const IndexBits live = IdsReader{in, keys, settings.tag, out.ids}.read(settings.maxIndices, builder.ids());
+    OriginTable origins{settings.operation, "WireFormat", settings.library};
+    const IndexBits live =
+        IdsReader{in, keys, settings.tag, settings.tagIsWires, out.ids}.read(settings.maxIndices, builder.ids());
     if (in.ok()) {
-        MembersReader{in, live, builder}.read(origins);
+        MembersReader{in, live, builder}.read(origins, format);
     }
     const IndexBits context = contextIndex();
     const KeyBase* latest = nullptr;

@@ -222,7 +222,7 @@ private:
         Command* const other = command.op == Op::Relate ? &batch_->commands[position + 1] : nullptr;
         const Target target = other != nullptr ? resolve(*other) : Target::Stale;
         if (target == Target::Foreign) {
-            return "the target was never a member of this World; adopt it first";
+            return members_->storage.ids().whyNotOurs("the target was never a member of this World; adopt it first");
         }
         if (target == Target::Stale && other != nullptr) {
             other->id = {}; // after a restore, a stale id or a former member's may come to name another
@@ -293,10 +293,10 @@ private:
         return true;
     }
 
-    static const char* skip(Command& command, Target target) noexcept {
+    const char* skip(Command& command, Target target) const noexcept {
         command.skipped = true;
         if (target == Target::Foreign) {
-            return "the entity was never a member of this World; adopt it first";
+            return members_->storage.ids().whyNotOurs("the entity was never a member of this World; adopt it first");
         }
         return command.op == Op::Put ? "the entity is null, or stale by then; use deferSetComponent, which skips it"
                                      : nullptr;

@@ -2,11 +2,11 @@
 
 #include "../../../core/detail/hash_index.hpp"
 #include "../../../core/detail/owned.hpp"
-#include "../../../core/detail/shared_callback.hpp"
+
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
-#include "../../../fwd.hpp"
 #include "../storage/storage.hpp"
+#include "origin.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -15,20 +15,6 @@
 #include <utility>
 
 namespace gamekit::detail {
-
-using Dresser = SharedCallback<Entity&>;
-
-/// What a member keeps of its definition: the name, and how to dress a new object.
-struct Origin {
-    void dress(Entity& entity, FirstError& errors) const {
-        for (const Dresser& dresser : dressers) {
-            errors.run([&] { dresser(entity); });
-        }
-    }
-
-    std::string name;
-    Vector<Dresser> dressers;
-};
 
 /// Keeps an origin's number valid although no member has it yet.
 struct OriginPin {
@@ -74,9 +60,8 @@ public:
 
     /// The number of an equal origin, which is added if there is none.
     GAMEKIT_DETAIL_NOINLINE OriginPin pin(const std::shared_ptr<const Origin>& origin) {
-        std::uint32_t number = index_.find(hashOf(*origin), [&](std::uint32_t known) {
-            return find(known)->name == origin->name && find(known)->dressers == origin->dressers;
-        });
+        std::uint32_t number =
+            index_.find(hashOf(*origin), [&](std::uint32_t known) { return find(known)->isLike(*origin); });
         if (number == 0) {
             number = add(origin);
         }
@@ -85,7 +70,8 @@ public:
 
     /// Sweeps so seldom that it adds a constant to the cost of each origin.
     void sweepIfDue(Storage& storage) {
-        if (storage.guard.workers() == nullptr && added_ > (count_ / 2) + (storage.ids().liveCount() / 256) + 16) {
+        if (storage.guard.workers() == nullptr && added_ != 0 &&
+            added_ >= (count_ / 2) + (storage.ids().liveCount() / 256)) {
             sweep(storage);
         }
     }
@@ -134,7 +120,10 @@ private:
     };
 
     static std::size_t hashOf(const Origin& origin) noexcept {
-        std::size_t hash = std::hash<std::string_view>{}(origin.name);
+        auto hash = static_cast<std::size_t>(origin.digest);
+        for (std::size_t position = 0; origin.values && position < origin.values->size(); ++position) {
+            hash = (31 * hash) + hashOfAddress((*origin.values)[position].value.get());
+        }
         for (const Dresser& dresser : origin.dressers) {
             hash = (31 * hash) + hashOfAddress(dresser.address());
         }

@@ -31,6 +31,7 @@ struct IdState {
     Vector<std::uint32_t> firstGenerations; // by block, also for blocks that were given back
     std::size_t liveCount = 0;
     std::uint32_t tag = 0;
+    bool tagIsWires = false; // it came with bytes that were decoded for no World
 };
 
 /// Issues ids: the lowest free index among the blocks of a shape. An id may be reserved first and made live later.
@@ -76,6 +77,13 @@ public:
     }
     [[nodiscard]] bool isOccupied(std::uint32_t index) const noexcept { return (state_.stamps[index] & kTagMask) != 0; }
     [[nodiscard]] bool bearsOurTag(EntityId id) const noexcept { return IdBits::tag(id) == state_.tag; }
+
+    /// For a message about an id that doesn't bear our tag.
+    [[nodiscard]] const char* whyNotOurs(const char* usualCause) const noexcept {
+        return state_.tagIsWires ? "the id is null, another World's, or from before this World restored decoded bytes; "
+                                   "call WireFormat::setReceiver(world) before decode, so that ids stay good"
+                                 : usualCause;
+    }
 
     /// The live id of an occupied slot.
     [[nodiscard]] EntityId idAt(std::uint32_t index) const noexcept {
@@ -232,6 +240,7 @@ public:
         state_.firstGenerations = other.firstGenerations;
         state_.liveCount = other.liveCount;
         state_.tag = other.tag;
+        state_.tagIsWires = other.tagIsWires;
     }
 
     /// Lets readers see the blocks that reservations have added.
@@ -254,7 +263,9 @@ private:
         // Each shared library may have a counter of its own, so its address picks where the tags start.
         static std::atomic<std::uint32_t> counter{0};
         const std::uint64_t start = (reinterpret_cast<std::uintptr_t>(&counter) * 0x9E3779B97F4A7C15U) >> 40;
-        return static_cast<std::uint32_t>((start + counter.fetch_add(1, std::memory_order_relaxed)) % kTagMask) + 1;
+        return static_cast<std::uint32_t>((start + counter.fetch_add(1, std::memory_order_relaxed)) %
+                                          (kForeignTag - 1)) +
+               1;
     }
 
     [[nodiscard]] std::uint32_t firstStamp(std::size_t block) const noexcept {

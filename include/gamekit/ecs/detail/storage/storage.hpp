@@ -65,9 +65,11 @@ public:
 
     void requireAlive(const Site& site) const {
         if (!ids().isAlive(site.entity)) [[unlikely]] {
-            fail<StaleHandle>(site, ids().bearsOurTag(site.entity)
-                                        ? "the id is stale, or waits for a flush; check isAlive first"
-                                        : "the entity is null or not a member of this World; check isAlive or owns");
+            fail<StaleHandle>(
+                site,
+                ids().bearsOurTag(site.entity)
+                    ? "the id is stale, or waits for a flush; check isAlive first"
+                    : ids().whyNotOurs("the entity is null or not a member of this World; check isAlive or owns"));
         }
     }
 

@@ -1,19 +1,22 @@
 #pragma once
 
 #include "../../../core/detail/fail.hpp"
+#include "../../../state/detail/definitions/child_index.hpp"
 #include "../../../state/detail/definitions/definition_library.hpp"
 #include "../../../state/detail/definitions/flattener.hpp"
 #include "../text.hpp"
 
 #include <string>
 #include <string_view>
-#include <unordered_map>
+
 #include <vector>
 
 namespace gamekit::detail {
 
-/// Ends a message about a name that none of these children has.
-inline std::string suggestChild(std::string_view name, const ChildList& children) {
+/// Ends a message about a name that none of the definition's children has. It may be null.
+inline std::string suggestChild(std::string_view name, const DefinitionLibrary& library,
+                                const DefinitionData* definition) {
+    const ChildList children = definition != nullptr ? Flattener{library}.flatten(*definition).children : ChildList{};
     std::vector<std::string_view> names;
     for (const DefinedChild& child : children) {
         if (!child.name.empty() && !child.removed) {
@@ -26,26 +29,22 @@ inline std::string suggestChild(std::string_view name, const ChildList& children
 /// Checks names of children as PrefabBuilder will, but needs no World, expands nothing and doesn't throw.
 class ChildFinder {
 public:
-    explicit ChildFinder(const DefinitionLibrary& library) noexcept
-        : library_{&library}, flattener_{library, Flattener::Parts::Children} {}
+    explicit ChildFinder(const DefinitionLibrary& library) noexcept : library_{&library}, children_{library} {}
+
+    [[nodiscard]] ChildIndex& children() noexcept { return children_; }
 
     /// Empty if a reference with this path can stand in the definition.
     [[nodiscard]] std::string whyUnreachable(const DefinitionData& start, std::string_view path) {
-        if (&start != start_) { // keeping the children of every variant could take quadratic memory
-            met_ = {};
-            start_ = &start;
-        }
         const DefinitionData* definition = &start;
         for (bool more = path != kRootPath; more && definition != nullptr;) {
             std::string_view name;
             more = takeName(path, name);
-            const ChildList& children = childrenOf(*definition);
-            const DefinedChild* const child = children.find(name);
+            const ChildIndex::Child* const child = children_.named(*definition, name);
             if (child == nullptr) {
-                return join({inQuotes(definition->origin.name), " has no child named ", inQuotes(name),
-                             suggestChild(name, children)});
+                return join({inQuotes(definition->name), " has no child named ", inQuotes(name),
+                             suggestChild(name, *library_, definition)});
             }
-            definition = child->removed || child->replaced ? nullptr : library_->find(child->definition);
+            definition = child->removed || child->replaced ? nullptr : library_->find(child->source->definition);
         }
         return {};
     }
@@ -59,7 +58,8 @@ public:
             why = child.definition.empty() ? whyUnreachable(definition, child.name) : why;
             if (why.empty() && !child.overrides.empty()) {
                 const DefinitionData* const own = library_->find(
-                    child.definition.empty() ? childrenOf(definition).find(child.name)->definition : child.definition);
+                    child.definition.empty() ? children_.named(definition, child.name)->source->definition
+                                             : child.definition);
                 why = own != nullptr ? whyBroken(child.overrides, *own, definition) : why;
             }
         }
@@ -67,12 +67,6 @@ public:
     }
 
 private:
-    const ChildList& childrenOf(const DefinitionData& definition) {
-        const auto found = met_.find(&definition);
-        return found != met_.end() ? found->second
-                                   : met_.emplace(&definition, flattener_.flatten(definition).children).first->second;
-    }
-
     std::string whyBroken(const ValueList& values, const DefinitionData& holder, const DefinitionData& parent) {
         for (const DefinedValue& value : values) {
             for (std::size_t number = 0; value.bindings && number < value.bindings->size(); ++number) {
@@ -88,9 +82,7 @@ private:
     }
 
     const DefinitionLibrary* library_;
-    Flattener flattener_;
-    const DefinitionData* start_ = nullptr;
-    std::unordered_map<const DefinitionData*, ChildList> met_; // on paths from start_
+    ChildIndex children_;
 };
 
 } // namespace gamekit::detail

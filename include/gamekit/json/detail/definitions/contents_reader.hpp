@@ -13,7 +13,7 @@
 
 #include <cstddef>
 #include <memory>
-#include <optional>
+
 #include <string>
 #include <string_view>
 #include <utility>
@@ -24,14 +24,13 @@ namespace gamekit::detail {
 class ContentsReader : Pinned {
 public:
     ContentsReader(const SchemaData& schema, const DefinitionLibrary& draft)
-        : keys_{schema}, draft_{draft}, finder_{draft}, values_{draft, Flattener::Parts::Values},
-          children_{draft, Flattener::Parts::Children} {}
+        : keys_{schema}, draft_{draft}, finder_{draft}, values_{draft, Flattener::Children::LeftOut} {}
 
     /// The definition's base and its children's definitions must have been read.
     bool read(DocumentReader& document, const Json& node, DefinitionData& definition) {
         document_ = &document;
         definition_ = &definition;
-        inherited_.reset();
+
         const auto readChildren = [&](const Json& children) {
             return document.eachElement(children, [&](std::size_t index, const Json& child) {
                 return readChild(child, definition.fromFile.children[index]);
@@ -52,16 +51,14 @@ private:
         if (!child.definition.empty()) {
             return readValues(node, valuesOf(child.definition, node), child.overrides, true);
         }
-        if (!inherited_) {
-            const DefinitionData* const base = draft_.find(definition_->base);
-            inherited_.emplace(base != nullptr ? children_.flatten(*base).children : ChildList{});
-        }
-        const DefinedChild* const changed = inherited_->find(child.name);
+        const DefinitionData* const base = draft_.find(definition_->base);
+        const ChildIndex::Child* const changed =
+            base != nullptr ? finder_.children().named(*base, child.name) : nullptr;
         if (changed == nullptr || (changed->removed && !child.removed)) {
             return refuseChange(child, changed != nullptr);
         }
-        ValueList before = valuesOf(changed->definition, node);
-        overlay(before, changed->overrides);
+        ValueList before = valuesOf(changed->source->definition, node);
+        overlay(before, ChildIndex::overridesOf(*changed));
         return readValues(node, before, child.overrides, true);
     }
 
@@ -70,7 +67,7 @@ private:
             return document_->refuse(
                 {"a base removes the child ", inQuotes(child.name), "; give a \"definition\" to put one in its place"});
         }
-        const std::string hint = suggestChild(child.name, *inherited_);
+        const std::string hint = suggestChild(child.name, draft_, draft_.find(definition_->base));
         const bool lacksDefinition = !child.removed && !hint.starts_with("; did you mean");
         return document_->refuse({"no child named ", inQuotes(child.name), " is inherited",
                                   lacksDefinition ? "; give a \"definition\" to add one" : std::string_view{hint}});
@@ -124,7 +121,7 @@ private:
         path = node.text();
         const std::string why = finder_.whyUnreachable(*definition_, path);
         const bool meansRoot = path.empty() || path == "root" || path == "self" || path == "parent" || path == ".." ||
-                               path == definition_->origin.name;
+                               path == definition_->name;
         if (!why.empty() && meansRoot) {
             return document_->refuse({"no child is named ", inQuotes(path), "; ", choices});
         }
@@ -135,12 +132,10 @@ private:
     const DefinitionLibrary& draft_;
     ChildFinder finder_;
     Flattener values_;
-    Flattener children_;
 
     // Of the definition that is being read.
     DocumentReader* document_ = nullptr;
     const DefinitionData* definition_ = nullptr;
-    std::optional<ChildList> inherited_;
 };
 
 } // namespace gamekit::detail

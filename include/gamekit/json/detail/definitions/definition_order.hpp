@@ -60,11 +60,11 @@ private:
         for (const Open& step : path) {
             if (!names.empty() || step.definition == &repeated) {
                 const bool byBase = step.nextLink > step.definition->childCount();
-                names += join({inQuotes(step.definition->origin.name), byBase ? " extends " : " has the child "});
+                names += join({inQuotes(step.definition->name), byBase ? " extends " : " has the child "});
             }
         }
-        return join({"the definitions form a cycle: ", clipped(names, 400), inQuotes(repeated.origin.name),
-                     "; break one link"});
+        return join(
+            {"the definitions form a cycle: ", clipped(names, 400), inQuotes(repeated.name), "; break one link"});
     }
 
     const DefinitionLibrary* library_;

@@ -4,6 +4,7 @@
 #include "../../../core/detail/owned.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../state/detail/definitions/definition_library.hpp"
+#include "../../../state/detail/definitions/member_counter.hpp"
 #include "../../../state/detail/schema_data.hpp"
 #include "../../file_limits.hpp"
 #include "../../file_result.hpp"
@@ -67,11 +68,14 @@ public:
             }
         }
         ContentsReader contents{schema, draft_};
+        MemberCounter counter{draft_};
         for (const DefinitionData* definition : order.list()) {
             if (const Declared* declared = declarationOf(definition)) {
+                DocumentReader& document = declared->file->document;
                 if (const Place place{*declared};
-                    !contents.read(declared->file->document, declared->node, *declared->definition)) {
-                    return declared->file->document.result();
+                    counter.isTooLarge(*definition) ? !document.refuse({whyTooManyMembers(definition->name)})
+                                                    : !contents.read(document, declared->node, *declared->definition)) {
+                    return document.result();
                 }
             }
         }
@@ -96,8 +100,7 @@ private:
     /// Takes a definition's file back to it, for the sake of messages.
     struct Place {
         explicit Place(const Declared& declared) noexcept
-            : all{declared.file->document, "definitions"},
-              one{declared.file->document, declared.definition->origin.name} {}
+            : all{declared.file->document, "definitions"}, one{declared.file->document, declared.definition->name} {}
 
         DocumentReader::Step all;
         DocumentReader::Step one;
@@ -118,7 +121,7 @@ private:
                                          first != nullptr ? first->file->source : "", "; rename one of the two"});
         }
         DefinitionData& definition = *draft_.definitions.emplace(name, makeShared<DefinitionData>()).first->second;
-        definition.origin.name = name;
+        definition.name = name;
         definition.owner = draft_.owner;
         numbers_.emplace(&definition, declared_.size());
         declared_.push_back({&definition, &file, node});
@@ -193,7 +196,7 @@ private:
         for (const Declared& declared : declared_) {
             const std::optional<Json> base = declared.node.find("extends");
             if (&declared != &user && !(base && base->isString() && base->text() == name)) {
-                names.emplace_back(declared.definition->origin.name);
+                names.emplace_back(declared.definition->name);
             }
         }
         for (const auto& [known, definition] : draft_.beneath->definitions) {

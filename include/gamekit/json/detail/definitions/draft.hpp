@@ -30,6 +30,14 @@ public:
     [[nodiscard]] const DefinitionLibrary& present() const noexcept { return *present_; }
     [[nodiscard]] DefinitionLibrary& next() noexcept { return next_; }
 
+    void requireOutsideStep(const char* operation) const {
+        for (const auto& [name, former] : present_->definitions) {
+            if (next_.replaces(*former)) {
+                detail::requireOutsideStep(operation, name, former->step);
+            }
+        }
+    }
+
     /// Lays the code's edits over what was read, as at the game's start. Returns what that would break, or nothing.
     [[nodiscard]] std::string keepEdits() {
         bool replacesAny = false;
@@ -40,7 +48,7 @@ public:
             replacesAny = true;
             if (DefinitionData* const fresh = next_.findOwn(name)) {
                 fresh->fromCode = former->fromCode;
-                fresh->origin.dressers = former->origin.dressers;
+                fresh->dressers = former->dressers;
                 fresh->base = former->baseFromCode ? former->base : fresh->base;
             } else if (former->edited) {
                 return join(

@@ -35,22 +35,6 @@ inline const TypeDescription& typeOfField(const TypeDescription& whole, std::siz
     return whole.element != nullptr ? *whole.element : *whole.parts[index].type;
 }
 
-inline std::size_t countEqualFields(const TypeDescription& type, const void* a, const void* b) {
-    if (!hasSeparateFields(type)) {
-        return compareValues(type, a, b) == 0 ? 1 : 0;
-    }
-    if (type.kind == ValueKind::Coded) {
-        return countEqualFields(*type.codec->type, Encoded{type, a}.get(), Encoded{type, b}.get());
-    }
-    const Vector<Entry> left = separateFieldsOf(type, a);
-    const Vector<Entry> right = separateFieldsOf(type, b);
-    std::size_t equal = 0;
-    for (std::size_t index = 0; index < left.size(); ++index) {
-        equal += countEqualFields(typeOfField(type, index), left[index].value, right[index].value);
-    }
-    return equal;
-}
-
 inline bool holdsPlaceholder(const TypeDescription& type, void* value, const ValueWalk& walk) {
     bool found = false;
     const auto look = [&](EntityId id) {

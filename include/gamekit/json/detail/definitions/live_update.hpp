@@ -19,10 +19,6 @@
 namespace gamekit::detail {
 
 /// Carries a reload's changes to live members. `plan` does all that can fail, on copies.
-///
-/// A member knows the name of its definition and no more, so which of its parent's children it once was is inferred:
-/// by its rank if all of its kind are still there, and otherwise by its values. Where that leaves several roles, it
-/// takes only the changes that they share.
 class LiveUpdate {
 public:
     static constexpr const char* kOperation = "DefinitionFiles::load";
@@ -42,12 +38,10 @@ public:
         EntityId orphan;
         storage.ids().eachLive([&](std::uint32_t index) {
             const EntityId id = storage.ids().idAt(index);
-            const ChangeFinder::Changes& changes = finder_.of(world.definitionOf(id));
-            orphan = changes.dropped && !orphan ? id : orphan;
-            if (!world.parentOf(id)) {
-                stage(world, id, changes.own.changes);
+            if (const Origin* const origin = WorldAccess::core(world).origins.find(storage.records[index].origin)) {
+                orphan = !orphan && finder_.isDropped(*origin) ? id : orphan;
+                stage(world, id, finder_.of(*origin));
             }
-            planChildren(world, id, changes);
         });
         return !orphan ? ""
                        : join({"no file defines ", inQuotes(world.definitionOf(orphan)), " any more, but entity ",
@@ -68,11 +62,6 @@ public:
     }
 
 private:
-    using Role = ChangeFinder::Role;
-    using SiblingRoles = ChangeFinder::SiblingRoles;
-
-    static constexpr std::size_t kMostRolesCompared = 64; // which keeps the time linear
-
     struct Staged {
         World* world;
         EntityId id;
@@ -83,58 +72,6 @@ private:
     static const void* valueOf(World& world, EntityId id, const SchemaEntry& entry) {
         const StoreRecord* const record = WorldAccess::core(world).storage.stores.find(*entry.key);
         return record != nullptr ? record->find(id) : nullptr;
-    }
-
-    void planChildren(World& world, EntityId parent, const ChangeFinder::Changes& changes) {
-        std::map<std::string_view, std::vector<EntityId>> kinds;
-        for (const EntityId child : world.childrenOf(parent)) {
-            kinds[world.definitionOf(child)].push_back(child);
-        }
-        for (const auto& [definition, children] : kinds) {
-            const Role& alone = finder_.of(definition).own;
-            const auto found = changes.children.find(definition);
-            const SiblingRoles* const siblings = found != changes.children.end() ? &found->second : nullptr;
-            for (std::size_t rank = 0; rank < children.size(); ++rank) {
-                if (siblings == nullptr || siblings->roles.size() == children.size()) {
-                    stage(world, children[rank], siblings != nullptr ? siblings->roles[rank].changes : alone.changes);
-                } else {
-                    const bool someCameLater = children.size() > siblings->roles.size();
-                    stage(world, children[rank],
-                          infer(world, children[rank], *siblings, someCameLater ? &alone : nullptr));
-                }
-            }
-        }
-    }
-
-    /// The changes that are shared by the roles with which the member has the most fields in common.
-    static ValueChanges infer(World& world, EntityId id, const SiblingRoles& siblings, const Role* extra) {
-        if (siblings.roles.size() > kMostRolesCompared) {
-            ValueChanges changes = siblings.shared;
-            keepShared(changes, extra != nullptr ? extra->changes : siblings.shared);
-            return changes;
-        }
-        ValueChanges changes;
-        std::size_t best = 0;
-        const auto consider = [&](const Role& role) {
-            std::size_t score = 1;
-            for (const auto& [entry, before] : role.before) {
-                const void* const live = valueOf(world, id, *entry);
-                score += live != nullptr ? countEqualFields(*entry->description, live, before) : 0;
-            }
-            if (score > best) {
-                best = score;
-                changes = role.changes;
-            } else if (score == best) {
-                keepShared(changes, role.changes);
-            }
-        };
-        for (const Role& role : siblings.roles) {
-            consider(role);
-        }
-        if (extra != nullptr) {
-            consider(*extra);
-        }
-        return changes;
     }
 
     void stage(World& world, EntityId id, const ValueChanges& changes) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../../reflect/detail/value_order.hpp"
+#include "../../../state/detail/definitions/child_index.hpp"
 #include "../../../state/detail/definitions/definition_library.hpp"
 #include "../../../state/detail/definitions/flattener.hpp"
 #include "../../../state/detail/schema_data.hpp"
@@ -18,11 +19,6 @@ namespace gamekit::detail {
 
 /// A component that a member is given both before and after a reload, with another value.
 struct ValueChange {
-    bool operator==(const ValueChange& other) const {
-        return entry == other.entry && compareValues(*entry->description, before, other.before) == 0 &&
-               compareValues(*entry->description, after, other.after) == 0;
-    }
-
     const SchemaEntry* entry;
     const void* before; // these live in the two libraries
     const void* after;
@@ -30,142 +26,63 @@ struct ValueChange {
 
 using ValueChanges = std::vector<ValueChange>;
 
-/// Keeps the changes that `others` has too.
-inline void keepShared(ValueChanges& changes, const ValueChanges& others) {
-    std::erase_if(changes, [&](const ValueChange& change) {
-        for (const ValueChange& other : others) {
-            if (other == change) {
-                return false;
-            }
-        }
-        return true;
-    });
-}
-
-/// Works out what a reload changes in the values of each definition and of its children, once for each that is asked
-/// for.
+/// Works out what a reload changes in the values of a member, once for each origin that is asked for.
 class ChangeFinder {
 public:
-    /// One place for a member: a definition alone, or a child with its overrides.
-    struct Role {
-        std::vector<std::pair<const SchemaEntry*, const void*>> before;
-        ValueChanges changes;
-    };
-
-    /// A definition's children that are made from one definition, in their order.
-    struct SiblingRoles {
-        std::vector<Role> roles;
-        ValueChanges shared; // by all roles
-    };
-
-    struct Changes {
-        Role own;
-        std::map<std::string, SiblingRoles, std::less<>> children; // by their definition
-        bool dropped;                                              // the name is defined no longer
-    };
-
     ChangeFinder(const SchemaData& schema, const DefinitionLibrary& before, const DefinitionLibrary& after)
-        : before_{before}, after_{after} {
-        for (const SchemaEntry& entry : schema.entries) {
-            if (!entry.isContext() && entry.description != nullptr && partsHaveDefaults(*entry.description)) {
-                entries_.emplace(entry.key, &entry);
-            }
-        }
+        : schema_{&schema}, before_{before}, after_{after} {}
+
+    [[nodiscard]] bool isDropped(const Origin& origin) const {
+        return before_.library->find(origin.name) != nullptr && after_.library->find(origin.name) == nullptr;
     }
 
-    /// No value changes unless the name is defined both before and after.
-    const Changes& of(std::string_view name) {
-        if (const auto known = found_.find(name); known != found_.end()) {
-            return known->second;
-        }
-        Changes changes{
-            roleOf(name, {}, {}), {}, before_.library->find(name) != nullptr && after_.library->find(name) == nullptr};
-        const ChildList formers = before_.childrenOf(name);
-        const ChildList laters = after_.childrenOf(name);
-        const Unnamed unnamedBefore = unnamedIn(formers);
-        Unnamed unnamedAfter = unnamedIn(laters);
-        std::map<std::string_view, std::size_t> unnamedSoFar;
-        for (const DefinedChild& former : formers) {
-            if (former.removed) {
-                continue;
+    /// The origin must last as long as this. A child that its parent's definition has lost keeps its overrides.
+    const ValueChanges& of(const Origin& origin) {
+        const auto [place, isNew] = found_.try_emplace(&origin);
+        if (isNew) {
+            const ChildIndex::Child* const former = before_.children.inRole(origin.role, origin.name);
+            const ChildIndex::Child* const later = after_.children.inRole(origin.role, origin.name);
+            const ValueList laters =
+                after_.valuesOf(origin.name, former != nullptr && later != nullptr ? later : former);
+            for (const DefinedValue& value : before_.valuesOf(origin.name, former)) {
+                addIfChanged(place->second, value, laters.find(value.key));
             }
-            // A child with no name is known by its rank, as long as its definition is used as many times as before.
-            const DefinedChild* later = laters.find(former.name);
-            if (const auto& peers = unnamedAfter[former.definition];
-                former.name.empty() && peers.size() == unnamedBefore.at(former.definition).size()) {
-                later = peers[unnamedSoFar[former.definition]++];
-            }
-            later = later != nullptr && !later->removed && later->definition == former.definition ? later : &former;
-            add(changes.children[former.definition], roleOf(former.definition, former.overrides, later->overrides));
         }
-        return found_.emplace(name, std::move(changes)).first->second;
+        return place->second;
     }
 
 private:
-    using Unnamed = std::map<std::string_view, std::vector<const DefinedChild*>>; // by definition
-
     struct Side {
         explicit Side(const DefinitionLibrary& source) noexcept
-            : library{&source}, values{source, Flattener::Parts::Values}, children{source, Flattener::Parts::Children} {
-        }
+            : library{&source}, values{source, Flattener::Children::LeftOut}, children{source} {}
 
-        ValueList valuesOf(std::string_view name, const ValueList& overrides) {
+        ValueList valuesOf(std::string_view name, const ChildIndex::Child* child) {
             const DefinitionData* const definition = library->find(name);
             ValueList all = definition != nullptr ? values.flatten(*definition).values : ValueList{};
-            overlay(all, overrides);
+            if (child != nullptr) {
+                overlay(all, ChildIndex::overridesOf(*child));
+            }
             return all;
-        }
-
-        ChildList childrenOf(std::string_view name) {
-            const DefinitionData* const definition = library->find(name);
-            return definition != nullptr ? children.flatten(*definition).children : ChildList{};
         }
 
         const DefinitionLibrary* library;
         Flattener values;
-        Flattener children;
+        ChildIndex children;
     };
 
-    static Unnamed unnamedIn(const ChildList& children) {
-        Unnamed unnamed;
-        for (const DefinedChild& child : children) {
-            if (child.name.empty()) {
-                unnamed[child.definition].push_back(&child);
-            }
+    void addIfChanged(ValueChanges& changes, const DefinedValue& former, const DefinedValue* later) const {
+        const SchemaEntry* const entry = schema_->find(*former.key);
+        if (later != nullptr && entry != nullptr && entry->description != nullptr &&
+            compareValues(*entry->description, former.value.get(), later->value.get()) != 0 &&
+            partsHaveDefaults(*entry->description)) {
+            changes.push_back({entry, former.value.get(), later->value.get()});
         }
-        return unnamed;
     }
 
-    static void add(SiblingRoles& siblings, Role role) {
-        if (siblings.roles.empty()) {
-            siblings.shared = role.changes;
-        }
-        keepShared(siblings.shared, role.changes);
-        siblings.roles.push_back(std::move(role));
-    }
-
-    Role roleOf(std::string_view name, const ValueList& overridesBefore, const ValueList& overridesAfter) {
-        Role role;
-        const ValueList laters = after_.valuesOf(name, overridesAfter);
-        for (const DefinedValue& former : before_.valuesOf(name, overridesBefore)) {
-            const auto known = entries_.find(former.key);
-            if (known == entries_.end()) {
-                continue;
-            }
-            role.before.emplace_back(known->second, former.value.get());
-            const DefinedValue* const later = laters.find(former.key);
-            if (later != nullptr &&
-                compareValues(*known->second->description, former.value.get(), later->value.get()) != 0) {
-                role.changes.push_back({known->second, former.value.get(), later->value.get()});
-            }
-        }
-        return role;
-    }
-
+    const SchemaData* schema_;
     Side before_;
     Side after_;
-    std::unordered_map<const KeyBase*, const SchemaEntry*> entries_; // those whose fields can be written
-    std::map<std::string, Changes, std::less<>> found_;
+    std::unordered_map<const Origin*, ValueChanges> found_;
 };
 
 } // namespace gamekit::detail

@@ -2,6 +2,7 @@
 
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/owned.hpp"
+#include "../../../core/detail/step.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../ecs/detail/objects/origins.hpp"
 #include "contents.hpp"
@@ -26,11 +27,13 @@ struct DefinitionData {
         return number < inFile ? fromFile.children[number] : fromCode.children[number - inFile];
     }
 
+    std::string name;
     std::string base; // empty for none
     Contents fromFile;
     Contents fromCode;
-    Origin origin;
+    Vector<Dresser> dressers;
     std::shared_ptr<const void> owner; // the DefinitionFiles that may reload it
+    std::uint64_t step = currentStep;  // in which it was made
     bool baseFromCode = false;
     bool edited = false;  // by code
     bool dropped = false; // by a reload
@@ -72,18 +75,6 @@ struct DefinitionLibrary {
         return chain.size() > definitions.size() + (beneath != nullptr ? beneath->definitions.size() : 0);
     }
 
-    /// Appends the base of the last definition of `chain`, if it has one.
-    bool appendBase(const char* operation, Vector<const DefinitionData*>& chain) const {
-        if (chain.back()->base.empty()) {
-            return false;
-        }
-        chain.push_back(&require(operation, chain.back()->base, chain.back()->origin.name));
-        if (isCycle(chain)) {
-            fail<InvalidOperation>({operation}, {whyCyclic("bases", chain)});
-        }
-        return true;
-    }
-
     GAMEKIT_DETAIL_COLD static std::string whyUnknown(std::string_view name, std::string_view user) {
         return join({"there is no definition \"", name, user.empty() ? "" : "\", used by \"", user,
                      "\"; define it, or check the spelling"});
@@ -102,7 +93,7 @@ struct DefinitionLibrary {
         }
         std::string names;
         for (std::size_t step = start; step < path.size(); ++step) {
-            names += join({step == start ? "\"" : " -> \"", path[step]->origin.name, "\""});
+            names += join({step == start ? "\"" : " -> \"", path[step]->name, "\""});
         }
         return join({"these definitions' ", links, " form a cycle: ", names, "; break one link"});
     }

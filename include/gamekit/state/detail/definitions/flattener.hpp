@@ -1,9 +1,9 @@
 #pragma once
 
 #include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/keyed_list.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "definition_library.hpp"
-#include "keyed_list.hpp"
 
 #include <cstddef>
 #include <string>
@@ -33,10 +33,10 @@ struct FlatDefinition {
 /// whenever the work since the last one has paid for the copy, so both time and memory stay linear.
 class Flattener {
 public:
-    enum class Parts { Values, Children, All };
+    enum class Children : bool { LeftOut, Folded };
 
-    explicit Flattener(const DefinitionLibrary& library, Parts parts = Parts::All) noexcept
-        : library_{&library}, parts_{parts} {}
+    explicit Flattener(const DefinitionLibrary& library, Children children = Children::Folded) noexcept
+        : library_{&library}, children_{children} {}
 
     [[nodiscard]] FlatDefinition flatten(const DefinitionData& definition) {
         FlatDefinition flat;
@@ -45,8 +45,8 @@ public:
         for (; !chain.empty(); chain.pop_back()) {
             const DefinitionData& link = *chain.back();
             work += 1 + fold(link.fromFile, link, flat) + fold(link.fromCode, link, flat);
-            for (std::size_t number = 0; parts_ == Parts::All && number < link.origin.dressers.size(); ++number) {
-                flat.dressers.push_back(link.origin.dressers[number]);
+            for (const Dresser& dresser : link.dressers) {
+                flat.dressers.push_back(dresser);
                 ++work;
             }
             if (chain.size() > kShortChain &&
@@ -84,24 +84,21 @@ private:
             }
         }
         if (!chain.back()->base.empty()) {
-            flat.problem = DefinitionLibrary::whyUnknown(chain.back()->base, chain.back()->origin.name);
+            flat.problem = DefinitionLibrary::whyUnknown(chain.back()->base, chain.back()->name);
         }
         return chain;
     }
 
     /// Returns the number of items that it folded.
     std::size_t fold(const Contents& contents, const DefinitionData& definition, FlatDefinition& flat) const {
-        std::size_t folded = 0;
-        if (parts_ != Parts::Children) {
-            overlay(flat.values, contents.values);
-            folded += contents.values.size();
-        }
-        if (parts_ != Parts::Values) {
+        overlay(flat.values, contents.values);
+        std::size_t folded = contents.values.size();
+        if (children_ == Children::Folded) {
             for (const DefinedChild& child : contents.children) {
                 if (!child.definition.empty() || flat.children.find(child.name) != nullptr) {
                     overlay(flat.children, child);
                 } else if (flat.problem.empty()) {
-                    flat.problem = DefinitionLibrary::whyNoChild(definition.origin.name, child.name);
+                    flat.problem = DefinitionLibrary::whyNoChild(definition.name, child.name);
                 }
             }
             folded += contents.children.size();
@@ -110,7 +107,7 @@ private:
     }
 
     const DefinitionLibrary* library_;
-    Parts parts_;
+    Children children_;
     KeyedList<Kept, const DefinitionData*> kept_;
 };
 

@@ -1,33 +1,48 @@
 #pragma once
 
+#include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/keyed_list.hpp"
 #include "../../../core/detail/vector.hpp"
+#include "child_index.hpp"
 #include "definition_library.hpp"
-#include "flattener.hpp"
-#include "keyed_list.hpp"
 
-#include <cstddef>
+#include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace gamekit::detail {
 
-/// Counts a definition's members without expanding them: each definition is visited once, however often it is used.
+inline constexpr std::uint64_t kMaxDefinedMembers = std::uint64_t{1} << 20;
+
+inline std::string whyTooManyMembers(std::string_view definition) {
+    return join({"the definition \"", definition, "\" has over ", toText(kMaxDefinedMembers),
+                 " members with its children; split it"});
+}
+
+/// Counts definitions' members without expanding them: each is its base's count, with its own changes.
 class MemberCounter {
 public:
-    explicit MemberCounter(const DefinitionLibrary& library) noexcept : library_{&library}, flattener_{library} {}
+    explicit MemberCounter(const DefinitionLibrary& library) noexcept : library_{&library}, children_{library} {}
 
-    /// Call it once. Unknown names count for nothing and cycles are cut short, so the expansion must report those.
-    [[nodiscard]] bool exceeds(std::string_view name, std::size_t limit) {
-        visit(library_->find(name));
-        while (!path_.empty() && members_ <= limit) {
-            Open& top = path_.back();
-            if (top.nextChild == top.children.size()) {
-                tallies_[top.tally].members = members_ - top.membersBefore;
-                path_.pop_back();
-            } else if (const DefinedChild& child = top.children[top.nextChild++]; !child.removed) {
-                visit(library_->find(child.definition));
+    /// Unknown names count for nothing and cycles are cut short, so the caller must find those.
+    [[nodiscard]] bool isTooLarge(const DefinitionData& definition) {
+        Vector<Open> path;
+        const auto visit = [&](const DefinitionData* next) {
+            if (next != nullptr && tallies_.find(next) == nullptr) {
+                tallies_.append({next, 0});
+                path.push_back({next, 0});
+            }
+        };
+        for (visit(&definition); !path.empty();) {
+            const DefinitionData& top = *path.back().definition;
+            if (const std::size_t link = path.back().nextLink++; link <= top.childCount()) {
+                visit(library_->find(link < top.childCount() ? top.child(link).definition : top.base));
+            } else {
+                tallies_.find(&top)->members = sum(top);
+                path.pop_back();
             }
         }
-        return members_ > limit;
+        return countOf(definition.name) > kMaxDefinedMembers;
     }
 
 private:
@@ -35,30 +50,49 @@ private:
         [[nodiscard]] const DefinitionData* identity() const noexcept { return definition; }
 
         const DefinitionData* definition;
-        std::size_t members; // 0 while it is open
+        std::uint64_t members; // 0 while it is open
     };
 
     struct Open {
-        ChildList children;
-        std::size_t nextChild;
-        std::size_t tally;
-        std::size_t membersBefore;
+        const DefinitionData* definition;
+        std::size_t nextLink; // its children, then its base
     };
 
-    void visit(const DefinitionData* definition) {
-        if (const Tally* known = tallies_.find(definition)) {
-            members_ += known->members;
-        } else if (definition != nullptr) {
-            path_.push_back({flattener_.flatten(*definition).children, 0, tallies_.size(), members_++});
-            tallies_.append({definition, 0});
+    [[nodiscard]] std::uint64_t countOf(std::string_view name) const {
+        const Tally* const tally = tallies_.find(library_->find(name));
+        return tally != nullptr ? tally->members : 0;
+    }
+
+    [[nodiscard]] std::uint64_t countOf(const ChildIndex::Child* child) const {
+        return child != nullptr && !child->removed ? countAsChild(child->source->definition) : 0;
+    }
+
+    /// One past the limit at most, which keeps every sum far from overflowing.
+    [[nodiscard]] std::uint64_t countAsChild(std::string_view name) const {
+        const std::uint64_t count = countOf(name);
+        return count > kMaxDefinedMembers ? kMaxDefinedMembers + 1 : count;
+    }
+
+    std::uint64_t sum(const DefinitionData& definition) {
+        const DefinitionData* const base = library_->find(definition.base);
+        std::uint64_t gained = base != nullptr ? countOf(base->name) : 1;
+        std::uint64_t lost = 0;
+        for (std::size_t number = 0; number < definition.childCount(); ++number) {
+            const DefinedChild& child = definition.child(number);
+            const DefinedChild* const inFile = definition.fromFile.children.find(child.name);
+            if (child.name.empty()) {
+                gained += countAsChild(child.definition);
+            } else if (inFile == nullptr || inFile == &child) { // once, though the code may change the file's
+                gained += countOf(children_.named(definition, child.name));
+                lost += base != nullptr ? countOf(children_.named(*base, child.name)) : 0;
+            }
         }
+        return gained > lost ? gained - lost : 1;
     }
 
     const DefinitionLibrary* library_;
-    Flattener flattener_;
+    ChildIndex children_;
     KeyedList<Tally, const DefinitionData*> tallies_;
-    Vector<Open> path_;
-    std::size_t members_ = 0;
 };
 
 } // namespace gamekit::detail

@@ -27,14 +27,14 @@ public:
 
     void build(KeyList overrideKeys) {
         prefab_->overrideCount = overrideKeys.size();
-        enter(library_->require(operation_, prefab_->name), {}, overrideKeys);
+        enter(library_->require(operation_, prefab_->name), {}, {}, overrideKeys);
         while (!open_.empty()) {
             Open& top = open_.back();
             if (top.nextChild == top.children.size()) {
                 open_.pop_back();
                 path_.pop_back();
             } else {
-                addChild(top.member, std::move(top.children[top.nextChild++]));
+                addChild(top, std::move(top.children[top.nextChild++]));
             }
         }
         for (Prefab::Reference& reference : prefab_->references) {
@@ -49,11 +49,20 @@ public:
     }
 
 private:
-    static constexpr std::size_t kMaxMembers = std::size_t{1} << 20;
     static constexpr std::size_t kCountAheadAt = 1024; // few definitions get this far, and only those pay for a count
+
+    /// The children with no name that are made from one definition.
+    struct Unnamed {
+        [[nodiscard]] std::string_view identity() const noexcept { return definition; }
+
+        std::string definition;
+        std::uint32_t count;
+        std::uint32_t added;
+    };
 
     struct Open {
         ChildList children;
+        KeyedList<Unnamed, std::string_view> unnamed;
         std::size_t nextChild;
         std::uint32_t member;
     };
@@ -69,19 +78,37 @@ private:
         return static_cast<std::uint32_t>(prefab_->members.size());
     }
 
-    void addChild(std::uint32_t parent, DefinedChild child) {
-        if (!child.name.empty()) {
+    static KeyedList<Unnamed, std::string_view> countUnnamed(const ChildList& children) {
+        KeyedList<Unnamed, std::string_view> all;
+        for (const DefinedChild& child : children) {
+            if (child.name.empty()) {
+                Unnamed* const known = all.find(child.definition);
+                ++(known != nullptr ? *known : all.append({child.definition, 0, 0})).count;
+            }
+        }
+        return all;
+    }
+
+    void addChild(Open& open, DefinedChild child) {
+        const std::uint32_t parent = open.member;
+        ChildRole role{path_.back()->name, child.name};
+        if (child.name.empty()) {
+            Unnamed& peers = *open.unnamed.find(child.definition);
+            role.rank = ++peers.added;
+            role.among = peers.count;
+        } else {
             byName_.add(hashOfName(child.name, parent), static_cast<std::uint32_t>(named_.size() + 1));
             named_.push_back(
                 {std::move(child.name), parent, child.removed ? Prefab::kNobody : nextMember(), child.replaced});
         }
         if (!child.removed) {
             prefab_->needsAssembly = true;
-            enter(library_->require(operation_, child.definition, path_.back()->origin.name), child.overrides, {});
+            enter(library_->require(operation_, child.definition, path_.back()->name), std::move(role), child.overrides,
+                  {});
         }
     }
 
-    void enter(const DefinitionData& definition, const ValueList& overrides, KeyList callersKeys) {
+    void enter(const DefinitionData& definition, ChildRole role, const ValueList& overrides, KeyList callersKeys) {
         path_.push_back(&definition);
         requireFinite();
         FlatDefinition flat = flattener_->flatten(definition);
@@ -92,9 +119,12 @@ private:
         Prefab::Member member{nullptr, {}, {}, {}, open_.empty() ? 0 : open_.back().member};
         addValues(member, flat.values, callersKeys);
         member.needsObject = !flat.dressers.empty();
-        member.origin =
-            world_->origins.pin(makeShared<Origin>(Origin{definition.origin.name, std::move(flat.dressers)}));
-        open_.push_back({std::move(flat.children), 0, nextMember()});
+        const auto origin = makeShared<Origin>(definition.name, std::move(role));
+        origin->dressers = std::move(flat.dressers);
+        origin->values = makeShared<ValueList>(std::move(flat.values));
+        member.origin = world_->origins.pin(origin);
+        auto unnamed = countUnnamed(flat.children);
+        open_.push_back({std::move(flat.children), std::move(unnamed), 0, nextMember()});
         prefab_->members.push_back(std::move(member));
         definitions_.push_back(&definition);
     }
@@ -105,10 +135,8 @@ private:
             fail<InvalidOperation>({operation_}, {DefinitionLibrary::whyCyclic("children", path_)});
         }
         const std::size_t built = prefab_->members.size();
-        if (built == kMaxMembers ||
-            (built == kCountAheadAt && MemberCounter{*library_}.exceeds(prefab_->name, kMaxMembers))) {
-            fail<CapacityExceeded>({operation_}, {"the definition \"", prefab_->name,
-                                                  "\" has over 1048576 members with its children; split it"});
+        if (built == kMaxDefinedMembers || (built == kCountAheadAt && MemberCounter{*library_}.isTooLarge(*path_[0]))) {
+            fail<CapacityExceeded>({operation_}, {whyTooManyMembers(prefab_->name)});
         }
     }
 
@@ -151,8 +179,8 @@ private:
                 return named_[number - 1].parent == member && named_[number - 1].name == name;
             });
             if (found == 0 && !replaced) {
-                fail<MissingRegistration>(
-                    {operation_}, {DefinitionLibrary::whyNoChild(definitions_[start]->origin.name, path.names)});
+                fail<MissingRegistration>({operation_},
+                                          {DefinitionLibrary::whyNoChild(definitions_[start]->name, path.names)});
             }
             replaced = replaced || named_[found - 1].replaced;
             member = found != 0 ? named_[found - 1].member : Prefab::kNobody;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "../../../core/detail/hash_index.hpp"
+#include "../../../core/detail/keyed_list.hpp"
 #include "../../../core/detail/owned.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../ecs/detail/world_core.hpp"
 #include "definition_library.hpp"
 #include "flattener.hpp"
-#include "keyed_list.hpp"
 #include "prefab.hpp"
 #include "prefab_builder.hpp"
 
@@ -106,7 +106,7 @@ private:
         if (++buildsSinceSweep_ * kEntriesPerBuild >= entries_.size()) {
             sweep(outdated);
         }
-        world.origins.sweepIfDue(world.storage);
+
         const auto entry = makeShared<Cached>();
         entry->prefab.source = library.revision;
         entry->prefab.revision = revision;
@@ -119,6 +119,8 @@ private:
         entries_.push_back(entry);
         entry->shortcut = shortcutOf(name, keys);
         shortcuts_[entry->shortcut] = entry.get();
+        outdated.clear();
+        world.origins.sweepIfDue(world.storage);
         return {entry, &entry->prefab};
     }
 

@@ -134,7 +134,7 @@ GAMEKIT_DETAIL_NOINLINE inline EntityId cloneChecked(const SchemaData& schema, W
     if (!to.storage.hasRoom(site, remedy, count)) {
         to.storage.capacity.failFull(site);
     }
-    Graft graft{to, count};
+    Graft graft{to, schema, count};
     if (Cloner cloner{schema, from, to, graft, count}; &from == &to) {
         cloner.copy(top, recipes);
     } else {
@@ -158,7 +158,8 @@ inline EntityId cloneDirect(const SchemaData& schema, WorldCore& world, EntityId
     const std::uint32_t origin = storage.records[index].origin;
     if (recipe == nullptr || !recipe->flat || !world.spawner.isReady(*recipe->plan) ||
         storage.hierarchy.firstChildOf(index) != kNoIndex || !storage.activity.isActive(index) ||
-        (origin != 0 && !world.origins.find(origin)->dressers.empty())) {
+        (origin != 0 &&
+         (!world.origins.find(origin)->dressers.empty() || IgnoredComponents{schema, world}.areDue(origin)))) {
         return {};
     }
     const SpawnPlan& plan = *recipe->plan;
@@ -178,6 +179,7 @@ inline EntityId cloneDirect(const SchemaData& schema, WorldCore& world, EntityId
 }
 
 inline EntityId clone(const SchemaData& schema, WorldCore& from, MemberRef member, WorldCore& to) {
+    schema.requireContextsListed(Cloner::kOperation, from.contexts);
     const EntityId copy = &from == &to ? cloneDirect(schema, to, from.objects.idOf(member)) : EntityId{};
     return copy ? copy : cloneChecked(schema, from, member, to);
 }

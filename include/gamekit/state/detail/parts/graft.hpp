@@ -3,8 +3,9 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../ecs/detail/storage/arena.hpp"
+#include "../../../ecs/detail/storage/copyable_type.hpp"
 #include "../../../ecs/detail/world_core.hpp"
-#include "../copyable_type.hpp"
+#include "../ignored_components.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -30,8 +31,8 @@ public:
         bool needsObject = false;
     };
 
-    Graft(WorldCore& world, std::size_t count)
-        : world_{world}, storage_{world.storage}, blocks_{storage_.ids().blockCount()},
+    Graft(WorldCore& world, const SchemaData& schema, std::size_t count)
+        : world_{world}, storage_{world.storage}, ignored_{schema, world}, blocks_{storage_.ids().blockCount()},
           members_{allocate<Member>(count)}, order_{allocate<std::uint32_t>(count)} {}
 
     ~Graft() {
@@ -140,7 +141,8 @@ private:
             if (member.needsObject && member.parent != kNoIndex) {
                 members_[member.parent].needsObject = true;
             }
-            watched = watched || member.needsObject || !storage_.signatures.shapes()[member.plan->shape].direct;
+            watched = watched || member.needsObject || ignored_.areDue(member.origin) ||
+                      !storage_.signatures.shapes()[member.plan->shape].direct;
         }
         return watched;
     }
@@ -192,11 +194,15 @@ private:
                 for (StoreRecord* relation : storage_.relations.stores()) {
                     unrelateUnlessAlive(storage_, *relation, member.id.index());
                 }
+                ignored_.give(member.id.index(), errors_);
                 if (member.needsObject) {
                     errors_.run([&] { objects.obtain(member.id.index()); });
                 }
             });
-            eachMember([&](const Member& member) { world_.spawner.announce(*member.plan, member.id, errors_); });
+            eachMember([&](const Member& member) {
+                world_.spawner.announce(*member.plan, member.id, errors_);
+                ignored_.announce(member.id.index(), errors_);
+            });
             eachMember([&](const Member& member) {
                 if (Entity* entity = hasDressers(member) ? objects.objectAt(member.id.index()) : nullptr) {
                     world_.origins.find(member.origin)->dress(*entity, errors_);
@@ -228,6 +234,7 @@ private:
 
     WorldCore& world_;
     Storage& storage_;
+    IgnoredComponents ignored_;
     std::size_t blocks_;
     alignas(std::max_align_t) std::byte inline_[kInlineBytes];
     std::size_t inlineUsed_ = 0;

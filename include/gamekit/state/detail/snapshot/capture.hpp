@@ -24,6 +24,7 @@ inline void capture(const SchemaData& schema, WorldCore& world, SnapshotData& ou
         fail<InvalidOperation>(site, "the snapshot is being restored; capture into another one, or afterwards");
     }
     schema.requireMatch(site.operation, storage.stores);
+    schema.requireContextsListed(site.operation, world.contexts);
 
     const StructuralGuard::ReadLock lock{storage.guard, StructuralGuard::Reason::Query};
     const Source source = world.lifetime.isWatchedBy(std::exchange(out.source, {})) ? Source::Own : Source::Foreign;

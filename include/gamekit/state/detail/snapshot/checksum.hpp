@@ -17,6 +17,7 @@ inline std::uint64_t checksum(const SchemaData& schema, const WorldCore& world) 
     const Storage& storage = world.storage;
     storage.guard.requireSerial({kChecksum});
     schema.requireMatch(kChecksum, storage.stores);
+    schema.requireContextsListed(kChecksum, world.contexts);
     std::uint64_t values = 0;
     for (const SchemaEntry& entry : schema.entries) {
         values += digestOfValues(kChecksum, entry, storage, world.contexts);

@@ -92,6 +92,7 @@ public:
         state_.firstGenerations = live.firstGenerations;
         state_.liveCount = live.liveCount;
         state_.tag = live.tag;
+        state_.tagIsWires = live.tagIsWires;
         firstStamps_.resize(blockCount());
         std::uint32_t total = 0;
         for (std::size_t block = 0; block < blockCount(); ++block) {

@@ -90,7 +90,7 @@ public:
     GAMEKIT_DETAIL_INLINE std::uint64_t operator()(std::uint32_t number) noexcept {
         Known& known = known_[number % kRemembered];
         if (known.number != number) [[unlikely]] {
-            known = {number != 0 ? digestOfName(number) : 0, number};
+            known = {number != 0 ? origins_->find(number)->nameDigest : 0, number};
         }
         return known.digest;
     }
@@ -102,12 +102,6 @@ private:
         std::uint64_t digest;
         std::uint32_t number;
     };
-
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::uint64_t digestOfName(std::uint32_t number) const noexcept {
-        Hasher hasher;
-        hasher.add(origins_->find(number)->name);
-        return hasher.digest();
-    }
 
     const AnyOrigins* origins_;
     Known known_[kRemembered] = {};

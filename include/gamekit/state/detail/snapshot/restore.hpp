@@ -4,6 +4,7 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../ecs/detail/world_core.hpp"
+#include "../ignored_components.hpp"
 #include "../schema_data.hpp"
 #include "snapshot_data.hpp"
 #include "tree_restorer.hpp"
@@ -45,8 +46,10 @@ public:
         if (source_ == Source::Foreign) {
             eachKey(&ValueRestorer::dropDeadTargets, errors);
         }
+        giveIgnored(schema, &IgnoredComponents::give, errors);
         trees_.attach(errors);
         eachKey(&ValueRestorer::announce, errors);
+        giveIgnored(schema, &IgnoredComponents::announce, errors);
         trees_.dressAndActivate(errors);
         world.commands.applyKept(errors);
         errors.rethrow();
@@ -81,6 +84,14 @@ private:
         }
     }
 
+    void giveIgnored(const SchemaData& schema, void (IgnoredComponents::*step)(std::uint32_t, FirstError&) const,
+                     FirstError& errors) {
+        if (!schema.ignored.empty() && !snapshot_->records.origins().empty()) {
+            const IgnoredComponents ignored{schema, *world_};
+            turnover_.returning().each([&](std::uint32_t index) { (ignored.*step)(index, errors); });
+        }
+    }
+
     void clear() noexcept {
         for (ValueRestorer& restorer : values_) {
             restorer.clear();
@@ -99,8 +110,8 @@ private:
     Vector<ValueRestorer> values_;
 };
 
-inline void requireRestorable(const SchemaData& schema, const Storage& storage, const SnapshotData& snapshot) {
-    const Site site{"Schema::restore"};
+inline void requireRestorable(const Site& site, const SchemaData& schema, const Storage& storage,
+                              const SnapshotData& snapshot) {
     storage.requireIdle(site);
     storage.requireOpen(site);
     snapshot.requireCaptured(site.operation);
@@ -112,8 +123,8 @@ inline void requireRestorable(const SchemaData& schema, const Storage& storage, 
     }
 }
 
-inline void restore(const SchemaData& schema, WorldCore& world, const SnapshotData& snapshot) {
-    requireRestorable(schema, world.storage, snapshot);
+inline void restore(const char* operation, const SchemaData& schema, WorldCore& world, const SnapshotData& snapshot) {
+    requireRestorable({operation}, schema, world.storage, snapshot);
     world.caches.obtain<Restorer>().run(schema, world, snapshot);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// What a ChangeTracker last reported: a value and an id's stamp for each index, in pages like the store's own.
+// What a ChangeTracker last reported: a value, an id's stamp and the member's kind for each index, in pages like the
+// store's own.
 //
 // Each difference is copied, then reported, and only then taken in, by steps that can't fail. So a throw loses nothing
 // and repeats nothing that the visitor has finished with, and a write by the visitor is the next poll's difference.
@@ -45,7 +46,9 @@ public:
         }
         if (values_.blockCount() > store_.blockCount()) { // the World has shrunk, or is gone
             values_.dropEmptyPages();
-            stamps_.dropIf([&](std::size_t block) { return block >= store_.blockCount(); });
+            for (PageTable* table : {&stamps_, &kinds_}) {
+                table->dropIf([&](std::size_t block) { return block >= store_.blockCount(); });
+            }
         }
     }
 
@@ -130,7 +133,8 @@ private:
             const EntityId id = (bits & bitOf(index)) != 0 ? store_.idAt(index) : EntityId{};
             const auto* const live = static_cast<const T*>(id ? store_.find(id) : nullptr);
             const T* old = (before & bitOf(index)) != 0 ? valueAt(index) : nullptr;
-            if (old != nullptr && (live == nullptr || stampAt(index) != IdBits::stamp(id))) {
+            if (old != nullptr &&
+                (live == nullptr || stampAt(index) != IdBits::stamp(id) || kindAt(index) != store_.kindAt(index))) {
                 visitor(IdBits::make(index, stampAt(index)), old, static_cast<const T*>(nullptr));
                 values_.erase(index);
                 old = nullptr;
@@ -160,6 +164,7 @@ private:
         }
         if (old == nullptr) {
             stampAt(id.index()) = IdBits::stamp(id);
+            kindAt(id.index()) = store_.kindAt(id.index());
             values_.show(values_.wordOf(id.index()), id.index());
         }
     }
@@ -198,6 +203,9 @@ private:
     void prepareWord(std::uint32_t first) {
         if (!stamps_.hasSlot(first)) {
             stamps_.addSlot(first, store_.roomAt(first));
+        }
+        if (!kinds_.hasSlot(first)) {
+            kinds_.addSlot(first, store_.roomAt(first));
         }
         if (!values_.hasSlot(first)) {
             values_.prepare(first, store_.roomAt(first));
@@ -240,11 +248,17 @@ private:
         return *valuesAt<std::uint32_t>(stamps_[index / kBlockSize].at(index, sizeof(std::uint32_t)));
     }
 
+    [[nodiscard]] std::uint32_t& kindAt(std::uint32_t index) const noexcept {
+        return *valuesAt<std::uint32_t>(kinds_[index / kBlockSize].at(index, sizeof(std::uint32_t)));
+    }
+
     TrackedStore store_;
     Column values_{kValueType<Kept>, StoreLayout::Paged};
     // Its words hold the birthVersion at which their stamps were last right.
     PageTable stamps_{sizeof(std::uint32_t), alignof(std::uint32_t), SlabPool::kMaxSlabPieces,
                       PageTable::Slots::Uninitialised};
+    PageTable kinds_{sizeof(std::uint32_t), alignof(std::uint32_t), SlabPool::kMaxSlabPieces,
+                     PageTable::Slots::Uninitialised};
     Owned<T> spare_; // the last value that was replaced, whose memory the next copy reuses
     std::optional<ValueIdentity> identity_;
     bool everyByteCounts_ = true;

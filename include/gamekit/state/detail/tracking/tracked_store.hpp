@@ -30,7 +30,8 @@ public:
     };
 
     TrackedStore(WorldCore& world, const ComponentKeyBase& key)
-        : storage_{&world.storage}, world_{world.lifetime.watch()}, site_{"ChangeTracker::poll", &key} {
+        : storage_{&world.storage}, origins_{&world.origins}, world_{world.lifetime.watch()},
+          site_{"ChangeTracker::poll", &key} {
         static_cast<void>(storage_->stores.require("ChangeTracker", key));
     }
 
@@ -69,6 +70,12 @@ public:
     [[nodiscard]] GAMEKIT_DETAIL_HOT EntityId idAt(std::uint32_t index) const noexcept {
         return storage_->ids().idAt(index);
     }
+    /// What the member was made as. After a rollback, a member of another kind may be born with the same id.
+    [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint32_t kindAt(std::uint32_t index) const noexcept {
+        const Origin* const origin = origins_->find(storage_->records[index].origin);
+        return static_cast<std::uint32_t>(storage_->shapeAt(index).digest + (origin != nullptr ? origin->digest : 0));
+    }
+
     [[nodiscard]] const void* find(EntityId id) const { return record_->find(id); }
     [[nodiscard]] Room roomAt(std::uint32_t index) const noexcept { return storage_->roomAt(index); }
 
@@ -103,6 +110,7 @@ private:
     }
 
     Storage* storage_;
+    const Origins* origins_;
     Lifetime::Watch world_;
     StructuralGuard guardOfNothing_; // stands in once the World is gone
     Site site_;

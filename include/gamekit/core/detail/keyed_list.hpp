@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../../../core/detail/hash_index.hpp"
-#include "../../../core/detail/vector.hpp"
+#include "hash_index.hpp"
+#include "vector.hpp"
 
 #include <cstddef>
 #include <cstdint>

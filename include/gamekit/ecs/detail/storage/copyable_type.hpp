@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../../ecs/detail/storage/value_type.hpp"
+#include "value_type.hpp"
 
 #include <new>
 

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "../../core/detail/unwind.hpp"
+#include "../../ecs/detail/objects/origin.hpp"
+#include "../../ecs/detail/storage/components.hpp"
+#include "../../ecs/detail/storage/relating.hpp"
+#include "../../ecs/detail/world_core.hpp"
+#include "../../reflect/detail/scalars.hpp"
+#include "../../reflect/detail/scratch.hpp"
+#include "schema_data.hpp"
+
+#include <cstdint>
+#include <string_view>
+
+namespace gamekit::detail {
+
+/// Gives members that return, load or are cloned what their definitions have for the stores that a Schema ignores. As
+/// with a dresser, a failure doesn't stop the rest. Callers hold the guard.
+class IgnoredComponents {
+public:
+    IgnoredComponents(const SchemaData& schema, WorldCore& world) noexcept
+        : schema_{&schema}, world_{&world}, storage_{&world.storage} {}
+
+    [[nodiscard]] bool areDue(std::uint32_t origin) const noexcept {
+        bool any = false;
+        eachOf(origin, [&](const DefinedValue&, StoreRecord&) { any = true; });
+        return any;
+    }
+
+    /// For a member that is in its place. It tells no observer.
+    void give(std::uint32_t index, FirstError& errors) const {
+        eachOf(storage_->records[index].origin, [&](const DefinedValue& defined, StoreRecord& record) {
+            errors.run([&] { add(storage_->ids().idAt(index), defined, record); });
+        });
+    }
+
+    void announce(std::uint32_t index, FirstError& errors) const {
+        eachOf(storage_->records[index].origin, [&](const DefinedValue&, StoreRecord& record) {
+            notifyObservers(*storage_, record, record.onAdded, storage_->ids().idAt(index), errors);
+        });
+    }
+
+private:
+    template <class Visitor>
+    void eachOf(std::uint32_t number, Visitor visit) const {
+        const Origin* const origin = schema_->ignored.empty() ? nullptr : world_->origins.find(number);
+        for (std::size_t key = 0; origin != nullptr && origin->values && key < schema_->ignored.size(); ++key) {
+            const DefinedValue* const defined = origin->values->find(schema_->ignored[key]);
+            if (StoreRecord* const record = defined != nullptr ? storage_->stores.find(*defined->key) : nullptr) {
+                visit(*defined, *record);
+            }
+        }
+    }
+
+    void add(EntityId id, const DefinedValue& defined, StoreRecord& record) const {
+        Scratch copy;
+        defined.type->copyConstruct(copy.reserve(defined.type->size, defined.type->alignment), defined.value.get());
+        copy.own(defined.type->destroy);
+        writeReferences(defined, copy.get(), [&](const MemberPath& path) { return follow(id.index(), path); });
+        if (record.relation() == nullptr) {
+            storage_->prepareValue(record, id.index());
+            record.add(id, copy.get());
+        } else if (const auto target = readAs<EntityId>(copy.get())) {
+            record.relation()->prepare(1);
+            relateUnguarded(*storage_, record, id, target);
+        }
+    }
+
+    /// Goes by what the children were made as. Null if the member is no longer there.
+    [[nodiscard]] EntityId follow(std::uint32_t holder, const MemberPath& path) const noexcept {
+        const Hierarchy& hierarchy = storage_->hierarchy;
+        std::uint32_t at = path.fromParent ? hierarchy.parentOf(holder) : holder;
+        std::string_view rest = path.names;
+        for (bool more = rest != kRootPath; more && at != kNoIndex;) {
+            std::string_view name;
+            more = takeName(rest, name);
+            for (at = hierarchy.firstChildOf(at); at != kNoIndex; at = hierarchy.nextOf(at)) {
+                const Origin* const origin = world_->origins.find(storage_->records[at].origin);
+                if (origin != nullptr && origin->role.name == name) {
+                    break;
+                }
+            }
+        }
+        return storage_->idOrNull(at);
+    }
+
+    const SchemaData* schema_;
+    WorldCore* world_;
+    Storage* storage_;
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,140 @@
+#pragma once
+
+#include "../../reflect/detail/scratch.hpp"
+#include "../../reflect/detail/value_hash.hpp"
+#include "../../state/detail/definitions/definition_library.hpp"
+#include "../../state/detail/schema_data.hpp"
+#include "../wire_reader.hpp"
+#include "../wire_writer.hpp"
+#include "key_table.hpp"
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gamekit::detail {
+
+/// What two peers compare of their Definitions: all that reaches the state, whether a file or the code says it. They
+/// are dealt into a fixed number of groups by name, so that any library fits one message.
+class DefinitionDigests {
+public:
+    /// A null library has nothing to compare, and agrees with any.
+    DefinitionDigests(const SchemaData& schema, const DefinitionLibrary* library)
+        : schema_{&schema}, given_{library != nullptr} {
+        if (library == nullptr) {
+            return;
+        }
+        for (const auto& [name, definition] : library->definitions) {
+            Group& group = groups_[digestOfText(name) % kGroups];
+            group.digest += digestOf(*definition);
+            group.names.push_back(name);
+        }
+    }
+
+    void write(WireWriter& out) const {
+        out.number(given_ ? groups_.size() + 1 : 0);
+        for (const auto& [number, group] : groups_) {
+            out.number(number);
+            out.fixed(group.digest, 8);
+            out.text(group.names[0].substr(0, kMostNameBytes));
+        }
+    }
+
+    /// Names a definition that differs from the sender's. Empty if none does, or if `in` has a fault.
+    [[nodiscard]] std::string compare(WireReader& in) const {
+        const std::uint64_t count = in.number(kGroups + 1);
+        std::map<std::uint64_t, Group> theirs;
+        for (std::uint64_t read = 1; read < count; ++read) {
+            Group& group = theirs[in.number(kGroups - 1)];
+            group = {in.fixed(8), {in.text(kMostNameBytes)}};
+        }
+        for (std::uint64_t number = 0; given_ && count != 0 && in.ok() && number < kGroups; ++number) {
+            const auto own = groups_.find(number);
+            if (own == groups_.end() && theirs.contains(number)) {
+                return join({"the definition ", quotedSafely(theirs[number].names[0]),
+                             " is the sender's, but not the receiver's"});
+            }
+            if (own != groups_.end() && own->second.digest != theirs[number].digest) {
+                return describe(own->second, theirs[number]);
+            }
+        }
+        return {};
+    }
+
+private:
+    static constexpr std::uint64_t kGroups = 1024;
+    static constexpr std::size_t kMostNameBytes = 40;
+
+    struct Group {
+        std::uint64_t digest = 0;
+        std::vector<std::string_view> names;
+    };
+
+    static std::string describe(const Group& own, const Group& theirs) {
+        std::string names;
+        for (std::size_t position = 0; position < own.names.size() && position < 8; ++position) {
+            names += join({position == 0 ? "" : " or ", quotedSafely(own.names[position])});
+        }
+        if (theirs.names.empty()) {
+            return join({"the definition ", quotedSafely(own.names[0]), " is the receiver's, but not the sender's"});
+        }
+        if (!own.names[0].starts_with(theirs.names[0])) {
+            names += " or " + quotedSafely(theirs.names[0]);
+        }
+        return join({"the definition ", names, " differs between the sender and the receiver"});
+    }
+
+    static std::uint64_t digestOfText(std::string_view text) noexcept {
+        Hasher hasher;
+        hasher.add(text);
+        return hasher.digest();
+    }
+
+    [[nodiscard]] std::uint64_t digestOf(const DefinitionData& definition) const {
+        Contents all = definition.fromFile;
+        overlay(all.values, definition.fromCode.values);
+        for (const DefinedChild& child : definition.fromCode.children) {
+            overlay(all.children, child);
+        }
+        Hasher hasher;
+        hasher.add(definition.name);
+        hasher.add(definition.base);
+        hasher.add(digestOf(all.values));
+        for (const DefinedChild& child : all.children) {
+            hasher.add(child.name);
+            hasher.add(child.definition);
+            hasher.add(digestOf(child.overrides) + (child.removed ? 1U : 0U));
+        }
+        return hasher.digest();
+    }
+
+    /// A key that is not state still counts, since spawn keys choose the ids.
+    [[nodiscard]] std::uint64_t digestOf(const ValueList& values) const {
+        std::uint64_t sum = 0;
+        for (const DefinedValue& defined : values) {
+            Hasher hasher;
+            hasher.add(defined.key->label());
+            if (const SchemaEntry* const entry = schema_->find(*defined.key)) {
+                Scratch copy;
+                defined.type->copyConstruct(copy.reserve(defined.type->size, defined.type->alignment),
+                                            defined.value.get());
+                copy.own(defined.type->destroy);
+                writeReferences(defined, copy.get(), [](const MemberPath& path) {
+                    return IdBits::make(static_cast<std::uint32_t>(digestOfText(path.names)),
+                                        path.fromParent ? 1U << kTagBits : 2U << kTagBits);
+                });
+                hashValue(hasher, *entry->description, copy.get(), {{"WireFormat::fingerprint", defined.key}});
+            }
+            sum += hasher.digest();
+        }
+        return sum;
+    }
+
+    const SchemaData* schema_;
+    bool given_;
+    std::map<std::uint64_t, Group> groups_;
+};
+
+} // namespace gamekit::detail
