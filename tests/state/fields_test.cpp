@@ -1,10 +1,10 @@
 #include "support/catch.hpp"
 #include "support/every_kind.hpp"
 
-#include <gamekit/reflect/detail/describe.hpp>
-#include <gamekit/reflect/detail/value_diff.hpp>
-#include <gamekit/reflect/detail/value_hash.hpp>
-#include <gamekit/reflect/detail/value_text.hpp>
+#include <gamekit/values/detail/describe.hpp>
+#include <gamekit/values/detail/value_diff.hpp>
+#include <gamekit/values/detail/value_hash.hpp>
+#include <gamekit/values/detail/value_text.hpp>
 
 #include <cstring>
 #include <limits>

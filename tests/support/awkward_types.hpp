@@ -1,6 +1,6 @@
 #pragma once
 
-#include <gamekit/reflect/fields.hpp>
+#include <gamekit/values/fields.hpp>
 
 #include <cstdint>
 #include <functional>

@@ -3,9 +3,9 @@
 // Types that are described by enum names, codecs and transient members, and types that are awkward to walk.
 
 #include <gamekit/core/entity_id.hpp>
-#include <gamekit/reflect/enum_names.hpp>
-#include <gamekit/reflect/fields.hpp>
-#include <gamekit/reflect/value_codec.hpp>
+#include <gamekit/values/enum_names.hpp>
+#include <gamekit/values/fields.hpp>
+#include <gamekit/values/value_codec.hpp>
 
 #include <array>
 #include <bitset>

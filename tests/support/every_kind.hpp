@@ -3,7 +3,7 @@
 // Described types that between them hold every kind of value.
 
 #include <gamekit/core/entity_id.hpp>
-#include <gamekit/reflect/fields.hpp>
+#include <gamekit/values/fields.hpp>
 
 #include <array>
 #include <cstdint>

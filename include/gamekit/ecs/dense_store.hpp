@@ -1,7 +1,7 @@
 #pragma once
 
 #include "component_store.hpp"
-#include "detail/storage/dense_values.hpp"
+#include "detail/stores/dense_values.hpp"
 #include "entity_allocator.hpp"
 #include "store_layout.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "../core/detail/fail.hpp"
 #include "../core/entity_id.hpp"
-#include "detail/storage/id_pool.hpp"
+#include "detail/ids/id_pool.hpp"
 
 #include <cstddef>
 

@@ -2,10 +2,10 @@
 
 #include "../core/keys.hpp"
 #include "../fwd.hpp"
-#include "detail/query/parallel_run.hpp"
 #include "detail/query/query_chunks.hpp"
 #include "detail/query/query_iterator.hpp"
 #include "detail/query/query_run.hpp"
+#include "detail/threads/parallel_run.hpp"
 #include "detail/world_core.hpp"
 #include "member_ref.hpp"
 #include "visit.hpp"

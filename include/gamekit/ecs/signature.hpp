@@ -3,7 +3,7 @@
 #include "../core/detail/vector.hpp"
 #include "../core/keys.hpp"
 #include "../fwd.hpp"
-#include "detail/storage/storage.hpp"
+#include "detail/storage.hpp"
 
 #include <cstddef>
 

@@ -2,8 +2,8 @@
 
 #include "../ecs/member_ref.hpp"
 #include "../ecs/world.hpp"
-#include "../reflect/detail/value_text.hpp"
 #include "../state/schema.hpp"
+#include "../values/detail/value_text.hpp"
 #include "formatters.hpp"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "../definitions/definitions.hpp"
 #include "../schedule/phase_schedule.hpp"
-#include "../state/definitions.hpp"
 
 #include <cstddef>
 #include <cstdint>

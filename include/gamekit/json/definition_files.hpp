@@ -1,15 +1,15 @@
 #pragma once
 
 #include "../core/detail/fail.hpp"
-#include "../state/definitions.hpp"
+#include "../core/detail/wording.hpp"
+#include "../core/file_result.hpp"
+#include "../definitions/definitions.hpp"
+#include "../definitions/detail/reload/draft.hpp"
+#include "../definitions/detail/reload/live_update.hpp"
 #include "../state/schema.hpp"
-#include "detail/definitions/definitions_reader.hpp"
-#include "detail/definitions/draft.hpp"
-#include "detail/definitions/live_update.hpp"
-#include "detail/files.hpp"
-#include "detail/text.hpp"
+#include "detail/definition_files/definitions_reader.hpp"
+#include "detail/disk/files.hpp"
 #include "file_limits.hpp"
-#include "file_result.hpp"
 
 #include <filesystem>
 #include <map>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../state/schema.hpp"
-#include "detail/definitions/json_schema_writer.hpp"
+#include "detail/definition_files/json_schema_writer.hpp"
 
 #include <string>
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "../state/definitions.hpp"
+#include "../core/file_result.hpp"
+#include "../definitions/definitions.hpp"
+#include "../definitions/detail/reload/draft.hpp"
 #include "../state/schema.hpp"
-#include "detail/definitions/definitions_reader.hpp"
-#include "detail/definitions/draft.hpp"
-#include "detail/files.hpp"
+#include "detail/definition_files/definitions_reader.hpp"
+#include "detail/disk/files.hpp"
 #include "file_limits.hpp"
-#include "file_result.hpp"
 
 #include <filesystem>
 #include <string>

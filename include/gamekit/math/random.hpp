@@ -2,7 +2,7 @@
 
 #include "../core/detail/fail.hpp"
 #include "../core/errors.hpp"
-#include "../reflect/fields.hpp"
+#include "../values/fields.hpp"
 #include "detail/arithmetic.hpp"
 
 #include <concepts>

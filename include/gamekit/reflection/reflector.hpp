@@ -2,8 +2,8 @@
 
 #include "../core/keys.hpp"
 #include "../core/relation_key.hpp"
+#include "../definitions/definitions.hpp"
 #include "../ecs/world.hpp"
-#include "../state/definitions.hpp"
 #include "../state/schema.hpp"
 #include "detail/world_paths.hpp"
 #include "scalar.hpp"

@@ -2,8 +2,8 @@
 
 #include "../core/detail/fail.hpp"
 #include "../core/entity_id.hpp"
-#include "../reflect/detail/encoded.hpp"
-#include "../reflect/detail/value_text.hpp"
+#include "../values/detail/encoded.hpp"
+#include "../values/detail/value_text.hpp"
 #include "detail/path.hpp"
 
 #include <concepts>

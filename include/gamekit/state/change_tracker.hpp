@@ -5,7 +5,7 @@
 #include "../core/entity_id.hpp"
 #include "../core/keys.hpp"
 #include "../ecs/world.hpp"
-#include "../reflect/detail/describe.hpp"
+#include "../values/detail/describe.hpp"
 #include "detail/tracking/tracked_copy.hpp"
 
 #include <concepts>

@@ -4,7 +4,7 @@
 #include "../core/detail/vector.hpp"
 #include "../core/keys.hpp"
 #include "../ecs/world.hpp"
-#include "../reflect/fields.hpp"
+#include "../values/fields.hpp"
 #include "detail/audit.hpp"
 #include "detail/parts/clone.hpp"
 #include "detail/schema_data.hpp"

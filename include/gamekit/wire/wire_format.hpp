@@ -2,9 +2,9 @@
 
 #include "../core/detail/fail.hpp"
 #include "../core/detail/lifetime.hpp"
+#include "../core/file_result.hpp"
+#include "../definitions/definitions.hpp"
 #include "../ecs/world.hpp"
-#include "../json/file_result.hpp"
-#include "../state/definitions.hpp"
 #include "../state/schema.hpp"
 #include "../state/snapshot.hpp"
 #include "detail/definition_digests.hpp"

@@ -2,7 +2,7 @@
 
 #include "../core/detail/compiler.hpp"
 #include "../core/detail/fail.hpp"
-#include "../json/file_result.hpp"
+#include "../core/file_result.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -33,6 +33,13 @@
 #define GAMEKIT_DETAIL_HOT inline
 #endif
 
+// Marks a body in a .ipp file. Its header includes that file, unless gamekit is compiled once: see compiled.hpp.
+#ifdef GAMEKIT_COMPILED
+#define GAMEKIT_DETAIL_BODY
+#else
+#define GAMEKIT_DETAIL_BODY inline
+#endif
+
 // Unless g++ unrolls a short loop, its speed depends on whether it happens to cross a cache line. clang needs no hint.
 #if defined(__GNUC__) && !defined(__clang__)
 #define GAMEKIT_DETAIL_UNROLLED _Pragma("GCC unroll 4")

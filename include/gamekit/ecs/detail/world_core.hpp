@@ -13,7 +13,7 @@
 #include "objects/members.hpp"
 #include "objects/origins.hpp"
 #include "query/top_down.hpp"
-#include "storage/observer.hpp"
+#include "stores/observer.hpp"
 
 #include <memory>
 #include <utility>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../../reflect/detail/value_text.hpp"
+#include "../../values/detail/value_text.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 // Widgets that report what a person typed, and never the value that they showed: the game may have moved on since.
 
-#include "../../reflect/detail/number_parser.hpp"
+#include "../../values/detail/number_parser.hpp"
 #include "widgets.hpp"
 
 #include <imgui.h>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "../../reflect/detail/value_diff.hpp"
 #include "../../state/detail/snapshot/snapshot_data.hpp"
 #include "../../state/difference.hpp"
+#include "../../values/detail/value_diff.hpp"
 
 #include <algorithm>
 #include <cstddef>

@@ -4,10 +4,10 @@
 // entry with that key. Names may contain any of these signs, so a name is matched against those that exist, and the
 // longest wins.
 
-#include "../../reflect/detail/number_parser.hpp"
-#include "../../reflect/detail/type_description.hpp"
-#include "../../reflect/detail/value_diff.hpp"
-#include "../../reflect/detail/value_text.hpp"
+#include "../../values/detail/number_parser.hpp"
+#include "../../values/detail/type_description.hpp"
+#include "../../values/detail/value_diff.hpp"
+#include "../../values/detail/value_text.hpp"
 #include "problem.hpp"
 
 #include <cstddef>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "../../ecs/detail/storage/id_pool.hpp"
-#include "../../reflect/detail/encoded.hpp"
-#include "../../reflect/detail/number_parser.hpp"
-#include "../../reflect/detail/scalars.hpp"
+#include "../../ecs/detail/ids/id_pool.hpp"
+#include "../../values/detail/encoded.hpp"
+#include "../../values/detail/number_parser.hpp"
+#include "../../values/detail/scalars.hpp"
 #include "../scalar.hpp"
 #include "path.hpp"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "../../reflect/detail/encoded.hpp"
-#include "../../reflect/detail/value_walk.hpp"
 #include "../../state/detail/snapshot/snapshot_data.hpp"
+#include "../../values/detail/encoded.hpp"
+#include "../../values/detail/value_walk.hpp"
 
 #include <cstddef>
 #include <string>

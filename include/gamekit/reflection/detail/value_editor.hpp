@@ -2,7 +2,7 @@
 
 #include "../../core/detail/owned.hpp"
 #include "../../core/detail/vector.hpp"
-#include "../../reflect/detail/encoded.hpp"
+#include "../../values/detail/encoded.hpp"
 #include "path.hpp"
 #include "scalar_writer.hpp"
 

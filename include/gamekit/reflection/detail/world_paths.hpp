@@ -1,7 +1,7 @@
 #pragma once
 
+#include "../../core/detail/scratch.hpp"
 #include "../../ecs/world.hpp"
-#include "../../reflect/detail/scratch.hpp"
 #include "../../state/detail/schema_data.hpp"
 #include "../value.hpp"
 #include "path.hpp"

@@ -2,7 +2,7 @@
 
 #include "../../core/detail/fail.hpp"
 #include "../../ecs/detail/world_core.hpp"
-#include "../../reflect/detail/value_audit.hpp"
+#include "../../values/detail/value_audit.hpp"
 #include "schema_data.hpp"
 
 #include <cstddef>

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "../../core/detail/scratch.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../ecs/detail/links/relating.hpp"
 #include "../../ecs/detail/objects/origin.hpp"
-#include "../../ecs/detail/storage/components.hpp"
-#include "../../ecs/detail/storage/relating.hpp"
+#include "../../ecs/detail/stores/components.hpp"
 #include "../../ecs/detail/world_core.hpp"
-#include "../../reflect/detail/scalars.hpp"
-#include "../../reflect/detail/scratch.hpp"
+#include "../../values/detail/scalars.hpp"
 #include "schema_data.hpp"
 
 #include <cstdint>

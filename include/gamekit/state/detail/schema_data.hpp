@@ -4,13 +4,13 @@
 #include "../../core/detail/keyed_list.hpp"
 #include "../../core/detail/owned.hpp"
 #include "../../core/detail/vector.hpp"
-#include "../../ecs/detail/storage/copyable_type.hpp"
-#include "../../ecs/detail/storage/store_table.hpp"
+#include "../../ecs/detail/stores/copyable_type.hpp"
+#include "../../ecs/detail/stores/store_table.hpp"
 #include "../../entity/detail/parts.hpp"
-#include "../../reflect/detail/describe.hpp"
-#include "../../reflect/detail/flat_layout.hpp"
-#include "../../reflect/detail/value_audit.hpp"
-#include "../../reflect/detail/value_ids.hpp"
+#include "../../values/detail/describe.hpp"
+#include "../../values/detail/flat_layout.hpp"
+#include "../../values/detail/value_audit.hpp"
+#include "../../values/detail/value_ids.hpp"
 
 #include <memory>
 #include <string>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "../../reflect/detail/scratch.hpp"
-#include "../../reflect/detail/value_hash.hpp"
-#include "../../state/detail/definitions/definition_library.hpp"
+#include "../../core/detail/scratch.hpp"
+#include "../../definitions/detail/definition_library.hpp"
 #include "../../state/detail/schema_data.hpp"
+#include "../../values/detail/value_hash.hpp"
 #include "../wire_reader.hpp"
 #include "../wire_writer.hpp"
 #include "key_table.hpp"

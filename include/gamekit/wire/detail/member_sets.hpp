@@ -4,7 +4,7 @@
 // that it holds every live index, and otherwise its bits.
 
 #include "../../core/detail/vector.hpp"
-#include "../../ecs/detail/storage/blocks.hpp"
+#include "../../ecs/detail/ids/blocks.hpp"
 #include "../wire_reader.hpp"
 #include "../wire_writer.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "../../core/detail/sort.hpp"
 #include "../../core/detail/vector.hpp"
-#include "../../state/detail/definitions/origin_table.hpp"
+#include "../../definitions/detail/origin_table.hpp"
 #include "../../state/detail/snapshot/snapshot_builder.hpp"
 #include "member_sets.hpp"
 #include "members_writer.hpp"

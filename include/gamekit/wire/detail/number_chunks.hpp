@@ -3,8 +3,8 @@
 // Up to 64 numbers, whose count the reader knows: the bits that all have, a width in bytes, and each one's other bits
 // in that width. Neighbours in a World are mostly alike, so this is small, and it needs no branch for each number.
 
-#include "../../ecs/detail/storage/blocks.hpp"
-#include "../../reflect/detail/scalars.hpp"
+#include "../../ecs/detail/ids/blocks.hpp"
+#include "../../values/detail/scalars.hpp"
 #include "../wire_reader.hpp"
 #include "../wire_writer.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../../reflect/detail/hasher.hpp"
-#include "../../reflect/detail/lane_sum.hpp"
+#include "../../core/detail/hasher.hpp"
+#include "../../values/detail/lane_sum.hpp"
 
 #include <cstddef>
 #include <cstdint>

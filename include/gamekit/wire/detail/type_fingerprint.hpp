@@ -1,8 +1,8 @@
 #pragma once
 
+#include "../../core/detail/hasher.hpp"
 #include "../../core/detail/vector.hpp"
-#include "../../reflect/detail/hasher.hpp"
-#include "../../reflect/detail/type_description.hpp"
+#include "../../values/detail/type_description.hpp"
 
 #include <cstddef>
 #include <cstdint>

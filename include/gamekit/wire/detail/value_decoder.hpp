@@ -1,8 +1,8 @@
 #pragma once
 
-#include "../../reflect/detail/encoded.hpp"
-#include "../../reflect/detail/type_description.hpp"
-#include "../../reflect/detail/value_walk.hpp"
+#include "../../values/detail/encoded.hpp"
+#include "../../values/detail/type_description.hpp"
+#include "../../values/detail/value_walk.hpp"
 #include "../wire_reader.hpp"
 #include "wire_scalars.hpp"
 

@@ -4,10 +4,10 @@
 // number of its alternative. An entry that has no bytes gets a zero, so that a count is never more than the bytes left.
 
 #include "../../core/detail/fail.hpp"
-#include "../../reflect/detail/encoded.hpp"
-#include "../../reflect/detail/type_description.hpp"
-#include "../../reflect/detail/value_order.hpp"
-#include "../../reflect/detail/value_walk.hpp"
+#include "../../values/detail/encoded.hpp"
+#include "../../values/detail/type_description.hpp"
+#include "../../values/detail/value_order.hpp"
+#include "../../values/detail/value_walk.hpp"
 #include "../wire_writer.hpp"
 #include "wire_scalars.hpp"
 

@@ -3,8 +3,8 @@
 // One key's values: the set of members that have one, in which a context counts as index 0, and then the values. Those
 // of a flat type are copied in bulk, which gives the same bytes as a ValueEncoder.
 
-#include "../../reflect/detail/flat_layout.hpp"
 #include "../../state/detail/snapshot/values_section.hpp"
+#include "../../values/detail/flat_layout.hpp"
 #include "member_sets.hpp"
 #include "number_chunks.hpp"
 #include "value_decoder.hpp"

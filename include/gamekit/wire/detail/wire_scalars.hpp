@@ -4,8 +4,8 @@
 // become one, and an id's World tag becomes a mark that says only whether it is the World's own.
 
 #include "../../core/entity_id.hpp"
-#include "../../reflect/detail/scalars.hpp"
-#include "../../reflect/detail/value_kind.hpp"
+#include "../../values/detail/scalars.hpp"
+#include "../../values/detail/value_kind.hpp"
 
 #include <bit>
 #include <cstddef>

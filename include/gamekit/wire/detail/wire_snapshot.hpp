@@ -3,8 +3,8 @@
 // A snapshot is a magic word, the format's version, the Schema's fingerprint, the ids, the members, each key's
 // values, and a seal over all that. Format 1 has no seal, and its members don't say what they were made as.
 
-#include "../../json/file_result.hpp"
-#include "../../state/detail/definitions/origin_table.hpp"
+#include "../../core/file_result.hpp"
+#include "../../definitions/detail/origin_table.hpp"
 #include "../../state/detail/snapshot/snapshot_builder.hpp"
 #include "../../state/detail/snapshot/snapshot_data.hpp"
 #include "key_table.hpp"

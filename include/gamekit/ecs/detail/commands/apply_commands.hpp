@@ -1,8 +1,8 @@
 #pragma once
 
 #include "../../../core/detail/unwind.hpp"
+#include "../links/relating.hpp"
 #include "../objects/members.hpp"
-#include "../storage/relating.hpp"
 #include "command_batch.hpp"
 
 #include <cstddef>

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "../../../core/detail/arena.hpp"
 #include "../../../core/detail/owned.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../core/entity_id.hpp"
 #include "../../../core/keys.hpp"
 #include "../../../fwd.hpp"
-#include "../storage/arena.hpp"
 
 #include <cstdint>
 #include <memory>

@@ -3,8 +3,8 @@
 #include "../../../core/detail/hash_index.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../member_ref.hpp"
+#include "../ids/scratch_bits.hpp"
 #include "../objects/members.hpp"
-#include "../storage/scratch_bits.hpp"
 #include "command_batch.hpp"
 
 #include <cstddef>

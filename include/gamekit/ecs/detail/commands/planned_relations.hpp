@@ -4,7 +4,7 @@
 #include "../../../core/detail/vector.hpp"
 #include "../../../core/entity_id.hpp"
 #include "../../../fwd.hpp"
-#include "../storage/storage.hpp"
+#include "../storage.hpp"
 
 #include <cstddef>
 #include <cstdint>

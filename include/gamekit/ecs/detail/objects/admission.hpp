@@ -3,7 +3,7 @@
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../entity/entity.hpp"
-#include "../storage/storage.hpp"
+#include "../storage.hpp"
 #include "objects.hpp"
 
 #include <cstdint>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../../../core/entity_id.hpp"
-#include "../storage/storage.hpp"
+#include "../storage.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -5,7 +5,7 @@
 #include "../../../core/detail/vector.hpp"
 #include "../../../core/entity_id.hpp"
 #include "../../../core/keys.hpp"
-#include "../storage/copyable_type.hpp"
+#include "../stores/copyable_type.hpp"
 
 #include <memory>
 #include <string>

@@ -4,8 +4,8 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../entity/entity.hpp"
 #include "../../member_ref.hpp"
-#include "../storage/components.hpp"
-#include "../storage/storage.hpp"
+#include "../storage.hpp"
+#include "../stores/components.hpp"
 #include "objects.hpp"
 
 #include <cstdint>

@@ -2,7 +2,7 @@
 
 #include "../../../entity/detail/membership.hpp"
 #include "../../../entity/detail/parts.hpp"
-#include "../storage/storage.hpp"
+#include "../storage.hpp"
 
 #include <cstdint>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../../../entity/detail/parts.hpp"
-#include "../storage/storage.hpp"
+#include "../storage.hpp"
 #include "admission.hpp"
 #include "disposal.hpp"
 #include "objects.hpp"

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "../../../core/detail/buffer.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../fwd.hpp"
-#include "../storage/blocks.hpp"
-#include "../storage/buffer.hpp"
+#include "../ids/blocks.hpp"
 
 #include <cstdint>
 #include <cstring>

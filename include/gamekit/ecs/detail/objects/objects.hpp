@@ -6,8 +6,8 @@
 #include "../../../entity/entity.hpp"
 #include "../../../entity/make_entity.hpp"
 #include "../../member_ref.hpp"
-#include "../storage/components.hpp"
-#include "../storage/storage.hpp"
+#include "../storage.hpp"
+#include "../stores/components.hpp"
 #include "member_data.hpp"
 #include "object_table.hpp"
 

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "../../../core/detail/hasher.hpp"
 #include "../../../core/detail/shared_callback.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../fwd.hpp"
-#include "../../../reflect/detail/hasher.hpp"
 #include "defined_value.hpp"
 
 #include <cstdint>

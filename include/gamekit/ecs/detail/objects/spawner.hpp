@@ -6,9 +6,9 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../with.hpp"
-#include "../storage/components.hpp"
-#include "../storage/relating.hpp"
-#include "../storage/storage.hpp"
+#include "../links/relating.hpp"
+#include "../storage.hpp"
+#include "../stores/components.hpp"
 #include "objects.hpp"
 
 #include <array>

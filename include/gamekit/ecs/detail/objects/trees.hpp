@@ -5,7 +5,7 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../entity/entity.hpp"
-#include "../storage/storage.hpp"
+#include "../storage.hpp"
 #include "objects.hpp"
 
 #include <cstdint>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../storage/blocks.hpp"
+#include "../ids/blocks.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../storage/blocks.hpp"
-#include "../storage/storage.hpp"
+#include "../ids/blocks.hpp"
+#include "../storage.hpp"
 #include "block_bits.hpp"
 #include "query_filter.hpp"
 

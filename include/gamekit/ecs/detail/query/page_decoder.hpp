@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../../../core/detail/unwind.hpp"
-#include "../storage/decoded_pages.hpp"
+#include "../stores/decoded_pages.hpp"
 #include "block_bits.hpp"
 #include "conditions.hpp"
 

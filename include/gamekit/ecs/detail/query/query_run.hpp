@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../objects/members.hpp"
-#include "../storage/structural_guard.hpp"
+#include "../threads/structural_guard.hpp"
 #include "page_decoder.hpp"
 #include "query_terms.hpp"
 #include "selection.hpp"

@@ -2,7 +2,7 @@
 
 #include "../../../core/entity_id.hpp"
 #include "../../visit.hpp"
-#include "../storage/storage.hpp"
+#include "../storage.hpp"
 #include "values_near.hpp"
 
 #include <cstdint>

@@ -2,7 +2,7 @@
 
 #include "../../../core/detail/sort.hpp"
 #include "../../../core/detail/vector.hpp"
-#include "../storage/blocks.hpp"
+#include "../ids/blocks.hpp"
 #include "block_bits.hpp"
 #include "conditions.hpp"
 

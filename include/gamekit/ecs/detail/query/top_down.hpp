@@ -2,7 +2,7 @@
 
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
-#include "../storage/storage.hpp"
+#include "../storage.hpp"
 
 #include <atomic>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../storage/storage.hpp"
+#include "../storage.hpp"
 
 #include <cstdint>
 #include <memory>

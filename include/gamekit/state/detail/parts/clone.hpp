@@ -5,7 +5,7 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../ecs/detail/world_core.hpp"
-#include "../../../reflect/detail/value_ids.hpp"
+#include "../../../values/detail/value_ids.hpp"
 #include "../schema_data.hpp"
 #include "clone_recipes.hpp"
 #include "graft.hpp"

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "../../../core/detail/arena.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
-#include "../../../ecs/detail/storage/arena.hpp"
-#include "../../../ecs/detail/storage/copyable_type.hpp"
+#include "../../../ecs/detail/stores/copyable_type.hpp"
 #include "../../../ecs/detail/world_core.hpp"
 #include "../ignored_components.hpp"
 

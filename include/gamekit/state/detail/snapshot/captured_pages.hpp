@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../../../core/detail/vector.hpp"
-#include "../../../ecs/detail/storage/storage.hpp"
+#include "../../../ecs/detail/storage.hpp"
 #include "ids_section.hpp"
 
 #include <cstddef>

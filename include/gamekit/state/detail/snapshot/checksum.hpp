@@ -1,7 +1,7 @@
 #pragma once
 
+#include "../../../core/detail/hasher.hpp"
 #include "../../../ecs/detail/world_core.hpp"
-#include "../../../reflect/detail/hasher.hpp"
 #include "../schema_data.hpp"
 #include "snapshot_data.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/entity_id.hpp"
-#include "../../../reflect/detail/value_diff.hpp"
+#include "../../../values/detail/value_diff.hpp"
 
 #include <cstdint>
 #include <string>

@@ -2,9 +2,9 @@
 
 // The section of the state that has the members' links and activity. Restoring activity runs hooks: see TreeRestorer.
 
+#include "../../../core/detail/hasher.hpp"
 #include "../../../core/detail/vector.hpp"
-#include "../../../ecs/detail/storage/storage.hpp"
-#include "../../../reflect/detail/hasher.hpp"
+#include "../../../ecs/detail/storage.hpp"
 #include "captured_pages.hpp"
 #include "first_difference.hpp"
 #include "ids_section.hpp"

@@ -3,9 +3,9 @@
 // The section of the state that says which ids are alive and which come next. `Ids` stands for IdPool or CapturedIds.
 
 #include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/hasher.hpp"
 #include "../../../core/detail/vector.hpp"
-#include "../../../ecs/detail/storage/storage.hpp"
-#include "../../../reflect/detail/hasher.hpp"
+#include "../../../ecs/detail/storage.hpp"
 #include "first_difference.hpp"
 #include "member_sums.hpp"
 

@@ -4,11 +4,11 @@
 // for each slot of a block (see lane_sum.hpp), so slots and pages that are empty add nothing and may be left out.
 
 #include "../../../core/entity_id.hpp"
-#include "../../../ecs/detail/storage/blocks.hpp"
-#include "../../../ecs/detail/storage/hierarchy.hpp"
-#include "../../../ecs/detail/storage/records.hpp"
-#include "../../../reflect/detail/lane_sum.hpp"
-#include "../../../reflect/detail/scalars.hpp"
+#include "../../../ecs/detail/ids/blocks.hpp"
+#include "../../../ecs/detail/ids/records.hpp"
+#include "../../../ecs/detail/links/hierarchy.hpp"
+#include "../../../values/detail/lane_sum.hpp"
+#include "../../../values/detail/scalars.hpp"
 
 #include <cstddef>
 #include <cstdint>

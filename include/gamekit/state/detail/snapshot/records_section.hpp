@@ -2,11 +2,11 @@
 
 // The section of the state that has the roots' adoption order and the members' definitions.
 
+#include "../../../core/detail/hasher.hpp"
 #include "../../../core/detail/vector.hpp"
+#include "../../../ecs/detail/ids/scratch_bits.hpp"
 #include "../../../ecs/detail/objects/origins.hpp"
-#include "../../../ecs/detail/storage/scratch_bits.hpp"
-#include "../../../ecs/detail/storage/storage.hpp"
-#include "../../../reflect/detail/hasher.hpp"
+#include "../../../ecs/detail/storage.hpp"
 #include "captured_pages.hpp"
 #include "first_difference.hpp"
 #include "hierarchy_section.hpp"

@@ -3,8 +3,8 @@
 // The section of the state that has the save ids. Copies of SaveIds share their table, so assigning one is all that a
 // capture or a restore does.
 
-#include "../../../ecs/detail/storage/save_ids.hpp"
-#include "../../../reflect/detail/hasher.hpp"
+#include "../../../core/detail/hasher.hpp"
+#include "../../../ecs/detail/ids/save_ids.hpp"
 #include "first_difference.hpp"
 #include "ids_section.hpp"
 

@@ -3,7 +3,7 @@
 #include "../../../core/detail/lifetime.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../ecs/detail/objects/origins.hpp"
-#include "../../../ecs/detail/storage/storage.hpp"
+#include "../../../ecs/detail/storage.hpp"
 #include "snapshot_data.hpp"
 
 #include <cstdint>

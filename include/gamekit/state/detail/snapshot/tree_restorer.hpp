@@ -3,7 +3,7 @@
 #include "../../../core/detail/sort.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
-#include "../../../ecs/detail/storage/scratch_bits.hpp"
+#include "../../../ecs/detail/ids/scratch_bits.hpp"
 #include "../../../ecs/detail/world_core.hpp"
 #include "snapshot_data.hpp"
 #include "turnover.hpp"

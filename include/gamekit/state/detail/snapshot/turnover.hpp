@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../../../ecs/detail/storage/scratch_bits.hpp"
-#include "../../../ecs/detail/storage/storage.hpp"
+#include "../../../ecs/detail/ids/scratch_bits.hpp"
+#include "../../../ecs/detail/storage.hpp"
 #include "snapshot_data.hpp"
 
 #include <cstdint>

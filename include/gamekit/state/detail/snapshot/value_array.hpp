@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../../../ecs/detail/storage/buffer.hpp"
-#include "../../../ecs/detail/storage/copyable_type.hpp"
+#include "../../../core/detail/buffer.hpp"
+#include "../../../ecs/detail/stores/copyable_type.hpp"
 
 #include <cstddef>
 #include <cstring>

@@ -2,12 +2,12 @@
 
 // The section of the state that has one key's values. ValueRestorer writes them back, since that tells observers.
 
+#include "../../../core/detail/hasher.hpp"
 #include "../../../core/detail/vector.hpp"
-#include "../../../ecs/detail/storage/components.hpp"
-#include "../../../reflect/detail/column_hasher.hpp"
-#include "../../../reflect/detail/hasher.hpp"
-#include "../../../reflect/detail/value_diff.hpp"
-#include "../../../reflect/detail/value_text.hpp"
+#include "../../../ecs/detail/stores/components.hpp"
+#include "../../../values/detail/column_hasher.hpp"
+#include "../../../values/detail/value_diff.hpp"
+#include "../../../values/detail/value_text.hpp"
 #include "../schema_data.hpp"
 #include "first_difference.hpp"
 #include "ids_section.hpp"

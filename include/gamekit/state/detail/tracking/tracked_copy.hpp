@@ -8,10 +8,10 @@
 
 #include "../../../core/detail/owned.hpp"
 #include "../../../core/detail/unwind.hpp"
-#include "../../../ecs/detail/storage/column.hpp"
-#include "../../../ecs/detail/storage/page_table.hpp"
-#include "../../../reflect/detail/describe.hpp"
-#include "../../../reflect/detail/value_identity.hpp"
+#include "../../../ecs/detail/ids/page_table.hpp"
+#include "../../../ecs/detail/stores/column.hpp"
+#include "../../../values/detail/describe.hpp"
+#include "../../../values/detail/value_identity.hpp"
 #include "tracked_store.hpp"
 
 #include <cstddef>

@@ -1,0 +1,119 @@
+#pragma once
+
+#include "../../ecs/detail/stores/value_type.hpp"
+#include "buffer.hpp"
+#include "unwind.hpp"
+#include "vector.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace gamekit::detail {
+
+/// Holds values of any types at fixed addresses until `clear`, and then reuses the memory.
+class Arena : Pinned {
+public:
+    Arena() = default;
+    ~Arena() { clear(); }
+
+    template <class T>
+    [[nodiscard]] T* allocate(std::size_t count = 1) {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
+        return static_cast<T*>(allocate(sizeof(T) * count, alignof(T)));
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_HOT void* allocate(std::size_t size, std::size_t alignment) {
+        std::size_t padding = paddingFor(alignment);
+        if (padding + size > static_cast<std::size_t>(end_ - next_)) [[unlikely]] {
+            openChunk(size + alignment);
+            padding = paddingFor(alignment);
+        }
+        void* const place = next_ + padding;
+        next_ += padding + size;
+        return place;
+    }
+
+    template <class T>
+    T* moveIn(T& source) {
+        T* const value = ::new (static_cast<void*>(allocate<T>())) T(std::move(source));
+        if constexpr (!std::is_trivially_destructible_v<T>) {
+            own(value, &destroyValue<T>);
+        }
+        return value;
+    }
+
+    /// Has `clear` destroy a value that was built here. If that can't be arranged, destroys it now.
+    GAMEKIT_DETAIL_NOINLINE void own(void* value, void (*destroy)(void*) noexcept) {
+        ScopeExit undo{[&] { destroy(value); }};
+        owned_.push_back({value, destroy});
+        undo.dismiss();
+    }
+
+    /// Destroys a value early, because its command could not be recorded.
+    GAMEKIT_DETAIL_COLD void discard(const void* value) noexcept {
+        for (std::size_t position = owned_.size(); value != nullptr && position-- > 0;) {
+            if (owned_[position].value == value) {
+                owned_[position].destroy(std::exchange(owned_[position].value, nullptr));
+                return;
+            }
+        }
+    }
+
+    void discard(void* const* values, std::size_t count) noexcept {
+        while (count-- > 0) {
+            discard(values[count]);
+        }
+    }
+
+    void clear() noexcept {
+        for (const Destructible& owned : owned_) {
+            if (owned.value != nullptr) {
+                owned.destroy(owned.value);
+            }
+        }
+        owned_.clear();
+        openChunks_ = 0;
+        next_ = end_ = nullptr;
+    }
+
+private:
+    struct Destructible {
+        void* value;
+        void (*destroy)(void*) noexcept;
+    };
+
+    struct Chunk {
+        Buffer memory;
+        std::size_t size;
+    };
+
+    static constexpr std::size_t kFirstChunkBytes = 1024;
+
+    [[nodiscard]] std::size_t paddingFor(std::size_t alignment) const noexcept {
+        return (0 - reinterpret_cast<std::uintptr_t>(next_)) & (alignment - 1);
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void openChunk(std::size_t needed) {
+        std::size_t chunk = openChunks_;
+        while (chunk < chunks_.size() && chunks_[chunk].size < needed) {
+            ++chunk;
+        }
+        if (chunk == chunks_.size()) {
+            const std::size_t size = needed + (chunks_.empty() ? kFirstChunkBytes : chunks_.back().size * 3 / 2);
+            chunks_.push_back({Buffer{size, alignof(std::max_align_t)}, size});
+        }
+        next_ = chunks_[chunk].memory.data();
+        end_ = next_ + chunks_[chunk].size;
+        openChunks_ = chunk + 1;
+    }
+
+    std::byte* next_ = nullptr;
+    std::byte* end_ = nullptr;
+    std::size_t openChunks_ = 0;
+    Vector<Chunk> chunks_;
+    Vector<Destructible> owned_;
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,185 @@
+#pragma once
+
+#include "../core/detail/fail.hpp"
+#include "../core/detail/large_values.hpp"
+#include "../core/detail/owned.hpp"
+#include "../core/keys.hpp"
+#include "../core/relation_key.hpp"
+#include "../ecs/with.hpp"
+#include "../fwd.hpp"
+#include "detail/definition_library.hpp"
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+namespace gamekit {
+
+/// Edits one named template of a Definitions. Changes apply to later instances only.
+class Definition {
+public:
+    /// Anything callable as `(Entity&)`.
+    using Dresser = detail::Dresser;
+
+    /// Gives instances a copy of an indexed value, in place of any that this definition or a base has for the key.
+    template <detail::NamedComponentKey Key>
+        requires(!detail::KeyOfLarge<Key>)
+    Definition set(Key&& key, detail::ValueOf<Key> value) {
+        return setDefined(detail::defineValue(key, value));
+    }
+
+    /// As above, for a very large value.
+    template <detail::NamedComponentKey Key, detail::LargeValueFor<Key> Given = detail::ValueOf<Key>>
+    Definition set(Key&& key, Given&& value) {
+        return setDefined(detail::defineValue(key, *detail::Staged<detail::ValueOf<Key>>{std::forward<Given>(value)}));
+    }
+
+    /// Starts from another definition's values, children and local parts. It may be defined later.
+    Definition extends(std::string_view base) {
+        edit("Definition::extends").base = base;
+        data_->baseFromCode = true;
+        return *this;
+    }
+
+    /// Gives instances a nested member made from another definition, with these values in place of its own.
+    template <class... T>
+    Definition child(std::string_view name, KeyedValue<T>... overrides) {
+        return addChild("Definition::child", {{}, std::string{name}, valuesOf(overrides...)});
+    }
+
+    /// Like `child`, with a name by which variants and references can find it. It takes the place of any child that
+    /// has the name already. A name is not empty or ".", and has no "/".
+    template <class... T>
+    Definition namedChild(std::string_view name, std::string_view definition, KeyedValue<T>... overrides) {
+        constexpr const char* operation = "Definition::namedChild";
+        return addChild(operation, {childName(operation, name), std::string{definition}, valuesOf(overrides...)});
+    }
+
+    /// Gives a named child, its own or a base's, these values in place of those that it has.
+    template <class... T>
+    Definition overrideChild(std::string_view name, KeyedValue<T>... overrides) {
+        constexpr const char* operation = "Definition::overrideChild";
+        return changeChild(operation, {childName(operation, name), {}, valuesOf(overrides...)});
+    }
+
+    /// Leaves out a named child. References to it become null.
+    Definition removeChild(std::string_view name) {
+        constexpr const char* operation = "Definition::removeChild";
+        return changeChild(operation, {childName(operation, name), {}, {}, true});
+    }
+
+    /// In each instance, makes an id in a value of `holder` refer to `target`. Both are "." for this definition's own
+    /// member or the name of a child, and `target` may go deeper, as in "gate/door". `field` is a pointer to a member,
+    /// or a function from the value to an `EntityId&`; leave it out if the value is the id. The holder gets a default
+    /// value if it has none, and a later `set` or override of the key drops the reference.
+    template <detail::NamedComponentKey Key, detail::IdFieldOf<detail::ValueOf<Key>> Field = detail::WholeValue>
+    Definition refer(std::string_view holder, Key&& key, std::string_view target, Field field = {}) {
+        using Value = detail::ValueOf<Key>;
+        static_assert(std::is_default_constructible_v<Value>, "a value that holds a reference needs a default");
+        detail::DefinedValue defined{&key, &detail::kCopyableType<Value>, detail::makeShared<Value>(), {}, true};
+        return link("Definition::refer", holder, std::move(defined), target, [field](void* value, const EntityId* ids) {
+            if constexpr (std::is_member_object_pointer_v<Field>) {
+                static_cast<Value*>(value)->*field = *ids;
+            } else {
+                field(*static_cast<Value*>(value)) = *ids;
+            }
+        });
+    }
+
+    /// In each instance, relates `source` to `target`, which are written as for `refer`.
+    template <detail::NamedRelationKey Key>
+    Definition relate(std::string_view source, Key&& key, std::string_view target) {
+        return link("Definition::relate", source, detail::defineNoTarget(key), target,
+                    [](void* value, const EntityId* ids) { *static_cast<EntityId*>(value) = *ids; });
+    }
+
+    /// Leaves out a relation that `source` would have from a base or from its own definition.
+    template <detail::NamedRelationKey Key>
+    Definition unrelate(std::string_view source, Key&& key) {
+        return setOn("Definition::unrelate", source, detail::defineNoTarget(key));
+    }
+
+    /// Adds local parts to each new object, also after a restore or a load. `dresser` runs under the World's guard,
+    /// after any base's, once the values and the parent are in place. It must not change simulation state.
+    Definition dress(Dresser dresser) {
+        if (!dresser) {
+            detail::fail<InvalidOperation>({"Definition::dress"}, "the function is empty; pass one that takes Entity&");
+        }
+        edit("Definition::dress").dressers.push_back(std::move(dresser));
+        return *this;
+    }
+
+private:
+    friend Definitions;
+
+    Definition setDefined(const detail::DefinedValue& defined) {
+        detail::overlay(edit("Definition::set").fromCode.values, defined);
+        return *this;
+    }
+
+    Definition(std::shared_ptr<detail::DefinitionLibrary> library,
+               std::shared_ptr<detail::DefinitionData> data) noexcept
+        : library_{std::move(library)}, data_{std::move(data)} {}
+
+    detail::DefinitionData& edit(const char* operation) {
+        if (data_->dropped) {
+            detail::fail<MissingRegistration>({operation}, {"a reload has dropped the definition \"", data_->name,
+                                                            "\"; put it back in its file, and call edit again"});
+        }
+        detail::requireOutsideStep(operation, data_->name, data_->step);
+        ++*library_->revision;
+        data_->edited = true;
+        return *data_;
+    }
+
+    template <class... T>
+    static detail::ValueList valuesOf(KeyedValue<T>&... overrides) {
+        detail::ValueList values;
+        (detail::overlay(values, detail::defineValue(*overrides.key, overrides.value)), ...);
+        return values;
+    }
+
+    static std::string childName(const char* operation, std::string_view name) {
+        if (!detail::isChildName(name)) {
+            detail::fail<InvalidOperation>({operation}, detail::kChildNameRule);
+        }
+        return std::string{name};
+    }
+
+    Definition addChild(const char* operation, detail::DefinedChild child) {
+        if (child.definition.empty()) {
+            detail::fail<InvalidOperation>({operation}, "the name of the child's definition is empty; give one");
+        }
+        return changeChild(operation, std::move(child));
+    }
+
+    Definition changeChild(const char* operation, detail::DefinedChild change) {
+        detail::overlay(edit(operation).fromCode.children, std::move(change));
+        return *this;
+    }
+
+    Definition link(const char* operation, std::string_view holder, detail::DefinedValue value, std::string_view target,
+                    detail::SharedCallback<void*, const EntityId*> write) {
+        detail::Binding binding{{}, std::move(write)};
+        binding.targets.push_back({std::string{target}, holder != detail::kRootPath});
+        value.bindings = detail::onlyBinding(std::move(binding));
+        return setOn(operation, holder, std::move(value));
+    }
+
+    Definition setOn(const char* operation, std::string_view holder, detail::DefinedValue value) {
+        if (holder == detail::kRootPath) {
+            detail::overlay(edit(operation).fromCode.values, value);
+            return *this;
+        }
+        detail::DefinedChild change{childName(operation, holder), {}, {}};
+        change.overrides.append(std::move(value));
+        return changeChild(operation, std::move(change));
+    }
+
+    std::shared_ptr<detail::DefinitionLibrary> library_;
+    std::shared_ptr<detail::DefinitionData> data_;
+};
+
+} // namespace gamekit

@@ -1,0 +1,110 @@
+#pragma once
+
+#include "../../core/detail/keyed_list.hpp"
+#include "../../core/detail/owned.hpp"
+#include "../../core/detail/shared_callback.hpp"
+#include "../../core/detail/vector.hpp"
+#include "../../core/entity_id.hpp"
+#include "../../core/keys.hpp"
+#include "../../ecs/detail/objects/origin.hpp"
+#include "../../ecs/detail/stores/copyable_type.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+namespace gamekit::detail {
+
+inline constexpr const char* kChildNameRule = R"(a child's name can't be empty or ".", or have a "/"; choose another)";
+
+inline bool isChildName(std::string_view name) noexcept {
+    return !name.empty() && name != kRootPath && name.find('/') == std::string_view::npos;
+}
+
+struct WholeValue {
+    EntityId& operator()(EntityId& id) const noexcept { return id; }
+};
+
+/// Picks an id out of a value: a pointer to a member, or a function.
+template <class Field, class Value>
+concept IdFieldOf = std::is_same_v<std::invoke_result_t<const Field&, Value&>, EntityId&>;
+
+template <class T>
+DefinedValue defineValue(const ComponentKey<T>& key, T& value) {
+    static_assert(std::is_copy_constructible_v<T>, "a definition's values must be copyable; add this one in dress");
+    return {&key, &kCopyableType<T>, makeShared<T>(std::move(value)), {}};
+}
+
+/// A spawn drops a relation whose target is null. It is a template so that only users of relations compile it.
+template <class Key>
+DefinedValue defineNoTarget(const Key& relation) {
+    return {&relation, &kCopyableType<EntityId>, makeShared<EntityId>(), {}};
+}
+
+inline std::shared_ptr<const Vector<Binding>> onlyBinding(Binding binding) {
+    const auto bindings = makeShared<Vector<Binding>>();
+    bindings->push_back(std::move(binding));
+    return bindings;
+}
+
+/// Replaces or amends the value of the same key, or appends.
+inline void overlay(ValueList& values, const DefinedValue& value) {
+    DefinedValue* const existing = values.find(value.key);
+    if (existing == nullptr) {
+        values.append(value);
+    } else if (!value.amends) {
+        *existing = value;
+    } else {
+        const auto all = makeShared<Vector<Binding>>(existing->bindings ? *existing->bindings : Vector<Binding>{});
+        for (const Binding& binding : *value.bindings) {
+            all->push_back(binding);
+        }
+        existing->bindings = all;
+    }
+}
+
+inline void overlay(ValueList& values, const ValueList& above) {
+    for (const DefinedValue& value : above) {
+        overlay(values, value);
+    }
+}
+
+/// A child, or a change to a named one.
+struct DefinedChild {
+    [[nodiscard]] std::string_view identity() const noexcept { return name; }
+
+    std::string name;       // empty for none
+    std::string definition; // empty for a change
+    ValueList overrides;
+    bool removed = false;  // it keeps its place, so that references to it are null and not mistakes
+    bool replaced = false; // likewise for references into the child that it took the place of
+};
+
+using ChildList = KeyedList<DefinedChild, std::string_view>;
+
+/// Replaces or changes the child of the same name, or appends.
+inline void overlay(ChildList& children, DefinedChild child) {
+    DefinedChild* const existing = children.find(child.name);
+    if (existing == nullptr) {
+        children.append(std::move(child));
+    } else if (!child.definition.empty()) {
+        child.replaced = true;
+        *existing = std::move(child);
+    } else {
+        ValueList overrides = existing->overrides;
+        overlay(overrides, child.overrides);
+        existing->overrides = std::move(overrides);
+        existing->removed = existing->removed || child.removed;
+    }
+}
+
+/// What a file or the code says of one definition.
+struct Contents {
+    ValueList values;
+    ChildList children;
+};
+
+} // namespace gamekit::detail

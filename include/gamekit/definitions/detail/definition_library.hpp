@@ -1,0 +1,110 @@
+#pragma once
+
+#include "../../core/detail/fail.hpp"
+#include "../../core/detail/owned.hpp"
+#include "../../core/detail/step.hpp"
+#include "../../core/detail/vector.hpp"
+#include "../../ecs/detail/objects/origins.hpp"
+#include "contents.hpp"
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace gamekit::detail {
+
+/// One definition. What the code says lies over what its file says, and outlasts a reload.
+struct DefinitionData {
+    /// Its own children and changes to children: the file's, and then the code's.
+    [[nodiscard]] std::size_t childCount() const noexcept {
+        return fromFile.children.size() + fromCode.children.size();
+    }
+    [[nodiscard]] const DefinedChild& child(std::size_t number) const noexcept {
+        const std::size_t inFile = fromFile.children.size();
+        return number < inFile ? fromFile.children[number] : fromCode.children[number - inFile];
+    }
+
+    std::string name;
+    std::string base; // empty for none
+    Contents fromFile;
+    Contents fromCode;
+    Vector<Dresser> dressers;
+    std::shared_ptr<const void> owner; // the DefinitionFiles that may reload it
+    std::uint64_t step = currentStep;  // in which it was made
+    bool baseFromCode = false;
+    bool edited = false;  // by code
+    bool dropped = false; // by a reload
+};
+
+/// Counts a library's changes. Worlds on other threads look at it to see what they may drop.
+using Revision = std::atomic<std::uint64_t>;
+
+/// The contents of a Definitions, or a draft of changes to them.
+struct DefinitionLibrary {
+    [[nodiscard]] DefinitionData* findOwn(std::string_view name) const {
+        const auto found = definitions.find(name);
+        return found != definitions.end() ? found->second.get() : nullptr;
+    }
+
+    [[nodiscard]] DefinitionData* find(std::string_view name) const {
+        DefinitionData* const own = findOwn(name);
+        if (own != nullptr || beneath == nullptr) {
+            return own;
+        }
+        DefinitionData* const known = beneath->findOwn(name);
+        return known != nullptr && !replaces(*known) ? known : nullptr;
+    }
+
+    [[nodiscard]] bool replaces(const DefinitionData& known) const noexcept { return owner && known.owner == owner; }
+
+    /// `user` is the definition that names it, if any.
+    [[nodiscard]] DefinitionData& require(const char* operation, std::string_view name,
+                                          std::string_view user = {}) const {
+        DefinitionData* definition = find(name);
+        if (definition == nullptr) {
+            fail<MissingRegistration>({operation}, {whyUnknown(name, user)});
+        }
+        return *definition;
+    }
+
+    /// True if a chain of bases this long must have come back to a definition.
+    [[nodiscard]] bool isCycle(const Vector<const DefinitionData*>& chain) const noexcept {
+        return chain.size() > definitions.size() + (beneath != nullptr ? beneath->definitions.size() : 0);
+    }
+
+    GAMEKIT_DETAIL_COLD static std::string whyUnknown(std::string_view name, std::string_view user) {
+        return join({"there is no definition \"", name, user.empty() ? "" : "\", used by \"", user,
+                     "\"; define it, or check the spelling"});
+    }
+
+    GAMEKIT_DETAIL_COLD static std::string whyNoChild(std::string_view definition, std::string_view path) {
+        return join({"the definition \"", definition, "\" has no child named \"", path,
+                     "\"; give a child that name, or check the spelling"});
+    }
+
+    /// The last of `path` also stands earlier in it.
+    GAMEKIT_DETAIL_COLD static std::string whyCyclic(const char* links, const Vector<const DefinitionData*>& path) {
+        std::size_t start = path.size() - 2;
+        while (path[start] != path.back()) {
+            --start;
+        }
+        std::string names;
+        for (std::size_t step = start; step < path.size(); ++step) {
+            names += join({step == start ? "\"" : " -> \"", path[step]->name, "\""});
+        }
+        return join({"these definitions' ", links, " form a cycle: ", names, "; break one link"});
+    }
+
+    std::map<std::string, std::shared_ptr<DefinitionData>, std::less<>> definitions;
+    // Worlds' caches hold this in place of the library, whose values can then go with the Definitions.
+    std::shared_ptr<Revision> revision = makeShared<Revision>(0U);
+
+    // A draft lies over a library, and hides those of its definitions that have the draft's owner.
+    const DefinitionLibrary* beneath = nullptr;
+    std::shared_ptr<const void> owner;
+};
+
+} // namespace gamekit::detail

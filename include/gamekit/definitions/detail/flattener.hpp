@@ -1,0 +1,114 @@
+#pragma once
+
+#include "../../core/detail/fail.hpp"
+#include "../../core/detail/keyed_list.hpp"
+#include "../../core/detail/vector.hpp"
+#include "definition_library.hpp"
+
+#include <cstddef>
+#include <string>
+#include <utility>
+
+namespace gamekit::detail {
+
+/// A definition with its bases folded in: theirs first, and its own on top.
+struct FlatDefinition {
+    void requireSound(const char* operation) const {
+        if (cyclic) {
+            fail<InvalidOperation>({operation}, {problem});
+        }
+        if (!problem.empty()) {
+            fail<MissingRegistration>({operation}, {problem});
+        }
+    }
+
+    ValueList values;
+    ChildList children;
+    Vector<Dresser> dressers;
+    std::string problem; // the first, if any. The rest is then as much as could be folded
+    bool cyclic = false;
+};
+
+/// Flattens definitions of a library that doesn't change meanwhile. On a long chain of bases it keeps a result
+/// whenever the work since the last one has paid for the copy, so both time and memory stay linear.
+class Flattener {
+public:
+    enum class Children : bool { LeftOut, Folded };
+
+    explicit Flattener(const DefinitionLibrary& library, Children children = Children::Folded) noexcept
+        : library_{&library}, children_{children} {}
+
+    [[nodiscard]] FlatDefinition flatten(const DefinitionData& definition) {
+        FlatDefinition flat;
+        Vector<const DefinitionData*> chain = climb(definition, flat);
+        std::size_t work = 0;
+        for (; !chain.empty(); chain.pop_back()) {
+            const DefinitionData& link = *chain.back();
+            work += 1 + fold(link.fromFile, link, flat) + fold(link.fromCode, link, flat);
+            for (const Dresser& dresser : link.dressers) {
+                flat.dressers.push_back(dresser);
+                ++work;
+            }
+            if (chain.size() > kShortChain &&
+                work >= kShortChain + flat.values.size() + flat.children.size() + flat.dressers.size()) {
+                kept_.append({&link, flat});
+                work = 0;
+            }
+        }
+        return flat;
+    }
+
+private:
+    static constexpr std::size_t kShortChain = 16;
+
+    struct Kept {
+        [[nodiscard]] const DefinitionData* identity() const noexcept { return definition; }
+
+        const DefinitionData* definition;
+        FlatDefinition flat;
+    };
+
+    /// The definitions that remain to be folded into `flat`, last first.
+    Vector<const DefinitionData*> climb(const DefinitionData& definition, FlatDefinition& flat) const {
+        Vector<const DefinitionData*> chain;
+        for (const DefinitionData* next = &definition; next != nullptr; next = library_->find(next->base)) {
+            if (const Kept* kept = kept_.find(next)) {
+                flat = kept->flat;
+                return chain;
+            }
+            chain.push_back(next);
+            if (library_->isCycle(chain)) {
+                flat.problem = DefinitionLibrary::whyCyclic("bases", chain);
+                flat.cyclic = true;
+                return {};
+            }
+        }
+        if (!chain.back()->base.empty()) {
+            flat.problem = DefinitionLibrary::whyUnknown(chain.back()->base, chain.back()->name);
+        }
+        return chain;
+    }
+
+    /// Returns the number of items that it folded.
+    std::size_t fold(const Contents& contents, const DefinitionData& definition, FlatDefinition& flat) const {
+        overlay(flat.values, contents.values);
+        std::size_t folded = contents.values.size();
+        if (children_ == Children::Folded) {
+            for (const DefinedChild& child : contents.children) {
+                if (!child.definition.empty() || flat.children.find(child.name) != nullptr) {
+                    overlay(flat.children, child);
+                } else if (flat.problem.empty()) {
+                    flat.problem = DefinitionLibrary::whyNoChild(definition.name, child.name);
+                }
+            }
+            folded += contents.children.size();
+        }
+        return folded;
+    }
+
+    const DefinitionLibrary* library_;
+    Children children_;
+    KeyedList<Kept, const DefinitionData*> kept_;
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,149 @@
+#pragma once
+
+// A World's relations, as its members have them: with the guard's checks.
+
+#include "../../../core/detail/fail.hpp"
+#include "../../../core/relation_key.hpp"
+#include "../storage.hpp"
+
+#include <cstddef>
+#include <cstdint>
+
+namespace gamekit::detail {
+
+/// For a live source and a live target. If it throws, nothing has changed.
+GAMEKIT_DETAIL_HOT void relateUnguarded(Storage& storage, StoreRecord& record, EntityId source, EntityId target) {
+    const std::uint32_t index = source.index();
+    if (!record.canMark(index) || !record.column().hasSlot(index)) [[unlikely]] {
+        storage.prepareValue(record, index);
+    }
+    record.relate(source, target);
+}
+
+[[noreturn]] GAMEKIT_DETAIL_COLD inline void failToRelate(const Storage& storage, const RelationKey& key,
+                                                          EntityId source, EntityId target) {
+    const Site site{"World::relate", &key, source};
+    storage.guard.requireFree(site, "relations can't change", "use deferRelate");
+    storage.requireAlive(site);
+    static_cast<void>(storage.stores.require(site.operation, key, source));
+    fail<StaleHandle>(site, {"the target, ", toText(target),
+                             ", is not a live member of this World; check isAlive first, or use unrelate"});
+}
+
+GAMEKIT_DETAIL_NOINLINE inline void relate(Storage& storage, const RelationKey& key, EntityId source, EntityId target) {
+    StoreRecord* const record = storage.stores.find(key);
+    if (record == nullptr || storage.guard.isHeld() || !storage.ids().isAlive(source) || !storage.ids().isAlive(target))
+        [[unlikely]] {
+        failToRelate(storage, key, source, target);
+    }
+    record->relation()->prepare(1);
+    relateUnguarded(storage, *record, source, target);
+}
+
+GAMEKIT_DETAIL_NOINLINE inline void unrelate(Storage& storage, const RelationKey& key, EntityId source) {
+    if (!storage.ids().isAlive(source)) {
+        return;
+    }
+    if (storage.guard.isHeld() && !storage.isLeaving(source)) [[unlikely]] {
+        storage.guard.requireFree({"World::unrelate", &key, source}, "relations can't change", "use deferUnrelate");
+    }
+    if (StoreRecord* const record = storage.stores.find(key); record != nullptr && !storage.guard.isHeld()) {
+        record->unrelate(source.index());
+    }
+}
+
+/// For a relation that came as a value, with an instance or a load: it may have no target in this World.
+inline void unrelateUnlessAlive(Storage& storage, StoreRecord& record, std::uint32_t source) noexcept {
+    if (!storage.ids().isAlive(record.relation()->targetOf(source))) {
+        record.unrelate(source);
+    }
+}
+
+/// The sources of one target, in ascending order. It borrows the World. A loop may change anything: it goes on with
+/// whoever is next by then.
+class SourceIds {
+public:
+    class Iterator {
+    public:
+        using value_type = EntityId;
+        using difference_type = std::ptrdiff_t;
+
+        Iterator() = default;
+        GAMEKIT_DETAIL_HOT explicit Iterator(const SourceIds& range) noexcept
+            : ids_{range.ids_}, relation_{range.relation_}, target_{range.target_} {
+            moveTo(0);
+        }
+
+        /// Null at the end.
+        GAMEKIT_DETAIL_INLINE EntityId operator*() const noexcept { return current_; }
+        GAMEKIT_DETAIL_HOT bool operator==(const Iterator& other) const noexcept { return current_ == other.current_; }
+
+        GAMEKIT_DETAIL_HOT Iterator& operator++() noexcept {
+            const bool unchanged = current_ && revision_ == relation_->revision();
+            if (unchanged && next_ != end_) [[likely]] {
+                current_ = *next_++;
+            } else if (!current_ || (unchanged && isLast_)) {
+                current_ = {};
+            } else {
+                moveTo(current_.index() + 1);
+            }
+            return *this;
+        }
+
+        Iterator operator++(int) noexcept {
+            const Iterator before = *this;
+            ++*this;
+            return before;
+        }
+
+    private:
+        GAMEKIT_DETAIL_HOT void moveTo(std::uint32_t index) noexcept {
+            current_ = {};
+            if (relation_ != nullptr && ids_->isAlive(target_)) {
+                EntityId single;
+                if (const auto some = relation_->sourcesFrom(target_, index, single); some.begin != some.end) {
+                    current_ = *some.begin;
+                    next_ = some.begin != &single ? some.begin + 1 : nullptr;
+                    end_ = some.begin != &single ? some.end : nullptr;
+                    isLast_ = some.isLast;
+                    revision_ = relation_->revision();
+                }
+            }
+        }
+
+        const IdPool* ids_ = nullptr;
+        const Relation* relation_ = nullptr;
+        EntityId target_;
+        EntityId current_;
+        const EntityId* next_ = nullptr;
+        const EntityId* end_ = nullptr;
+        std::uint64_t revision_ = 0;
+        bool isLast_ = true;
+    };
+
+    GAMEKIT_DETAIL_HOT SourceIds(const Storage& storage, const RelationKey& key, EntityId target) noexcept
+        : ids_{&storage.ids()}, target_{target} {
+        const StoreRecord* const record = storage.stores.find(key);
+        relation_ = record != nullptr ? record->relation() : nullptr;
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Iterator begin() const noexcept { return Iterator{*this}; }
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Iterator end() const noexcept { return {}; }
+    [[nodiscard]] bool empty() const noexcept { return begin() == end(); }
+
+    /// It counts them.
+    [[nodiscard]] std::size_t size() const noexcept {
+        std::size_t count = 0;
+        for (Iterator source = begin(); source != end(); ++source) {
+            ++count;
+        }
+        return count;
+    }
+
+private:
+    const IdPool* ids_;
+    const Relation* relation_;
+    EntityId target_;
+};
+
+} // namespace gamekit::detail

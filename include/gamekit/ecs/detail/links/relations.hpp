@@ -1,0 +1,62 @@
+#pragma once
+
+#include "../../../core/detail/unwind.hpp"
+#include "../../../core/detail/vector.hpp"
+#include "../stores/store_record.hpp"
+#include "relation.hpp"
+
+#include <utility>
+
+namespace gamekit::detail {
+
+/// The stores of a World that are relations, in registration order. It sees to it that a target is always alive.
+class Relations {
+public:
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool empty() const noexcept { return stores_.empty(); }
+    [[nodiscard]] const Vector<StoreRecord*>& stores() const noexcept { return stores_; }
+
+    /// After this, `add` can't fail.
+    void reserveMore() { stores_.reserveMore(); }
+    void add(StoreRecord& record) noexcept { stores_.push_back(&record); }
+
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE bool isTarget(EntityId id) const noexcept {
+        bool found = false;
+        for (const StoreRecord* record : stores_) {
+            EntityId single;
+            const SourceLists::Stretch some = record->relation()->sourcesFrom(id, 0, single);
+            found = found || some.begin != some.end;
+        }
+        return found;
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void onGone(EntityId id) noexcept {
+        for (StoreRecord* record : stores_) {
+            record->relation()->onTargetGone(id, cascading_,
+                                             [record](std::uint32_t source) { record->removePlain(source); });
+        }
+    }
+
+    /// The first relation with a source that waits to be disposed, or null.
+    [[nodiscard]] Relation* withCondemned() const noexcept {
+        for (const StoreRecord* record : stores_) {
+            if (record->relation()->nextCondemned()) {
+                return record->relation();
+            }
+        }
+        return nullptr;
+    }
+
+    /// While the result lives, sources only lose their relations: a restore, or closing, knows itself who is to go.
+    [[nodiscard]] auto suspendCascades() noexcept {
+        for (const StoreRecord* record : stores_) {
+            record->relation()->pardonAll();
+        }
+        return ScopeExit{[this, before = std::exchange(cascading_, false)] { cascading_ = before; }};
+    }
+
+private:
+    Vector<StoreRecord*> stores_;
+    bool cascading_ = true;
+};
+
+} // namespace gamekit::detail

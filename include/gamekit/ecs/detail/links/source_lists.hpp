@@ -1,0 +1,228 @@
+#pragma once
+
+// For each target of a relation, its sources in ascending order. Most lists are one short array. A long one is an array
+// of runs, so that a change moves little. Always being sorted lets several threads read, and a loop go on after
+// changes.
+
+#include "../../../core/detail/arena.hpp"
+#include "../../../core/detail/unwind.hpp"
+#include "../../../core/entity_id.hpp"
+#include "../ids/page_table.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace gamekit::detail {
+
+class SourceLists : Pinned {
+public:
+    /// Some neighbouring sources. `isLast` unless more may follow.
+    struct Stretch {
+        const EntityId* begin = nullptr;
+        const EntityId* end = nullptr;
+        bool isLast = true;
+    };
+
+    /// The first sources of a target from an index on. It is empty only if there are none.
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Stretch from(std::uint32_t target, std::uint32_t index) const noexcept {
+        if (!lists_.hasSlot(target)) {
+            return {};
+        }
+        const Array& list = listOf(target);
+        if (list.isLong() || index != 0) [[unlikely]] {
+            return seek(list, index);
+        }
+        return {list.ids(), list.ids() + list.size, true};
+    }
+
+    /// If this throws, nothing has changed.
+    GAMEKIT_DETAIL_HOT void add(std::uint32_t target, EntityId source) {
+        if (!lists_.hasSlot(target)) [[unlikely]] {
+            lists_.addSlot(target, Room::Head);
+        }
+        Array& list = listOf(target);
+        if (list.isLong() || list.size == list.capacity()) [[unlikely]] {
+            insert(makeRoom(list, source.index()), source);
+        } else {
+            insert(list, source);
+        }
+    }
+
+    /// Does nothing if the source is not listed.
+    GAMEKIT_DETAIL_HOT void remove(std::uint32_t target, std::uint32_t source) noexcept {
+        if (!lists_.hasSlot(target)) [[unlikely]] {
+            return;
+        }
+        if (Array& list = listOf(target); list.isLong()) [[unlikely]] {
+            removeFromRuns(list, source);
+        } else {
+            erase(list, source);
+        }
+    }
+
+    /// Empties a list, and keeps its memory for others.
+    void clear(std::uint32_t target) noexcept {
+        if (lists_.hasSlot(target)) {
+            Array& list = listOf(target);
+            for (std::uint32_t run = 0; list.isLong() && run < list.size; ++run) {
+                giveBack(list.runs()[run].data, kRunClass);
+            }
+            giveBack(list.data, list.sizeClass());
+            list = {};
+        }
+    }
+
+private:
+    // An array of size class `n` has room for 2 to the `n` ids, or for half as many runs. Class 0 has no memory.
+    static constexpr std::uint32_t kSmallestClass = 2;
+    static constexpr std::uint32_t kRunClass = 8;
+    static constexpr std::uint32_t kRunSize = 1U << kRunClass;
+    static constexpr std::uint32_t kLongFlag = 1U << 31;
+
+    /// A list, or one run of a long list.
+    struct alignas(2 * sizeof(EntityId)) Array {
+        [[nodiscard]] GAMEKIT_DETAIL_HOT bool isLong() const noexcept { return (tag & kLongFlag) != 0; }
+        [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint32_t sizeClass() const noexcept { return tag & ~kLongFlag; }
+        [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint32_t capacity() const noexcept { return (1U << tag) & ~1U; }
+        [[nodiscard]] GAMEKIT_DETAIL_HOT EntityId* ids() const noexcept { return static_cast<EntityId*>(data); }
+        [[nodiscard]] Array* runs() const noexcept { return static_cast<Array*>(data); }
+
+        void* data;
+        std::uint32_t size;
+        std::uint32_t tag; // a list's size class and kLongFlag; for a run, an index above all in the runs before it
+    };
+
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Array& listOf(std::uint32_t target) const noexcept {
+        return *valuesAt<Array>(lists_[target / kBlockSize].at(target, sizeof(Array)));
+    }
+
+    /// The position of the first id that is not below the index.
+    [[nodiscard]] GAMEKIT_DETAIL_HOT static std::uint32_t lowerBound(const Array& ids, std::uint32_t index) noexcept {
+        std::uint32_t low = 0;
+        for (std::uint32_t count = ids.size; count > 1;) {
+            const std::uint32_t half = count / 2;
+            low += ids.ids()[low + half - 1].index() < index ? half : 0;
+            count -= half;
+        }
+        return low + (ids.size != 0 && ids.ids()[low].index() < index ? 1 : 0);
+    }
+
+    /// The position of the run where an index belongs.
+    [[nodiscard]] static std::uint32_t runFor(const Array& list, std::uint32_t index) noexcept {
+        std::uint32_t low = 0;
+        for (std::uint32_t count = list.size; count > 1;) {
+            const std::uint32_t half = count / 2;
+            low += list.runs()[low + half].tag <= index ? half : 0;
+            count -= half;
+        }
+        return low;
+    }
+
+    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE static Stretch seek(const Array& list, std::uint32_t index) noexcept {
+        const Array* run = list.isLong() ? list.runs() + runFor(list, index) : &list;
+        const Array* const last = list.isLong() ? list.runs() + list.size - 1 : &list;
+        std::uint32_t position = lowerBound(*run, index);
+        if (position == run->size && run != last) {
+            ++run;
+            position = 0;
+        }
+        return {run->ids() + position, run->ids() + run->size, run == last};
+    }
+
+    GAMEKIT_DETAIL_HOT static void insert(Array& ids, EntityId source) noexcept {
+        EntityId* const all = ids.ids();
+        std::uint32_t position = ids.size;
+        if (position != 0 && all[position - 1].index() > source.index()) {
+            position = lowerBound(ids, source.index());
+            std::memmove(all + position + 1, all + position, (ids.size - position) * sizeof *all);
+        }
+        all[position] = source;
+        ++ids.size;
+    }
+
+    GAMEKIT_DETAIL_HOT static void erase(Array& ids, std::uint32_t source) noexcept {
+        EntityId* const all = ids.ids();
+        const std::uint32_t size = ids.size;
+        const std::uint32_t position = size != 0 && all[0].index() == source ? 0 : lowerBound(ids, source);
+        if (position < size && all[position].index() == source) {
+            ids.size = size - 1;
+            std::memmove(all + position, all + position + 1, (size - 1 - position) * sizeof *all);
+        }
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void removeFromRuns(Array& list, std::uint32_t source) noexcept {
+        const std::uint32_t position = runFor(list, source);
+        Array* const run = list.runs() + position;
+        erase(*run, source);
+        if (run->size != 0) {
+            return;
+        }
+        giveBack(run->data, kRunClass);
+        std::memmove(run, run + 1, (--list.size - position) * sizeof *run);
+        if (list.size == 0) {
+            giveBack(list.data, list.sizeClass());
+            list = {};
+        }
+    }
+
+    /// Gives the array that has room for the index.
+    GAMEKIT_DETAIL_NOINLINE Array& makeRoom(Array& list, std::uint32_t index) {
+        if (!list.isLong() && list.size < kRunSize) {
+            grow(list, list.size * sizeof(EntityId));
+            return list;
+        }
+        if (!list.isLong()) {
+            auto* const runs = static_cast<Array*>(take(kSmallestClass));
+            runs[0] = {list.data, list.size, 0};
+            list = {runs, 1, kSmallestClass | kLongFlag};
+        }
+        const std::uint32_t position = runFor(list, index);
+        if (list.runs()[position].size < kRunSize) {
+            return list.runs()[position];
+        }
+        if (2 * list.size == 1U << list.sizeClass()) {
+            grow(list, list.size * sizeof(Array));
+        }
+        constexpr std::uint32_t half = kRunSize / 2;
+        Array* const full = list.runs() + position;
+        const Array upper{take(kRunClass), half, full->ids()[half].index()};
+        std::memcpy(upper.data, full->ids() + half, half * sizeof(EntityId));
+        full->size = half;
+        std::memmove(full + 2, full + 1, (list.size++ - position - 1) * sizeof *full);
+        full[1] = upper;
+        return full[index < upper.tag ? 0 : 1];
+    }
+
+    void grow(Array& list, std::size_t usedBytes) {
+        const std::uint32_t sizeClass = list.data != nullptr ? list.sizeClass() + 1 : kSmallestClass;
+        void* const larger = take(sizeClass);
+        if (list.data != nullptr) {
+            std::memcpy(larger, list.data, usedBytes);
+            giveBack(list.data, list.sizeClass());
+        }
+        list = {larger, list.size, sizeClass | (list.tag & kLongFlag)};
+    }
+
+    void* take(std::uint32_t sizeClass) {
+        void* const spare = spares_[sizeClass];
+        if (spare == nullptr) {
+            return memory_.allocate(sizeof(EntityId) << sizeClass, alignof(Array));
+        }
+        std::memcpy(static_cast<void*>(&spares_[sizeClass]), spare, sizeof spare);
+        return spare;
+    }
+
+    void giveBack(void* array, std::uint32_t sizeClass) noexcept {
+        if (array != nullptr) {
+            std::memcpy(array, static_cast<const void*>(&spares_[sizeClass]), sizeof array);
+            spares_[sizeClass] = array;
+        }
+    }
+
+    PageTable lists_{sizeof(Array), alignof(Array), 1, PageTable::Slots::Zeroed};
+    Arena memory_;
+    void* spares_[32] = {}; // by size class; each holds the address of the next
+};
+
+} // namespace gamekit::detail

@@ -1,0 +1,139 @@
+#pragma once
+
+#include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/unwind.hpp"
+#include "../../../definitions/detail/origin_table.hpp"
+#include "../../../ecs/detail/storage.hpp"
+#include "../../../state/detail/schema_data.hpp"
+#include "../../../state/detail/snapshot/snapshot_builder.hpp"
+#include "../components/file_keys.hpp"
+#include "../syntax/document_reader.hpp"
+#include "placement.hpp"
+#include "saved_entities.hpp"
+
+#include <cstddef>
+#include <cstdint>
+
+namespace gamekit::detail {
+
+/// Turns a parsed save into a snapshot for one World, which it only reads. Restoring that snapshot is the load.
+class SaveReader : Pinned {
+public:
+    SaveReader(const char* operation, const SchemaData& schema, OriginTable& origins, DocumentReader& document,
+               SnapshotData& out)
+        : origins_{origins}, entities_{operation, schema, origins, document},
+          contexts_{operation, schema, FileKeys::Kind::Contexts}, document_{document}, out_{out} {}
+
+    /// The save's top level must have been checked.
+    bool read(const Json& save, const Storage& world) {
+        out_.columns.resize(entities_.components().size() + contexts_.size());
+        if (!entities_.readExternal(save) ||
+            !document_.required(save, "entities", [&](const Json& list) { return readEntities(list, world); }) ||
+            !readContexts(save)) {
+            return false;
+        }
+        builder_.finish(origins_.list(), out_);
+        return true;
+    }
+
+private:
+    friend SavedEntities;
+
+    bool readEntities(const Json& list, const Storage& world) {
+        const std::size_t count = list.size();
+        if (count > world.capacity.most()) {
+            return document_.refuse({"the file's ", toText(count), " entities exceed the World's capacity of ",
+                                     toText(world.capacity.most()), "; call resize first"});
+        }
+        if (!entities_.readOutline(list, count)) {
+            return false;
+        }
+        issueIds(world);
+        addMembers();
+        for (std::size_t key = 0; key < entities_.components().size(); ++key) {
+            openColumn(out_.columns[key], entities_.components()[key], entities_.keySets().holders()[key]);
+        }
+        return entities_.readContents(list, *this);
+    }
+
+    /// Each block has a shape number of its own, for the keys of its first member.
+    void issueIds(const Storage& world) {
+        const SavedKeySets& keySets = entities_.keySets();
+        IdPool& pool = builder_.ids();
+        const IdState empty = successorOf(world.ids().state());
+        pool.reserveFor(empty, 1);
+        pool.adopt(empty, {});
+        entities_.ids.reserve(keySets.ofMembers().size());
+        std::uint32_t shape = 0;
+        for (std::uint32_t members : placeMembers(keySets)) {
+            const SavedKeySets::Keys& keys = keySets[keySets.ofMembers()[entities_.ids.size()]];
+            out_.ids.addShape(keys.size(), [&](std::size_t position) {
+                return static_cast<const ComponentKeyBase*>(entities_.components()[keys[position]].key);
+            });
+            for (; members != 0; --members) {
+                pool.commit(entities_.ids.emplace_back(pool.reserve(shape)));
+            }
+            ++shape;
+        }
+    }
+
+    void addMembers() {
+        entities_.members().parentsFirst([&](std::uint32_t position, const SavedMembers::Member& member) {
+            const EntityId id = entities_.ids[position];
+            const std::uint32_t parent = member.parent != kNoIndex ? entities_.ids[member.parent].index() : kNoIndex;
+            builder_.addMember(id.index(), parent, member.active);
+            if (member.saveId != nullptr) {
+                builder_.setSaveId(id, *member.saveId);
+            }
+        });
+    }
+
+    void setOrigin(std::size_t position, std::uint32_t number) noexcept {
+        builder_.setOrigin(entities_.ids[position].index(), number);
+    }
+
+    void* build(std::size_t position, std::size_t key, const void* model) {
+        CapturedValues& column = out_.columns[key];
+        column.noteIndex(entities_.ids[position].index());
+        if (model == nullptr) {
+            return column.values.emplace(column.entry.description->construct);
+        }
+        column.values.append(model);
+        return column.values.at(column.values.size() - 1);
+    }
+
+    bool readContexts(const Json& save) {
+        CapturedValues* const columns = out_.columns.data() + entities_.components().size();
+        for (std::size_t key = 0; key < contexts_.size(); ++key) {
+            openColumn(columns[key], contexts_[key], 1);
+            if (contexts_[key].initial) {
+                columns[key].noteIndex(0);
+                columns[key].values.append(contexts_[key].initial.get());
+            }
+        }
+        return document_.ifPresent(save, "contexts", [&](const Json& object) {
+            return contexts_.eachValue(document_, object, [&](std::size_t key, const Json& node) {
+                const TypeDescription& type = *contexts_[key].description;
+                if (columns[key].count == 0) {
+                    columns[key].noteIndex(0);
+                    columns[key].values.emplace(type.construct);
+                }
+                return entities_.values().read(node, type, columns[key].values.at(0));
+            });
+        });
+    }
+
+    static void openColumn(CapturedValues& column, const SchemaEntry& entry, std::size_t count) {
+        column.entry = entry;
+        column.values.reset(*entry.type, count);
+    }
+
+    OriginTable& origins_;
+    SavedEntities entities_;
+    FileKeys contexts_;
+    DocumentReader& document_;
+    SnapshotData& out_;
+    SnapshotBuilder builder_;
+};
+
+} // namespace gamekit::detail

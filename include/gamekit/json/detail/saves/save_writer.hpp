@@ -1,0 +1,214 @@
+#pragma once
+
+#include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/unwind.hpp"
+#include "../../../core/file_result.hpp"
+#include "../../../definitions/detail/origin_table.hpp"
+#include "../../../ecs/detail/world_core.hpp"
+#include "../../../state/detail/schema_data.hpp"
+#include "../../file_limits.hpp"
+#include "../components/file_keys.hpp"
+#include "../components/value_writer.hpp"
+#include "saved_places.hpp"
+#include "trial_load.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace gamekit::detail {
+
+/// Writes a World, or a part of one, as text: one line for each member, in id order.
+class SaveWriter : Pinned {
+public:
+    enum class Contexts : bool { LeftOut, Saved };
+
+    SaveWriter(const char* operation, const SchemaData& schema, const DefinitionLibrary* library,
+               const WorldCore& world, const SavedPlaces& places, std::string& out)
+        : operation_{operation}, world_{world}, storage_{world.storage},
+          components_{operation, schema, FileKeys::Kind::Components},
+          contexts_{operation, schema, FileKeys::Kind::Contexts}, origins_{operation, "SaveFormat", library},
+          places_{places}, out_{out}, values_{out, [this](EntityId id) { return referenceTo(id); }} {
+        for (std::size_t key = 0; key < components_.size(); ++key) {
+            stores_.push_back(storage_.stores.find(*components_[key].key));
+        }
+        for (const SchemaEntry& entry : schema.entries) {
+            entry.requireWhole(operation);
+            if (mayRefuseOwnText(*entry.description)) {
+                doubtful_.push_back(&entry);
+            }
+        }
+    }
+
+    /// Fails rather than write what could not be loaded.
+    FileResult write(std::uint32_t version, std::size_t maxBytes, Contexts contexts) {
+        out_ += join({kOpening, "1,\n  \"version\": ", toText(version)});
+        writeContexts(contexts);
+        out_ += ",\n  \"entities\": [";
+        for (std::uint32_t ref = 1; ref <= places_.size() && problem_.empty() && out_.size() <= maxBytes; ++ref) {
+            out_ += ref == 1 ? "\n    " : ",\n    ";
+            writeMember(ref);
+        }
+        out_ += places_.size() != 0 ? "\n  ]" : "]";
+        writeExternal();
+        writeRoots();
+        out_ += "\n}\n";
+        if (problem_.empty() && out_.size() > maxBytes) {
+            problem_ = join({operation_, ": the save is larger than the limit of ", toText(maxBytes),
+                             " bytes; raise it with setMaxBytes"});
+        }
+        return FileResult{problem_};
+    }
+
+private:
+    static constexpr std::string_view kOpening = "{\n  \"gamekit\": ";
+    static constexpr std::size_t kContextDepth = 2;
+    static constexpr std::size_t kMemberDepth = 3;
+
+    /// Call for each key that format 1 lacks.
+    void needFormat2() noexcept { out_[kOpening.size()] = '2'; }
+
+    ValueWriter::Reference referenceTo(EntityId id) {
+        if (!storage_.ids().isAlive(id)) {
+            return {};
+        }
+        if (const std::uint32_t ref = places_.refAt(id.index()); ref != 0) {
+            return {ref};
+        }
+        const std::string_view saveId = storage_.saveIds.nameOfLive(id);
+        if (!saveId.empty()) {
+            external_.insert(saveId);
+        }
+        return {0, saveId};
+    }
+
+    void writeExternal() {
+        const char* separator = ",\n  \"external\": [";
+        for (const std::string_view saveId : external_) {
+            out_ += std::exchange(separator, ", ");
+            values_.writeString(saveId, kContextDepth);
+        }
+        out_ += external_.empty() ? "" : "]";
+    }
+
+    void writeRoots() {
+        if (places_.askedRoots() == places_.roots().size()) {
+            return;
+        }
+        needFormat2();
+        out_ += ",\n  \"roots\": [";
+        for (std::size_t position = 0; position < places_.askedRoots(); ++position) {
+            out_.append(position == 0 ? "" : ", ").append(toText(places_.roots()[position]));
+        }
+        out_ += "]";
+    }
+
+    void writeContexts(Contexts contexts) {
+        out_ += ",\n  \"contexts\": {";
+        bool any = false;
+        for (std::size_t key = 0; contexts == Contexts::Saved && key < contexts_.size(); ++key) {
+            if (const void* value = world_.contexts.addressOf(*contexts_[key].key)) {
+                out_ += any ? ",\n    " : "\n    ";
+                writeValue(contexts_[key], {}, value, kContextDepth);
+                any = true;
+            }
+        }
+        out_ += any ? "\n  }" : "}";
+    }
+
+    void writeMember(std::uint32_t ref) {
+        const SavedPlaces::Place& place = places_[ref];
+        const EntityId id = storage_.ids().idAt(place.index);
+        out_.append("{\"ref\": ").append(std::to_string(ref));
+        writeName("saveId", storage_.saveIds.nameOfLive(id));
+        writeDefinition(id);
+        if (place.parent != 0) {
+            out_.append(", \"parent\": ").append(std::to_string(place.parent));
+        }
+        if (places_[place.parent].childrenShuffled) {
+            out_.append(", \"order\": ").append(std::to_string(place.order));
+        }
+        if (!storage_.isSwitchedOn(place.index)) {
+            out_ += ", \"active\": false";
+        }
+        out_ += ", \"components\": {";
+        const char* separator = "";
+        for (std::size_t key = 0; key < components_.size(); ++key) {
+            if (const void* value = stores_[key]->find(id)) {
+                out_ += separator;
+                writeValue(components_[key], id, value, kMemberDepth + 1);
+                separator = ", ";
+            }
+        }
+        out_ += "}}";
+    }
+
+    void writeDefinition(EntityId id) {
+        const Origin* const origin = world_.origins.find(storage_.records[id.index()].origin);
+        if (origin == nullptr) {
+            return;
+        }
+        if (origins_.numberOf(origin->name) == 0) {
+            refuse({operation_, nullptr, id}, join({"it would not load: ", origins_.whyRefused(origin->name)}));
+        }
+        writeName("definition", origin->name);
+        if (const ChildRole& role = origin->role; !role.parent.empty()) {
+            needFormat2();
+            out_ += R"(, "madeAs": {"childOf": )";
+            values_.writeString(role.parent, kMemberDepth + 1);
+            writeName("name", role.name);
+            if (role.name.empty()) {
+                out_ += join({", \"rank\": ", toText(role.rank), ", \"among\": ", toText(role.among)});
+            }
+            out_ += '}';
+        }
+    }
+
+    void writeName(std::string_view key, std::string_view name) {
+        if (!name.empty()) {
+            out_ += ", ";
+            values_.writeKey(key);
+            values_.writeString(name, kMemberDepth);
+        }
+    }
+
+    void writeValue(const SchemaEntry& entry, EntityId holder, const void* value, std::size_t depth) {
+        values_.writeKey(entry.key->label());
+        const std::size_t start = out_.size();
+        values_.write(*entry.description, value, depth);
+        if (values_.problem() != nullptr) {
+            refuse({operation_, entry.key, holder}, values_.problem());
+        } else if (std::binary_search(doubtful_.begin(), doubtful_.end(), &entry)) {
+            if (const FileResult read = tryReadingBack(entry, std::string_view{out_}.substr(start)); !read) {
+                refuse({operation_, entry.key, holder}, read.message());
+            }
+        }
+    }
+
+    void refuse(const Site& site, std::string_view cause) {
+        if (problem_.empty()) {
+            problem_ = join({toText(site), ": ", cause});
+        }
+    }
+
+    const char* operation_;
+    const WorldCore& world_;
+    const Storage& storage_;
+    FileKeys components_;
+    FileKeys contexts_;
+    OriginTable origins_;
+    std::vector<const SchemaEntry*> doubtful_; // those whose values are read back
+    std::vector<const StoreRecord*> stores_;   // of `components_`
+    const SavedPlaces& places_;
+    std::set<std::string_view> external_; // the save ids outside a part that it refers to
+    std::string& out_;
+    ValueWriter values_;
+    std::string problem_;
+};
+
+} // namespace gamekit::detail
