@@ -67,6 +67,23 @@ void captureAndLose(Game& g) {
     g.world.shrinkToFit();
 }
 
+/// One list that is long enough to be cut into runs, and many short ones on another page.
+template <class Relate>
+void relateMany(Game& g, Relate relate) {
+    for (int number = 0; number < 1500; ++number) {
+        relate(g.world.spawn(), number % 3 != 0 ? g.hand : g.world.spawn(with(MASS, 2)));
+    }
+}
+
+void captureAndRetarget(Game& g) {
+    relateMany(g, [&](EntityId source, EntityId target) { g.world.relate(source, OWNED_BY, target); });
+    g.schema.capture(g.world, g.snapshot);
+    for (const EntityId source : g.world.sourcesOf(g.hand, OWNED_BY)) {
+        g.world.relate(source, OWNED_BY, g.hero);
+    }
+    g.world.shrinkToFit();
+}
+
 constexpr Call CALLS[] = {
     {"reparent", [](Game&) {}, [](Game& g) { g.world.reparent(g.hand, g.hero); }},
     {"reparent an object", [](Game& g) { static_cast<void>(g.world.resolve(g.hand)); },
@@ -88,6 +105,12 @@ constexpr Call CALLS[] = {
      },
      [](Game& g) { g.world.flush(); }},
     {"restore", captureAndLose, [](Game& g) { g.schema.restore(g.world, g.snapshot); }},
+    {"restore other targets", captureAndRetarget, [](Game& g) { g.schema.restore(g.world, g.snapshot); }},
+    {"flush many",
+     [](Game& g) {
+         relateMany(g, [&](EntityId source, EntityId target) { g.world.deferRelate(source, OWNED_BY, target); });
+     },
+     [](Game& g) { g.world.flush(); }},
 };
 
 TEST_CASE("a call on trees or relations that runs out of memory does nothing, or else all") {
@@ -115,6 +138,24 @@ TEST_CASE("a call on trees or relations that runs out of memory does nothing, or
         REQUIRE(detail::validate(game.world).empty());
         REQUIRE(game.world.sourcesOf(game.hand, OWNED_BY).size() ==
                 unharmed.world.sourcesOf(unharmed.hand, OWNED_BY).size());
+    }
+}
+
+TEST_CASE("what is reserved for sources is enough, however they are shared among targets") {
+    const std::uint32_t targets = GENERATE(1U, 3U, 40U, 1000U);
+    detail::SourceLists lists;
+    for (std::uint32_t target = 0; target < targets; ++target) {
+        lists.prepareTarget(target);
+    }
+    std::uint32_t listed = 0;
+    for (std::uint32_t round = 0; round < 400; ++round) {
+        const std::uint32_t count = round % 50 == 49 ? 2000 : round % 7;
+        lists.reserve(count, listed);
+        fuse = {faults::Fault::Allocation, INT_MAX};
+        for (const std::uint32_t end = listed + count; listed < end; ++listed) {
+            lists.add(listed % targets, detail::IdBits::make(listed * 7919 % 65521, 1));
+        }
+        REQUIRE(std::exchange(fuse.remaining, 0) == INT_MAX);
     }
 }
 

@@ -35,6 +35,13 @@ public:
         return place;
     }
 
+    /// After this, allocations of so many bytes in all, with their padding, can't fail.
+    GAMEKIT_DETAIL_HOT void reserve(std::size_t bytes) {
+        if (bytes > static_cast<std::size_t>(end_ - next_)) [[unlikely]] {
+            reserveChunk(bytes + alignof(std::max_align_t));
+        }
+    }
+
     template <class T>
     T* moveIn(T& source) {
         T* const value = ::new (static_cast<void*>(allocate<T>())) T(std::move(source));
@@ -93,6 +100,14 @@ private:
 
     [[nodiscard]] std::size_t paddingFor(std::size_t alignment) const noexcept {
         return (0 - reinterpret_cast<std::uintptr_t>(next_)) & (alignment - 1);
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void reserveChunk(std::size_t needed) {
+        if (openChunks_ == chunks_.size() || chunks_.back().size < needed) {
+            const std::size_t size = needed + (chunks_.empty() ? 0 : chunks_.back().size * 3 / 2);
+            Chunk chunk{Buffer{size, alignof(std::max_align_t)}, size};
+            (openChunks_ == chunks_.size() ? chunks_.push_back({}) : chunks_.back()) = std::move(chunk);
+        }
     }
 
     GAMEKIT_DETAIL_NOINLINE void openChunk(std::size_t needed) {

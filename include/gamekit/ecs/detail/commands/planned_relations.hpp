@@ -21,9 +21,19 @@ public:
     };
 
     /// `target` is read when somebody next goes, since an instance's references are filled in late. Null unrelates.
-    void relate(const Relation& relation, Source source, const EntityId* target) {
+    void relate(Relation& relation, Source source, const EntityId* target) {
+        if (target != nullptr) {
+            targets_.push_back({&relation, target});
+        }
         if (relation.disposesSources()) {
             changes_.push_back({&relation, source, target, 0, false});
+        }
+    }
+
+    /// Call at the end of the batch, when all targets are known.
+    void prepareTargets() const {
+        for (const Target& target : targets_) {
+            target.relation->prepareTarget(*target.id);
         }
     }
 
@@ -56,10 +66,16 @@ public:
             byTarget_.clear();
         }
         changes_.clear();
+        targets_.clear();
         indexed_ = 0;
     }
 
 private:
+    struct Target {
+        Relation* relation;
+        const EntityId* id;
+    };
+
     struct Change {
         const Relation* relation;
         Source source;
@@ -100,6 +116,7 @@ private:
         }
     }
 
+    Vector<Target> targets_; // of all relations
     Vector<Change> changes_;
     std::size_t indexed_ = 0;
     HashIndex<std::uint32_t> bySource_; // the latest change of each, numbered from 1

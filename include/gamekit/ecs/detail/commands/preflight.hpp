@@ -34,6 +34,7 @@ public:
                 return describe(position, cause);
             }
         }
+        relations_.prepareTargets();
         undo.dismiss();
         reservedIds_.clear();
         return {};
@@ -135,7 +136,7 @@ private:
             const SpawnPlan::Entry& entry = order.plan->entries[position];
             StoreChanges& changes = stores_[entry.record->ordinal()];
             changes.flipped.flip(id.index());
-            if (const Relation* relation = entry.record->relation()) {
+            if (Relation* const relation = entry.record->relation()) {
                 relations_.relate(*relation, {id, nullptr}, static_cast<const EntityId*>(order.values[position]));
             }
             if (entry.record->column().isPooled() || entry.record->relation() != nullptr) {

@@ -17,6 +17,7 @@ GAMEKIT_DETAIL_HOT void relateUnguarded(Storage& storage, StoreRecord& record, E
     if (!record.canMark(index) || !record.column().hasSlot(index)) [[unlikely]] {
         storage.prepareValue(record, index);
     }
+    record.relation()->prepareTarget(target);
     record.relate(source, target);
 }
 
@@ -100,11 +101,10 @@ public:
         GAMEKIT_DETAIL_HOT void moveTo(std::uint32_t index) noexcept {
             current_ = {};
             if (relation_ != nullptr && ids_->isAlive(target_)) {
-                EntityId single;
-                if (const auto some = relation_->sourcesFrom(target_, index, single); some.begin != some.end) {
+                if (const auto some = relation_->sourcesFrom(target_, index); some.begin != some.end) {
                     current_ = *some.begin;
-                    next_ = some.begin != &single ? some.begin + 1 : nullptr;
-                    end_ = some.begin != &single ? some.end : nullptr;
+                    next_ = some.begin + 1;
+                    end_ = some.end;
                     isLast_ = some.isLast;
                     revision_ = relation_->revision();
                 }

@@ -32,47 +32,45 @@ public:
     /// Changes whenever a stretch may have stopped being valid.
     [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint64_t revision() const noexcept { return revision_; }
 
-    /// The first sources of a live target from an index on, or none. `single` is room for one.
-    [[nodiscard]] GAMEKIT_DETAIL_HOT SourceLists::Stretch sourcesFrom(EntityId target, std::uint32_t index,
-                                                                      EntityId& single) const noexcept {
-        return lists_ ? lists_->from(target.index(), index) : search(target, index, single);
+    /// The first sources of a live target from an index on, or none.
+    [[nodiscard]] GAMEKIT_DETAIL_HOT SourceLists::Stretch sourcesFrom(EntityId target,
+                                                                      std::uint32_t index) const noexcept {
+        return lists_->from(target.index(), index);
     }
 
     /// The visitor must not change this relation's lists.
     template <class Visitor>
     void eachSource(EntityId target, Visitor visit) const {
-        EntityId single;
-        for (auto some = sourcesFrom(target, 0, single); some.begin != some.end;) {
+        for (auto some = sourcesFrom(target, 0); some.begin != some.end;) {
             const std::uint32_t next = some.end[-1].index() + 1;
             for (; some.begin != some.end; ++some.begin) {
                 visit(*some.begin);
             }
-            some = some.isLast ? some : sourcesFrom(target, next, single);
+            some = some.isLast ? some : sourcesFrom(target, next);
         }
     }
 
-    /// After this, `count` more sources can be related and condemned.
+    /// After this, `count` sources can be related to prepared targets, and condemned.
     GAMEKIT_DETAIL_HOT void prepare(std::size_t count) {
         if (disposes_) {
             condemned_.reserve(condemned_.size() + targets_->size() + count);
         }
-        if (!lists_) [[unlikely]] {
-            rebuild();
+        lists_->reserve(count, targets_->size());
+    }
+
+    /// `indexCount` is what the World's will be when a source is related to it.
+    GAMEKIT_DETAIL_HOT void prepareTarget(EntityId target, std::uint32_t indexCount) {
+        if (target && target.index() < indexCount) [[likely]] {
+            lists_->prepareTarget(target.index());
         }
     }
 
-    /// A flush or a restore can't stop here, so if memory runs out the lists are dropped. Sources are then searched
-    /// for, until the next `prepare`.
+    GAMEKIT_DETAIL_HOT void prepareTarget(EntityId target) { prepareTarget(target, ids_->indexCount()); }
+
     GAMEKIT_DETAIL_HOT void onRelated(EntityId source, EntityId target) noexcept {
         ++revision_;
-        FirstError failure;
-        failure.run([&] {
-            if (lists_ && isListed(target)) [[likely]] {
-                lists_->add(target.index(), source);
-            }
-        });
-        if (failure.failed()) [[unlikely]] {
-            dropLists();
+        if (isListed(target)) [[likely]] {
+            lists_->add(target.index(), source);
         }
     }
 
@@ -80,7 +78,7 @@ public:
 
     GAMEKIT_DETAIL_HOT void onUnrelated(std::uint32_t source, EntityId target) noexcept {
         ++revision_;
-        if (lists_ && target) [[likely]] {
+        if (target) [[likely]] {
             lists_->remove(target.index(), source);
         }
     }
@@ -95,9 +93,7 @@ public:
             }
         });
         ++revision_;
-        if (lists_) {
-            lists_->clear(target.index());
-        }
+        lists_->clear(target.index());
     }
 
     /// The next source that waits to be disposed, or null.
@@ -116,20 +112,18 @@ public:
         firstCondemned_ = 0;
     }
 
-    /// Also returns the memory of lists that have shrunk.
-    GAMEKIT_DETAIL_NOINLINE void rebuild() {
+    GAMEKIT_DETAIL_NOINLINE void shrinkToFit() {
         auto lists = makeOwned<SourceLists>();
+        std::size_t listed = 0;
         targets_->eachIndex([&](std::uint32_t source) {
-            if (isListed(targetOf(source))) {
-                lists->add(targetOf(source).index(), ids_->idAt(source));
+            if (const EntityId target = targetOf(source); isListed(target)) {
+                lists->prepareTarget(target.index());
+                lists->reserve(1, listed++);
+                lists->add(target.index(), ids_->idAt(source));
             }
         });
         lists_ = std::move(lists);
         ++revision_;
-    }
-
-    void shrinkToFit() {
-        rebuild();
         if (condemned_.empty()) {
             Vector<EntityId> smaller;
             smaller.reserve(disposes_ ? targets_->size() : 0);
@@ -141,19 +135,6 @@ private:
     /// A load or an instance may bring a target that is null or no member. It is dropped before anyone looks.
     [[nodiscard]] GAMEKIT_DETAIL_HOT bool isListed(EntityId target) const noexcept {
         return target && target.index() < ids_->indexCount();
-    }
-
-    GAMEKIT_DETAIL_COLD void dropLists() noexcept { lists_ = nullptr; }
-
-    GAMEKIT_DETAIL_NOINLINE SourceLists::Stretch search(EntityId target, std::uint32_t index,
-                                                        EntityId& single) const noexcept {
-        for (; index / kBlockSize < targets_->blockCount(); ++index) {
-            if (targetOf(index) == target) {
-                single = ids_->idAt(index);
-                return {&single, &single + 1, false};
-            }
-        }
-        return {};
     }
 
     const Column* targets_;

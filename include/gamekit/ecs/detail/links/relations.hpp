@@ -22,8 +22,7 @@ public:
     [[nodiscard]] GAMEKIT_DETAIL_NOINLINE bool isTarget(EntityId id) const noexcept {
         bool found = false;
         for (const StoreRecord* record : stores_) {
-            EntityId single;
-            const SourceLists::Stretch some = record->relation()->sourcesFrom(id, 0, single);
+            const SourceLists::Stretch some = record->relation()->sourcesFrom(id, 0);
             found = found || some.begin != some.end;
         }
         return found;

@@ -36,11 +36,23 @@ public:
         return {list.ids(), list.ids() + list.size, true};
     }
 
-    /// If this throws, nothing has changed.
-    GAMEKIT_DETAIL_HOT void add(std::uint32_t target, EntityId source) {
+    GAMEKIT_DETAIL_HOT void prepareTarget(std::uint32_t target) {
         if (!lists_.hasSlot(target)) [[unlikely]] {
             lists_.addSlot(target, Room::Head);
         }
+    }
+
+    /// Makes room for `count` additions to any lists, which hold `listed` sources now. An addition takes at most one
+    /// run. And since arrays double and runs split in halves, all of them take at most four slots for each source.
+    GAMEKIT_DETAIL_HOT void reserve(std::size_t count, std::size_t listed) {
+        const auto lesser = [](std::size_t a, std::size_t b) { return a < b ? a : b; };
+        const std::size_t slots = lesser(count, ((listed + count) * 4 / kRunSize) + 1) * kRunSize;
+        const std::size_t runs = runCount_ + (2 * lesser(count, (listed + count) / (kRunSize / 2)));
+        memory_.reserve((slots * sizeof(EntityId)) + (4 * runs * sizeof(Array)));
+    }
+
+    /// Needs the target to have been prepared, and room to have been reserved.
+    GAMEKIT_DETAIL_HOT void add(std::uint32_t target, EntityId source) noexcept {
         Array& list = listOf(target);
         if (list.isLong() || list.size == list.capacity()) [[unlikely]] {
             insert(makeRoom(list, source.index()), source);
@@ -67,6 +79,7 @@ public:
             Array& list = listOf(target);
             for (std::uint32_t run = 0; list.isLong() && run < list.size; ++run) {
                 giveBack(list.runs()[run].data, kRunClass);
+                --runCount_;
             }
             giveBack(list.data, list.sizeClass());
             list = {};
@@ -159,6 +172,7 @@ private:
             return;
         }
         giveBack(run->data, kRunClass);
+        --runCount_;
         std::memmove(run, run + 1, (--list.size - position) * sizeof *run);
         if (list.size == 0) {
             giveBack(list.data, list.sizeClass());
@@ -176,6 +190,7 @@ private:
             auto* const runs = static_cast<Array*>(take(kSmallestClass));
             runs[0] = {list.data, list.size, 0};
             list = {runs, 1, kSmallestClass | kLongFlag};
+            ++runCount_;
         }
         const std::uint32_t position = runFor(list, index);
         if (list.runs()[position].size < kRunSize) {
@@ -191,6 +206,7 @@ private:
         full->size = half;
         std::memmove(full + 2, full + 1, (list.size++ - position - 1) * sizeof *full);
         full[1] = upper;
+        ++runCount_;
         return full[index < upper.tag ? 0 : 1];
     }
 
@@ -222,7 +238,8 @@ private:
 
     PageTable lists_{sizeof(Array), alignof(Array), 1, PageTable::Slots::Zeroed};
     Arena memory_;
-    void* spares_[32] = {}; // by size class; each holds the address of the next
+    std::size_t runCount_ = 0; // of all long lists
+    void* spares_[32] = {};    // by size class; each holds the address of the next
 };
 
 } // namespace gamekit::detail

@@ -121,6 +121,9 @@ public:
 
     /// Adds a value to any kind of store, moving from `value`. It is marked if its block has marks for this store.
     void* add(EntityId id, void* value) {
+        if (relation_) {
+            relation_->prepareTarget(*static_cast<const EntityId*>(value));
+        }
         void* const stored = custom_ ? store_->addUntyped(id, value) : column_.moveIn(id.index(), value);
         if (canMark(id.index())) {
             mark(id.index());

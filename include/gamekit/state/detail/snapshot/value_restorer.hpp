@@ -27,6 +27,9 @@ public:
         record_ = entry.isContext() ? nullptr : world.storage.stores.find(*entry.key);
         if (record_ != nullptr) {
             prepareStore(snapshot.ids, turnover.doomed(), shapeMap);
+            if (record_->relation() != nullptr) {
+                prepareRelation(*record_->relation(), snapshot.ids, turnover.doomed());
+            }
         } else if (captured.count != 0 && (!hasContext() || entry.type->moveAssign == nullptr)) {
             world.contexts.reserveMore(snapshot.columns.size());
             context_ = entry.makeContext(*entry.key, source(0));
@@ -143,6 +146,37 @@ private:
                 storage.signatures.prepareMarks(*record_, held.number * kWordSize);
             }
         }
+    }
+
+    /// Makes room for each source that will join a target's list, or leave one and return.
+    GAMEKIT_DETAIL_NOINLINE void prepareRelation(Relation& relation, const CapturedIds& ids,
+                                                 const ScratchBits& doomed) {
+        std::size_t joining = 0;
+        doomed.each([&](std::uint32_t target) {
+            relation.eachSource(world_->storage.ids().idAt(target), [&](EntityId) { ++joining; });
+        });
+        for (const CapturedValues::Held& held : captured_->words) {
+            const Word staying =
+                captured_->spread ? record_->column().word(held.number) & ~doomed.word(held.number) : 0;
+            if ((held.bits & ~staying) == 0 && hasSameTargets(held)) [[likely]] {
+                continue;
+            }
+            eachBitOf(held.bits, held.number, [&](std::uint32_t index) {
+                const EntityId target = *static_cast<const EntityId*>(source(captured_->positionOf(held, index)));
+                if ((staying & bitOf(index)) == 0 || target != relation.targetOf(index)) {
+                    relation.prepareTarget(target, ids.indexCount());
+                    ++joining;
+                }
+            });
+        }
+        relation.prepare(joining);
+    }
+
+    /// For spread values whose holders all have one now. The gaps between them count too.
+    [[nodiscard]] bool hasSameTargets(const CapturedValues::Held& held) const noexcept {
+        const std::uint32_t slot = lowestBit(held.bits);
+        return std::memcmp(record_->column().at((held.number * kWordSize) + slot), source(held.start + slot),
+                           (highestBit(held.bits) + 1 - slot) * sizeof(EntityId)) == 0;
     }
 
     void noteAdded(std::uint32_t number, Word bits) noexcept {
