@@ -238,4 +238,21 @@ TEST_CASE("a schedule outlives its inspector") {
     CHECK(rules.hull().heat == 1);
 }
 
+TEST_CASE("the inspector and the game's tracer both hear of each system, whichever came first") {
+    Rules rules;
+    int heard = 0;
+    const auto trace = [&] {
+        rules.schedule.setTracer([&](const ScheduleSpan& span) { heard += span.isSystem ? 1 : 0; }, nullptr);
+    };
+    const bool tracerFirst = GENERATE(true, false);
+    tracerFirst ? trace() : void();
+    imgui::Inspector inspector{rules.world, rules.schema, {.schedule = &rules.schedule}};
+    tracerFirst ? void() : trace();
+    inspector.tick([&](std::uint64_t tick) { rules.schedule.run(rules.world, 1, tick); });
+    CHECK(heard == 2);
+    Screen screen{[&] { inspector.draw(); }};
+    screen.click("Systems");
+    CHECK(screen.shows("engines"));
+}
+
 } // namespace imgui_timeline_test

@@ -174,6 +174,7 @@ TEST_CASE("writing a relation keeps its sources right") {
 TEST_CASE("under the guard a reflector changes values, but not stores") {
     Scene scene;
     scene.world.runPhase([&] {
+        CHECK(scene.reflector.tryWrite(scene.hero, "hull.hq", 1).message.starts_with("Reflector::tryWrite("));
         CHECK(scene.reflector.tryWrite(scene.hero, "hull.hp", 1));
         CHECK_THAT(scene.reflector.tryAdd(scene.hero, "all").message, ContainsSubstring("stores can't change"));
         CHECK_FALSE(scene.reflector.tryRemove(scene.hero, "hull"));

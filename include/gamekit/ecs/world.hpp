@@ -505,7 +505,7 @@ public:
 
     /// Flushes until nothing is pending, which a snapshot and a save need. Throws as `flush` does, and CapacityExceeded
     /// if hooks or observers are still deferring after 1,000 flushes; what they deferred last stays pending.
-    void settle() { detail::settle(core_.commands); }
+    void settle() { detail::settle(core_.commands, "World::settle"); }
 
     /// True if a deferred command waits for a flush.
     [[nodiscard]] bool hasPendingCommands() const { return !core_.commands.isEmpty(); }

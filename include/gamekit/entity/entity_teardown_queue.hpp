@@ -48,7 +48,7 @@ public:
         const std::size_t count = state->entries.size();
         for (std::size_t position = 0; position < count; ++position) {
             const EntityPtr entity = state->entries[position];
-            errors.run([&] { entity->dispose(); });
+            errors.run([&] { dispose(*entity); });
             if (entity->state() == EntityState::Disposed || detail::nodeOf(*entity).disposing) {
                 state->entries[position] = nullptr;
                 --state->waiting;
@@ -67,6 +67,14 @@ private:
         std::size_t waiting = 0;
         bool flushing = false;
     };
+
+    static void dispose(Entity& entity) {
+        if (entity.state() != EntityState::Disposed && !detail::nodeOf(entity).disposing) {
+            detail::Lifecycle::requireMovable(detail::siteOf("EntityTeardownQueue::flush", entity), entity,
+                                              "flush the queue afterwards, or use deferDisposeEntity");
+            entity.dispose();
+        }
+    }
 
     void add(EntityPtr entity) {
         if (!state_) {

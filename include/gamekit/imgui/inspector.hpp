@@ -24,7 +24,7 @@ public:
     Inspector(World& world, const Schema& schema, Options options = {})
         : windows_{std::make_shared<detail::Windows>(world, schema, std::move(options))} {
         if (PhaseSchedule* const schedule = windows_->subject.options.schedule) {
-            schedule->setTracer(tracer(&detail::Timeline::beginSpan), tracer(&detail::Timeline::endSpan));
+            gamekit::detail::ScheduleAccess::setInspector("Inspector", *schedule, tracer());
         }
     }
 
@@ -82,7 +82,7 @@ public:
     /// Its `describe` makes the fields of a local component, or of another key that is not state, editable.
     [[nodiscard]] reflection::Reflector& reflector() noexcept { return windows_->subject.reflector; }
 
-    /// For a game with a tracer of its own: call these two from it, and leave the schedule out of the options.
+    /// For a game whose schedule is not in the options: call these two from its tracer.
     void beginSpan(const ScheduleSpan& span) { timeline().beginSpan(span); }
 
     /// See beginSpan.
@@ -92,10 +92,10 @@ private:
     [[nodiscard]] detail::Timeline& timeline() noexcept { return windows_->subject.timeline; }
 
     /// It does nothing once the Inspector is gone, so either may outlive the other.
-    [[nodiscard]] PhaseSchedule::Tracer tracer(void (detail::Timeline::*tell)(const ScheduleSpan&)) const {
-        return [weak = std::weak_ptr{windows_}, tell](const ScheduleSpan& span) {
+    [[nodiscard]] gamekit::detail::SpanCallback tracer() const {
+        return [weak = std::weak_ptr{windows_}](const ScheduleSpan& span, bool begins) {
             if (const std::shared_ptr<detail::Windows> windows = weak.lock()) {
-                (windows->subject.timeline.*tell)(span);
+                begins ? windows->subject.timeline.beginSpan(span) : windows->subject.timeline.endSpan(span);
             }
         };
     }

@@ -11,7 +11,7 @@ namespace gamekit::imgui {
 
 /// How an Inspector is set up.
 struct Options {
-    /// Its systems are timed, and named when they change a field. This replaces its tracer.
+    /// Its systems are timed, and named when they change a field. Its tracer stays.
     PhaseSchedule* schedule = nullptr;
 
     /// What can be instantiated. It must outlive the Inspector.

@@ -131,17 +131,17 @@ public:
 
     /// Like `write`.
     EditResult tryWrite(EntityId member, std::string_view path, const Scalar& value) {
-        return attempt(kWrite, member, path, Edit::Write, &value);
+        return attempt("Reflector::tryWrite", member, path, Edit::Write, &value);
     }
 
     /// Like `add`.
     EditResult tryAdd(EntityId member, std::string_view path) {
-        return attempt(kAdd, member, path, Edit::Add, nullptr);
+        return attempt("Reflector::tryAdd", member, path, Edit::Add, nullptr);
     }
 
     /// Like `remove`.
     EditResult tryRemove(EntityId member, std::string_view path) {
-        return attempt(kRemove, member, path, Edit::Remove, nullptr);
+        return attempt("Reflector::tryRemove", member, path, Edit::Remove, nullptr);
     }
 
     /// \}

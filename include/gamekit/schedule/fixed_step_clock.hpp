@@ -27,7 +27,7 @@ public:
         if (ticksPerSecond < 1 || ticksPerSecond > MAX_TICKS_PER_SECOND) {
             detail::fail<InvalidOperation>({"FixedStepClock"}, "ticksPerSecond is out of range; pass 1 to 1000000");
         }
-        setMaxCatchUp(maxCatchUp);
+        maxCatchUp_ = checkedCap("FixedStepClock", maxCatchUp);
     }
 
     /// The rate is a whole number of ticks per second, not the length of a tick.
@@ -76,13 +76,7 @@ public:
     [[nodiscard]] int maxCatchUp() const noexcept { return maxCatchUp_; }
 
     /// Changes the cap. Throws InvalidOperation unless it is positive.
-    void setMaxCatchUp(int ticks) {
-        if (ticks < 1) {
-            detail::fail<InvalidOperation>({"FixedStepClock::setMaxCatchUp"},
-                                           "with a cap below 1 no tick would run; pass 1 or more, or use pause");
-        }
-        maxCatchUp_ = ticks;
-    }
+    void setMaxCatchUp(int ticks) { maxCatchUp_ = checkedCap("FixedStepClock::setMaxCatchUp", ticks); }
 
     /// Game seconds per real second.
     [[nodiscard]] double timeScale() const noexcept { return timeScale_; }
@@ -119,6 +113,14 @@ public:
 
 private:
     static constexpr std::uint64_t kBillion = 1'000'000'000;
+
+    static int checkedCap(const char* operation, int ticks) {
+        if (ticks < 1) {
+            detail::fail<InvalidOperation>({operation},
+                                           "with a cap below 1 no tick would run; pass 1 or more, or use pause");
+        }
+        return ticks;
+    }
 
     template <class Duration>
     static double toNanoseconds(Duration duration, const char* operation, const char* refusal) {

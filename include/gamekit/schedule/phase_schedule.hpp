@@ -19,9 +19,12 @@
 
 namespace gamekit {
 
+struct ScheduleSpan;
+
 namespace detail {
 struct ScheduleAccess;
-}
+using SpanCallback = SharedCallback<const ScheduleSpan&, bool /*begins*/>;
+} // namespace detail
 
 /// The phase or system that a tracer is told about. The names end in a null and last until the schedule changes.
 struct ScheduleSpan {
@@ -57,6 +60,7 @@ public:
         graph_ = std::move(other.graph_);
         begin_ = std::exchange(other.begin_, nullptr);
         end_ = std::exchange(other.end_, nullptr);
+        inspector_ = std::exchange(other.inspector_, nullptr);
         return *this;
     }
 
@@ -115,7 +119,8 @@ public:
     /// MissingRegistration for an unknown dependency and InvalidOperation for a cycle, a run within a run, or a delta
     /// that is negative or not finite.
     void run(World& world, float delta, std::uint64_t tick) {
-        requireRunnable("PhaseSchedule::run", delta);
+        constexpr const char* kOperation = "PhaseSchedule::run";
+        requireRunnable(kOperation, delta);
         if (!graph_) {
             return;
         }
@@ -125,10 +130,10 @@ public:
             detail::PhaseGraph::closeGapsIfMany(*phase);
             traced(*phase, nullptr, [&] {
                 for (const detail::Owned<detail::ScheduledSystem>& system : phase->systems) {
-                    takeTurn(*system, world, delta, tick);
+                    takeTurn(kOperation, *system, world, delta, tick);
                 }
                 if (phase->flushAfter) {
-                    world.flush();
+                    flush(kOperation, world, "after phase", *phase);
                 }
             });
         }
@@ -146,7 +151,7 @@ public:
         }
         graph_->running = true;
         const detail::ScopeExit endRun{[this] { graph_->running = false; }};
-        takeTurn(*system, world, delta, tick);
+        takeTurn(kOperation, *system, world, delta, tick);
     }
 
     /// Calls `begin` before and `end` after each phase and system, for a profiler. Every `begin` that returns gets its
@@ -215,7 +220,15 @@ private:
         return graph_ ? graph_->findSystem(name) : nullptr;
     }
 
-    void takeTurn(detail::ScheduledSystem& system, World& world, float delta, std::uint64_t tick) const {
+    static void flush(const char* operation, World& world, const char* when, const detail::Phase& phase) {
+        if (const std::string conflict = detail::WorldAccess::core(world).commands.flush(operation);
+            !conflict.empty()) {
+            detail::fail<BatchConflict>({operation}, {"in the flush ", when, " \"", phase.name, "\", ", conflict});
+        }
+    }
+
+    void takeTurn(const char* operation, detail::ScheduledSystem& system, World& world, float delta,
+                  std::uint64_t tick) const {
         if (system.removed) {
             return;
         }
@@ -229,7 +242,7 @@ private:
                 detail::fatal("a World was destroyed inside its own exclusive system; destroy it afterwards");
             }
         }};
-        world.flush();
+        flush(operation, world, "before an exclusive system of phase", *system.phase);
         callIfDue(system, world, delta, tick);
     }
 
@@ -246,7 +259,7 @@ private:
 
     template <class Work>
     void traced(const detail::Phase& phase, const detail::ScheduledSystem* system, const Work& work) const {
-        if (!begin_ && !end_) [[likely]] {
+        if (!begin_ && !end_ && !inspector_) [[likely]] {
             work();
             return;
         }
@@ -258,16 +271,27 @@ private:
             begin_(span);
         }
         detail::FirstError error;
-        error.run(work);
+        error.run([&] {
+            tellInspector(span, true);
+            work();
+        });
+        error.run([&] { tellInspector(span, false); });
         if (end_) {
             error.run([&] { end_(span); });
         }
         error.rethrow();
     }
 
+    void tellInspector(const ScheduleSpan& span, bool begins) const {
+        if (inspector_) {
+            inspector_(span, begins);
+        }
+    }
+
     detail::Owned<detail::PhaseGraph> graph_; // null until the first phase
     Tracer begin_;
     Tracer end_;
+    detail::SpanCallback inspector_; // apart from the game's tracer, so that neither displaces the other
     detail::Lifetime lifetime_;
     bool movedAway_ = false; // and not filled again since
 };
@@ -290,6 +314,11 @@ struct ScheduleAccess {
     static const PhaseGraph* graph(const PhaseSchedule& schedule) noexcept { return schedule.graph_.get(); }
     static const Lifetime& lifetime(const PhaseSchedule& schedule) noexcept { return schedule.lifetime_; }
     static bool isMovedAway(const PhaseSchedule& schedule) noexcept { return schedule.movedAway_; }
+
+    static void setInspector(const char* operation, PhaseSchedule& schedule, SpanCallback inspector) {
+        schedule.requireIdle(operation);
+        schedule.inspector_ = std::move(inspector);
+    }
 };
 
 } // namespace detail

@@ -43,7 +43,7 @@ public:
 
     [[noreturn]] GAMEKIT_DETAIL_COLD static void failCycle(const Site& site) {
         fail<InvalidOperation>(site, "the parent is the entity itself or below it, which would make a cycle; "
-                                     "detach the parent first");
+                                     "choose another parent, or move that one out first");
     }
 
     /// After this, `reparent` can't fail.

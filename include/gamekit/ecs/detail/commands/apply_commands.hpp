@@ -12,8 +12,8 @@ namespace gamekit::detail {
 /// Applies a batch. Users' code may still make a command fail; the rest then apply.
 class BatchApplier {
 public:
-    BatchApplier(Members& members, CommandBatch& batch, FirstError& errors) noexcept
-        : members_{&members}, storage_{&members.storage}, batch_{&batch}, errors_{&errors} {}
+    BatchApplier(const char* operation, Members& members, CommandBatch& batch, FirstError& errors) noexcept
+        : operation_{operation}, members_{&members}, storage_{&members.storage}, batch_{&batch}, errors_{&errors} {}
 
     /// For a batch that has passed its preflight.
     GAMEKIT_DETAIL_NOINLINE void run() {
@@ -38,7 +38,7 @@ public:
                 continue;
             }
             errors_->run([&] {
-                StoreRecord& record = storage_->stores.require("Schema::restore", *command.key, command.id);
+                StoreRecord& record = storage_->stores.require(operation_, *command.key, command.id);
                 if (command.op == Op::Put) {
                     remove(record, command.id);
                 } else if (command.op == Op::Relate) {
@@ -89,7 +89,7 @@ private:
             return static_cast<void>(members_->disposal.removeUnguarded(id, *errors_));
         case Op::Reparent:
             if (const EntityId parent = (&command + 1)->id; storage_->ids().isAlive(parent)) {
-                members_->trees.reparentUnguarded("World::flush", id, parent, *errors_);
+                members_->trees.reparentUnguarded(operation_, id, parent, *errors_);
             }
             return;
         case Op::Relate:
@@ -104,7 +104,7 @@ private:
         case Op::Remove:
             return remove(*storage_->stores.find(*command.key), id);
         default:
-            writeValueUnguarded(*storage_, {"World::flush", command.key, id}, *storage_->stores.find(*command.key),
+            writeValueUnguarded(*storage_, {operation_, command.key, id}, *storage_->stores.find(*command.key),
                                 command.payload, command.op == Op::Set, *errors_);
         }
     }
@@ -137,10 +137,10 @@ private:
 
     void adopt(EntityId id, const EntityPtr& entity, const void* plannedParent) {
         ScopeExit undo{[&] { storage_->ids().burn(id); }};
-        members_->admission.requireAdoptable({"World::flush"}, *entity); // an earlier hook may have changed it
-        if (entity->parent() != plannedParent) {                         // later commands were judged on where it stood
-            fail<InvalidOperation>({"World::flush"}, "a hook moved an entity that this batch was about to adopt; "
-                                                     "adopt it after the flush, or use deferReparent");
+        members_->admission.requireAdoptable({operation_}, *entity); // an earlier hook may have changed it
+        if (entity->parent() != plannedParent) {                     // later commands were judged on where it stood
+            fail<InvalidOperation>({operation_}, "a hook moved an entity that this batch was about to adopt; "
+                                                 "adopt it after the flush, or use deferReparent");
         }
         members_->admission.prepare(id.index(), Spot{entity->parent()}.index());
         undo.dismiss();
@@ -149,6 +149,7 @@ private:
         members_->admission.welcome(entity, id, *errors_);
     }
 
+    const char* operation_;
     Members* members_;
     Storage* storage_;
     CommandBatch* batch_;

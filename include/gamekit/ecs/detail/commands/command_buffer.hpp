@@ -163,7 +163,7 @@ public:
             }
             Owned<CommandBatch> batch = takePending();
             if (conflict.empty()) {
-                BatchApplier{*members_, *batch, errors}.run();
+                BatchApplier{operation, *members_, *batch, errors}.run();
                 members_->objects.dropSpares();
             } else {
                 burnSpawnedIds(*batch);
@@ -207,7 +207,7 @@ public:
     GAMEKIT_DETAIL_NOINLINE void applyKept(FirstError& errors) {
         for (unsigned round = 0; round < kMaxKeptRounds && hasBatch(); ++round) {
             Owned<CommandBatch> batch = takePending();
-            BatchApplier{*members_, *batch, errors}.runForgivingly();
+            BatchApplier{"Schema::restore", *members_, *batch, errors}.runForgivingly();
             recycle(std::move(batch));
         }
         if (hasBatch()) {

@@ -39,11 +39,14 @@ public:
         return *this;
     }
 
-    value_type operator*() const { return requireRun().row(candidates_.indices[position_]); }
+    value_type operator*() const {
+        return requireRun("Query::iterator::operator*").row(candidates_.indices[position_]);
+    }
     bool operator==(QueryEnd /*end*/) const noexcept { return !run_.has_value(); }
 
     QueryIterator& operator++() {
-        if (const bool checks = requireRun().selection().conditions().involveCustomStores();
+        if (const bool checks =
+                requireRun("Query::iterator::operator++").selection().conditions().involveCustomStores();
             ++position_ == candidates_.count || checks) [[unlikely]] {
             settle();
         }
@@ -52,10 +55,9 @@ public:
     void operator++(int) { ++*this; }
 
 private:
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE const Run& requireRun() const {
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE const Run& requireRun(const char* operation) const {
         if (!run_.has_value()) [[unlikely]] {
-            fail<InvalidOperation>({"Query::begin"},
-                                   "the iterator is at the end of its query; compare it with end() first");
+            fail<InvalidOperation>({operation}, "the iterator is at the end of its query; compare it with end() first");
         }
         return *run_;
     }
