@@ -3,7 +3,10 @@
 #include "support/refusal.hpp"
 #include "support/temporary_folder.hpp"
 
+#include <chrono>
 #include <csignal>
+#include <fstream>
+#include <thread>
 
 #if defined(__linux__)
 #include <sys/resource.h>
@@ -91,6 +94,29 @@ TEST_CASE("a target that can't be written is refused by name, and is left as it 
     CHECK(contentsOf(game.slot) == game.oldText);
     CHECK(game.fileCount() == 1);
 }
+
+#if defined(_WIN32)
+
+TEST_CASE("a save waits for a reader to close the old file") {
+    const SavedGame game;
+    std::ifstream reader{game.slot};
+    const std::jthread closer{[&] {
+        std::this_thread::sleep_for(std::chrono::milliseconds{500});
+        reader.close();
+    }};
+    CHECK(game.format.trySaveFile(game.world, game.slot).message().empty());
+    CHECK((contentsOf(game.slot) == game.save()));
+}
+
+TEST_CASE("a save over a file that stays open fails with the cause, and keeps the old save") {
+    const SavedGame game;
+    const std::ifstream reader{game.slot};
+    CHECK_THAT(game.format.trySaveFile(game.world, game.slot).message(), ContainsSubstring("another program"));
+    CHECK(contentsOf(game.slot) == game.oldText);
+    CHECK(game.fileCount() == 1);
+}
+
+#endif
 
 #if defined(__linux__)
 

@@ -20,6 +20,7 @@
 #if defined(_WIN32)
 #include <io.h>
 #include <share.h>
+#include <thread>
 #else
 #include <sys/file.h>
 #include <unistd.h>
@@ -60,6 +61,17 @@ inline bool flushToDisk(std::FILE* file) noexcept {
 }
 
 inline void flushFolder(const std::filesystem::path& /*folder*/) noexcept {}
+
+/// A virus scanner, an indexer or a cloud client may hold either file for a moment. Standard libraries report that
+/// with different codes, so any failure is tried again, for about two seconds in all.
+inline void renameOver(const std::filesystem::path& from, const std::filesystem::path& to, std::error_code& error) {
+    constexpr int retries = 20;
+    std::filesystem::rename(from, to, error);
+    for (int retry = 1; error && retry <= retries; ++retry) {
+        std::this_thread::sleep_for(retry * std::chrono::milliseconds{10});
+        std::filesystem::rename(from, to, error);
+    }
+}
 
 #else
 
@@ -142,6 +154,10 @@ inline void flushFolder(const std::filesystem::path& folder) noexcept {
     }
 }
 
+inline void renameOver(const std::filesystem::path& from, const std::filesystem::path& to, std::error_code& error) {
+    std::filesystem::rename(from, to, error);
+}
+
 #endif
 
 /// The file that a chain of links leads to, which need not exist yet.
@@ -187,7 +203,7 @@ inline std::error_code writeAndRename(const std::filesystem::path& target, std::
     }
     std::error_code error = written ? std::error_code{} : lastSystemError();
     if (!error) {
-        std::filesystem::rename(temporary, target, error);
+        renameOver(temporary, target, error);
     }
     if (std::error_code ignored; error) {
         std::filesystem::remove(temporary, ignored);
@@ -222,7 +238,9 @@ inline FileResult replaceFile(const std::filesystem::path& path, std::string_vie
         removeAbandonedTemporaries(target); // first, since they may be what fills the disk
         error = writeAndRename(target, text);
     }
-    return error ? unwritable(error.message()) : FileResult{};
+    const bool mayBeOpen =
+        !kRenamesOpenFiles && (error == std::errc::permission_denied || error == std::errc::io_error);
+    return error ? unwritable(error.message() + (mayBeOpen ? "; another program may have it open" : "")) : FileResult{};
 }
 
 } // namespace gamekit::detail
