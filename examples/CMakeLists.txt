@@ -37,7 +37,7 @@ endif()
 
 foreach(name IN LISTS names)
     if("${name}/CMakeLists.txt" IN_LIST sources)
-        add_subdirectory(${name})
+        gamekit_add_folder_or_skip(${name} example_${name})
     else()
         set(own_sources ${sources})
         list(FILTER own_sources INCLUDE REGEX "^${name}[/.]")

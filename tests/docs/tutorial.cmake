@@ -6,6 +6,7 @@ gamekit_find(nlohmann_json)
 if(NOT (SDL2_FOUND AND ENET_FOUND AND nlohmann_json_FOUND)
         OR NOT EXISTS /usr/share/doc/libimgui-dev/examples/backends/imgui_impl_sdl.cpp)
     message(STATUS "gamekit: the packages that the tutorial names are not installed, so it is left out")
+    gamekit_add_skipped_test(docs_tutorial)
     return()
 endif()
 

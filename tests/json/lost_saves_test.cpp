@@ -1,6 +1,7 @@
 #include "game.hpp"
 #include "support/catch.hpp"
 #include "support/refusal.hpp"
+#include "support/skip.hpp"
 #include "support/temporary_folder.hpp"
 
 #include <atomic>
@@ -184,13 +185,13 @@ TEST_CASE("a save follows links to a file that doesn't exist yet, and refuses a 
     CHECK(fs::is_symlink(game.folder / "loop.json"));
 }
 
-TEST_CASE("a save keeps the file's owner, and refuses a file that only someone else may write") {
+TEST_CASE("a save keeps the file's owner, and refuses a file that only someone else may write", "[needs-root]") {
     constexpr uid_t owner = 54321;
     constexpr uid_t guest = 54322;
     const Slot game;
     game.format.saveFile(game.world, game.slot);
     if (::chown(game.slot.c_str(), owner, owner) != 0) {
-        SUCCEED("only root can set this up");
+        SUCCEED(support::skip("only root can set this up"));
         return;
     }
     fs::permissions(game.folder, fs::perms::all);
@@ -213,10 +214,10 @@ TEST_CASE("a save keeps the file's owner, and refuses a file that only someone e
     CHECK(status == 0);
 }
 
-TEST_CASE("numbers load right while another thread has a locale with a decimal comma") {
+TEST_CASE("numbers load right while another thread has a locale with a decimal comma", "[needs-locale]") {
     const locale_t german = ::newlocale(LC_ALL_MASK, "de_DE.UTF-8", locale_t{});
     if (german == locale_t{}) {
-        SUCCEED("this machine has no such locale");
+        SUCCEED(support::skip("there is no locale de_DE.UTF-8"));
         return;
     }
     Slot game;
@@ -225,7 +226,7 @@ TEST_CASE("numbers load right while another thread has a locale with a decimal c
     std::thread other{[&] {
         ::uselocale(german);
         while (!done) {
-            static_cast<void>(std::localeconv()); // as nlohmann/json does for each parse
+            static_cast<void>(std::localeconv()); // which fills a struct that all threads share
         }
         ::uselocale(LC_GLOBAL_LOCALE);
     }};
@@ -237,6 +238,12 @@ TEST_CASE("numbers load right while another thread has a locale with a decimal c
     other.join();
     ::freelocale(german);
     CHECK(wrong == 0);
+}
+
+#else
+
+TEST_CASE("saves among links, owners and other savers", "[needs-root]") {
+    SUCCEED(support::skip("these are tested on Linux"));
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "game.hpp"
 #include "support/catch.hpp"
 #include "support/refusal.hpp"
+#include "support/skip.hpp"
 
 #include <bit>
 #include <clocale>
@@ -174,23 +175,37 @@ struct Commas : std::numpunct<char> {
     std::string do_grouping() const override { return "\3"; }
 };
 
-TEST_CASE("no locale changes what is written or read") {
+/// `enter` sets a locale, and says whether it could.
+template <class Enter>
+void checkAlikeInLocale(Enter enter) {
     EveryKind value = filled();
     value.precise = 1234567.5;
     std::string classic;
     static_cast<void>(reloaded(value, &classic));
 
     const detail::ScopeExit reset{[] { std::locale::global(std::locale::classic()); }};
-    std::locale::global(std::locale{std::locale::classic(), new Commas});
-    // A machine may have none of these. The decimal point of the last has two bytes.
-    for (const char* name : {"de_DE.UTF-8", "fr_FR.UTF-8", "German", "ps_AF.UTF-8"}) {
-        static_cast<void>(std::setlocale(LC_ALL, name));
-        const std::string point = std::localeconv()->decimal_point;
-        std::string text;
-        CHECK(difference(reloaded(value, &text), value).empty());
-        CHECK(text == classic);
-        CHECK(std::localeconv()->decimal_point == point);
+    if (!enter()) {
+        SUCCEED(support::skip("a locale is not installed"));
+        return;
     }
+    const std::string point = std::localeconv()->decimal_point;
+    std::string text;
+    CHECK(difference(reloaded(value, &text), value).empty());
+    CHECK(text == classic);
+    CHECK(std::localeconv()->decimal_point == point);
+}
+
+TEST_CASE("no C++ locale changes what is written or read") {
+    checkAlikeInLocale([] {
+        std::locale::global(std::locale{std::locale::classic(), new Commas});
+        return true;
+    });
+}
+
+TEST_CASE("no C locale changes what is written or read", "[needs-locale]") {
+    // The decimal point of the last has two bytes.
+    const char* const name = GENERATE("de_DE.UTF-8", "fr_FR.UTF-8", "ps_AF.UTF-8");
+    checkAlikeInLocale([&] { return std::setlocale(LC_ALL, name) != nullptr; });
 }
 
 TEST_CASE("unordered containers give one text, whatever their history") {

@@ -78,15 +78,23 @@ std::vector<int> visitOnFibres(bool swapThreads, bool defers) {
     return spawned;
 }
 
-TEST_CASE("a fibre that resumes on its own thread defers in order") {
+TEST_CASE("a fibre that resumes on its own thread defers in order", "[needs-fibres]") {
     CHECK(visitOnFibres(false, true) == std::vector{0, 64});
 }
 
-TEST_CASE("a fibre that resumes on another thread may go on visiting, but can't defer") {
+TEST_CASE("a fibre that resumes on another thread may go on visiting, but can't defer", "[needs-fibres]") {
     CHECK(visitOnFibres(true, false).empty());
     throws<InvalidOperation>({"eachParallel", "fibre"}, [] { return visitOnFibres(true, true); });
 }
 
 } // namespace fibres_test
+
+#else
+
+#include "support/skip.hpp"
+
+TEST_CASE("visits on fibres", "[needs-fibres]") {
+    SUCCEED(support::skip("fibres are tested with g++ and glibc, without sanitizers"));
+}
 
 #endif

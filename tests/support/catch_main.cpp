@@ -8,6 +8,9 @@
 #include <catch2/catch.hpp>
 #endif
 
+#include "skip.hpp"
+
 int main(int argc, char** argv) {
-    return Catch::Session{}.run(argc, argv);
+    // Catch2 2 returns the number of failures, which could be the code for a skip.
+    return Catch::Session{}.run(argc, argv) != 0 ? 1 : support::hasSkipped ? support::SKIPPED : 0;
 }
