@@ -251,4 +251,15 @@ TEST_CASE("a chain of 100,000 members is activated, given a context and let go w
     CHECK(top->state() == EntityState::Disposed);
 }
 
+TEST_CASE("a World that lives long takes no other's ids for its own, however many come and go") {
+    World lasting;
+    lasting.spawn();
+    int mistaken = 0;
+    for (int count = 0; count < 4100; ++count) {
+        World passing;
+        mistaken += lasting.isAlive(passing.spawn()) ? 1 : 0;
+    }
+    CHECK(mistaken == 0);
+}
+
 } // namespace members_test

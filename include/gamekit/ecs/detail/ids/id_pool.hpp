@@ -5,9 +5,9 @@
 #include "../../../core/detail/vector.hpp"
 #include "../../../core/entity_id.hpp"
 #include "blocks.hpp"
+#include "world_tag.hpp"
 
 #include <array>
-#include <atomic>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -37,7 +37,7 @@ struct IdState {
 /// Issues ids: the lowest free index among the blocks of a shape. An id may be reserved first and made live later.
 class IdPool {
 public:
-    IdPool() noexcept { state_.tag = nextTag(); }
+    IdPool() noexcept { state_.tag = tag_.number(); }
 
     /// Its stamps are by index.
     [[nodiscard]] const IdState& state() const noexcept { return state_; }
@@ -259,15 +259,6 @@ private:
 
     static constexpr std::size_t kMaxBlocks = (std::size_t{1} << 29) / kBlockSize;
 
-    static std::uint32_t nextTag() noexcept {
-        // Each shared library may have a counter of its own, so its address picks where the tags start.
-        static std::atomic<std::uint32_t> counter{0};
-        const std::uint64_t start = (reinterpret_cast<std::uintptr_t>(&counter) * 0x9E3779B97F4A7C15U) >> 40;
-        return static_cast<std::uint32_t>((start + counter.fetch_add(1, std::memory_order_relaxed)) %
-                                          (kForeignTag - 1)) +
-               1;
-    }
-
     [[nodiscard]] std::uint32_t firstStamp(std::size_t block) const noexcept {
         return state_.firstGenerations[block] << kTagBits;
     }
@@ -408,6 +399,7 @@ private:
     IdState state_;
     Vector<ShapeBlocks> shapes_;
     Vector<std::uint32_t> roomierStamps_; // capacity for publishBlocks, which must not fail
+    WorldTag tag_;
 };
 
 } // namespace gamekit::detail
