@@ -13,11 +13,11 @@ using namespace imgui_game;
 
 /// Gives a new member one component, and shows it.
 template <class T>
-T& shown(Game& game, const ComponentKey<T>& key, T value) {
+T* shown(Game& game, const ComponentKey<T>& key, T value) {
     game.schema.add(key).registerStores(game.world);
     const EntityId member = game.world.spawn(with(key, std::move(value)));
     game.inspector.select(member);
-    return game.world.getRequired(member, key);
+    return game.world.get(member, key);
 }
 
 TEST_CASE("a number that was opened and not typed in keeps the value that the game has reached") {
@@ -70,7 +70,7 @@ TEST_CASE("editing a text keeps the characters that were in it") {
 TEST_CASE("a typed number is read whole, or refused") {
     static constexpr ComponentKey<std::uint64_t> GOLD{"gold"};
     Game game;
-    const std::uint64_t& gold = shown(game, GOLD, std::uint64_t{5});
+    const std::uint64_t& gold = *shown(game, GOLD, std::uint64_t{5});
     for (const char* refused : {"-1", "18446744073709551616", "2.5", "1,5", "12x", "0x10", "*2"}) {
         CAPTURE(refused);
         game.screen.typeNumber("gold", refused);
@@ -105,7 +105,7 @@ TEST_CASE("a tick and the first row of a list can be typed") {
 TEST_CASE("entries with equal keys are edited and removed one by one") {
     static constexpr ComponentKey<std::multimap<std::string, int>> BAG{"bag"};
     Game game;
-    const auto& bag = shown(game, BAG, {{"gem", 111}, {"gem", 222}, {"gem", 333}});
+    const auto& bag = *shown(game, BAG, {{"gem", 111}, {"gem", 222}, {"gem", 333}});
     game.screen.typeOver(game.screen.find("222"), "7");
     game.screen.chooseFromMenuOf("[\"gem\"]", "Remove");
     CHECK(bag == std::multimap<std::string, int>{{"gem", 111}, {"gem", 7}});
@@ -114,7 +114,7 @@ TEST_CASE("entries with equal keys are edited and removed one by one") {
 TEST_CASE("a drag stays with its entry when that passes another with the same key") {
     static constexpr ComponentKey<std::unordered_multimap<int, int>> BAG{"bag"};
     Game game;
-    const auto& bag = shown(game, BAG, {{1, 50}, {1, 52}});
+    const auto& bag = *shown(game, BAG, {{1, 50}, {1, 52}});
     game.screen.drag(game.screen.find("50"), {game.screen.find("50").x + 100, game.screen.find("50").y});
     std::set<int> values;
     for (const auto& entry : bag) {

@@ -4,6 +4,7 @@
 #include "../../../core/detail/wording.hpp"
 #include "../../../core/file_result.hpp"
 #include "../../../ecs/detail/ids/blocks.hpp"
+#include "../../../values/detail/scalars.hpp"
 #include "../../file_limits.hpp"
 #include "../disk/files.hpp"
 #include "lexer.hpp"
