@@ -10,11 +10,23 @@ project(gamekit VERSION ${version} DESCRIPTION "Game objects and an ECS with a f
 option(GAMEKIT_BUILD_TESTS "Build gamekit's tests" ${PROJECT_IS_TOP_LEVEL})
 option(GAMEKIT_BUILD_EXAMPLES "Build gamekit's examples" ${PROJECT_IS_TOP_LEVEL})
 option(GAMEKIT_INSTALL "Install gamekit's headers and package files" ${PROJECT_IS_TOP_LEVEL})
+option(GAMEKIT_EXACT_FLOATS "Stop the compiler from fusing a * b + c in targets that link gamekit" ON)
 
 add_library(gamekit INTERFACE)
 add_library(gamekit::gamekit ALIAS gamekit)
 target_compile_features(gamekit INTERFACE cxx_std_20)
 target_include_directories(gamekit INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+if(GAMEKIT_EXACT_FLOATS)
+    # A fused product is rounded once instead of twice, and compilers differ in where they fuse. These are generator
+    # expressions because an installed package may meet another compiler.
+    set(msvc "$<COMPILE_LANG_AND_ID:CXX,MSVC>")
+    set(windows_clang "$<AND:$<COMPILE_LANG_AND_ID:CXX,Clang>,$<PLATFORM_ID:Windows>>") # clang-cl needs -Xclang
+    set(others "$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>,$<NOT:${windows_clang}>>")
+    target_compile_options(gamekit INTERFACE
+        "$<${msvc}:/fp:$<IF:$<VERSION_LESS:$<CXX_COMPILER_VERSION>,19.30>,strict,precise>>"
+        "$<${windows_clang}:SHELL:-Xclang -ffp-contract=off>"
+        "$<${others}:-ffp-contract=off>")
+endif()
 include(cmake/module.cmake)
 
 if(GAMEKIT_INSTALL)

@@ -6,9 +6,6 @@ endif()
 
 gamekit_add_example(arena main.cpp)
 target_link_libraries(example_arena PRIVATE SDL2::SDL2)
-if(NOT MSVC)
-    target_compile_options(example_arena PRIVATE -ffp-contract=off) # so that ARM64 and x86-64 can play together
-endif()
 
 set(cases sync_test options replay)
 
