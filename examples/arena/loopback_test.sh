@@ -27,7 +27,7 @@ await() {
 }
 
 program=$1
-start host --host 127.0.0.1:0 --players 2 --autoplay
+start host --host 127.0.0.1:0 --players 2 --spectators 1 --autoplay
 await grep -q '^Hosting on port' "$folder/host.log"
 address=127.0.0.1:$(grep -o '[0-9]*$' "$folder/host.log")
 start guest --join "$address" --autoplay --lag 100 --loss 10 --record "$folder/match"
@@ -42,5 +42,7 @@ for name in host guest spectator replay; do
     grep -q "^At tick $ticks: .*$checksum" "$folder/$name.log" || fail "the $name does not agree"
 done
 grep -q ' [1-9][0-9]* rollbacks' "$folder/guest.log" || fail "the guest never rolled back"
+grep -q 'a spectator is here' "$folder/host.log" || fail "the host was not told of the spectator"
+! grep -q 'cut short' "$folder/replay.log" || fail "the recording was not finished"
 ! grep -q 'desync after' "$folder"/*.log || fail "there was a desync"
 tail "$folder"/*.log

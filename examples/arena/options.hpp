@@ -35,6 +35,7 @@ Together, for up to 8 players. Nobody can rewind, pause, save or reload, and a l
   --host ADDRESS:PORT  start a match that others can join, such as on 0.0.0.0:7777
   --join ADDRESS:PORT  join one, also in mid-match
   --players N          with --host: wait for N players before the first tick
+  --spectators N       with --host: let up to N others watch (default none)
   --spectate           take no ship
   --secret WORD        with --join: come back to the same seat with the same word
   --lag MS             add this much to the round trip
@@ -55,6 +56,7 @@ struct Options {
     std::string recordPath;
     std::string replayPath;
     std::uint32_t players = 1;
+    std::uint32_t spectators = 0;
     std::uint32_t lagMs = 0;
     std::uint32_t lossPercent = 0;
     bool spectate = false;
@@ -82,6 +84,7 @@ inline void requireConsistent(const Options& options) {
     refuseIf(options.syncTest && options.inspect,
              "pass --sync-test or --inspect, not both: an edit would fail the test");
     refuseIf(options.players != 1 && options.hostAddress.empty(), "--players needs --host");
+    refuseIf(options.spectators != 0 && options.hostAddress.empty(), "--spectators needs --host");
     refuseIf(!options.secret.empty() && options.joinAddress.empty(), "--secret needs --join");
     refuseIf((options.spectate || options.lagMs != 0 || options.lossPercent != 0) && !options.isOnline(),
              "--spectate, --lag and --loss need --host or --join");
@@ -114,6 +117,8 @@ inline Options parseOptions(examples::CommandLine line) {
             options.joinAddress = line.text();
         } else if (line.is("--players")) {
             options.players = line.number(1, MAX_PLAYERS);
+        } else if (line.is("--spectators")) {
+            options.spectators = line.number(0, 32);
         } else if (line.is("--spectate")) {
             options.spectate = true;
         } else if (line.is("--secret")) {

@@ -3,6 +3,7 @@
 // A transport over UDP and IPv4, with no encryption. Needs ENet 1.3.
 
 #include "net.hpp"
+#include "net/detail/pulse_pieces.hpp"
 
 #include <enet/enet.h>
 
@@ -40,7 +41,7 @@ public:
         for (const Line& line : lines_) {
             disconnect(line.id);
         }
-        while (std::any_of(lines_.begin(), lines_.end(), [](const Line& line) { return line.closedAt.has_value(); })) {
+        while (hasRecentGoodbyes()) {
             static_cast<void>(service(/*milliseconds*/ 5));
             flush();
         }
@@ -57,7 +58,7 @@ public:
     FileResult tryListen(std::string_view address) {
         ENetAddress own{};
         FileResult result = resolve(address, own);
-        if (result && !open(&own, (2 * kMaxPlayers) + kMaxStrangers + 1)) {
+        if (result && !open(&own, kMostLines)) {
             return FileResult{detail::join({"can't listen on ", address, ": it is in use, or not this machine's"})};
         }
         hosting_ = static_cast<bool>(result);
@@ -75,9 +76,14 @@ public:
         }
         const ENetAddress loopback{remote.host, 0};
         const bool local = ENET_NET_TO_HOST_32(remote.host) >> 24 == 127; // so no other machine can reach this socket
-        if (!open(local ? &loopback : nullptr, 1) || enet_host_connect(host_, &remote, kChannels, 0) == nullptr) {
+        ENetPeer* const peer =
+            open(local ? &loopback : nullptr, 1) ? enet_host_connect(host_, &remote, kChannels, 0) : nullptr;
+        if (peer == nullptr) {
             return FileResult{"can't open a socket"};
         }
+        enet_peer_timeout(peer, 0, kNeverMs, kNeverMs);
+        // A snapshot piles up behind a lost part, and at the limit ENet would refuse that part too.
+        host_->maximumWaitingData = std::size_t{64} << 20;
         return {};
     }
 
@@ -104,33 +110,19 @@ public:
         if (!isOpen(peer)) {
             return;
         }
-        // Without the fragment flag, ENet sends a long pulse reliably.
-        constexpr enet_uint32 pulse = ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT;
-        constexpr enet_uint32 ordered = ENET_PACKET_FLAG_RELIABLE;
-        const bool reliable = channel != Channel::Pulse;
-        Packet packet{enet_packet_create(bytes.data(), bytes.size(), reliable ? ordered : pulse)};
-        if (packet && reliable) {
-            packet->userData = &(lines_[indexOf(peer)].backlog += bytes.size());
-            packet->freeCallback = [](ENetPacket* done) {
-                *static_cast<std::size_t*>(done->userData) -= done->dataLength;
-            };
-        }
-        ENetPeer& to = host_->peers[indexOf(peer)];
-        if (packet && enet_peer_send(&to, static_cast<enet_uint8>(channel), packet.get()) == 0) {
-            static_cast<void>(packet.release()); // NOLINT(bugprone-unused-return-value): ENet owns it now
-        } else if (reliable) {
-            enet_peer_disconnect(&to, 0); // better than a gap
+        const std::size_t index = indexOf(peer);
+        if (channel == Channel::Pulse && bytes.size() > detail::PulsePieces::kPieceBytes) {
+            lines_[index].pieces.split(bytes, [&](detail::ByteView piece) { queue(index, kPieceChannel, piece); });
+        } else {
+            queue(index, static_cast<enet_uint8>(channel), bytes);
         }
     }
 
     void flush() override {
         enet_host_flush(&opened());
         for (std::size_t index = 0; index < lines_.size(); ++index) {
-            std::optional<enet_uint32>& closedAt = lines_[index].closedAt;
-            if (closedAt && (enet_time_get() - *closedAt > kLingerMs ||
-                             host_->peers[index].state == ENET_PEER_STATE_DISCONNECTED)) {
-                enet_peer_reset(&host_->peers[index]);
-                closedAt.reset();
+            if (std::exchange(lines_[index].heard, false) || (!hosting_ && connections_ == 0)) {
+                cancelBackOff(host_->peers[index]);
             }
         }
     }
@@ -141,6 +133,7 @@ public:
 
     void disconnect(PeerId peer) override {
         if (isOpen(peer)) {
+            enet_peer_timeout(&host_->peers[indexOf(peer)], 0, kLingerMs, kLingerMs);
             enet_peer_disconnect_later(&host_->peers[indexOf(peer)], 0);
             lines_[indexOf(peer)].id = 0;
             lines_[indexOf(peer)].closedAt = enet_time_get();
@@ -148,16 +141,22 @@ public:
     }
 
 private:
-    static constexpr std::size_t kChannels = 3;
-    static constexpr enet_uint32 kLingerMs = 2000;
-    static constexpr enet_uint32 kTimeoutMs = 60'000; // the session's own comes first
-    static constexpr PeerId kMostLines = 256;
+    static constexpr enet_uint8 kPieceChannel = 3; // after those of Channel
+    static constexpr std::size_t kChannels = 4;
+    static constexpr enet_uint16 kBriskAttempts = 100;
+    static constexpr enet_uint32 kLingerMs = 30'000;
+    static constexpr enet_uint32 kLastWaitMs = 2000;
+    static constexpr enet_uint32 kNeverMs = ~enet_uint32{0}; // only the session knows its timeout
+    static constexpr std::size_t kMostLines = 512;           // far more than a session keeps open
 
     /// Goes with the ENetPeer of the same index.
     struct Line {
-        PeerId id = 0; // while it is open
+        PeerId id = 0;           // while it is open
+        std::uint64_t knock = 0; // the order in which handshakes began
         std::size_t backlog = 0;
-        std::optional<enet_uint32> closedAt;
+        enet_uint32 closedAt = 0;
+        bool heard = false; // since the last flush
+        detail::PulsePieces pieces;
     };
 
     struct DestroyPacket {
@@ -213,10 +212,106 @@ private:
             enet_deinitialize();
             return false;
         }
+        // All that comes between two updates waits there. The system may grant less.
+        enet_socket_set_option(host_->socket, ENET_SOCKOPT_RCVBUF, 4 << 20);
+        host_->peers[0].data = this; // an ENetHost has no such field
+        host_->intercept = [](ENetHost* host, ENetEvent* /*event*/) {
+            static_cast<EnetTransport*>(host->peers[0].data)->noteDatagram();
+            return 0;
+        };
         host_->checksum = enet_crc32;
         host_->maximumPacketSize = kMaxMessageBytes;
         host_->maximumWaitingData = 8 * kMaxMessageBytes;
         return true;
+    }
+
+    void queue(std::size_t index, enet_uint8 channel, detail::ByteView bytes) {
+        const bool reliable = channel != static_cast<enet_uint8>(Channel::Pulse) && channel != kPieceChannel;
+        const ENetPacketFlag flag = reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED;
+        Packet packet{enet_packet_create(bytes.data(), bytes.size(), static_cast<enet_uint32>(flag))};
+        if (packet && reliable) {
+            packet->userData = &(lines_[index].backlog += bytes.size());
+            packet->freeCallback = [](ENetPacket* done) {
+                *static_cast<std::size_t*>(done->userData) -= done->dataLength;
+            };
+        }
+        if (packet && enet_peer_send(&host_->peers[index], channel, packet.get()) == 0) {
+            static_cast<void>(packet.release()); // NOLINT(bugprone-unused-return-value): ENet owns it now
+        } else if (reliable && host_->peers[index].state == ENET_PEER_STATE_CONNECTED) {
+            enet_peer_disconnect(&host_->peers[index], 0); // better than a gap
+        }
+    }
+
+    /// ENet doubles its wait each time that it resends, with no limit, and resends nothing while its oldest message
+    /// waits. That suits a silent peer. One that answers would be kept waiting for seconds after an outage or bad luck.
+    static void cancelBackOff(ENetPeer& peer) noexcept {
+        const enet_uint32 longest = peer.roundTripTime + (4 * peer.roundTripTimeVariance) + 50;
+        ENetList* const sent = &peer.sentReliableCommands;
+        for (ENetListNode* node = sent->sentinel.next; node != &sent->sentinel; node = node->next) {
+            auto& command = *reinterpret_cast<ENetOutgoingCommand*>(node);
+            if (command.sendAttempts < kBriskAttempts) {
+                command.roundTripTimeout = (std::min)(command.roundTripTimeout, longest);
+                peer.nextTimeout = peer.host->serviceTime;
+            }
+        }
+    }
+
+    static bool isClosing(const ENetPeer& peer) noexcept {
+        return peer.state == ENET_PEER_STATE_DISCONNECT_LATER || peer.state == ENET_PEER_STATE_DISCONNECTING;
+    }
+
+    [[nodiscard]] bool hasRecentGoodbyes() const noexcept {
+        for (std::size_t index = 0; index < lines_.size(); ++index) {
+            if (isClosing(host_->peers[index]) && enet_time_get() - lines_[index].closedAt < kLastWaitMs) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// Sees each datagram before ENet does.
+    void noteDatagram() noexcept {
+        if (host_->receivedDataLength < 2) {
+            return;
+        }
+        const std::size_t index =
+            ((std::size_t{host_->receivedData[0]} << 8) | host_->receivedData[1]) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+        if (index < lines_.size()) {
+            lines_[index].heard = lines_[index].heard || isSender(host_->peers[index]);
+        } else if (index == ENET_PROTOCOL_MAXIMUM_PEER_ID && hosting_) {
+            makeRoom();
+        }
+    }
+
+    [[nodiscard]] bool isSender(const ENetPeer& peer) const noexcept {
+        return peer.address.host == host_->receivedAddress.host;
+    }
+
+    /// Unfinished handshakes and goodbyes hold lines, with no event for a session to act on. So when a handshake finds
+    /// no line free, the oldest of those goes: the oldest of the sender's own, if it has many.
+    void makeRoom() noexcept {
+        Line* oldest = nullptr;
+        Line* oldestOwn = nullptr;
+        std::size_t own = 0;
+        for (std::size_t index = 0; index < lines_.size(); ++index) {
+            const ENetPeer& peer = host_->peers[index];
+            Line& line = lines_[index];
+            if (peer.state == ENET_PEER_STATE_DISCONNECTED) {
+                line.knock = ++knocks_; // ENet takes the first that is free
+                return;
+            }
+            if (peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT || isClosing(peer)) {
+                oldest = oldest == nullptr || line.knock < oldest->knock ? &line : oldest;
+                if (isSender(peer)) {
+                    ++own;
+                    oldestOwn = oldestOwn == nullptr || line.knock < oldestOwn->knock ? &line : oldestOwn;
+                }
+            }
+        }
+        if (Line* const line = own > kMaxStrangers ? oldestOwn : oldest) {
+            enet_peer_reset(&host_->peers[line - lines_.data()]);
+            line->knock = ++knocks_;
+        }
     }
 
     /// Passes over what comes from peers that were disconnected, but only so much of it in one call. So too with
@@ -225,7 +320,7 @@ private:
     std::optional<TransportEvent> service(enet_uint32 milliseconds) {
         using enum TransportEvent::Kind;
         ENetEvent event{};
-        for (int passed = 0; passed < 256; ++passed) {
+        for (int passed = 0; passed < 1024; ++passed) {
             const int outcome = enet_host_service(&opened(), &event, milliseconds);
             if (outcome == 0) {
                 break;
@@ -238,17 +333,23 @@ private:
             Line& line = lines_[index];
             if (event.type == ENET_EVENT_TYPE_CONNECT) {
                 enet_peer_throttle_configure(event.peer, 5000, 2, 0); // or a rising round trip drops pulses
-                enet_peer_timeout(event.peer, 0, kTimeoutMs, kTimeoutMs);
-                line.closedAt.reset();
+                enet_peer_timeout(event.peer, 0, kNeverMs, kNeverMs);
+                line.pieces = {};
                 line.id = (++connections_ * kMostLines) + index;
                 return TransportEvent{Connected, line.id, Channel::Log, {}};
             }
-            if (event.type == ENET_EVENT_TYPE_DISCONNECT && !std::exchange(line.closedAt, std::nullopt)) {
+            if (line.id == 0) {
+                continue;
+            }
+            if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
                 return TransportEvent{Disconnected, std::exchange(line.id, 0), Channel::Log, {}};
             }
-            if (event.type == ENET_EVENT_TYPE_RECEIVE && line.id != 0) {
-                return TransportEvent{Received, line.id, static_cast<Channel>(event.channelID),
-                                      std::as_bytes(std::span{received_->data, received_->dataLength})};
+            const detail::ByteView bytes = std::as_bytes(std::span{received_->data, received_->dataLength});
+            if (event.channelID != kPieceChannel) {
+                return TransportEvent{Received, line.id, static_cast<Channel>(event.channelID), bytes};
+            }
+            if (const std::optional<detail::ByteView> pulse = line.pieces.join(bytes)) {
+                return TransportEvent{Received, line.id, Channel::Pulse, *pulse};
             }
         }
         return std::nullopt;
@@ -258,6 +359,7 @@ private:
     std::vector<Line> lines_;
     Packet received_;
     PeerId connections_ = 0;
+    std::uint64_t knocks_ = 0;
     bool hosting_ = false;
 };
 

@@ -1,10 +1,13 @@
 // Real sockets, on 127.0.0.1 alone. The sessions' time is simulated, so a slow machine only makes these take longer.
 
+#include "../net/duel.hpp"
 #include "../net/match.hpp"
+#include "relay.hpp"
 #include "support/catch.hpp"
 
 #include <gamekit/enet.hpp>
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <list>
@@ -16,6 +19,7 @@
 namespace enet_loopback_test {
 
 using namespace net_test;
+using enet_test::Relay;
 
 struct Loopback {
     explicit Loopback(net::Options options) {
@@ -113,6 +117,106 @@ TEST_CASE("datagrams that are too long hold up nothing behind them") {
         received = host.poll().value_or(net::TransportEvent{}).bytes.size();
     }
     CHECK(received == 3);
+}
+
+TEST_CASE("handshakes that are never finished keep no guest out") {
+    Loopback loopback{{}};
+    const ENetAddress own{ENET_HOST_TO_NET_32(enet_test::LOOPBACK), 0};
+    const ENetAddress target{own.host, loopback.transports.front().port()};
+    ENetHost* const silent = enet_host_create(&own, 2000, 3, 0, 0);
+    silent->checksum = enet_crc32;
+    const auto knock = [&](int times) {
+        for (; times != 0; --times) {
+            enet_host_connect(silent, &target, 3, 0);
+        }
+        enet_host_flush(silent);
+        loopback.peers.front().update(FRAME);
+    };
+    for (int round = 0; round < 10; ++round) {
+        knock(100);
+    }
+    Peer& guest = loopback.join();
+    for (int round = 0; round < 10; ++round) { // too quick for ENet to try again
+        guest.update(FRAME);
+        knock(100);
+    }
+    enet_host_destroy(silent);
+    CHECK(guest.session.state() == SessionState::Running);
+}
+
+TEST_CASE("long pulses that lose parts don't choke either side") {
+    Relay relay;
+    std::optional<net::PeerId> toGuest;
+    std::optional<net::PeerId> toHost;
+    const Bytes pulse(20'000, std::byte{7});
+    int arrived = 0;
+    const auto serve = [&](net::Transport& transport, std::optional<net::PeerId>& other) {
+        while (const std::optional<net::TransportEvent> event = transport.poll()) {
+            other = event->peer;
+            arrived += std::ranges::equal(event->bytes, pulse) ? 1 : 0;
+        }
+        if (other) {
+            transport.send(*other, net::Channel::Pulse, pulse);
+        }
+        transport.flush();
+    };
+    const auto arrivalsIn = [&](int frames, float loss) {
+        relay.loss = loss;
+        for (arrived = 0; frames != 0; --frames) {
+            relay.passFrame();
+            serve(relay.host, toGuest);
+            serve(relay.guest, toHost);
+        }
+        return arrived;
+    };
+    arrivalsIn(10, 0);
+    CHECK(arrivalsIn(150, 0.2F) < 50);
+    CHECK(arrivalsIn(10, 0) == 20);
+    relay.host.disconnect(*toGuest);
+    relay.guest.disconnect(*toHost);
+}
+
+TEST_CASE("a match over ENet comes through stalls and outages") {
+    Relay relay;
+    relay.framesOfDelay = 2;
+    Duel duel{relay.host, relay.guest, {.waitFor = 2, .timeout = Seconds{90}}, [&] { relay.passFrame(); }};
+    duel.play(120);
+    const int usual = duel.worstLag(60).first;
+    SECTION("the host hangs") {
+        duel.play(270, every(270));
+    }
+    SECTION("the guest hangs for longer than ENet would wait") {
+        duel.play(4500, every(1), every(4500));
+    }
+    SECTION("both update seldom, on a lossy link") {
+        relay.loss = 0.2F;
+        duel.play(1200, every(100), every(240));
+    }
+    SECTION("the link is cut") {
+        relay.loss = 1;
+        duel.play(270);
+    }
+    relay.loss = 0;
+    duel.play(30 + usual);
+    CHECK(duel.worstLag(60).first <= usual + 2);
+    CHECK(duel.endReasons().empty());
+}
+
+TEST_CASE("a join over ENet may take minutes, on a long and lossy link") {
+    Relay relay;
+    relay.framesOfDelay = 30;
+    relay.loss = 0.1F;
+    Peer host{relay.host, {.waitFor = 2}, 0};
+    Peer guest{relay.guest, {}, 1};
+    host.game.world.getRequiredContext(ROSTER).emplace_back(3'500'000, 'x');
+    int frames = 0;
+    for (; guest.session.state() == SessionState::Joining; ++frames) {
+        relay.passFrame();
+        host.update(FRAME);
+        guest.update(FRAME);
+    }
+    CHECK(guest.endReason().empty());
+    CHECK(frames > 3600);
 }
 
 TEST_CASE("EnetTransport names what is wrong with an address") {

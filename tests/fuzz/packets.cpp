@@ -18,7 +18,8 @@ constexpr net::Seconds FRAME{1.0 / 60};
 
 struct Peer : TolerantGame {
     Peer(net::Transport& link, bool plays)
-        : transport{link}, session{wire(), world, link, {.plays = plays, .checksumInterval = 16}, stepFunction()} {}
+        : transport{link},
+          session{wire(), world, link, {.spectators = 1, .plays = plays, .checksumInterval = 16}, stepFunction()} {}
 
     net::Transport& transport;
     net::Session<Input> session;

@@ -18,21 +18,29 @@ std::vector<std::byte> resealed(std::span<const std::byte> file) {
     WireWriter out{bytes};
     WireReader in{file};
     in.text();
-    in.number();
+    const bool checked = in.number() != 1;
     in.text();
     in.number();
     in.fixed(8);
-    for (;; file = file.last(in.left())) {
-        in.fixed(1);
-        in.block();
-        const std::span<const std::byte> sealed = file.first(file.size() - in.left());
+    out.raw(file.first(file.size() - in.left()));
+    std::uint64_t seal = 0;
+    for (std::size_t sealed = 0;; sealed = bytes.size()) {
+        const std::span<const std::byte> rest = file.last(in.left());
+        const auto kind = static_cast<net::detail::Record>(in.fixed(1));
+        const std::uint64_t size = in.number();
+        in.fixed(checked ? net::detail::kCheckBytes : 0);
+        const std::span<const std::byte> content = in.raw(size);
         in.fixed(net::detail::kSealBytes);
         if (!in.ok()) {
-            out.raw(file);
+            out.raw(rest);
             return bytes;
         }
-        out.raw(sealed);
-        out.fixed(net::detail::sealOf(sealed), net::detail::kSealBytes);
+        if (checked) {
+            seal = net::detail::appendRecord(bytes, sealed, seal, kind, content);
+        } else {
+            out.raw(rest.first(rest.size() - in.left() - net::detail::kSealBytes));
+            out.fixed(net::detail::sealOf(std::span{bytes}.subspan(sealed)), net::detail::kSealBytes);
+        }
     }
 }
 

@@ -1,10 +1,16 @@
 #include "match.hpp"
 #include "support/catch.hpp"
 
+#include <cfenv>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <vector>
+
+#ifdef __SSE2_MATH__
+#include <xmmintrin.h>
+#endif
 
 namespace net_admission_test {
 
@@ -50,6 +56,84 @@ TEST_CASE("another game is refused by name") {
     CHECK_THAT(refusalOf<Input>(other), ContainsSubstring("Schema") && ContainsSubstring("\"drone\""));
     CHECK_THAT(refusalOf<int>(Game{}.schema), ContainsSubstring("the Input type differs"));
     CHECK(refusalOf<Input>(Game{}.schema).empty());
+}
+
+TEST_CASE("a guest of another protocol is refused by name, even if a pulse overtakes its hello") {
+    Match match;
+    net::Transport& older = match.network.connect();
+    older.send(0, net::Channel::Pulse, messageOf(Message::GuestPulse, {9, 0, 0, 0, /*its clock's tick*/ 100}));
+    match.run(2);
+    older.send(0, net::Channel::Log, messageOf(Message::Hello, {/*protocol*/ 1, 0, 60}));
+    match.run(2);
+    CHECK(match.host().departures.at(0).reason == "the network protocol differs: the host has 2, and the guest 1");
+}
+
+TEST_CASE("a World of another capacity is refused by name") {
+    Match match;
+    Peer& cramped = match.join(linkOf(0));
+    cramped.game.world.resize(100);
+    match.run(5);
+    CHECK_THAT(cramped.endReason(), ContainsSubstring("capacity differs: the host has no limit, and the guest 100"));
+}
+
+/// Why a guest is turned away if `change` is made to the float environment of its thread, or of the host's.
+std::string refusalWith(const std::function<void()>& change, bool onHost) {
+    Match match;
+    Peer& guest = match.join(linkOf(0));
+    std::fenv_t usual{};
+    std::fegetenv(&usual);
+    for (int frame = 0; frame < 5; ++frame) {
+        for (Peer& peer : match.peers) {
+            if ((&peer != &guest) == onHost) {
+                change();
+            }
+            peer.update(FRAME);
+            std::fesetenv(&usual);
+        }
+    }
+    return guest.endReason();
+}
+
+TEST_CASE("another float environment is refused by name") {
+    const bool onHost = GENERATE(false, true);
+    const std::string side = onHost ? "only the host " : "only the guest ";
+    const auto rounding = [&](int mode) { return refusalWith([=] { std::fesetround(mode); }, onHost); };
+    CHECK(rounding(FE_TONEAREST).empty());
+    CHECK_THAT(rounding(FE_UPWARD), ContainsSubstring(side + "has its rounding mode set upwards"));
+    CHECK_THAT(rounding(FE_DOWNWARD), ContainsSubstring(side + "has its rounding mode set downwards"));
+    CHECK_THAT(rounding(FE_TOWARDZERO), ContainsSubstring(side + "has its rounding mode set towards zero"));
+#ifdef __SSE2_MATH__
+    for (const unsigned flag : {0x8000U, 0x40U}) { // for results, and for operands
+        CHECK_THAT(refusalWith([=] { _mm_setcsr(_mm_getcsr() | flag); }, onHost),
+                   ContainsSubstring(side + "flushes subnormal floats"));
+    }
+#endif
+}
+
+TEST_CASE("nobody can watch unless the host says so") {
+    Match match;
+    const Peer& onlooker = match.join(linkOf(0), {.plays = false});
+    match.run(10);
+    CHECK_THAT(onlooker.endReason(), ContainsSubstring("no room for another spectator"));
+    CHECK(onlooker.roster().empty());
+}
+
+TEST_CASE("the host is told of each arrival, in time to keep the World from it") {
+    Match match{{.players = 2, .spectators = 1}};
+    Lines arrivals;
+    match.host().session.events().on(net::kArrival, [&](const net::Arrival& arrival) {
+        arrivals.push_back(arrival.greeting + (arrival.seat ? " in " + std::to_string(*arrival.seat) : " watching"));
+        if (!arrival.seat) {
+            match.host().session.drop(arrival.peer, "private");
+        }
+    });
+    match.join(linkOf(0), {.greeting = "Ann"});
+    match.join(linkOf(0), {.greeting = "one too many"});
+    const Peer& onlooker = match.join(linkOf(0), {.plays = false, .greeting = "Bo"});
+    match.run(10);
+    CHECK(arrivals == Lines{"Ann in 1", "Bo watching"});
+    CHECK_THAT(onlooker.endReason(), ContainsSubstring("private"));
+    CHECK(onlooker.roster().empty());
 }
 
 TEST_CASE("the game decides whom to admit, and may drop them later") {
@@ -118,7 +202,7 @@ TEST_CASE("a seat is held for its secret, and for nobody else") {
 }
 
 TEST_CASE("a peer that breaks the protocol is dropped with a reason, and the match goes on") {
-    Match match;
+    Match match{{.spectators = 1}};
     Peer& faulty = match.join(linkOf(0));
     Peer& spectator = match.join(linkOf(0), {.plays = false});
     const Peer& bystander = match.join(linkOf(0));
@@ -126,7 +210,7 @@ TEST_CASE("a peer that breaks the protocol is dropped with a reason, and the mat
     const auto send = [](const Peer& from, net::Channel channel, const Bytes& bytes) {
         from.transport->send(0, channel, bytes);
     };
-    const Bytes badInput = messageOf(Message::GuestPulse, {0, 0, 0, 0, /*tick*/ 100, /*size + 1*/ 2, 5});
+    const Bytes badInput = messageOf(Message::GuestPulse, {0, 0, 0, 0, 0, 0, /*tick*/ 100, /*size + 1*/ 2, 5});
     const auto expectDrop = [&](const std::string& reason) {
         const std::uint64_t tick = match.host().session.tick();
         match.run(10);
@@ -174,7 +258,7 @@ TEST_CASE("a peer that talks, but never takes its snapshot, is dropped") {
     Peer& slow = match.join(linkOf(0));
     match.run(1);
     slow.frozen = true;
-    for (int second = 0; second < 62; ++second) {
+    for (int second = 0; second < 12; ++second) {
         slow.transport->send(0, net::Channel::Pulse, messageOf(Message::GuestPulse, {0, 0, 0, 0, 0}));
         REQUIRE(match.network.host().backlog(1) < 200'000);
         for (int quarter = 0; quarter < 4; ++quarter) {
@@ -182,7 +266,7 @@ TEST_CASE("a peer that talks, but never takes its snapshot, is dropped") {
         }
     }
     REQUIRE(match.host().departures.size() == 1);
-    CHECK(match.host().departures[0].reason == "it took over a minute to join");
+    CHECK(match.host().departures[0].reason == "its join has stopped making progress");
 }
 
 TEST_CASE("a peer with a large backlog is dropped") {
@@ -217,13 +301,33 @@ TEST_CASE("a large snapshot is sent a little at a time, and a guest may refuse i
     match.host().game.world.getRequiredContext(ROSTER).emplace_back(1'000'000, 'x');
     const Peer& guest = match.join(linkOf(100));
     const Peer& modest = match.join(linkOf(100), {.maxSnapshotBytes = 100'000});
-    for (int frame = 0; frame < 90; ++frame) {
+    for (int frame = 0; frame < 180; ++frame) {
         match.run(1);
         REQUIRE(match.network.host().backlog(1) < 200'000);
     }
     CHECK(guest.roster().at(0).size() == 1'000'000);
     CHECK_THAT(modest.endReason(), ContainsSubstring("maxSnapshotBytes"));
     CHECK(modest.roster().empty());
+}
+
+TEST_CASE("a join may take minutes while it makes progress, and holds up nobody's log") {
+    Match match{{.tickRate = 240, .checksumInterval = 100'000}};
+    match.host().game.world.getRequiredContext(ROSTER).emplace_back(2'400'000, 'x');
+    Peer& guest = match.join(linkOf(2000), {.tickRate = 240});
+    for (Peer& peer : match.peers) {
+        peer.script = [] { return Input{}; };
+    }
+    int updates = 0;
+    for (; updates < 1000 && match.host().roster().back() != "1 joined"; ++updates) {
+        REQUIRE(match.network.host().backlog(1) <= net::kMaxBytesInFlight);
+        match.network.advance(Seconds{0.2});
+        match.host().update(Seconds{0.2});
+        guest.update(Seconds{0.2});
+    }
+    CHECK(updates > 400);
+    match.finish();
+    CHECK(match.host().roster().back() == "1 joined");
+    CHECK(guest.game.checksum() == match.host().game.checksum());
 }
 
 TEST_CASE("a guest leaves a host that sends nonsense, and keeps its confirmed state") {

@@ -102,6 +102,7 @@ TEST_CASE("every peer of a random match agrees with an offline run of the log") 
         math::Random setup{~seed};
         Match match{{.players = 7, // the host and six secrets
                      .waitFor = setup.between(0U, 1U),
+                     .spectators = 8,
                      .plays = setup.chance(0.7F),
                      .checksumInterval = setup.between(1U, 12U),
                      .timeout = Seconds{9}},

@@ -1,3 +1,4 @@
+#include "../wire/fixtures.hpp"
 #include "match.hpp"
 #include "support/catch.hpp"
 
@@ -54,6 +55,7 @@ TEST_CASE("the host's recording and a guest's both play to the same end") {
         Viewer viewer;
         viewer.replay.open(peer.recording);
         CHECK(viewer.replay.tickRate() == 60);
+        CHECK_FALSE(viewer.replay.isCut());
         CHECK(viewer.replay.firstTick() == peer.firstTick);
         viewer.playToTheEnd();
         CHECK(viewer.replay.tick() == match.host().session.tick());
@@ -101,13 +103,14 @@ TEST_CASE("a recording that is cut anywhere plays up to the cut") {
     Viewer viewer;
     std::uint64_t reached = 0;
     bool opened = false;
-    for (std::size_t size = 0; size <= whole.size(); size += size + 7 > whole.size() ? 1U : 7U) {
+    for (std::size_t size = 0; size <= whole.size(); size += size + 40 > whole.size() ? 1U : 7U) {
         Bytes cut{whole.begin(), whole.begin() + static_cast<std::ptrdiff_t>(size)};
         cut.resize(zeroFilled ? whole.size() : size);
         const FileResult result = viewer.replay.tryOpen(cut);
         REQUIRE((result || !opened)); // only a cut within the first state is refused
         opened = static_cast<bool>(result);
         REQUIRE(viewer.replay.endTick() >= reached);
+        REQUIRE(viewer.replay.isCut() == (opened && size != whole.size()));
         if (viewer.replay.endTick() > reached && viewer.replay.endTick() % 10 == 1) {
             viewer.replay.seek(viewer.replay.endTick() - 1);
             REQUIRE(viewer.game.checksum() == match.host().checksums.at(viewer.replay.tick()));
@@ -136,18 +139,112 @@ TEST_CASE("a wrong or damaged recording is refused, and changes nothing") {
     CHECK(viewer.game.checksum() == match.host().checksums.at(30));
 }
 
-TEST_CASE("a recording with any one bit changed is refused, or ends before the change") {
+TEST_CASE("a recording with any one bit changed is refused, whether or not it was finished") {
     Recorded match{10};
     Bytes bytes = match.host().recording;
+    const std::size_t cut = GENERATE(0U, 60U);
+    bytes.resize(bytes.size() - cut);
     Viewer viewer;
     viewer.replay.open(bytes);
     const std::uint64_t end = viewer.replay.endTick();
     for (std::size_t at = 0; at < bytes.size(); ++at) {
-        const std::byte bit = std::byte{1} << (at % 8);
-        bytes[at] ^= bit;
+        for (const std::byte bit : {std::byte{1} << (at % 7), std::byte{0x80}}) {
+            bytes[at] ^= bit;
+            CAPTURE(at, bit);
+            const bool opened = static_cast<bool>(viewer.replay.tryOpen(bytes));
+            REQUIRE((!opened || (cut != 0 && viewer.replay.endTick() == end))); // in the record that is cut
+            bytes[at] ^= bit;
+        }
+    }
+}
+
+TEST_CASE("a recording that has lost or gained bytes or whole ticks is refused") {
+    net::SoloTransport solo;
+    Peer player{solo, {.endTick = 20}, 5};
+    player.script = [] { return Input{}; }; // so that most ticks have equal records
+    player.record();
+    std::vector<std::ptrdiff_t> ends;
+    while (player.session.state() != SessionState::Ended) {
+        player.update(FRAME);
+        ends.push_back(std::ssize(player.recording));
+    }
+    const Bytes& whole = player.recording;
+    Viewer viewer;
+    const auto opensWith = [&](std::ptrdiff_t upTo, std::ptrdiff_t from) {
+        Bytes bytes{whole.begin(), whole.begin() + upTo};
+        bytes.insert(bytes.end(), whole.begin() + from, whole.end());
+        return static_cast<bool>(viewer.replay.tryOpen(bytes));
+    };
+    CHECK(opensWith(ends[10], ends[10]));
+    CHECK_FALSE(opensWith(ends[10], ends[11]));
+    CHECK_FALSE(opensWith(ends[11], ends[10]));
+    CHECK_FALSE(opensWith(ends.back(), 0));
+    for (std::ptrdiff_t at = ends[0]; at < ends[18]; ++at) {
         CAPTURE(at);
-        REQUIRE((!viewer.replay.tryOpen(bytes) || viewer.replay.endTick() < end)); // a longer count looks like a cut
-        bytes[at] ^= bit;
+        REQUIRE_FALSE(opensWith(at, at + 1));
+        REQUIRE_FALSE(opensWith(at, ends[18] + 1));
+    }
+}
+
+TEST_CASE("a recording that is stopped in mid-match is finished, and one whose session is lost is cut") {
+    Match match;
+    Peer& guest = match.join();
+    Bytes lost;
+    match.host().record();
+    guest.record();
+    match.join().session.record(
+        [&](std::span<const std::byte> bytes) { lost.insert(lost.end(), bytes.begin(), bytes.end()); });
+    match.run(60);
+    match.peers.pop_back();
+    Viewer viewer;
+    viewer.replay.open(lost);
+    CHECK(viewer.replay.isCut());
+    for (Peer& peer : match.peers) {
+        peer.session.record({});
+        const std::uint64_t end = peer.session.confirmedTick();
+        match.run(5);
+        viewer.replay.open(peer.recording);
+        viewer.playToTheEnd();
+        CHECK_FALSE(viewer.replay.isCut());
+        CHECK(viewer.replay.endTick() == end);
+    }
+    CHECK(viewer.desyncs.empty());
+}
+
+TEST_CASE("a recording of format 1 tells damage from a cut too") {
+    Bytes bytes = wire_test::bytesOfFile(GAMEKIT_TEST_DIR "/wire/fixtures/replay_v1.bin");
+    Viewer viewer;
+    viewer.replay.open(bytes);
+    CHECK_FALSE(viewer.replay.isCut());
+    viewer.replay.open(std::span{bytes}.first(bytes.size() - 1));
+    CHECK(viewer.replay.isCut());
+    CHECK(viewer.replay.endTick() == 139);
+    for (std::size_t at = bytes.size() - 100; at < bytes.size(); ++at) {
+        CAPTURE(at);
+        bytes[at] ^= std::byte{0x40};
+        REQUIRE_FALSE(viewer.replay.tryOpen(bytes));
+        bytes[at] ^= std::byte{0x40};
+    }
+}
+
+TEST_CASE("a stored recording of format 2 plays to its end") {
+    Viewer viewer;
+    viewer.replay.open(wire_test::bytesOfFile(GAMEKIT_TEST_DIR "/wire/fixtures/replay_v2.bin"));
+    viewer.playToTheEnd();
+    CHECK_FALSE(viewer.replay.isCut());
+    CHECK(viewer.replay.tick() == 110);
+    CHECK(viewer.game.checksum() == 0xFBE44311DE350EC9U);
+    CHECK(viewer.desyncs.empty());
+}
+
+TEST_CASE("a replay compares its last tick") {
+    Recorded match{48};
+    for (const Peer& peer : match.peers) {
+        Viewer viewer;
+        viewer.buggyTick = 72;
+        viewer.replay.open(peer.recording);
+        viewer.playToTheEnd();
+        CHECK(viewer.desyncs == std::vector<std::string>{"desync after 73 ticks"});
     }
 }
 

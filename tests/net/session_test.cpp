@@ -47,7 +47,7 @@ TEST_CASE("a host runs one tick a frame while others join, stall and vanish") {
 }
 
 TEST_CASE("a dedicated host seats 32 players and a spectator") {
-    Match match{{.players = 32, .waitFor = 32, .plays = false}};
+    Match match{{.players = 32, .waitFor = 32, .spectators = 1, .plays = false}};
     for (int player = 0; player < 32; ++player) {
         match.join(linkOf(20), {.maxPrediction = 0});
     }
@@ -232,6 +232,21 @@ TEST_CASE("a desync is reported on both sides, with its field, and healed") {
     CHECK(game.checksum() == match.host().game.checksum());
 }
 
+TEST_CASE("a guest that knows of a desync confirms no cue until it is healed") {
+    Match match;
+    Peer& guest = match.join(linkOf(300));
+    match.host().script = [] { return Input{0, true, {}}; };
+    guest.afterStep = [&](const net::Tick<Input>& tick) {
+        guest.game.world.getRequired(guest.game.shipOf(0), SHIP).score += tick.number == 89 ? 5 : 0; // in each shot
+    };
+    match.run(200);
+    match.finish();
+    REQUIRE(guest.desyncs.size() == 1);
+    std::erase_if(match.host().confirmed, [&](const TimedShot& shot) { return shot.first < *guest.firstTick; });
+    CHECK(guest.confirmed == match.host().confirmed);
+    CHECK_FALSE(guest.cancelled.empty());
+}
+
 TEST_CASE("a guest is healed from a later state when the host no longer has the one that differed") {
     Match match;
     Peer& guest = match.join(linkOf(100));
@@ -292,7 +307,7 @@ TEST_CASE("a guest that keeps going out of sync is dropped") {
 }
 
 TEST_CASE("every peer stops at endTick, on the confirmed state") {
-    Match match{{.endTick = 100}};
+    Match match{{.spectators = 1, .endTick = 100}};
     const Peer& guest = match.join(linkOf(150, 0.2F), {.endTick = 100});
     const Peer& watcher = match.join(linkOf(150), {.plays = false});
     match.run(300);

@@ -1,6 +1,7 @@
 #include "support/catch.hpp"
 
 #include <gamekit/net.hpp>
+#include <gamekit/net/detail/pulse_pieces.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -74,6 +75,64 @@ TEST_CASE("a bad link loses, repeats and reorders pulses, and nothing else") {
 
     CHECK(arrivals == sendNumbers(1, impaired));
     CHECK_FALSE(arrivals == sendNumbers(2, impaired));
+}
+
+TEST_CASE("what is sent over a cut link arrives soon after it is back") {
+    SimulatedNetwork network;
+    constexpr Link cut{.roundTrip = Seconds{0.1}, .loss = 1};
+    Transport& guest = network.connect(cut);
+    const std::byte number{7};
+    guest.send(0, GENERATE(Channel::Log, Channel::Bulk), {&number, 1});
+    Arrivals arrivals;
+    network.advance(Seconds{GENERATE(0.5, 3600.0)});
+    arrivals.take(network.host());
+    CHECK(arrivals.kinds.empty());
+    network.setLink(guest, {.roundTrip = cut.roundTrip});
+    network.advance(2 * cut.roundTrip);
+    arrivals.take(network.host());
+    CHECK(arrivals.kinds == std::vector{Kind::Connected, Kind::Received});
+}
+
+TEST_CASE("a simulated link carries one window in each round trip, over both reliable channels") {
+    const std::size_t size = GENERATE(std::size_t{1024}, kMaxMessageBytes);
+    SimulatedNetwork network;
+    Transport& guest = network.connect({.roundTrip = Seconds{0.25}});
+    for (std::size_t count = 0; count < 20 * kMaxBytesInFlight / size; ++count) {
+        guest.send(0, count % 2 == 0 ? Channel::Log : Channel::Bulk, std::vector<std::byte>(size));
+    }
+    Arrivals arrivals;
+    for (int step = 0; step < 10 * 8; ++step) {
+        network.advance(Seconds{0.25 / 8});
+        arrivals.take(network.host());
+    }
+    CHECK(arrivals.log.size() * size == 10 * kMaxBytesInFlight);
+    CHECK(guest.backlog(0) == 10 * kMaxBytesInFlight);
+}
+
+TEST_CASE("the pieces of long pulses are joined in any order, and a lost one costs only its own pulse") {
+    using detail::Bytes;
+    detail::PulsePieces sender;
+    std::vector<Bytes> pulses;
+    std::vector<Bytes> pieces;
+    gamekit::math::Random random;
+    for (const std::size_t size : {std::size_t{3000}, std::size_t{1301}, std::size_t{2600}, kMaxMessageBytes}) {
+        Bytes& pulse = pulses.emplace_back(size);
+        std::generate(pulse.begin(), pulse.end(), [&] { return static_cast<std::byte>(random.next()); });
+        sender.split(pulse, [&](detail::ByteView piece) { pieces.emplace_back(piece.begin(), piece.end()); });
+    }
+    pieces.front().pop_back(); // malformed, and so lost
+    pieces.push_back(pieces.back());
+    std::reverse(pieces.begin(), pieces.end());
+
+    detail::PulsePieces receiver;
+    std::vector<Bytes> joined;
+    for (const Bytes& piece : pieces) {
+        if (const auto pulse = receiver.join(piece)) {
+            joined.emplace(joined.begin(), pulse->begin(), pulse->end());
+        }
+    }
+    pulses.erase(pulses.begin());
+    CHECK((joined == pulses));
 }
 
 TEST_CASE("a link that is out of range is refused") {

@@ -37,6 +37,9 @@ public:
         if (!opened) {
             throw std::runtime_error{options.replayPath + ": " + opened.message()};
         }
+        if (replay_.isCut()) {
+            fmt::print(stderr, "arena: {} is cut short after tick {}\n", options.replayPath, replay_.endTick());
+        }
         screen_.inspection().follow(replay_);
         lastTick_ = std::clamp<std::uint64_t>(options.ticks ? *options.ticks : replay_.endTick(), replay_.firstTick(),
                                               replay_.endTick());

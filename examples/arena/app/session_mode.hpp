@@ -55,6 +55,9 @@ public:
         screen_.inspection().follow(session_);
         session_.events().on(net::kDesync,
                              [this](const net::DesyncReport& desync) { tell("resynced", desync.message()); });
+        session_.events().on(net::kArrival, [this](const net::Arrival& guest) {
+            tell(guest.seat ? fmt::format("player {} is here", *guest.seat + 1) : "a spectator is here", "let in");
+        });
         session_.events().on(net::kDeparture, [this](const net::Departure& gone) {
             tell(gone.seat ? fmt::format("player {} is gone", *gone.seat + 1) : "a guest is gone", gone.reason);
         });
@@ -141,6 +144,7 @@ private:
                                  impaired_,
                                  {.players = MAX_PLAYERS,
                                   .waitFor = options_.players,
+                                  .spectators = options_.spectators,
                                   .plays = !options_.spectate,
                                   .tickRate = TICKS_PER_SECOND,
                                   .maxPrediction = 12,

@@ -16,13 +16,13 @@ class ImpairedTransport final : public Transport {
 public:
     /// Borrows `inner`.
     ImpairedTransport(Transport& inner, const Link& link, std::uint64_t seed = 0)
-        : inner_{&inner}, link_{link}, incoming_{seed}, outgoing_{~seed} {
+        : inner_{&inner}, link_{link}, incoming_{seed, kNoWindow}, outgoing_{~seed, kNoWindow} {
         detail::requireSensible(link, "ImpairedTransport");
     }
 
     /// Hands all that it still holds back to the inner transport.
     ~ImpairedTransport() override {
-        outgoing_.advance((Seconds::max)());
+        outgoing_.release();
         detail::FirstError{}.run([this] { passOn(); });
     }
 
@@ -59,6 +59,8 @@ public:
     }
 
 private:
+    static constexpr std::size_t kNoWindow = ~std::size_t{0}; // the inner transport has its own
+
     void passOn() {
         while (const std::optional<TransportEvent> event = outgoing_.pop()) {
             if (event->kind == TransportEvent::Kind::Received) {

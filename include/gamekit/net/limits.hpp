@@ -24,5 +24,7 @@ inline constexpr std::size_t kMaxInputBytes = 256;
 inline constexpr std::size_t kMaxTextBytes = 1024;
 /// The most bytes in one message that a session gives to a transport.
 inline constexpr std::size_t kMaxMessageBytes = std::size_t{128} << 10;
+/// The most bytes of Log and Bulk messages that ENet, and so SimulatedNetwork, has on the way to one peer at a time.
+inline constexpr std::size_t kMaxBytesInFlight = std::size_t{64} << 10;
 
 } // namespace gamekit::net

@@ -50,6 +50,13 @@ struct DesyncReport {
     }
 };
 
+/// A guest that the host has let in. It has been sent nothing of the World yet, so a listener can still drop it.
+struct Arrival {
+    PeerId peer = 0;                   ///< The connection.
+    std::optional<std::uint32_t> seat; ///< Nothing for a spectator.
+    std::string greeting;              ///< Its Options::greeting.
+};
+
 /// A connection that the host lost, refused or dropped.
 struct Departure {
     PeerId peer = 0;                   ///< The connection.
@@ -59,8 +66,10 @@ struct Departure {
 
 /// Published for each checksum that is compared.
 inline constexpr EventKey<Checkpoint> kCheckpoint{"checkpoint"};
-/// Published on the guest once it is healed, and then on the host. If the guest goes first, it has no difference.
+/// Published on the guest once it is healed, and then on the host. If either ends first, it has no difference.
 inline constexpr EventKey<DesyncReport> kDesync{"desync"};
+/// Published on the host.
+inline constexpr EventKey<Arrival> kArrival{"arrival"};
 /// Published on the host.
 inline constexpr EventKey<Departure> kDeparture{"departure"};
 

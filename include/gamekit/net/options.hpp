@@ -23,7 +23,7 @@ struct Applicant {
 struct Options {
     std::uint32_t players = 4;    ///< Host: the seats, from 1 to 32.
     std::uint32_t waitFor = 1;    ///< Host: how many players, its own included, must be there before tick 0.
-    std::uint32_t spectators = 8; ///< Host: the most spectators, up to 32.
+    std::uint32_t spectators = 0; ///< Host: the most spectators, up to 32.
     bool plays = true;            ///< False for a dedicated host, and for a spectator.
 
     std::uint32_t tickRate = 60;         ///< Ticks in a second, up to 240. It must be the host's.

@@ -55,6 +55,9 @@ public:
     /// The tick after the last.
     [[nodiscard]] std::uint64_t endTick() const noexcept { return playback_.recording().endTick(); }
 
+    /// True if the file stops before its end mark, as after a crash, so that the match may have gone on.
+    [[nodiscard]] bool isCut() const noexcept { return playback_.recording().isCut(); }
+
     /// The ticks in a second of the match.
     [[nodiscard]] std::uint32_t tickRate() const noexcept { return playback_.recording().tickRate(); }
 

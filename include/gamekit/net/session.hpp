@@ -46,7 +46,7 @@ public:
 
     /// Call it once a frame: it receives, rolls back, ticks, sends and delivers cues. It calls `readInput()` once for
     /// each tick of this machine's player. An exception from the game's code ends the session, and passes through.
-    /// After the end it only tends the transport, so that the last messages get through.
+    /// After the end it leaves the World alone, and sees the last messages and comparisons through.
     template <std::invocable ReadInput>
         requires std::convertible_to<std::invoke_result_t<ReadInput&>, Input>
     void update(Seconds elapsed, ReadInput&& readInput) {
@@ -73,8 +73,9 @@ public:
     /// Turns a peer away in the next update, and tells it why. Throws InvalidOperation on a guest.
     void drop(PeerId peer, std::string_view reason) { core_.role().drop(peer, reason); }
 
-    /// Writes a replay from one of the next few confirmed ticks on: append all that `sink` is given to one file. An
-    /// empty sink stops recording. Seeking replays at most about `keyframeInterval` ticks.
+    /// Writes a replay from one of the next few confirmed ticks on: append all that `sink` is given to one file. The
+    /// session's end finishes the recording, and so does the next call, which may pass an empty sink. The destructor
+    /// never calls the sink. Seeking replays at most about `keyframeInterval` ticks.
     void record(std::function<void(std::span<const std::byte>)> sink, std::uint64_t keyframeInterval = 600) {
         core_.record(std::move(sink), keyframeInterval);
     }
@@ -94,7 +95,8 @@ public:
     /// The first tick that may still be rolled back.
     [[nodiscard]] std::uint64_t confirmedTick() const noexcept { return core_.role().confirmedTick(); }
 
-    /// How much of the next tick's time has passed, from 0 to 1, for drawing between the last two.
+    /// How much of the next tick's time has passed, from 0 to 1, for drawing between the last two. Until
+    /// the end, `tick() + alpha()` never decreases.
     [[nodiscard]] float alpha() const noexcept { return static_cast<float>(core_.role().phase()); }
 
     /// Figures for a HUD.
@@ -103,7 +105,7 @@ public:
     /// Where to listen for cues.
     [[nodiscard]] Cues& cues() noexcept { return core_.simulation.cues; }
 
-    /// Publishes kCheckpoint, kDesync and kDeparture, during `update`.
+    /// Publishes kCheckpoint, kDesync, kArrival and kDeparture, during `update` and `leave`.
     [[nodiscard]] EventScope& events() noexcept { return core_.simulation.events; }
 
 private:

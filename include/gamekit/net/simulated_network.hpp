@@ -3,6 +3,7 @@
 #include "../math/random.hpp"
 #include "detail/basics.hpp"
 #include "detail/delay_line.hpp"
+#include "limits.hpp"
 #include "link.hpp"
 #include "transport.hpp"
 
@@ -16,7 +17,7 @@
 namespace gamekit::net {
 
 /// A host and its guests in one process, for tests. Time passes only in `advance`, and one seed always gives the same
-/// delays and losses. Its transports last as long as it does.
+/// delays and losses. Like ENet, it keeps to kMaxBytesInFlight. Its transports last as long as it does.
 class SimulatedNetwork {
 public:
     /// A network with a host and no guests.
@@ -38,7 +39,8 @@ public:
         return guest;
     }
 
-    /// Changes a guest's link, for what is sent from now on. A loss of 1 cuts it with no word to either side.
+    /// Changes a guest's link, for what is sent or resent from now on. A loss of 1 cuts it with no word to either side,
+    /// until it is changed again.
     void setLink(const Transport& guest, const Link& link) {
         detail::requireSensible(link, "SimulatedNetwork::setLink");
         std::size_t id = 1;
@@ -47,6 +49,8 @@ public:
         }
         detail::require(id < ends_.size(), "SimulatedNetwork::setLink", "pass what this network's connect returned");
         ends_[id]->link = link;
+        ends_[id]->inbox.setLink(kHost, link);
+        ends_.front()->inbox.setLink(id, link);
     }
 
     /// Lets time pass.
@@ -61,7 +65,8 @@ private:
 
     struct End final : Transport {
         End(SimulatedNetwork& owner, const Link& guestLink)
-            : network{&owner}, id{owner.ends_.size()}, link{guestLink}, inbox{owner.random_.next()} {}
+            : network{&owner}, id{owner.ends_.size()}, link{guestLink}, inbox{owner.random_.next(), kMaxBytesInFlight} {
+        }
 
         [[nodiscard]] bool isHost() const override { return id == kHost; }
         [[nodiscard]] std::optional<TransportEvent> poll() override { return inbox.pop(); }

@@ -14,7 +14,7 @@ using PeerId = std::uint64_t;
 enum class Channel : std::uint8_t {
     Pulse, ///< May be lost, repeated or overtaken.
     Log,   ///< Arrives once, and in order.
-    Bulk,  ///< The same, in an order of its own, so that a snapshot holds up nothing else.
+    Bulk,  ///< The same, in an order of its own, so that a snapshot's losses hold up nothing else.
 };
 
 /// Something that happened on a connection.

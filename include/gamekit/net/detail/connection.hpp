@@ -21,7 +21,12 @@ class Allowance {
 public:
     Allowance(double perSecond, double most) noexcept : perSecond_{perSecond}, most_{most}, left_{most} {}
 
-    void refill(Seconds elapsed) noexcept { left_ = (std::min)(left_ + (elapsed.count() * perSecond_), most_); }
+    /// What a long update earns may overflow the bucket, since all that was sent meanwhile arrives at once.
+    void refill(Seconds elapsed) noexcept {
+        const double earned = elapsed.count() * perSecond_;
+        left_ = (std::min)(left_ + earned, (std::max)(most_, earned));
+    }
+
     [[nodiscard]] bool spend() noexcept { return (left_ -= 1) >= 0; }
 
 private:
@@ -37,10 +42,10 @@ struct Connection {
         Queued,   // is let in, and waits for a keyframe
         Loading,  // gets the log, and is catching up
         Ready,
+        Healing, // has asked for a keyframe, and has yet to say that it used it
     };
 
-    static constexpr Seconds kLongestLoad{60};
-    static constexpr std::uint64_t kMostSecondsBehind = 10;
+    static constexpr Seconds kLeastPatience{10};
     static constexpr std::size_t kMostBacklog = std::size_t{1} << 20;
     static constexpr double kHealsInAMinute = 8;
 
@@ -57,15 +62,22 @@ struct Connection {
     }
 
     void enforceLimits(Seconds now, std::uint64_t tick, std::size_t backlog, const Options& options) {
-        if (now - lastHeard > options.timeout) {
+        longestSilence = (std::max)(longestSilence, now - lastHeard);
+        const Seconds patience = (std::max)(kLeastPatience, 3 * longestSilence); // a rare updater answers late
+        const std::uint64_t lag = tick - confirmed;
+        if (stage == Stage::Loading && lag < leastLag) {
+            leastLag = lag;
+            lastProgress = now;
+        }
+        if (hasTimedOut(now - lastHeard, options)) {
             dismiss("it timed out");
-        } else if (stage == Stage::Stranger && now - opened > options.timeout) {
+        } else if (stage == Stage::Stranger && now - opened > (std::max)(options.timeout, 3 * longestSilence)) {
             dismiss("it never said who it is");
-        } else if (stage != Stage::Ready && now - opened > kLongestLoad) {
-            dismiss("it took over a minute to join");
-        } else if (backlog > kMostBacklog || (keyframe && now - keyframeBegun > kLongestLoad)) {
+        } else if (stage == Stage::Loading && now - lastProgress > patience) {
+            dismiss("its join has stopped making progress");
+        } else if ((backlog > kMostBacklog && !toldLast) || (keyframe && now - lastProgress > patience)) {
             dismiss("it doesn't take what it is sent");
-        } else if (stage == Stage::Ready && tick > confirmed + (kMostSecondsBehind * options.tickRate)) {
+        } else if (stage >= Stage::Ready && static_cast<double>(lag) > patience.count() * options.tickRate) {
             dismiss("it fell ten seconds behind");
         }
     }
@@ -77,21 +89,32 @@ struct Connection {
     Stage stage = Stage::Stranger;
     std::optional<std::uint32_t> seat;
     std::optional<std::string> dismissal;
+
     Seconds opened;
     Seconds lastHeard;
+    Seconds longestSilence{};
+    Seconds lastProgress{};            // of its keyframe, or of its catching up
+    std::uint64_t leastLag = kMaxTick; // since its keyframe last moved
     Allowance messages;
     Allowance heals{kHealsInAMinute / 60, kHealsInAMinute};
 
     std::optional<Stamp> stamp; // of its latest pulse
     Seconds stampArrived{};
+    int unanswered = 0; // its pulses since the last that it was sent
     Seconds roundTrip{};
     std::uint64_t confirmed = 0;
 
+    std::uint64_t logEnd = 0;         // as in Progress
+    std::uint64_t missing = 0;        // likewise
+    std::uint64_t nextFrame = 0;      // the first that it may lack and that no Frames message has had
+    std::size_t framesSent = 0;       // in bytes, since its keyframe was begun
+    std::uint64_t endTick = kMaxTick; // where its match ends
+    bool toldLast = false;
+
     std::optional<std::uint64_t> desyncedAt; // it waits for a keyframe of this tick
-    std::optional<std::uint64_t> unreported; // the same tick, until it says what differed
+    std::optional<std::uint64_t> unreported; // the same tick, until the game is told
     std::shared_ptr<const Bytes> keyframe;   // being sent
     std::size_t keyframeSent = 0;
-    Seconds keyframeBegun{};
 
 private:
     static double messageRate(const Options& options) noexcept { return (2.0 * options.tickRate) + 40; }

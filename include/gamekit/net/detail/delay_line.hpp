@@ -1,5 +1,9 @@
 #pragma once
 
+// What a Link does to the events that one side receives. A pulse is delayed or lost on the spot. All else travels as
+// ENet sends it: in segments that wait for room in the window, are sent again over the link as it then is, and make
+// room once the receiver has polled and its answer is back.
+
 #include "../../math/random.hpp"
 #include "../link.hpp"
 #include "../transport.hpp"
@@ -7,8 +11,11 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
+#include <list>
 #include <map>
 #include <optional>
 #include <utility>
@@ -23,52 +30,76 @@ inline void requireSensible(const Link& link, const char* operation) {
             "set the link's loss and duplicates from 0 to 1");
 }
 
-/// Holds events back as a Link would, while keeping the order that a Transport promises.
 class DelayLine {
 public:
-    explicit DelayLine(std::uint64_t seed) noexcept : random_{seed} {}
+    DelayLine(std::uint64_t seed, std::size_t window) noexcept : random_{seed}, window_{window} {}
 
-    void advance(Seconds elapsed) noexcept { now_ += elapsed; }
+    void advance(Seconds elapsed) noexcept {
+        now_ += elapsed;
+        moveAll(false);
+    }
+
+    /// Makes all that is on its way due, however bad the links are.
+    void release() noexcept {
+        for (auto& [peer, lane] : lanes_) {
+            lane.link = {};
+        }
+        advance(std::chrono::hours{24});
+    }
+
+    void setLink(PeerId peer, const Link& link) noexcept {
+        if (const auto lane = lanes_.find(peer); lane != lanes_.end()) {
+            lane->second.link = link;
+        }
+    }
 
     void push(const TransportEvent& event, const Link& link) {
+        Lane& lane = lanes_[event.peer];
+        lane.link = link;
         if (event.kind == TransportEvent::Kind::Received && event.channel == Channel::Pulse) {
             const int copies = random_.chance(link.loss) ? 0 : random_.chance(link.duplicates) ? 2 : 1;
             for (int copy = 0; copy < copies; ++copy) {
-                hold((std::max)(arrival(link), lanes_[event.peer].opened), event);
+                hold(now_ + delay(link), event);
             }
             return;
         }
-        Seconds due = arrival(link);
-        for (int attempt = 1; attempt < kMostAttempts && random_.chance(link.loss); ++attempt) {
-            due += link.roundTrip + link.jitter + kLeastResendDelay;
+        const bool isMessage = event.kind == TransportEvent::Kind::Received;
+        const Orders orders{!isMessage || event.channel == Channel::Log, !isMessage || event.channel == Channel::Bulk};
+        const bool awaitsPulses = event.kind == TransportEvent::Kind::Disconnected;
+        const Seconds start = awaitsPulses ? now_ + (link.roundTrip / 2) + link.jitter : now_;
+        std::list<Segment> segments;
+        for (std::size_t left = event.bytes.size(); left != 0 || segments.empty(); left -= segments.back().size) {
+            segments.push_back({(std::min)(left, kSegmentBytes), orders, start});
         }
-        Lane& lane = lanes_[event.peer];
-        if (event.kind == TransportEvent::Kind::Received) {
-            Seconds& last = lane.lastDue[event.channel == Channel::Log ? 0 : 1];
-            due = last = (std::max)({due, last, lane.opened});
-            lane.backlog += event.bytes.size();
-        } else if (event.kind == TransportEvent::Kind::Connected) {
-            lane.opened = due;
-        } else {
-            due = (std::max)({due, lane.lastDue[0], lane.lastDue[1], lane.opened, now_ + link.roundTrip + link.jitter});
-        }
-        hold(due, event);
+        segments.back().event = held_.extract(hold({}, event));
+        lane.segments.splice(lane.segments.end(), segments);
+        lane.backlog += event.bytes.size();
+        lane.open = lane.open && event.kind != TransportEvent::Kind::Connected;
+        move(lane, false);
+        polled_ = false;
     }
 
     /// The next event that is due. Its bytes last until the next call.
     std::optional<TransportEvent> pop() {
-        if (held_.empty() || held_.begin()->first > now_) {
-            return std::nullopt;
+        if (!polled_) {
+            moveAll(true);
         }
-        current_ = std::move(held_.extract(held_.begin()).mapped());
-        current_.event.bytes = current_.bytes;
-        if (current_.event.kind == TransportEvent::Kind::Disconnected) {
-            lanes_.erase(current_.event.peer);
-        } else if (const auto lane = lanes_.find(current_.event.peer);
-                   lane != lanes_.end() && current_.event.channel != Channel::Pulse) {
-            lane->second.backlog -= (std::min)(lane->second.backlog, current_.bytes.size());
+        while (!held_.empty() && held_.begin()->first <= now_) {
+            current_ = std::move(held_.extract(held_.begin()).mapped());
+            current_.event.bytes = current_.bytes;
+            const auto lane = lanes_.find(current_.event.peer);
+            if (lane == lanes_.end()) {
+                continue;
+            }
+            lane->second.open = lane->second.open || current_.event.kind == TransportEvent::Kind::Connected;
+            if (current_.event.kind == TransportEvent::Kind::Disconnected) {
+                lanes_.erase(lane);
+            } else if (!lane->second.open) {
+                continue; // a pulse that overtook the connection
+            }
+            return current_.event;
         }
-        return current_.event;
+        return std::nullopt;
     }
 
     [[nodiscard]] std::size_t backlog(PeerId peer) const {
@@ -77,33 +108,130 @@ public:
     }
 
 private:
-    static constexpr int kMostAttempts = 1000;
+    static constexpr std::size_t kSegmentBytes = std::size_t{16} << 10;
     static constexpr Seconds kLeastResendDelay{0.02};
 
     struct Held {
         TransportEvent event;
         Bytes bytes;
     };
+    using Timetable = std::multimap<Seconds, Held>; // events that are due together keep their order
 
-    struct Lane {
-        Seconds opened{};
-        std::array<Seconds, 2> lastDue{};
-        std::size_t backlog = 0;
+    /// Whether something keeps its place in the order of Log, and in that of Bulk.
+    using Orders = std::array<bool, 2>;
+
+    struct Segment {
+        enum class Stage : std::uint8_t { Queued, Sending, Arriving, Answering, Answered };
+
+        std::size_t size;
+        Orders orders;
+        Seconds due; // when its stage ends
+        Stage stage = Stage::Queued;
+        Seconds arrival{};
+        bool scheduled = false;
+        Timetable::node_type event{}; // a message's last segment carries it, ready made, so that moving never allocates
     };
 
-    Seconds arrival(const Link& link) {
-        return now_ + (link.roundTrip / 2) + (link.jitter * random_.between(0.F, 1.F));
+    struct Lane {
+        Link link;
+        std::list<Segment> segments;
+        std::array<Seconds, 2> lastDue{};
+        std::size_t backlog = 0;
+        std::size_t inFlight = 0;
+        bool open = true;
+    };
+
+    Seconds delay(const Link& link) noexcept {
+        return (link.roundTrip / 2) + (link.jitter * random_.between(0.F, 1.F));
     }
 
-    void hold(Seconds due, const TransportEvent& event) {
-        held_.emplace(due, Held{event, {event.bytes.begin(), event.bytes.end()}});
+    Timetable::iterator hold(Seconds due, const TransportEvent& event) {
+        return held_.emplace(due, Held{event, {event.bytes.begin(), event.bytes.end()}});
+    }
+
+    void moveAll(bool polled) noexcept {
+        for (auto& [peer, lane] : lanes_) {
+            move(lane, polled);
+        }
+        polled_ = polled;
+    }
+
+    void move(Lane& lane, bool polled) noexcept {
+        Orders blocked{};
+        for (auto segment = lane.segments.begin(); segment != lane.segments.end();) {
+            travel(lane, *segment, polled);
+            if (segment->stage == Segment::Stage::Queued) {
+                return;
+            }
+            if (!segment->scheduled) {
+                schedule(lane, *segment, blocked);
+            }
+            const bool done = segment->scheduled && segment->stage == Segment::Stage::Answered;
+            segment = done ? lane.segments.erase(segment) : std::next(segment);
+        }
+    }
+
+    void travel(Lane& lane, Segment& segment, bool polled) noexcept {
+        using enum Segment::Stage;
+        const Link& link = lane.link;
+        if (segment.stage == Queued && segment.size <= window_ - lane.inFlight) {
+            lane.inFlight += segment.size;
+            segment.stage = Sending;
+            segment.due = (std::max)(segment.due, now_);
+        }
+        const Seconds resendDelay = link.roundTrip + link.jitter + kLeastResendDelay;
+        while (segment.stage == Sending && segment.due <= now_) {
+            if (link.loss == 1) {
+                segment.due = now_ + resendDelay;
+                break;
+            }
+            if (random_.chance(link.loss)) {
+                segment.due += resendDelay;
+            } else {
+                segment.stage = Arriving;
+                segment.arrival = segment.due += delay(link);
+            }
+        }
+        if (segment.stage == Arriving && segment.due <= now_ && polled) {
+            segment.stage = Answering;
+            segment.due = now_ + (link.roundTrip / 2);
+        }
+        if (segment.stage == Answering && segment.due <= now_) {
+            segment.stage = Answered;
+            lane.inFlight -= segment.size;
+            lane.backlog -= segment.size;
+        }
+    }
+
+    /// Enters a segment in the timetable, once it and all before it in its orders are sure to arrive.
+    void schedule(Lane& lane, Segment& segment, Orders& blocked) noexcept {
+        Seconds due = segment.arrival;
+        segment.scheduled = segment.stage != Segment::Stage::Sending;
+        for (std::size_t order = 0; order < blocked.size(); ++order) {
+            if (segment.orders[order]) {
+                segment.scheduled = segment.scheduled && !blocked[order];
+                due = (std::max)(due, lane.lastDue[order]);
+            }
+        }
+        for (std::size_t order = 0; order < blocked.size(); ++order) {
+            if (segment.orders[order]) {
+                blocked[order] = !segment.scheduled;
+                lane.lastDue[order] = segment.scheduled ? due : lane.lastDue[order];
+            }
+        }
+        if (segment.scheduled && segment.event) {
+            segment.event.key() = due;
+            held_.insert(std::move(segment.event));
+        }
     }
 
     math::Random random_;
+    std::size_t window_;
     Seconds now_{};
-    std::multimap<Seconds, Held> held_; // events that are due together keep their order
+    Timetable held_;
     std::map<PeerId, Lane> lanes_;
     Held current_;
+    bool polled_ = false; // since anything last moved
 };
 
 } // namespace gamekit::net::detail

@@ -4,11 +4,14 @@
 #include "basics.hpp"
 #include "frame_log.hpp"
 #include "guest_clock.hpp"
+#include "keyframe_receiver.hpp"
 #include "messages.hpp"
+#include "playhead.hpp"
 #include "role.hpp"
 #include "timeline.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -23,47 +26,59 @@ class Guest final : public Role {
 public:
     explicit Guest(const Equipment& equipment)
         : equipment_{equipment}, options_{equipment.options}, outbox_{equipment.outbox},
-          simulation_{equipment.simulation}, clock_{options_.tickRate} {}
+          simulation_{equipment.simulation}, clock_{options_.tickRate}, playhead_{options_.tickRate},
+          keyframes_{simulation_, options_.maxSnapshotBytes} {}
 
-    void pass(Seconds elapsed) override { clock_.pass((std::min)(elapsed, kLongestUpdate)); }
+    void pass(Seconds elapsed) override {
+        clock_.pass(elapsed);
+        silence_ += towardsTimeout(elapsed, options_);
+        elapsed_ = elapsed;
+    }
 
     void receive(const TransportEvent& event) override {
-        if (ending_) {
-            return;
-        }
-        lastHeard_ = clock_.now();
+        silence_ = {};
         if (event.kind == TransportEvent::Kind::Connected) {
             host_ = event.peer;
-            sayHello();
+            stage_ == Stage::Gone ? sayGoodbye(ending_.value_or("an error")) : sayHello();
         } else if (event.kind == TransportEvent::Kind::Disconnected) {
-            ending_ = host_ ? "the connection to the host closed" : kUnreachable;
-        } else if (host_) {
-            WireReader in{event.bytes};
+            end(farewell_.value_or(host_ ? "the connection to the host closed" : kUnreachable));
+            host_.reset();
+        } else if (WireReader in{event.bytes}; host_ && stage_ == Stage::Gone) {
+            readAfterLeaving(in);
+        } else if (host_ && !ending_) {
             read(event.channel, in);
             accept(in.finish(), kMalformed);
         }
     }
 
     [[nodiscard]] std::optional<std::string> advance() override {
-        if (!ending_ && clock_.now() - lastHeard_ > options_.timeout) {
-            ending_ = host_ ? "the host timed out" : kUnreachable;
-        }
-        const std::uint64_t clockTicks = clock_.advance();
-        const std::uint64_t reached = timeline_ ? simulation_.tick() : 0;
-        useKeyframe();
-        if (timeline_) {
-            readInputs(clockTicks);
-            accept(timeline_->runTo(goalAfter((std::max)(reached, simulation_.tick()), clockTicks)), kMalformed);
-            sendNews();
-            if (options_.endTick && timeline_->confirmed() >= *options_.endTick) {
-                return kMatchOver;
+        if (hasTimedOut(silence_, options_)) {
+            end(farewell_.value_or(host_ ? "the host timed out" : kUnreachable));
+            if (stage_ == Stage::Gone) {
+                hangUp();
             }
         }
-        if (host_ && (clockTicks != 0 || clock_.now() >= nextPulse_)) {
-            sendPulse(clockTicks);
+        if (stage_ == Stage::Gone) {
+            return std::nullopt;
+        }
+        const std::uint64_t firstInput = clock_.tick();
+        const double pace = clock_.advance();
+        const std::uint64_t reached = simulation_.tick();
+        const std::uint64_t fresh = pace == 0 ? 0 : (std::min)(clock_.tick() - firstInput, mostFreshInputs());
+        useKeyframe();
+        if (timeline_) {
+            readInputs(fresh);
+            runTo(goalAfter((std::max)(reached, simulation_.tick()), pace));
+            sendNews();
+        }
+        // A host that has stalled needs few reminders, and has room for few.
+        const Seconds interval = silence_ > kLongestUpdate && timeline_ ? kLongestUpdate : kPulseInterval;
+        const bool due = fresh != 0 || clock_.now() >= lastPulse_ + interval;
+        if (const int copies = pulsesToSend(due, elapsed_, unanswered_); copies != 0) {
+            sendPulse(fresh, copies);
         }
         simulation_.stats.roundTrip = clock_.roundTrip();
-        return ending_;
+        return outcome();
     }
 
     void conclude() override {
@@ -71,13 +86,34 @@ public:
             timeline_->retreat();
             if (const std::optional<std::uint64_t> tick = timeline_->desyncedAt()) {
                 simulation_.report({*tick, std::nullopt, std::nullopt});
+            } else if (!lastCompared_) {
+                unconfirmed_ = {simulation_.tick(), simulation_.checksum()};
             }
+        }
+        equipment_.recorder.finish(last_);
+    }
+
+    void noteLastState() override {} // it has guesses, which only `conclude` takes back
+
+    void sayGoodbye(std::string_view reason) override {
+        stage_ = Stage::Gone;
+        if (host_ && unconfirmed_) {
+            writeCheckpoint(outbox_.begin(Message::Last), *unconfirmed_);
+            outbox_.send(*host_, Channel::Log);
+        }
+        if (host_) {
+            outbox_.sayGoodbye(*host_, reason);
+        }
+        ending_ = std::string{reason};
+        if (!unconfirmed_) {
+            hangUp();
         }
     }
 
-    void disconnect(std::string_view reason) override {
-        if (host_) {
-            outbox_.sayGoodbye(*host_, reason);
+    void hangUp() override {
+        stage_ = Stage::Gone;
+        if (const std::optional<PeerId> host = std::exchange(host_, std::nullopt)) {
+            equipment_.transport.disconnect(*host);
         }
     }
 
@@ -96,48 +132,97 @@ public:
     [[nodiscard]] std::uint64_t confirmedTick() const noexcept override {
         return timeline_ ? timeline_->confirmed() : 0;
     }
-    [[nodiscard]] double phase() const noexcept override { return clock_.phase(); }
+    [[nodiscard]] std::uint64_t settledTick() const noexcept override { return timeline_ ? timeline_->settled() : 0; }
+    [[nodiscard]] double phase() const noexcept override { return playhead_.phaseAt(simulation_.tick()); }
 
 private:
+    enum class Stage : std::uint8_t {
+        Loading, // until it has the host's World and has caught up with the log
+        Ready,
+        Healing, // waits for the host's state, and plays on meanwhile
+        Gone,    // has said goodbye
+    };
+
     static constexpr const char* kUnreachable = "the host can't be reached";
     static constexpr const char* kMalformed = "the host sent a malformed message: ";
     static constexpr std::uint64_t kRepeatedInputs = 5;
-    static constexpr std::uint64_t kMostCatchUp = 16; // the ticks in one update, besides those whose time has come
-    static constexpr std::uint64_t kCushion = 2;      // the ticks that may wait, to even out the log's arrival
+    static constexpr std::uint64_t kLongestRepair = 512; // in frames
+    static constexpr std::uint64_t kTicksInARun = 16;
+    static constexpr std::uint64_t kMostRuns = 64;
+
+    /// The first reason stands.
+    void end(std::string_view reason) {
+        if (!ending_) {
+            ending_ = reason;
+        }
+    }
 
     void accept(const FileResult& result, std::string_view problem) {
-        if (!result && !ending_) {
-            ending_ = join({problem, printable(result.message())});
+        if (!result) {
+            end(join({problem, printable(result.message())}));
         }
+    }
+
+    /// The tick that this peer's match ends before.
+    [[nodiscard]] std::uint64_t finish() const noexcept {
+        return (std::min)(options_.endTick.value_or(kMaxTick), last_ ? last_->tick : kMaxTick);
+    }
+
+    /// A match that ends in good order waits for its last state to be compared, and healed.
+    [[nodiscard]] std::optional<std::string> outcome() const {
+        const bool finished = timeline_ && timeline_->confirmed() >= finish();
+        const bool agreed = finished && last_ && !timeline_->desyncedAt();
+        if (finished && options_.endTick && timeline_->confirmed() >= *options_.endTick && (agreed || ending_)) {
+            return kMatchOver;
+        }
+        return farewell_ && (agreed || !finished || !last_) ? farewell_ : ending_;
     }
 
     void sayHello() {
         WireWriter out = outbox_.begin(Message::Hello);
         const Bytes schema = simulation_.wire.fingerprint();
-        Hello{options_.gameVersion, options_.tickRate, simulation_.rules.inputFingerprint(), schema, options_.plays,
-              options_.greeting,    options_.secret}
+        Hello{Build::of(simulation_, options_, schema), options_.plays, options_.endTick.value_or(kMaxTick),
+              options_.greeting, options_.secret}
             .write(out);
         outbox_.send(*host_, Channel::Log);
     }
 
     void read(Channel channel, WireReader& in) {
         const auto kind = static_cast<Message>(in.fixed(1));
+        const auto is = [&](Message expected) { return kind == expected && channel == Channel::Log; };
         if (kind == Message::HostPulse && channel == Channel::Pulse) {
+            ++unanswered_;
             const Echo echo = Echo::read(in);
             if (const std::uint64_t hostTick = readFrames(in); in.ok()) {
                 clock_.hear(echo, hostTick);
             }
-        } else if (kind == Message::Frames && channel == Channel::Log) {
+        } else if (kind == Message::Frames) {
             readFrames(in);
-        } else if (kind == Message::Goodbye && channel == Channel::Log) {
-            ending_ = printable(in.text(kMaxTextBytes));
-        } else if (kind == Message::Welcome && channel == Channel::Log && !log_) {
+        } else if (is(Message::Welcome) && !log_) {
             welcome_ = Welcome::read(in);
             log_.emplace(welcome_.tick);
-        } else if (kind == Message::Keyframe && channel == Channel::Bulk && !keyframe_ && (!timeline_ || asked_)) {
-            readKeyframePiece(in);
+        } else if (is(Message::Last) && log_ && !last_) {
+            if (const Checkpoint last = readCheckpoint(in); in.finish()) {
+                last_ = last;
+            }
+        } else if (is(Message::Goodbye) && !farewell_) {
+            farewell_ = printable(in.text(kMaxTextBytes));
+        } else if (kind == Message::Keyframe && channel == Channel::Bulk && keyframes_.whole() == nullptr &&
+                   (!timeline_ || stage_ == Stage::Healing)) {
+            accept(keyframes_.readPiece(in), "the host's snapshot is refused: ");
         } else {
             in.refuse("it is of no kind that is expected now");
+        }
+    }
+
+    /// Peers that all leave on one cue cross goodbyes.
+    void readAfterLeaving(WireReader& in) {
+        if (static_cast<Message>(in.fixed(1)) == Message::Last && unconfirmed_) {
+            const Checkpoint own = *std::exchange(unconfirmed_, std::nullopt);
+            const Checkpoint hosts = readCheckpoint(in);
+            if (in.finish() && hosts.tick == own.tick && hosts.checksum != own.checksum) {
+                simulation_.report({own.tick, std::nullopt, std::nullopt});
+            }
         }
     }
 
@@ -148,132 +233,148 @@ private:
             const ByteView frame = in.block(kMaxFrameBytes);
             if (frame.empty()) {
                 in.refuse("a frame is empty");
-            } else if (log_ && !log_->add(tick, frame)) {
-                ending_ = "this peer fell too far behind the host";
+            } else if (log_ && log_->isFull()) {
+                end("this peer fell too far behind the host");
+            } else if (log_) {
+                log_->add(tick, frame);
             }
         }
         return tick;
     }
 
-    void readKeyframePiece(WireReader& in) {
-        const std::uint64_t size = in.number();
-        const ByteView piece = in.raw(in.left());
-        if (size > options_.maxSnapshotBytes) {
-            ending_ = join({"the host's snapshot takes ", toText(size), " bytes, which is over maxSnapshotBytes"});
-        } else if (pieces_.size() + piece.size() > size) {
-            in.refuse("a snapshot is longer than it says");
-        } else if (in.ok()) {
-            WireWriter{pieces_}.raw(piece);
-            if (pieces_.size() == size) {
-                Keyframe keyframe;
-                accept(simulation_.decodeKeyframe(std::exchange(pieces_, {}), keyframe),
-                       "the host's snapshot is refused: ");
-                keyframe_ = std::move(keyframe);
-            }
-        }
-    }
-
     void useKeyframe() {
-        if (!keyframe_ || !log_ || ending_ || (timeline_ && keyframe_->tick > timeline_->confirmed())) {
+        const Keyframe* const keyframe = keyframes_.whole();
+        if (keyframe == nullptr || !log_) {
             return;
         }
-        if (timeline_ ? keyframe_->tick < log_->first() : keyframe_->tick != log_->first()) {
-            ending_ = join({kMalformed, "its snapshot is of the wrong tick"});
+        if (timeline_ ? keyframe->tick < log_->first() : keyframe->tick != log_->first()) {
+            end(join({kMalformed, "its snapshot is of the wrong tick"}));
         } else if (!timeline_) {
-            timeline_.emplace(equipment_, *log_, *keyframe_, welcome_);
+            timeline_.emplace(equipment_, *log_, *keyframe, welcome_);
+        } else if (keyframe->tick > finish()) {
+            end("the host no longer has this peer's last state");
+        } else if (keyframe->tick > timeline_->confirmed()) {
+            return;
         } else {
-            const DesyncReport report = timeline_->heal(*keyframe_);
+            const DesyncReport report = timeline_->heal(*keyframe);
             WireWriter out = outbox_.begin(Message::Healed);
             writeReport(out, simulation_.world, report);
-            outbox_.send(*host_, Channel::Log);
-            asked_ = false;
+            send();
+            stage_ = Stage::Ready;
+            lastCompared_ = false;
             simulation_.report(report);
         }
-        keyframe_.reset();
+        keyframes_.clear();
     }
 
-    /// Reads one input for each tick of the clock. Those that a leap passed over are left to the host's prediction.
-    void readInputs(std::uint64_t clockTicks) {
-        if (welcome_.seat && clock_.isSet()) {
-            for (std::uint64_t tick = clock_.tick() - (std::min)(clockTicks, clock_.tick()); tick < clock_.tick();
-                 ++tick) {
-                simulation_.rules.readLocalInput(timeline_->ownInputs().open(tick));
-            }
+    /// Any before these are too late for the host, and are left to its prediction.
+    [[nodiscard]] std::uint64_t mostFreshInputs() const noexcept {
+        return static_cast<std::uint64_t>(std::ceil((kLongestUpdate + kPulseInterval).count() * options_.tickRate));
+    }
+
+    void readInputs(std::uint64_t fresh) {
+        for (std::uint64_t tick = clock_.tick() - fresh; welcome_.seat && tick < clock_.tick(); ++tick) {
+            simulation_.rules.readLocalInput(timeline_->ownInputs().open(tick));
         }
     }
 
     /// The tick to stand before at the end of this update.
-    std::uint64_t goalAfter(std::uint64_t reached, std::uint64_t clockTicks) {
-        std::uint64_t goal = log_->end();
-        if (!ending_) {
-            const std::uint64_t wanted = clock_.tick() - std::min<std::uint64_t>(options_.inputDelay, clock_.tick());
-            const std::uint64_t allowed = clock_.isSet() ? (std::min)(wanted, timeline_->horizon()) : goal;
-            const std::uint64_t due = allowed - (std::min)(allowed, allowed < wanted ? kCushion : 0);
-            const std::uint64_t onPace = reached + clockTicks;
-            goal = (std::max)(reached, (std::min)(allowed, std::clamp(due, onPace, onPace + kMostCatchUp)));
+    std::uint64_t goalAfter(std::uint64_t reached, double pace) {
+        std::uint64_t goal = (std::min)(log_->end(), finish());
+        if (!ending_ && !farewell_) {
+            if (clock_.isSet()) {
+                goal = playhead_.follow(clock_.position() - options_.inputDelay, pace,
+                                        (std::min)(timeline_->horizon(), finish()));
+            }
+            if (stage_ == Stage::Loading) { // it may have minutes to make up, and the game should go on drawing
+                const std::uint64_t extra = std::max<std::uint64_t>(kTicksInARun, options_.tickRate / 2);
+                goal = (std::min)(goal, reached + static_cast<std::uint64_t>(pace) + extra);
+            }
+            goal = (std::min)((std::max)(goal, reached), finish());
             if (welcome_.seat && clock_.isSet()) {
                 simulation_.stats.inputDelay =
                     static_cast<std::uint32_t>(clock_.tick() - (std::min)(goal, clock_.tick()));
             }
         }
-        return (std::min)(goal, options_.endTick.value_or(goal));
+        return goal;
+    }
+
+    /// A long way is run in parts, with a pulse after each, so that the host doesn't take the work for silence.
+    void runTo(std::uint64_t goal) {
+        const std::uint64_t part = (std::max)(kTicksInARun, (goal - (std::min)(goal, simulation_.tick())) / kMostRuns);
+        FileResult result;
+        while (result && simulation_.tick() + (2 * part) < goal) {
+            result = timeline_->runTo(simulation_.tick() + part, finish());
+            sendPulse(0, 1);
+            equipment_.transport.flush();
+        }
+        accept(result ? timeline_->runTo(goal, finish()) : result, kMalformed);
+        if (last_ && last_->tick == timeline_->confirmed() && !std::exchange(lastCompared_, true)) {
+            timeline_->compareLast(last_->checksum);
+        }
+    }
+
+    void send() {
+        if (host_) {
+            outbox_.send(*host_, Channel::Log);
+        }
     }
 
     void sendNews() {
-        if (!ready_ && simulation_.tick() + options_.inputDelay + kMostCatchUp >= log_->end()) {
+        const std::uint64_t end = (std::min)(log_->end(), finish());
+        if (stage_ == Stage::Loading && simulation_.tick() + options_.inputDelay + kTicksInARun >= end) {
             static_cast<void>(outbox_.begin(Message::Ready));
-            outbox_.send(*host_, Channel::Log);
-            ready_ = true;
+            send();
+            stage_ = Stage::Ready;
         }
-        if (ready_ && !asked_ && timeline_->desyncedAt()) {
+        if (stage_ == Stage::Ready && timeline_->desyncedAt()) {
             outbox_.begin(Message::Desynced).number(*timeline_->desyncedAt());
-            outbox_.send(*host_, Channel::Log);
-            asked_ = true;
+            send();
+            stage_ = Stage::Healing;
         }
     }
 
-    void sendPulse(std::uint64_t freshInputs) {
-        const auto inputAt = [&](std::uint64_t tick) {
-            return timeline_ ? timeline_->ownInputs().find(tick) : nullptr;
-        };
-        const std::uint64_t most = (std::min)({freshInputs + kRepeatedInputs, kMostInputsInAPulse, clock_.tick()});
-        std::uint64_t first = clock_.tick();
-        while (clock_.tick() - first < most && inputAt(first - 1) != nullptr) {
-            --first;
+    void sendPulse(std::uint64_t freshInputs, int copies) {
+        if (!host_) {
+            return;
         }
         WireWriter out = outbox_.begin(Message::GuestPulse);
-        out.fixed(toStamp(clock_.now()), 2);
-        out.number(toStamp(clock_.roundTrip()));
-        out.number(confirmedTick());
-        out.number(first);
-        for (std::uint64_t tick = first; tick < clock_.tick(); ++tick) {
-            if (const Bytes& input = *inputAt(tick); tick != first && input == *inputAt(tick - 1)) {
-                out.number(0);
-            } else {
-                out.number(input.size() + 1);
-                out.raw(input);
-            }
+        Progress{toStamp(clock_.now()), toStamp(clock_.roundTrip()), confirmedTick(), log_ ? log_->end() : 0,
+                 log_ ? std::optional{log_->gap(kLongestRepair)} : std::nullopt}
+            .write(out);
+        if (timeline_) {
+            timeline_->ownInputs().write(out, clock_.tick(),
+                                         (std::min)(freshInputs + kRepeatedInputs, kMostInputsInAPulse));
         }
-        outbox_.send(*host_, Channel::Pulse);
-        nextPulse_ = clock_.now() + kPulseInterval;
+        outbox_.sendPulse(*host_, copies);
+        lastPulse_ = clock_.now();
+        unanswered_ = 0;
     }
 
     Equipment equipment_;
     const Options& options_;
     Outbox& outbox_;
     Simulation& simulation_;
+    Stage stage_ = Stage::Loading;
     GuestClock clock_;
-    std::optional<PeerId> host_;
+    Playhead playhead_;
+    KeyframeReceiver keyframes_;
+
+    std::optional<PeerId> host_; // while the connection is open
+    Seconds silence_{};
+    Seconds elapsed_{}; // in this update
+    Seconds lastPulse_ = -kPulseInterval;
+    int unanswered_ = 0; // the host's pulses since then
+
     Welcome welcome_;
     std::optional<FrameLog> log_;      // from the welcome on
     std::optional<Timeline> timeline_; // from the first keyframe on
-    Bytes pieces_;
-    std::optional<Keyframe> keyframe_; // whole, and waiting for its turn
-    std::optional<std::string> ending_;
-    Seconds lastHeard_{};
-    Seconds nextPulse_{};
-    bool ready_ = false;
-    bool asked_ = false; // to be healed
+
+    std::optional<Checkpoint> last_; // the host's state where this peer's match ends
+    bool lastCompared_ = false;
+    std::optional<Checkpoint> unconfirmed_; // this peer's last state, if it left before the host's came
+    std::optional<std::string> farewell_;   // the host's
+    std::optional<std::string> ending_;     // why it can't go on
 };
 
 } // namespace gamekit::net::detail

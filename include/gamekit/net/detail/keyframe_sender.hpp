@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../limits.hpp"
 #include "basics.hpp"
 #include "connection.hpp"
 #include "host_log.hpp"
@@ -32,16 +33,19 @@ public:
             }
         }
         for (Connection& connection : connections) {
-            while (connection.keyframe && equipment_.transport.backlog(connection.peer) < kBytesUnderWay) {
+            while (connection.keyframe &&
+                   equipment_.transport.backlog(connection.peer) + kPieceBytes <= kBytesUnderWay) {
                 sendPiece(connection);
+                connection.lastProgress = now;
+                connection.leastLag = kMaxTick;
             }
         }
     }
 
 private:
     static constexpr Seconds kEncodingInterval{0.1};
-    static constexpr std::size_t kPieceBytes = std::size_t{16} << 10;
-    static constexpr std::size_t kBytesUnderWay = std::size_t{128} << 10;
+    static constexpr std::size_t kPieceBytes = std::size_t{4} << 10;
+    static constexpr std::size_t kBytesUnderWay = kMaxBytesInFlight - kPieceBytes; // the log needn't wait for room
 
     /// Healing comes first, because the state that it needs is kept only briefly. All who wait to join share one.
     std::shared_ptr<const Bytes> startOne(std::span<Connection> connections, HostLog& log, Seconds now) const {
@@ -49,8 +53,8 @@ private:
         const auto start = [&](Connection& connection, std::uint64_t tick) {
             keyframe = keyframe ? keyframe : std::make_shared<const Bytes>(log.keyframeFor(tick));
             connection.keyframe = keyframe;
-            connection.keyframeSent = 0;
-            connection.keyframeBegun = now;
+            connection.keyframeSent = connection.framesSent = 0;
+            connection.lastProgress = now;
         };
         std::optional<std::uint64_t> healing;
         for (Connection& connection : connections) {
@@ -63,6 +67,7 @@ private:
             if (!healing && connection.stage == Connection::Stage::Queued) {
                 start(connection, equipment_.simulation.tick());
                 connection.stage = Connection::Stage::Loading;
+                connection.confirmed = connection.logEnd = connection.nextFrame = equipment_.simulation.tick();
                 WireWriter out = equipment_.outbox.begin(Message::Welcome);
                 Welcome{connection.seat, equipment_.simulation.tick(), equipment_.options.checksumInterval}.write(out);
                 equipment_.outbox.send(connection.peer, Channel::Log);

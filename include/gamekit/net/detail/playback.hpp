@@ -1,116 +1,18 @@
 #pragma once
 
 #include "../../state/diff.hpp"
-#include "../../wire/wire_reader.hpp"
 #include "../notices.hpp"
 #include "basics.hpp"
 #include "frame.hpp"
-#include "recorder.hpp"
+#include "recording.hpp"
 #include "simulation.hpp"
 
-#include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace gamekit::net::detail {
-
-/// A replay file whose every record has been checked, with the place of each.
-class Recording {
-public:
-    struct Stop {
-        std::uint64_t tick;
-        ByteView keyframe;
-    };
-
-    FileResult open(const Simulation& simulation, ByteView file, std::string_view gameVersion) {
-        while (!file.empty() && file.back() == std::byte{0}) {
-            file = file.first(file.size() - 1);
-        }
-        bytes_.assign(file.begin(), file.end());
-        WireReader in{bytes_};
-        if (FileResult header = readHeader(simulation, in, gameVersion); !header) {
-            return header;
-        }
-        Keyframe keyframe;
-        Frame before;
-        Frame frame;
-        for (ByteView rest = bytes_; !rest.empty(); rest = rest.last(in.left())) {
-            const std::uint64_t kind = in.fixed(1);
-            const ByteView record = in.block();
-            const ByteView sealed = rest.first(rest.size() - in.left());
-            const std::uint64_t seal = in.fixed(kSealBytes);
-            if (!in.ok()) {
-                break; // the cut
-            }
-            FileResult result;
-            if (seal != sealOf(sealed)) {
-                result = FileResult{"it is damaged"};
-            } else if (kind == kKeyframeRecord) {
-                result = simulation.decodeKeyframe(record, keyframe);
-                if (result && !stops_.empty() && (keyframe.tick != endTick() || keyframe.tick == stops_.back().tick)) {
-                    result = FileResult{"a keyframe is out of place"};
-                }
-                before.follow(keyframe.before);
-                stops_.push_back({keyframe.tick, record});
-            } else if (kind == kFrameRecord && !stops_.empty()) {
-                result = simulation.decodeFrame(record, before, frame);
-                std::swap(before, frame);
-                frames_.push_back(record);
-            } else {
-                result = FileResult{"it is neither a frame nor a keyframe"};
-            }
-            if (!result) {
-                return FileResult{join({"the record that ends at byte ", toText(bytes_.size() - in.left()),
-                                        " is refused: ", result.message()})};
-            }
-        }
-        return FileResult{stops_.empty() ? "the replay ends before its first state" : ""};
-    }
-
-    [[nodiscard]] bool isOpen() const noexcept { return !stops_.empty(); }
-    [[nodiscard]] std::uint32_t tickRate() const noexcept { return tickRate_; }
-    [[nodiscard]] std::uint64_t firstTick() const noexcept { return isOpen() ? stops_.front().tick : 0; }
-    [[nodiscard]] std::uint64_t endTick() const noexcept { return firstTick() + frames_.size(); }
-
-    [[nodiscard]] ByteView frameAt(std::uint64_t tick) const noexcept {
-        return frames_[static_cast<std::size_t>(tick - firstTick())];
-    }
-
-    /// The last keyframe that is not after `tick`.
-    [[nodiscard]] const Stop& stopFor(std::uint64_t tick) const {
-        return *(
-            std::partition_point(stops_.begin(), stops_.end(), [&](const Stop& stop) { return stop.tick <= tick; }) -
-            1);
-    }
-
-private:
-    FileResult readHeader(const Simulation& simulation, WireReader& in, std::string_view gameVersion) {
-        if (in.text() != kReplayMagic) {
-            return FileResult{"this is not a gamekit replay"};
-        }
-        if (const std::uint64_t version = in.number(); in.ok() && version != kReplayVersion) {
-            return FileResult{join({"the replay has format ", toText(version), ", which needs a later gamekit"})};
-        }
-        if (const std::string_view theirs = in.text(kMaxTextBytes); in.ok() && theirs != gameVersion) {
-            return FileResult{
-                join({"the replay is of game version \"", printable(theirs), "\", not \"", gameVersion, "\""})};
-        }
-        tickRate_ = static_cast<std::uint32_t>(in.number(kMaxTickRate));
-        if (const std::uint64_t input = in.fixed(8); in.ok() && input != simulation.rules.inputFingerprint()) {
-            return FileResult{"the replay has another Input type"};
-        }
-        return FileResult{in.ok() && tickRate_ != 0 ? "" : "the replay's header is cut short or damaged"};
-    }
-
-    Bytes bytes_;
-    std::uint32_t tickRate_ = 0;
-    std::vector<ByteView> frames_;
-    std::vector<Stop> stops_;
-};
 
 /// Runs a Recording on a Simulation.
 class Playback {
@@ -188,6 +90,10 @@ private:
         }
         simulation_->run(frame_);
         std::swap(before_, frame_);
+        if (const std::optional<std::uint64_t> last = recording_.lastChecksum();
+            last && simulation_->tick() == recording_.endTick()) {
+            compare(*last);
+        }
         placed_ = true;
     }
 

@@ -49,6 +49,9 @@ public:
 
     /// In a full hall the longest wait ends, so that silent connections can't keep others out.
     void open(PeerId peer, Seconds now) {
+        if (closed_) {
+            return equipment_.outbox.turnAway(peer, "the match is over");
+        }
         const auto isStranger = [](const Connection& each) { return each.stage == Connection::Stage::Stranger; };
         if (std::cmp_greater_equal(std::count_if(connections_.begin(), connections_.end(), isStranger),
                                    kMaxStrangers)) {
@@ -67,17 +70,20 @@ public:
         if (!in.finish()) {
             return;
         }
-        std::string refusal = mismatch(hello);
+        std::string refusal = mismatch(hello.build);
         if (refusal.empty() && equipment_.options.admit) {
             refusal = equipment_.options.admit({connection.peer, hello.greeting, hello.plays});
         }
         if (refusal.empty() && !connection.dismissal) {
             refusal = hello.plays ? seatPlayer(connection, hello.secret, now) : seatSpectator();
         }
-        if (refusal.empty()) {
-            connection.stage = Connection::Stage::Queued;
-        } else {
+        if (!refusal.empty()) {
             connection.dismiss(refusal);
+        } else if (!connection.dismissal) {
+            connection.stage = Connection::Stage::Queued;
+            connection.endTick = hello.endTick;
+            equipment_.simulation.events.publish(kArrival,
+                                                 {connection.peer, connection.seat, std::string{hello.greeting}});
         }
     }
 
@@ -95,14 +101,30 @@ public:
                 seating_->vacate(*gone.seat, now + equipment_.options.seatHold);
             }
             connections_.erase(connections_.begin() + static_cast<std::ptrdiff_t>(index));
-            equipment_.outbox.sayGoodbye(departure.peer, "the host turned this peer away: " + departure.reason);
-            equipment_.simulation.events.publish(kDeparture, departure);
+            if (closed_) {
+                equipment_.transport.disconnect(departure.peer);
+            } else {
+                equipment_.outbox.turnAway(departure.peer, "the host turned this peer away: " + departure.reason);
+                equipment_.simulation.events.publish(kDeparture, departure);
+            }
         }
     }
 
-    void closeAll(std::string_view reason) {
-        for (const Connection& connection : std::exchange(connections_, {})) {
+    /// Says goodbye to all. Those that may yet need healing stay connected.
+    void close(std::string_view reason) {
+        closed_ = true;
+        for (Connection& connection : connections_) {
             equipment_.outbox.sayGoodbye(connection.peer, join({"the host ended the match: ", reason}));
+            if (connection.stage < Connection::Stage::Ready && !connection.toldLast) {
+                connection.dismiss(reason);
+            }
+        }
+    }
+
+    void hangUp() {
+        closed_ = true;
+        for (const Connection& connection : std::exchange(connections_, {})) {
+            equipment_.transport.disconnect(connection.peer);
         }
     }
 
@@ -111,19 +133,26 @@ private:
         return join({"the ", what, " differs: the host has ", hosts, ", and the guest ", guests});
     }
 
-    [[nodiscard]] std::string mismatch(const Hello& hello) const {
-        const Options& options = equipment_.options;
-        if (hello.gameVersion != options.gameVersion) {
-            return differs("game version", join({"\"", options.gameVersion, "\""}),
-                           join({"\"", printable(hello.gameVersion), "\""}));
+    [[nodiscard]] std::string mismatch(const Build& guests) const {
+        const Build hosts = Build::of(equipment_.simulation, equipment_.options, {});
+        if (guests.gameVersion != hosts.gameVersion) {
+            return differs("game version", join({"\"", hosts.gameVersion, "\""}),
+                           join({"\"", printable(guests.gameVersion), "\""}));
         }
-        if (hello.tickRate != options.tickRate) {
-            return differs("tick rate", toText(options.tickRate), toText(hello.tickRate));
+        if (guests.tickRate != hosts.tickRate) {
+            return differs("tick rate", toText(hosts.tickRate), toText(guests.tickRate));
         }
-        if (const FileResult schema = equipment_.simulation.wire.checkFingerprint(hello.schemaFingerprint); !schema) {
+        if (const FileResult schema = equipment_.simulation.wire.checkFingerprint(guests.schemaFingerprint); !schema) {
             return "the guest's Schema is not the host's: " + schema.message();
         }
-        return hello.inputFingerprint != equipment_.simulation.rules.inputFingerprint() ? "the Input type differs" : "";
+        if (guests.inputFingerprint != hosts.inputFingerprint) {
+            return "the Input type differs";
+        }
+        if (guests.capacity != hosts.capacity) {
+            const auto text = [](std::uint64_t most) { return most < Build::kNoCapacity ? toText(most) : "no limit"; };
+            return differs("World's capacity", text(hosts.capacity), text(guests.capacity));
+        }
+        return compareArithmetic(hosts.arithmetic, guests.arithmetic);
     }
 
     std::string seatPlayer(Connection& connection, std::string_view secret, Seconds now) {
@@ -162,6 +191,7 @@ private:
     Equipment equipment_;
     Seating* seating_;
     std::vector<Connection> connections_;
+    bool closed_ = false; // the match is over
 };
 
 } // namespace gamekit::net::detail

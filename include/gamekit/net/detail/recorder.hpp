@@ -1,42 +1,24 @@
 #pragma once
 
-// A replay is a header and then records, each a kind, counted bytes and a seal. The first record is a keyframe. A
-// frame follows for each tick, with more keyframes between them for seeking. Nothing is ever rewritten, so a file that
-// is cut anywhere is a shorter replay.
-
-#include "../../math/random.hpp"
 #include "../../state/snapshot.hpp"
-#include "../../wire/wire_reader.hpp"
 #include "../../wire/wire_writer.hpp"
+#include "../notices.hpp"
 #include "../options.hpp"
 #include "basics.hpp"
 #include "frame.hpp"
+#include "replay_records.hpp"
 #include "simulation.hpp"
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <string_view>
+#include <optional>
+#include <span>
 #include <utility>
 
 namespace gamekit::net::detail {
 
-inline constexpr std::string_view kReplayMagic = "gamekit replay";
-inline constexpr std::uint64_t kReplayVersion = 1;
-inline constexpr std::uint64_t kFrameRecord = 1;
-inline constexpr std::uint64_t kKeyframeRecord = 2;
-inline constexpr std::size_t kSealBytes = 4;
-
-/// A hash of all the bytes since the seal before. Its last byte is never zero, so that the zeros which a crash can
-/// leave at the end of a file are no part of a record.
-inline std::uint64_t sealOf(ByteView bytes) {
-    std::uint64_t hash = bytes.size();
-    for (WireReader in{bytes}; in.left() != 0;) {
-        hash = math::Random{hash ^ in.fixed(in.left() < 8 ? in.left() : 8)}.next();
-    }
-    return (hash >> 32) | 0x80000000U;
-}
-
+/// Writes a replay, and gives the sink whole records only.
 class Recorder {
 public:
     using Sink = std::function<void(ByteView)>;
@@ -47,6 +29,26 @@ public:
         sink_ = std::move(sink);
         keyframeInterval_ = keyframeInterval;
         begun_ = false;
+        seal_ = 0;
+    }
+
+    [[nodiscard]] bool hasBegun() const noexcept { return begun_; }
+
+    /// Writes the end mark, with the host's `last` checksum if that is of the state that the recording ends in.
+    void finish(const std::optional<Checkpoint>& last) {
+        const Sink sink = std::exchange(sink_, nullptr);
+        if (!std::exchange(begun_, false)) {
+            return;
+        }
+        bytes_.clear();
+        sealed_ = 0;
+        record_.clear();
+        if (last && last->tick == nextTick_) {
+            WireWriter{record_}.fixed(last->checksum, 8);
+        }
+        endRecord(Record::End);
+        WireWriter{bytes_}.raw(std::as_bytes(std::span{kReplayTrailer}));
+        sink(bytes_);
     }
 
     /// Takes a confirmed tick. `state` is the state before it, or null if the World holds that. A state that is not
@@ -71,21 +73,19 @@ public:
                 simulation_->capture(captured_);
             }
             writeKeyframe(record, tick, before, simulation_->wire.encode(state != nullptr ? *state : captured_));
-            endRecord(out, kKeyframeRecord);
+            endRecord(Record::Keyframe);
             lastKeyframe_ = tick;
         }
         writeFrame(record, before, frame);
-        endRecord(out, kFrameRecord);
+        endRecord(Record::Frame);
         begun_ = true;
         nextTick_ = tick + 1;
         sink_(bytes_);
     }
 
 private:
-    void endRecord(WireWriter& out, std::uint64_t kind) {
-        out.number(kind);
-        out.block(record_);
-        out.fixed(sealOf(ByteView{bytes_}.subspan(sealed_)), kSealBytes);
+    void endRecord(Record kind) {
+        seal_ = appendRecord(bytes_, sealed_, seal_, kind, record_);
         sealed_ = bytes_.size();
         record_.clear();
     }
@@ -99,6 +99,7 @@ private:
     bool begun_ = false;
     Bytes bytes_;
     std::size_t sealed_ = 0; // of `bytes_`
+    std::uint64_t seal_ = 0; // the last
     Bytes record_;
     Snapshot captured_;
 };

@@ -33,9 +33,22 @@ public:
         transport_->send(peer, channel, bytes_);
     }
 
+    /// Each copy goes in a datagram of its own.
+    void sendPulse(PeerId peer, int copies) {
+        send(peer, Channel::Pulse);
+        for (; copies > 1; --copies) {
+            transport_->flush();
+            send(peer, Channel::Pulse);
+        }
+    }
+
     void sayGoodbye(PeerId peer, std::string_view reason) {
         begin(Message::Goodbye).text(reason.substr(0, kMaxTextBytes));
         send(peer, Channel::Log);
+    }
+
+    void turnAway(PeerId peer, std::string_view reason) {
+        sayGoodbye(peer, reason);
         transport_->disconnect(peer);
     }
 
@@ -55,6 +68,8 @@ struct Equipment {
 };
 
 /// What a host and a guest do differently. An update is `pass`, then `receive` for each event, then `advance`.
+/// An orderly end is `conclude`, then `sayGoodbye`. Updates go on after that, with the World left alone, until the
+/// last states have been compared and the role hangs up.
 class Role : Pinned {
 public:
     virtual ~Role() = default;
@@ -63,15 +78,20 @@ public:
     virtual void receive(const TransportEvent& event) = 0;
     /// Runs ticks and sends. Returns why the session must end, if it must.
     [[nodiscard]] virtual std::optional<std::string> advance() = 0;
-    /// Takes back every tick that is not confirmed, and reports what can no longer wait.
+    /// Takes back every tick that is not confirmed, notes the last state, and reports what can no longer wait.
     virtual void conclude() = 0;
-    virtual void disconnect(std::string_view reason) = 0;
+    /// What a destructor can do of that: it changes nothing, and calls no listener and no sink.
+    virtual void noteLastState() = 0;
+    virtual void sayGoodbye(std::string_view reason) = 0;
+    virtual void hangUp() = 0;
     virtual void drop(PeerId peer, std::string_view reason) = 0;
 
     [[nodiscard]] virtual SessionState state() const noexcept = 0;
     [[nodiscard]] virtual std::optional<std::uint32_t> seat() const noexcept = 0;
     [[nodiscard]] virtual std::optional<PeerId> peerAt(std::uint32_t seatNumber) const noexcept = 0;
     [[nodiscard]] virtual std::uint64_t confirmedTick() const noexcept = 0;
+    /// The first tick whose cues may still change.
+    [[nodiscard]] virtual std::uint64_t settledTick() const noexcept = 0;
     /// How much of the next tick's time has passed, from 0 to 1.
     [[nodiscard]] virtual double phase() const noexcept = 0;
 };

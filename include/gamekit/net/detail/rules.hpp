@@ -3,6 +3,7 @@
 #include "../../ecs/world.hpp"
 #include "../../wire/wire_format.hpp"
 #include "../tick.hpp"
+#include "arithmetic.hpp"
 #include "basics.hpp"
 #include "frame.hpp"
 
@@ -21,6 +22,7 @@ public:
     virtual ~Rules() = default;
 
     [[nodiscard]] virtual std::uint64_t inputFingerprint() const = 0;
+    [[nodiscard]] virtual Arithmetic arithmetic() const = 0;
     [[nodiscard]] virtual bool isInput(ByteView bytes) = 0;
     virtual void idleInput(Bytes& input) = 0;
     /// Turns a player's input into the guess for the tick after.
@@ -52,6 +54,7 @@ public:
     }
 
     [[nodiscard]] std::uint64_t inputFingerprint() const override { return WireFormat::fingerprintOf<Input>(); }
+    [[nodiscard]] Arithmetic arithmetic() const override { return probeArithmetic<Input>(); }
     [[nodiscard]] bool isInput(ByteView bytes) override { return decode(bytes, scratch_); }
     void idleInput(Bytes& input) override { encode(Input{}, input); }
     void readLocalInput(Bytes& input) override { encode(read_(reader_), input); }

@@ -61,25 +61,25 @@ public:
     }
 
     ~SessionCore() {
-        if (!endReason_) {
-            abandon("it quit");
+        if (!endReason_ && borrowed_.areThere() && !simulation.world.isDisposed() &&
+            !simulation.world.hasPendingCommands()) {
+            FirstError{}.run([this] { role_->noteLastState(); });
         }
+        abandon("it quit");
     }
 
     void update(Seconds elapsed) {
         requireIdle("Session::update");
         require(std::isfinite(elapsed.count()) && elapsed.count() >= 0, "Session::update",
                 "pass the time since the last update, finite and not negative");
-        if (endReason_) {
-            return linger();
-        }
         work([&] {
-            role_->pass(elapsed);
-            receive();
-            if (std::optional<std::string> ending = role_->advance()) {
-                ending_ = std::move(ending);
+            role_->pass((std::min)(elapsed, kLongestElapsed));
+            receive(elapsed);
+            std::optional<std::string> ending = role_->advance();
+            if (!endReason_) {
+                ending_ = ending ? std::move(ending) : std::move(ending_);
+                simulation.deliverCues(role_->settledTick());
             }
-            simulation.deliverCues(role_->confirmedTick());
         });
     }
 
@@ -94,6 +94,10 @@ public:
 
     void record(Recorder::Sink sink, std::uint64_t keyframeInterval) {
         requireIdle("Session::record");
+        if (recorder_.hasBegun()) {
+            recorder_.finish(transport_.isHost() ? std::optional{Checkpoint{simulation.tick(), simulation.checksum()}}
+                                                 : std::nullopt);
+        }
         recorder_.start(std::move(sink), keyframeInterval);
     }
 
@@ -108,7 +112,9 @@ public:
     Simulation simulation;
 
 private:
-    static constexpr int kMostEventsInAnUpdate = 4096;
+    static constexpr Seconds kLongestElapsed{86'400};
+    static constexpr double kMostEventsInAnUpdate = 4096;
+    static constexpr double kMostEventsInASecond = 32'768; // more than all guests together may send
 
     /// Runs `job`, and then ends the session if that is called for. An exception may leave half a tick, so it ends the
     /// session too.
@@ -118,18 +124,20 @@ private:
         const ScopeExit done{[this] { busy_ = false; }};
         ScopeExit onException{[this] { abandon("an error"); }};
         job();
-        if (ending_) {
+        if (ending_ && !endReason_) {
             role_->conclude();
             simulation.deliverCues(kMaxTick); // what is left was predicted, and will never be confirmed
-            role_->disconnect(*ending_);
             endReason_ = std::move(ending_);
+            role_->sayGoodbye(*endReason_);
         }
         transport_.flush();
         onException.dismiss();
     }
 
-    void receive() {
-        for (int count = 0; count < kMostEventsInAnUpdate; ++count) {
+    void receive(Seconds elapsed) {
+        const double most =
+            kMostEventsInAnUpdate + (kMostEventsInASecond * (std::min)(elapsed, kLongestElapsed).count());
+        for (auto left = static_cast<std::uint64_t>(most); left != 0; --left) {
             const std::optional<TransportEvent> event = transport_.poll();
             if (!event) {
                 return;
@@ -139,31 +147,22 @@ private:
         }
     }
 
-    /// A transport resends a lost goodbye only while it is polled.
-    void linger() {
-        for (int count = 0; count < kMostEventsInAnUpdate; ++count) {
-            const std::optional<TransportEvent> event = transport_.poll();
-            if (!event) {
-                break;
-            }
-            if (event->kind == TransportEvent::Kind::Connected) {
-                outbox_.sayGoodbye(event->peer, transport_.isHost() ? "the match is over" : *endReason_);
-            }
-        }
-        transport_.flush();
-    }
-
     /// Tells the others if it can, and leaves the World alone. The reason is short enough to need no allocation.
     void abandon(const char* reason) noexcept {
-        endReason_ = reason;
-        FirstError{}.run([&] {
-            role_->disconnect(reason);
+        FirstError ignored; // the exception that is on its way to the game, if any, comes first
+        if (!endReason_) {
+            endReason_ = reason;
+            ignored.run([&] { role_->sayGoodbye(reason); });
+        }
+        ignored.run([&] {
+            role_->hangUp();
             transport_.flush();
         });
     }
 
     Options options_;
     Transport& transport_;
+    Borrowed borrowed_{simulation.world, simulation.wire.schema()};
     Outbox outbox_{transport_, simulation.stats};
     Recorder recorder_{simulation, options_};
     std::unique_ptr<Role> role_;

@@ -40,11 +40,14 @@ public:
     [[nodiscard]] std::uint64_t horizon() const noexcept { return log_.end() == 0 ? 0 : log_.end() + prediction_; }
     /// The tick whose checksum was not the host's, until that is healed.
     [[nodiscard]] std::optional<std::uint64_t> desyncedAt() const noexcept { return desyncedAt_; }
+    /// The first tick that a rollback or a healing may run again.
+    [[nodiscard]] std::uint64_t settled() const noexcept { return desyncedAt_.value_or(confirmed_); }
     [[nodiscard]] InputWindow& ownInputs() noexcept { return ownInputs_; }
 
-    /// Confirms what it can, rolls back if it must, and runs until `goal` is next. Fails on a malformed frame.
-    FileResult runTo(std::uint64_t goal) {
-        FileResult result = reconcile();
+    /// Confirms what it can before `finish`, rolls back if it must, and runs until `goal` is next. Fails on a malformed
+    /// frame.
+    FileResult runTo(std::uint64_t goal, std::uint64_t finish) {
+        FileResult result = reconcile(finish);
         while (result && simulation_.tick() < goal) {
             if (simulation_.tick() < log_.end()) {
                 result = runLogged();
@@ -52,7 +55,7 @@ public:
                 runGuessed();
             }
         }
-        log_.forgetBefore(desyncedAt_.value_or(confirmed_));
+        log_.forgetBefore(settled());
         return result;
     }
 
@@ -62,6 +65,14 @@ public:
             while (simulation_.tick() < confirmed_) {
                 simulation_.run(guessAt(simulation_.tick())); // these guesses were right
             }
+        }
+    }
+
+    /// Compares the confirmed state, which no frame follows.
+    void compareLast(std::uint64_t hosts) {
+        retreat();
+        if (!desyncedAt_) {
+            compare(hosts, nullptr);
         }
     }
 
@@ -88,8 +99,8 @@ private:
 
     FileResult decodeNext() { return simulation_.decodeFrame(log_.at(confirmed_), before_, frame_); }
 
-    FileResult reconcile() {
-        while (confirmed_ < (std::min)(simulation_.tick(), log_.end())) {
+    FileResult reconcile(std::uint64_t finish) {
+        while (confirmed_ < (std::min)({simulation_.tick(), log_.end(), finish})) {
             if (FileResult result = decodeNext(); !result) {
                 return result;
             }

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "../../wire/wire_reader.hpp"
+#include "../../wire/wire_writer.hpp"
+#include "basics.hpp"
+#include "simulation.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace gamekit::net::detail {
+
+/// Puts together what a KeyframeSender sends.
+class KeyframeReceiver {
+public:
+    KeyframeReceiver(const Simulation& simulation, std::size_t mostBytes) noexcept
+        : simulation_{&simulation}, mostBytes_{mostBytes} {}
+
+    /// Fails for a keyframe that can't be used. A malformed piece is a fault in `in`.
+    FileResult readPiece(WireReader& in) {
+        const std::uint64_t size = in.number();
+        const ByteView piece = in.raw(in.left());
+        if (size > mostBytes_) {
+            return FileResult{join({"it takes ", toText(size), " bytes, which is over maxSnapshotBytes"})};
+        }
+        if (pieces_.size() + piece.size() > size) {
+            in.refuse("a snapshot is longer than it says");
+        }
+        WireWriter{pieces_}.raw(piece);
+        if (!in.ok() || pieces_.size() != size) {
+            return {};
+        }
+        Keyframe keyframe;
+        FileResult result = simulation_->decodeKeyframe(std::exchange(pieces_, {}), keyframe);
+        if (result) {
+            whole_ = std::move(keyframe);
+        }
+        return result;
+    }
+
+    /// Null until the last piece has come.
+    [[nodiscard]] const Keyframe* whole() const noexcept { return whole_ ? &*whole_ : nullptr; }
+    void clear() noexcept { whole_.reset(); }
+
+private:
+    const Simulation* simulation_;
+    std::size_t mostBytes_;
+    Bytes pieces_;
+    std::optional<Keyframe> whole_;
+};
+
+} // namespace gamekit::net::detail

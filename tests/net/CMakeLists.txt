@@ -1,0 +1,21 @@
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+gamekit_add_test(net ${sources})
+
+# Games' files that are built to round differently.
+if(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    foreach(build IN ITEMS exact fused fast)
+        add_library(net_${build}_floats OBJECT floats/probe.cpp)
+        target_include_directories(net_${build}_floats PRIVATE "${PROJECT_SOURCE_DIR}/include")
+        target_compile_definitions(net_${build}_floats PRIVATE PROBE=${build}Arithmetic)
+        gamekit_enable_warnings(net_${build}_floats)
+    endforeach()
+    target_compile_options(net_exact_floats PRIVATE -O2 -mfma "$<TARGET_PROPERTY:gamekit,INTERFACE_COMPILE_OPTIONS>")
+    target_compile_options(net_fused_floats PRIVATE -O2 -mfma -ffp-contract=fast)
+    target_compile_options(net_fast_floats PRIVATE -O2 -ffast-math)
+
+    add_executable(test_net_floats floats/compare.cpp)
+    target_link_libraries(test_net_floats PRIVATE gamekit::gamekit net_exact_floats net_fused_floats net_fast_floats)
+    gamekit_enable_warnings(test_net_floats)
+    add_test(NAME net_floats COMMAND test_net_floats)
+    set_tests_properties(net_floats PROPERTIES SKIP_RETURN_CODE 77)
+endif()
