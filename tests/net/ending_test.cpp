@@ -3,6 +3,7 @@
 #include "match.hpp"
 #include "support/catch.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -19,7 +20,7 @@ struct Touchy {
     };
 
     static void touch() {
-        if (touchesLeft > 0 && --touchesLeft == 0) {
+        if (std::exchange(touchesLeft, std::max(touchesLeft - 1, 0)) == 1) {
             throw Thrown{42};
         }
     }

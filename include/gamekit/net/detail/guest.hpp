@@ -4,6 +4,7 @@
 #include "basics.hpp"
 #include "frame_log.hpp"
 #include "guest_clock.hpp"
+#include "guest_ending.hpp"
 #include "keyframe_receiver.hpp"
 #include "messages.hpp"
 #include "playhead.hpp"
@@ -27,7 +28,7 @@ public:
     explicit Guest(const Equipment& equipment)
         : equipment_{equipment}, options_{equipment.options}, outbox_{equipment.outbox},
           simulation_{equipment.simulation}, clock_{options_.tickRate}, playhead_{options_.tickRate},
-          keyframes_{simulation_, options_.maxSnapshotBytes} {}
+          keyframes_{simulation_, options_.maxSnapshotBytes}, ending_{options_.endTick} {}
 
     void pass(Seconds elapsed) override {
         clock_.pass(elapsed);
@@ -39,13 +40,13 @@ public:
         silence_ = {};
         if (event.kind == TransportEvent::Kind::Connected) {
             host_ = event.peer;
-            stage_ == Stage::Gone ? sayGoodbye(ending_.value_or("an error")) : sayHello();
+            stage_ == Stage::Gone ? sayGoodbye(std::string{goodbye_}) : sayHello();
         } else if (event.kind == TransportEvent::Kind::Disconnected) {
-            end(farewell_.value_or(host_ ? "the connection to the host closed" : kUnreachable));
+            ending_.fail(host_ ? "the connection to the host closed" : kUnreachable);
             host_.reset();
         } else if (WireReader in{event.bytes}; host_ && stage_ == Stage::Gone) {
             readAfterLeaving(in);
-        } else if (host_ && !ending_) {
+        } else if (host_ && !ending_.hasTrouble()) {
             read(event.channel, in);
             accept(in.finish(), kMalformed);
         }
@@ -53,7 +54,7 @@ public:
 
     [[nodiscard]] std::optional<std::string> advance() override {
         if (hasTimedOut(silence_, options_)) {
-            end(farewell_.value_or(host_ ? "the host timed out" : kUnreachable));
+            ending_.fail(host_ ? "the host timed out" : kUnreachable);
             if (stage_ == Stage::Gone) {
                 hangUp();
             }
@@ -78,7 +79,7 @@ public:
             sendPulse(fresh, copies);
         }
         simulation_.stats.roundTrip = clock_.roundTrip();
-        return outcome();
+        return ending_.reason(timeline_);
     }
 
     void conclude() override {
@@ -86,11 +87,11 @@ public:
             timeline_->retreat();
             if (const std::optional<std::uint64_t> tick = timeline_->desyncedAt()) {
                 simulation_.report({*tick, std::nullopt, std::nullopt});
-            } else if (!lastCompared_) {
+            } else if (!ending_.isCompared()) {
                 unconfirmed_ = {simulation_.tick(), simulation_.checksum()};
             }
         }
-        equipment_.recorder.finish(last_);
+        equipment_.recorder.finish(ending_.last());
     }
 
     void noteLastState() override {} // it has guesses, which only `conclude` takes back
@@ -104,7 +105,7 @@ public:
         if (host_) {
             outbox_.sayGoodbye(*host_, reason);
         }
-        ending_ = std::string{reason};
+        goodbye_ = reason;
         if (!unconfirmed_) {
             hangUp();
         }
@@ -150,32 +151,10 @@ private:
     static constexpr std::uint64_t kTicksInARun = 16;
     static constexpr std::uint64_t kMostRuns = 64;
 
-    /// The first reason stands.
-    void end(std::string_view reason) {
-        if (!ending_) {
-            ending_ = reason;
-        }
-    }
-
     void accept(const FileResult& result, std::string_view problem) {
         if (!result) {
-            end(join({problem, printable(result.message())}));
+            ending_.fail(join({problem, printable(result.message())}));
         }
-    }
-
-    /// The tick that this peer's match ends before.
-    [[nodiscard]] std::uint64_t finish() const noexcept {
-        return (std::min)(options_.endTick.value_or(kMaxTick), last_ ? last_->tick : kMaxTick);
-    }
-
-    /// A match that ends in good order waits for its last state to be compared, and healed.
-    [[nodiscard]] std::optional<std::string> outcome() const {
-        const bool finished = timeline_ && timeline_->confirmed() >= finish();
-        const bool agreed = finished && last_ && !timeline_->desyncedAt();
-        if (finished && options_.endTick && timeline_->confirmed() >= *options_.endTick && (agreed || ending_)) {
-            return kMatchOver;
-        }
-        return farewell_ && (agreed || !finished || !last_) ? farewell_ : ending_;
     }
 
     void sayHello() {
@@ -201,12 +180,10 @@ private:
         } else if (is(Message::Welcome) && !log_) {
             welcome_ = Welcome::read(in);
             log_.emplace(welcome_.tick);
-        } else if (is(Message::Last) && log_ && !last_) {
-            if (const Checkpoint last = readCheckpoint(in); in.finish()) {
-                last_ = last;
-            }
-        } else if (is(Message::Goodbye) && !farewell_) {
-            farewell_ = printable(in.text(kMaxTextBytes));
+        } else if (is(Message::Last) && log_ && !ending_.last()) {
+            ending_.readLast(in);
+        } else if (is(Message::Goodbye)) {
+            ending_.readGoodbye(in);
         } else if (kind == Message::Keyframe && channel == Channel::Bulk && keyframes_.whole() == nullptr &&
                    (!timeline_ || stage_ == Stage::Healing)) {
             accept(keyframes_.readPiece(in), "the host's snapshot is refused: ");
@@ -234,7 +211,7 @@ private:
             if (frame.empty()) {
                 in.refuse("a frame is empty");
             } else if (log_ && log_->isFull()) {
-                end("this peer fell too far behind the host");
+                ending_.fail("this peer fell too far behind the host");
             } else if (log_) {
                 log_->add(tick, frame);
             }
@@ -248,11 +225,11 @@ private:
             return;
         }
         if (timeline_ ? keyframe->tick < log_->first() : keyframe->tick != log_->first()) {
-            end(join({kMalformed, "its snapshot is of the wrong tick"}));
+            ending_.fail(join({kMalformed, "its snapshot is of the wrong tick"}));
         } else if (!timeline_) {
             timeline_.emplace(equipment_, *log_, *keyframe, welcome_);
-        } else if (keyframe->tick > finish()) {
-            end("the host no longer has this peer's last state");
+        } else if (keyframe->tick > ending_.finish()) {
+            ending_.fail("the host no longer has this peer's last state");
         } else if (keyframe->tick > timeline_->confirmed()) {
             return;
         } else {
@@ -261,7 +238,7 @@ private:
             writeReport(out, simulation_.world, report);
             send();
             stage_ = Stage::Ready;
-            lastCompared_ = false;
+            ending_.noteHealing();
             simulation_.report(report);
         }
         keyframes_.clear();
@@ -280,17 +257,17 @@ private:
 
     /// The tick to stand before at the end of this update.
     std::uint64_t goalAfter(std::uint64_t reached, double pace) {
-        std::uint64_t goal = (std::min)(log_->end(), finish());
-        if (!ending_ && !farewell_) {
+        std::uint64_t goal = (std::min)(log_->end(), ending_.finish());
+        if (!ending_.isNear()) {
             if (clock_.isSet()) {
                 goal = playhead_.follow(clock_.position() - options_.inputDelay, pace,
-                                        (std::min)(timeline_->horizon(), finish()));
+                                        (std::min)(timeline_->horizon(), ending_.finish()));
             }
             if (stage_ == Stage::Loading) { // it may have minutes to make up, and the game should go on drawing
                 const std::uint64_t extra = std::max<std::uint64_t>(kTicksInARun, options_.tickRate / 2);
                 goal = (std::min)(goal, reached + static_cast<std::uint64_t>(pace) + extra);
             }
-            goal = (std::min)((std::max)(goal, reached), finish());
+            goal = (std::min)((std::max)(goal, reached), ending_.finish());
             if (welcome_.seat && clock_.isSet()) {
                 simulation_.stats.inputDelay =
                     static_cast<std::uint32_t>(clock_.tick() - (std::min)(goal, clock_.tick()));
@@ -304,14 +281,12 @@ private:
         const std::uint64_t part = (std::max)(kTicksInARun, (goal - (std::min)(goal, simulation_.tick())) / kMostRuns);
         FileResult result;
         while (result && simulation_.tick() + (2 * part) < goal) {
-            result = timeline_->runTo(simulation_.tick() + part, finish());
+            result = timeline_->runTo(simulation_.tick() + part, ending_.finish());
             sendPulse(0, 1);
             equipment_.transport.flush();
         }
-        accept(result ? timeline_->runTo(goal, finish()) : result, kMalformed);
-        if (last_ && last_->tick == timeline_->confirmed() && !std::exchange(lastCompared_, true)) {
-            timeline_->compareLast(last_->checksum);
-        }
+        accept(result ? timeline_->runTo(goal, ending_.finish()) : result, kMalformed);
+        ending_.compare(*timeline_);
     }
 
     void send() {
@@ -321,7 +296,7 @@ private:
     }
 
     void sendNews() {
-        const std::uint64_t end = (std::min)(log_->end(), finish());
+        const std::uint64_t end = (std::min)(log_->end(), ending_.finish());
         if (stage_ == Stage::Loading && simulation_.tick() + options_.inputDelay + kTicksInARun >= end) {
             static_cast<void>(outbox_.begin(Message::Ready));
             send();
@@ -370,11 +345,9 @@ private:
     std::optional<FrameLog> log_;      // from the welcome on
     std::optional<Timeline> timeline_; // from the first keyframe on
 
-    std::optional<Checkpoint> last_; // the host's state where this peer's match ends
-    bool lastCompared_ = false;
+    GuestEnding ending_;
     std::optional<Checkpoint> unconfirmed_; // this peer's last state, if it left before the host's came
-    std::optional<std::string> farewell_;   // the host's
-    std::optional<std::string> ending_;     // why it can't go on
+    std::string goodbye_;                   // for a connection that is made only after it has left
 };
 
 } // namespace gamekit::net::detail

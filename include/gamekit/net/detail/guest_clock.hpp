@@ -81,7 +81,11 @@ public:
             return 0;
         }
         const double goal = std::clamp(target(), 0.0, static_cast<double>(kMaxTick));
-        const double before = std::exchange(set_, true) ? position_ : goal;
+        if (!std::exchange(set_, true)) {
+            position_ = goal;
+            return 0;
+        }
+        const double before = position_;
         const double span = ticksIn(elapsed_);
         const double behind = goal - (before + span);
         if (waiting_ || std::abs(behind) > ticksIn(kTolerance) + leads_.high() - leads_.median()) {
