@@ -27,6 +27,7 @@ if(GAMEKIT_EXACT_FLOATS)
         "$<${windows_clang}:SHELL:-Xclang -ffp-contract=off>"
         "$<${others}:-ffp-contract=off>")
 endif()
+include(cmake/compiled.cmake)
 include(cmake/module.cmake)
 
 if(GAMEKIT_INSTALL)

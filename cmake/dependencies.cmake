@@ -75,7 +75,14 @@ function(gamekit_use_tbb)
     gamekit_find_or_fetch(TBB TBB::tbb https://github.com/uxlfoundation/oneTBB.git v2022.1.0)
 endfunction()
 
-# Links `target` to gamekit, to what gamekit/fmt.hpp and gamekit/json.hpp need, and to threads.
+option(GAMEKIT_TEST_HEADER_ONLY "Build the tests and examples on gamekit::gamekit, and not gamekit::compiled" OFF)
+set(GAMEKIT_LIBRARY gamekit::compiled)
+if(GAMEKIT_TEST_HEADER_ONLY)
+    set(GAMEKIT_LIBRARY gamekit::gamekit)
+endif()
+
+# Links `target` to gamekit, to what gamekit/fmt.hpp and gamekit/json.hpp need, and to threads. A third argument
+# chooses gamekit's target.
 function(gamekit_link_with_extras target scope)
     gamekit_find_or_fetch(fmt fmt::fmt https://github.com/fmtlib/fmt.git 12.1.0)
     gamekit_find_or_fetch(nlohmann_json nlohmann_json::nlohmann_json https://github.com/nlohmann/json.git v3.12.0)
@@ -85,7 +92,9 @@ function(gamekit_link_with_extras target scope)
         # The system's compiled fmt belongs to the system's standard library.
         set(fmt fmt::fmt-header-only)
     endif()
-    target_link_libraries(${target} ${scope} gamekit::gamekit ${fmt} nlohmann_json::nlohmann_json Threads::Threads)
+    set(library ${ARGN} ${GAMEKIT_LIBRARY})
+    list(GET library 0 library)
+    target_link_libraries(${target} ${scope} ${library} ${fmt} nlohmann_json::nlohmann_json Threads::Threads)
 endfunction()
 
 # Provides PkgConfig::ENET if ENet is installed. What needs it is left out otherwise.

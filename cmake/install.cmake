@@ -8,9 +8,9 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/gamekit" DESTINATION "${CMAKE_I
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${CMAKE_INSTALL_DATADIR}/licenses/gamekit")
 install(TARGETS gamekit EXPORT gamekit INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT gamekit NAMESPACE gamekit:: FILE gamekitTargets.cmake DESTINATION "${gamekit_package_dir}")
-install(FILES "${CMAKE_CURRENT_LIST_DIR}/gamekitConfig.cmake" "${CMAKE_CURRENT_LIST_DIR}/module.cmake"
-    DESTINATION "${gamekit_package_dir}")
+install(FILES "${CMAKE_CURRENT_LIST_DIR}/gamekitConfig.cmake" "${CMAKE_CURRENT_LIST_DIR}/compiled.cmake"
+    "${CMAKE_CURRENT_LIST_DIR}/module.cmake" DESTINATION "${gamekit_package_dir}")
 
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/gamekitConfigVersion.cmake"
-    COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+    COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES "${PROJECT_BINARY_DIR}/gamekitConfigVersion.cmake" DESTINATION "${gamekit_package_dir}")

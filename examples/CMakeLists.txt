@@ -13,7 +13,7 @@ function(gamekit_add_example name)
     if(extras OR NOT lone_source)
         gamekit_link_with_extras(example_${name} PRIVATE)
     else()
-        target_link_libraries(example_${name} PRIVATE gamekit::gamekit)
+        target_link_libraries(example_${name} PRIVATE ${GAMEKIT_LIBRARY})
     endif()
     gamekit_enable_warnings(example_${name})
     set_target_properties(example_${name} PROPERTIES

@@ -31,7 +31,6 @@ using gamekit::Difference;
 using gamekit::DuplicateRegistration;
 using gamekit::EffectHandle;
 using gamekit::Effects;
-using gamekit::EffectsOf;
 using gamekit::Entity;
 using gamekit::EntityAllocator;
 using gamekit::EntityId;

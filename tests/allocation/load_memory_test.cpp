@@ -5,6 +5,8 @@
 
 #include <gamekit/json.hpp>
 
+#include <nlohmann/json.hpp>
+
 #include <deque>
 #include <string>
 #include <vector>

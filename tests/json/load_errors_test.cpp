@@ -2,6 +2,8 @@
 #include "support/catch.hpp"
 #include "support/refusal.hpp"
 
+#include <gamekit/definitions/detail/origin_table.hpp>
+
 namespace load_errors_test {
 
 using namespace json_game;

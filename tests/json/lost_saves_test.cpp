@@ -4,6 +4,9 @@
 #include "support/skip.hpp"
 #include "support/temporary_folder.hpp"
 
+#include <gamekit/definitions/detail/origin_table.hpp>
+#include <gamekit/json/detail/disk/replace_file.hpp>
+
 #include <atomic>
 #include <clocale>
 #include <map>

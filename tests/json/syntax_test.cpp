@@ -1,6 +1,8 @@
 #include "game.hpp"
 #include "support/catch.hpp"
 
+#include <gamekit/json/detail/syntax/parse.hpp>
+
 #include <random>
 
 namespace syntax_test {
@@ -134,14 +136,17 @@ int compareWithNlohmann(const char* opening, const std::vector<std::string>& pie
         text += closing;
         const auto expected = nlohmann::json::parse(text, nullptr, false, true);
         detail::ParsedFile file;
-        detail::EditableJson parsed;
+        detail::EditableJson<nlohmann::json> tree;
+        nlohmann::json parsed;
         const FileResult result = detail::parseDocument(text, "", text.size(), file);
         if (result) {
-            parsed.takeFrom(file);
+            tree.takeFrom(file);
+            const std::function<void(nlohmann::json&)> take = [&](nlohmann::json& root) { parsed.swap(root); };
+            tree.edit(&take);
             ++accepted;
         }
         if (result.message().find("appears twice") == std::string::npos &&
-            (expected.is_discarded() ? !parsed.root.is_null() : parsed.root != expected)) {
+            (expected.is_discarded() ? !parsed.is_null() : parsed != expected)) {
             FAIL(text);
         }
     }

@@ -3,6 +3,8 @@
 #include "support/refusal.hpp"
 #include "support/skip.hpp"
 
+#include <gamekit/values/detail/value_diff.hpp>
+
 #include <bit>
 #include <clocale>
 #include <cmath>

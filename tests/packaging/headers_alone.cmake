@@ -5,6 +5,7 @@
 # headers, each included by the next, and the public header that ends it.
 cmake_minimum_required(VERSION 3.21)
 file(GLOB_RECURSE headers "${INCLUDE_DIR}/*.hpp")
+list(REMOVE_ITEM headers "${INCLUDE_DIR}/gamekit/compiled.hpp")
 if(NOT headers)
     message(FATAL_ERROR "There are no headers under ${INCLUDE_DIR}")
 endif()

@@ -3,6 +3,8 @@
 cmake_minimum_required(VERSION 3.21)
 file(GLOB_RECURSE headers RELATIVE "${INCLUDE_DIR}" "${INCLUDE_DIR}/*.hpp")
 
+list(REMOVE_ITEM headers gamekit/compiled.hpp)
+
 foreach(header IN LISTS headers)
     if(header MATCHES "/enet\\.hpp$")
         string(APPEND all "#if __has_include(<enet/enet.h>)\n#include <${header}>\n#endif\n")

@@ -4,6 +4,7 @@
 
 #include <gamekit/math.hpp>
 #include <gamekit/wire.hpp>
+#include <gamekit/wire/detail/seal.hpp>
 
 #include <array>
 #include <cstddef>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "detail/build_mode.hpp"
 #include "detail/compiler.hpp"
 #include "detail/utf8.hpp"
 

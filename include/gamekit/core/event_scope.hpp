@@ -1,6 +1,7 @@
 #pragma once
 
 #include "detail/channels.hpp"
+#include "detail/empty_callback.hpp"
 #include "detail/fail.hpp"
 #include "detail/listener_list.hpp"
 #include "detail/vector.hpp"
@@ -68,12 +69,7 @@ public:
     }
 
     /// Ends every subscription to this scope and from it. Publishing then does nothing.
-    void close() noexcept {
-        if (host_.isShared()) {
-            detail::fatal("an EventScope of a World was closed during eachParallel; close it outside");
-        }
-        endSubscriptions();
-    }
+    void close() noexcept;
 
     /// True after `close`.
     [[nodiscard]] bool isClosed() const noexcept { return closed_; }
@@ -81,27 +77,9 @@ public:
 private:
     friend detail::ScopeHost& detail::hostOf(EventScope& scope) noexcept;
 
-    void requireSerial(const detail::Site& site) const {
-        if (host_.isShared()) [[unlikely]] {
-            detail::fail<InvalidOperation>(site, "other threads can reach this scope during eachParallel; note the "
-                                                 "event in a component, and do this outside it");
-        }
-    }
+    void requireSerial(const detail::Site& site) const;
 
-    void endSubscriptions() noexcept {
-        closed_ = true;
-        // A closure's destructor may destroy this scope, so work on what was taken out of it.
-        const auto channels = std::exchange(channels_, {});
-        const auto outgoing = std::exchange(outgoing_, {});
-        // It may also publish elsewhere, which must no longer reach this scope's listeners.
-        for (const Subscription& subscription : outgoing) {
-            subscription.mute();
-        }
-        channels.clearListeners();
-        for (const Subscription& subscription : outgoing) {
-            subscription.cancel();
-        }
-    }
+    void endSubscriptions() noexcept;
 
     template <class T, class Listener>
     Subscription subscribe(const char* operation, const EventKey<T>& key, Listener listener, bool justOnce) {
@@ -118,28 +96,11 @@ private:
         return Subscription{entry};
     }
 
-    void requireOpen(const detail::Site& site) const {
-        if (closed_) {
-            detail::fail<InvalidOperation>(site,
-                                           "the scope is closed, as after its owner's disposal; check isClosed()");
-        }
-    }
+    void requireOpen(const detail::Site& site) const;
 
-    void dispatch(const EventKeyBase& key, const void* event) {
-        requireSerial({"EventScope::publish", &key});
-        if (const std::shared_ptr<detail::Channel> held = channels_.find(key)) { // a listener may destroy the scope
-            detail::FirstError errors;
-            held->listeners.dispatch(event, errors);
-            errors.rethrow();
-        }
-    }
+    void dispatch(const EventKeyBase& key, const void* event);
 
-    void makeRoomForOutgoing() {
-        if (outgoing_.size() == outgoing_.capacity()) {
-            outgoing_.keepIf([](const Subscription& subscription) { return subscription.isActive(); });
-            outgoing_.reserve((2 * outgoing_.size()) + 1);
-        }
-    }
+    void makeRoomForOutgoing();
 
     detail::Channels channels_;
     detail::Vector<Subscription> outgoing_;
@@ -152,3 +113,7 @@ inline detail::ScopeHost& detail::hostOf(EventScope& scope) noexcept {
 }
 
 } // namespace gamekit
+
+#ifndef GAMEKIT_COMPILED
+#include "event_scope.ipp"
+#endif

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "../core/detail/fail.hpp"
 #include "../core/detail/large_values.hpp"
 #include "../core/detail/owned.hpp"
 #include "../core/keys.hpp"
-#include "../core/relation_key.hpp"
 #include "../ecs/with.hpp"
 #include "../fwd.hpp"
 #include "detail/definition_library.hpp"
@@ -37,11 +35,7 @@ public:
     }
 
     /// Starts from another definition's values, children and local parts. It may be defined later.
-    Definition extends(std::string_view base) {
-        edit("Definition::extends").base = base;
-        data_->baseFromCode = true;
-        return *this;
-    }
+    Definition extends(std::string_view base);
 
     /// Gives instances a nested member made from another definition, with these values in place of its own.
     template <class... T>
@@ -65,10 +59,7 @@ public:
     }
 
     /// Leaves out a named child. References to it become null.
-    Definition removeChild(std::string_view name) {
-        constexpr const char* operation = "Definition::removeChild";
-        return changeChild(operation, {childName(operation, name), {}, {}, true});
-    }
+    Definition removeChild(std::string_view name);
 
     /// In each instance, makes an id in a value of `holder` refer to `target`. Both are "." for this definition's own
     /// member or the name of a child, and `target` may go deeper, as in "gate/door". `field` is a pointer to a member,
@@ -103,36 +94,18 @@ public:
 
     /// Adds local parts to each new object, also after a restore or a load. `dresser` runs under the World's guard,
     /// after any base's, once the values and the parent are in place. It must not change simulation state.
-    Definition dress(Dresser dresser) {
-        if (!dresser) {
-            detail::fail<InvalidOperation>({"Definition::dress"}, "the function is empty; pass one that takes Entity&");
-        }
-        edit("Definition::dress").dressers.push_back(std::move(dresser));
-        return *this;
-    }
+    Definition dress(Dresser dresser);
 
 private:
     friend Definitions;
 
-    Definition setDefined(const detail::DefinedValue& defined) {
-        detail::overlay(edit("Definition::set").fromCode.values, defined);
-        return *this;
-    }
+    Definition setDefined(const detail::DefinedValue& defined);
 
     Definition(std::shared_ptr<detail::DefinitionLibrary> library,
                std::shared_ptr<detail::DefinitionData> data) noexcept
         : library_{std::move(library)}, data_{std::move(data)} {}
 
-    detail::DefinitionData& edit(const char* operation) {
-        if (data_->dropped) {
-            detail::fail<MissingRegistration>({operation}, {"a reload has dropped the definition \"", data_->name,
-                                                            "\"; put it back in its file, and call edit again"});
-        }
-        detail::requireOutsideStep(operation, data_->name, data_->step);
-        ++*library_->revision;
-        data_->edited = true;
-        return *data_;
-    }
+    detail::DefinitionData& edit(const char* operation);
 
     template <class... T>
     static detail::ValueList valuesOf(KeyedValue<T>&... overrides) {
@@ -141,45 +114,23 @@ private:
         return values;
     }
 
-    static std::string childName(const char* operation, std::string_view name) {
-        if (!detail::isChildName(name)) {
-            detail::fail<InvalidOperation>({operation}, detail::kChildNameRule);
-        }
-        return std::string{name};
-    }
+    static std::string childName(const char* operation, std::string_view name);
 
-    Definition addChild(const char* operation, detail::DefinedChild child) {
-        if (child.definition.empty()) {
-            detail::fail<InvalidOperation>({operation}, "the name of the child's definition is empty; give one");
-        }
-        return changeChild(operation, std::move(child));
-    }
+    Definition addChild(const char* operation, detail::DefinedChild child);
 
-    Definition changeChild(const char* operation, detail::DefinedChild change) {
-        detail::overlay(edit(operation).fromCode.children, std::move(change));
-        return *this;
-    }
+    Definition changeChild(const char* operation, detail::DefinedChild change);
 
     Definition link(const char* operation, std::string_view holder, detail::DefinedValue value, std::string_view target,
-                    detail::SharedCallback<void*, const EntityId*> write) {
-        detail::Binding binding{{}, std::move(write)};
-        binding.targets.push_back({std::string{target}, holder != detail::kRootPath});
-        value.bindings = detail::onlyBinding(std::move(binding));
-        return setOn(operation, holder, std::move(value));
-    }
+                    detail::SharedCallback<void*, const EntityId*> write);
 
-    Definition setOn(const char* operation, std::string_view holder, detail::DefinedValue value) {
-        if (holder == detail::kRootPath) {
-            detail::overlay(edit(operation).fromCode.values, value);
-            return *this;
-        }
-        detail::DefinedChild change{childName(operation, holder), {}, {}};
-        change.overrides.append(std::move(value));
-        return changeChild(operation, std::move(change));
-    }
+    Definition setOn(const char* operation, std::string_view holder, detail::DefinedValue value);
 
     std::shared_ptr<detail::DefinitionLibrary> library_;
     std::shared_ptr<detail::DefinitionData> data_;
 };
 
 } // namespace gamekit
+
+#ifndef GAMEKIT_COMPILED
+#include "definition.ipp"
+#endif

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "../core/detail/fail.hpp"
 #include "../core/detail/lifetime.hpp"
 #include "../core/detail/owned.hpp"
 #include "../ecs/with.hpp"
@@ -27,36 +26,14 @@ public:
     /// Takes over the other's definitions.
     Definitions(Definitions&&) noexcept = default;
     /// Drops its own definitions and takes over the other's.
-    Definitions& operator=(Definitions&& other) noexcept {
-        Definitions{std::move(other)}.data_.swap(data_);
-        return *this;
-    }
-    ~Definitions() {
-        if (data_) {
-            ++*data_->revision; // lets Worlds drop what they have cached
-        }
-    }
+    Definitions& operator=(Definitions&& other) noexcept;
+    ~Definitions();
 
     /// Starts a new definition. Throws DuplicateRegistration if the name is taken.
-    Definition define(std::string_view name) {
-        if (name.empty()) {
-            detail::fail<InvalidOperation>({"Definitions::define"}, "the name is empty; give one");
-        }
-        if (contains(name)) {
-            detail::fail<DuplicateRegistration>({"Definitions::define"},
-                                                {"\"", name, "\" is already defined; use edit to change it"});
-        }
-        auto definition = detail::makeShared<detail::DefinitionData>();
-        definition->name = name;
-        data_ = library();
-        return {data_, data_->definitions.emplace(name, std::move(definition)).first->second};
-    }
+    Definition define(std::string_view name);
 
     /// Reopens a definition, for instance to dress one that came from a file.
-    Definition edit(std::string_view name) {
-        static_cast<void>(library()->require("Definitions::edit", name));
-        return {data_, data_->definitions.find(name)->second};
-    }
+    Definition edit(std::string_view name);
 
     /// True if the name is defined.
     [[nodiscard]] bool contains(std::string_view name) const { return data_ && data_->find(name) != nullptr; }
@@ -99,3 +76,7 @@ private:
 };
 
 } // namespace gamekit
+
+#ifndef GAMEKIT_COMPILED
+#include "definitions.ipp"
+#endif

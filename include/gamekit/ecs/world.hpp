@@ -1,16 +1,13 @@
 #pragma once
 
-#include "../core/detail/fail.hpp"
 #include "../core/detail/large_values.hpp"
 #include "../core/event_scope.hpp"
 #include "../core/keys.hpp"
-#include "../core/relation_key.hpp"
 #include "../entity/entity.hpp"
 #include "../entity/entity_world_owner.hpp"
-#include "../entity/make_entity.hpp"
-#include "detail/commands/settle.hpp"
 #include "detail/links/relating.hpp"
 #include "detail/objects/child_ids.hpp"
+#include "detail/stores/components.hpp"
 #include "detail/world_core.hpp"
 #include "member_ref.hpp"
 #include "query.hpp"
@@ -35,24 +32,23 @@ namespace gamekit {
 class World final : public IEntityWorldOwner {
 public:
     /// An empty World whose stores are DenseStores.
-    World() noexcept : World{WorldOptions{}} {}
+    World() noexcept;
 
     /// An empty World with these options.
-    explicit World(WorldOptions options) noexcept : core_{nullptr, options.capacity} {}
+    explicit World(WorldOptions options) noexcept;
 
     /// An empty World whose stores come from `factory`, which must outlive its calls of registerStore.
-    explicit World(IComponentStoreFactory& factory, WorldOptions options = {}) noexcept
-        : core_{&factory, options.capacity} {}
+    explicit World(IComponentStoreFactory& factory, WorldOptions options = {}) noexcept;
 
     World(const World&) = delete;
     World& operator=(const World&) = delete;
 
     /// Disposes the World, which fires `onRemoved` for every value. Whatever those observers write to must still exist:
     /// declare it before the World, or hold the subscription in a ScopedSubscription.
-    ~World() override { core_.closeForDestructor(); }
+    ~World() override;
 
     /// Closes the World for good: disposes its members, drops its commands and contexts. Harmless if repeated.
-    void dispose() { core_.close(); }
+    void dispose();
 
     /// True from the start of `dispose`.
     [[nodiscard]] bool isDisposed() const noexcept { return storage().capacity.isClosed(); }
@@ -111,14 +107,7 @@ public:
     [[nodiscard]] std::size_t memberCount() const noexcept { return storage().ids().liveCount(); }
 
     /// The roots in adoption order. This builds their objects.
-    [[nodiscard]] std::vector<EntityPtr> entities() {
-        const detail::Vector<EntityId> ids = detail::rootIds(storage());
-        std::vector<EntityPtr> roots(ids.size());
-        for (std::size_t position = 0; position < ids.size(); ++position) {
-            roots[position] = resolve(ids[position])->share();
-        }
-        return roots;
-    }
+    [[nodiscard]] std::vector<EntityPtr> entities();
 
     /// The most members that the World may hold.
     [[nodiscard]] std::size_t capacity() const noexcept { return storage().capacity.most(); }
@@ -135,10 +124,7 @@ public:
     }
 
     /// Gives a member a unique name that survives saving and loading. An empty name takes it away.
-    void setSaveId(MemberRef member, std::string_view saveId) {
-        storage().guard.requireSerial({"World::setSaveId"});
-        storage().saveIds.assign(storage().ids(), core_.objects.requireId("World::setSaveId", member), saveId);
-    }
+    void setSaveId(MemberRef member, std::string_view saveId);
 
     /// The member's save id, valid until the next setSaveId, shrinkToFit or restore. Empty if it has none.
     [[nodiscard]] std::string_view saveIdOf(MemberRef member) const noexcept {
@@ -154,13 +140,7 @@ public:
         storage().requireMembersFree(detail::siteOf("Entity::dispose", entity), "use deferDisposeEntity");
     }
 
-    void onEntityDisposed(Entity& entity) override {
-        // Disposal releases its members itself, so one that is still here has not finished.
-        if (core_.objects.owns(entity) && !detail::nodeOf(entity).disposing) {
-            detail::fail<InvalidOperation>(detail::siteOf("World::onEntityDisposed", entity),
-                                           "the member has not been disposed; use disposeEntity");
-        }
-    }
+    void onEntityDisposed(Entity& entity) override;
 
     /// \}
     /// \name Trees
@@ -398,11 +378,7 @@ public:
     /// \{
 
     /// Returns a detached Entity that becomes a member at the flush. Later commands may name it.
-    EntityPtr deferCreateEntity() {
-        EntityPtr entity = makeEntity();
-        core_.commands.add(detail::Op::Create, entity);
-        return entity;
-    }
+    EntityPtr deferCreateEntity();
 
     /// Returns the id that the member will have: live after the flush, stale for good if the batch is dropped.
     template <class... T>
@@ -417,10 +393,7 @@ public:
     }
 
     /// Defers adoptEntity. A conflict if the entity is disposed or owned by then.
-    void deferAdoptEntity(EntityRef entity) {
-        const char* const operation = "World::deferAdoptEntity";
-        core_.commands.add(detail::Op::Adopt, detail::Lifecycle::requireShared({operation}, entity.require(operation)));
-    }
+    void deferAdoptEntity(EntityRef entity);
 
     /// Defers removeEntity, and returns the object: null for an id that is not alive now. Skipped if stale by then.
     EntityPtr deferRemoveEntity(MemberRef member) { return core_.commands.release(member); }
@@ -494,27 +467,20 @@ public:
     /// Applies the pending commands in issue order; those that hooks defer wait for the next flush. Throws
     /// BatchConflict, drops the batch and changes nothing if any of them conflicts. Out of memory, it changes nothing
     /// and keeps the batch. If a hook, a move or a custom store throws, the rest apply and the first is rethrown.
-    void flush() {
-        if (const std::string conflict = core_.commands.flush("World::flush"); !conflict.empty()) {
-            detail::fail<BatchConflict>({"World::flush"}, conflict.c_str());
-        }
-    }
+    void flush();
 
     /// Like `flush`, but returns false instead of throwing BatchConflict.
-    [[nodiscard]] bool tryFlush() { return core_.commands.flush("World::tryFlush").empty(); }
+    [[nodiscard]] bool tryFlush();
 
     /// Flushes until nothing is pending, which a snapshot and a save need. Throws as `flush` does, and CapacityExceeded
     /// if hooks or observers are still deferring after 1,000 flushes; what they deferred last stays pending.
-    void settle() { detail::settle(core_.commands, "World::settle"); }
+    void settle();
 
     /// True if a deferred command waits for a flush.
     [[nodiscard]] bool hasPendingCommands() const { return !core_.commands.isEmpty(); }
 
     /// Drops the pending commands.
-    void discardCommands() {
-        core_.commands.requireDiscardable({"World::discardCommands"});
-        core_.commands.discard();
-    }
+    void discardCommands();
 
     /// \}
     /// \name Contexts and events
@@ -582,3 +548,7 @@ private:
 };
 
 } // namespace gamekit
+
+#ifndef GAMEKIT_COMPILED
+#include "world.ipp"
+#endif

@@ -4,7 +4,6 @@
 #include "../fwd.hpp"
 #include "detail/effect_list.hpp"
 #include "detail/entity_node.hpp"
-#include "detail/local_parts.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -14,8 +13,7 @@
 
 namespace gamekit {
 
-template <class Owner>
-class EffectsOf;
+class Effects;
 
 /// Refers to an effect without keeping it alive.
 class EffectHandle {
@@ -42,81 +40,39 @@ public:
 
 private:
     friend Entity;
-    friend EffectsOf<Entity>;
+    friend Effects;
     explicit EffectHandle(const std::shared_ptr<detail::Effect>& effect) noexcept : effect_{effect} {}
 
     std::weak_ptr<detail::Effect> effect_;
 };
 
-/// A view of one entity's effects, from Entity::effects. Spell it `Effects`. It is empty once the entity is gone.
-template <class Owner>
-class EffectsOf {
+/// A view of one entity's effects, from Entity::effects. It is empty once the entity is gone.
+class Effects {
 public:
     /// The effects that have not ended, oldest first.
-    [[nodiscard]] std::vector<EffectHandle> list() const {
-        std::vector<EffectHandle> handles;
-        each([&](const std::shared_ptr<detail::Effect>& effect) { handles.push_back(EffectHandle{effect}); });
-        return handles;
-    }
+    [[nodiscard]] std::vector<EffectHandle> list() const;
 
     /// How many effects have not ended.
-    [[nodiscard]] std::size_t size() const noexcept {
-        const detail::EntityExtras* extras = isGone() ? nullptr : detail::nodeOf(*owner_).extras.get();
-        return extras != nullptr ? extras->effects.liveCount() : 0;
-    }
+    [[nodiscard]] std::size_t size() const noexcept;
 
     /// Ends an effect now. False if it has ended already or is another entity's.
-    bool remove(const EffectHandle& handle) const { // NOLINT(modernize-use-nodiscard): the result is optional
-        if (isGone()) {
-            return false;
-        }
-        requireSerial("Effects::remove");
-        const std::shared_ptr<detail::Effect> effect = handle.effect_.lock();
-        if (!effect || effect->ended || effect->host != owner_) {
-            return false;
-        }
-        detail::FirstError errors;
-        detail::BasicLocalParts<Owner>::endEffect(*owner_, *effect, errors);
-        errors.rethrow();
-        return true;
-    }
+    bool remove(const EffectHandle& handle) const; // NOLINT(modernize-use-nodiscard): the result is optional
 
     /// Calls each effect's `onTick` and ends those whose time is up. Does nothing while the entity is inactive.
-    void tick(float delta) const {
-        if (isGone()) {
-            return;
-        }
-        requireSerial("Effects::tick");
-        detail::FirstError errors;
-        detail::BasicLocalParts<Owner>::tickEffects(*owner_, delta, errors);
-        errors.rethrow();
-    }
+    void tick(float delta) const;
 
 private:
-    friend Owner;
-    explicit EffectsOf(Owner& owner) noexcept
-        : owner_{&owner}, watched_{owner.weak_from_this()}, shared_{!watched_.expired()} {}
+    friend Entity;
+    explicit Effects(Entity& owner) noexcept;
 
     /// An entity on the stack can't be watched, so its views must not outlive it.
     [[nodiscard]] bool isGone() const noexcept { return shared_ && watched_.expired(); }
 
-    void requireSerial(const char* operation) const {
-        detail::BasicTransition<Owner>::requireSerial(detail::siteOf(operation, *owner_), *owner_);
-    }
+    void requireSerial(const char* operation) const;
 
-    template <class Visitor>
-    void each(Visitor visit) const {
-        if (const detail::EntityExtras* extras = isGone() ? nullptr : detail::nodeOf(*owner_).extras.get()) {
-            extras->effects.read(visit);
-        }
-    }
-
-    Owner* owner_;
-    std::weak_ptr<Owner> watched_;
+    Entity* owner_;
+    std::weak_ptr<Entity> watched_;
     bool shared_;
 };
-
-/// A view of one entity's effects.
-using Effects = EffectsOf<Entity>;
 
 } // namespace gamekit

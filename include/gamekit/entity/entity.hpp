@@ -3,18 +3,15 @@
 #include "../core/detail/fail.hpp"
 #include "../core/detail/large_values.hpp"
 #include "../core/detail/owned.hpp"
-#include "../core/detail/unwind.hpp"
+#include "../core/detail/value_taker.hpp"
 #include "../core/event_scope.hpp"
 #include "../core/keys.hpp"
 #include "../fwd.hpp"
 #include "detail/child_range.hpp"
 #include "detail/entity_node.hpp"
-#include "detail/lifecycle.hpp"
-#include "detail/local_parts.hpp"
 #include "effects.hpp"
 #include "entity_ref.hpp"
 #include "entity_state.hpp"
-#include "entity_world_owner.hpp"
 
 #include <concepts>
 #include <cstdint>
@@ -37,7 +34,7 @@ public:
     Entity& operator=(const Entity&) = delete;
 
     /// Disposes the entity, if that has not happened yet.
-    virtual ~Entity() { detail::Lifecycle::disposeForDestructor(*this); }
+    virtual ~Entity() { disposeForDestructor(); }
 
     /// A share in this entity. Null on the stack, in its constructor and during disposal by a destructor.
     [[nodiscard]] EntityPtr share() noexcept { return node_.held ? node_.held : weak_from_this().lock(); }
@@ -91,13 +88,13 @@ public:
     /// The local component, or null.
     template <detail::NamedComponentKey Key>
     [[nodiscard]] detail::ValueOf<Key>* getComponent(Key&& key) noexcept {
-        return static_cast<detail::ValueOf<Key>*>(detail::LocalParts::component(*this, key));
+        return static_cast<detail::ValueOf<Key>*>(ownComponent(key));
     }
 
     /// The local component, or null.
     template <detail::NamedComponentKey Key>
     [[nodiscard]] const detail::ValueOf<Key>* getComponent(Key&& key) const noexcept {
-        return static_cast<const detail::ValueOf<Key>*>(detail::LocalParts::component(*this, key));
+        return static_cast<const detail::ValueOf<Key>*>(ownComponent(key));
     }
 
     /// The nearest ancestor's local component, not counting this entity, or null.
@@ -115,13 +112,8 @@ public:
     template <detail::NamedComponentKey Key>
     [[nodiscard]] std::vector<detail::ValueOf<Key>*> getDescendantComponents(Key&& key) const {
         std::vector<detail::ValueOf<Key>*> values;
-        if (node_.owner != nullptr) {
-            node_.owner->awaitTurn();
-        }
-        detail::Tree::eachObject(const_cast<Entity&>(*this), [&](Entity& below) {
-            if (auto* value = &below != this ? below.getComponent(key) : nullptr) {
-                values.push_back(value);
-            }
+        eachComponentBelow(key, &values, [](void* list, void* value) {
+            static_cast<decltype(values)*>(list)->push_back(static_cast<detail::ValueOf<Key>*>(value));
         });
         return values;
     }
@@ -143,17 +135,7 @@ public:
     template <detail::NamedContextKey Key>
     std::optional<detail::ValueOf<Key>> removeContext(Key&& key) {
         std::optional<detail::ValueOf<Key>> former;
-        if (node_.destroyingValues) {
-            return former;
-        }
-        const EntityPtr alive = share();
-        detail::Transition::requireUndisposed(detail::siteOf("Entity::removeContext", *this, &key), *this);
-        const detail::Transition freeze{this};
-        if (void* value = ownContext(key)) {
-            detail::ValueTaker::into(former)(value);
-            node_.extras->contexts.exchange(key, nullptr);
-            announceContext(key);
-        }
+        takeContext(key, detail::ValueTaker::into(former));
         return former;
     }
 
@@ -175,64 +157,30 @@ public:
     }
 
     /// Makes a parentless entity an active root. Does nothing if it is one.
-    void activate() {
-        const detail::Site site = requireRoot("Entity::activate");
-        if (state() != EntityState::Active) {
-            detail::Lifecycle::requireMovable(site, *this, "use deferSetActive");
-            detail::FirstError errors;
-            detail::Lifecycle::activate(*this, errors);
-            errors.rethrow();
-        }
-    }
+    void activate();
 
     /// Deactivates an active root, which leaves it Detached and its descendants Attached. Throws on any other entity.
-    void deactivate() {
-        const detail::Site site = requireRoot("Entity::deactivate");
-        if (state() != EntityState::Active) {
-            detail::fail<InvalidOperation>(site, "only an active root can be deactivated; check state() first");
-        }
-        leave(site, "use deferSetActive");
-    }
+    void deactivate();
 
     /// Switches the subtree on or off. A child that is off stays Attached under an active parent, also when it is
     /// reparented. On a root this is `activate` or `deactivate`, and harmless if repeated.
-    void setActive(bool active) {
-        const detail::Site site = detail::siteOf("Entity::setActive", *this);
-        detail::Lifecycle::requireMovable(site, *this, "use deferSetActive");
-        detail::FirstError errors;
-        detail::Lifecycle::setActive(*this, active, errors);
-        errors.rethrow();
-    }
+    void setActive(bool active);
 
     /// Deactivates, detaches and disposes the subtree. Does nothing if that has happened or is under way.
-    void dispose() {
-        if (node_.disposing || state() == EntityState::Disposed) {
-            return;
-        }
-        if (node_.owner != nullptr) {
-            node_.owner->disposeMember(*this);
-            return;
-        }
-        detail::Transition::requireChangeable(detail::siteOf("Entity::dispose", *this), *this);
-        const EntityPtr alive = share();
-        detail::FirstError errors;
-        detail::Lifecycle::dispose(*this, errors);
-        errors.rethrow();
-    }
+    void dispose();
 
     /// Leaves the entity live until `queue.flush()` disposes it.
     template <std::same_as<EntityTeardownQueue> Queue>
     void disposeDeferred(Queue& queue) {
-        if (!node_.disposing && state() != EntityState::Disposed) {
-            queue.add(detail::Lifecycle::requireShared(detail::siteOf("Entity::disposeDeferred", *this), *this));
+        if (EntityPtr waiting = shareForQueue()) {
+            queue.add(std::move(waiting));
         }
     }
 
     /// This entity's events. The scope closes after its `onDispose` hooks.
     [[nodiscard]] EventScope& events() {
         if (!node_.extras || detail::hostOf(node_.extras->events).host == nullptr) [[unlikely]] {
-            detail::Transition::requireSerial(detail::siteOf("Entity::events", *this), *this);
-            detail::hostOf(node_.ensureExtras().events) = {this, &isAmongWorkers};
+            openEvents();
         }
         return node_.extras->events;
     }
@@ -241,11 +189,7 @@ public:
     template <std::move_constructible Effect>
         requires(!detail::Large<Effect>)
     EffectHandle addEffect(Effect effect, std::optional<std::uint32_t> ticks = std::nullopt) {
-        const std::shared_ptr<detail::Effect> entry =
-            std::make_shared<detail::TypedEffect<Effect>>(nullptr, std::move(effect));
-        entry->remainingTicks = ticks;
-        detail::LocalParts::addEffect(*this, entry);
-        return EffectHandle{entry};
+        return startEffect(std::make_shared<detail::TypedEffect<Effect>>(nullptr, std::move(effect)), ticks);
     }
 
     /// As above. Throws InvalidOperation unless `ticks` is from 1 to 4,294,967,295.
@@ -283,27 +227,18 @@ protected:
 private:
     friend detail::EntityAccess;
 
-    static bool isAmongWorkers(void* self) noexcept {
-        Entity& entity = *static_cast<Entity*>(self);
-        const detail::Membership* const world = detail::Tree::worldOf(entity);
-        if (world != nullptr && world->hasWorkers()) {
-            return true;
-        }
-        if (entity.node_.owner == nullptr) {
-            detail::Tree::root(entity); // shortens the way for the next time
-        }
-        return false;
-    }
+    void disposeForDestructor() noexcept;
+
+    static bool isAmongWorkers(void* self) noexcept;
 
     template <class T, class... Args>
     T& buildComponent(const ComponentKey<T>& key, Args&&... args) {
         const EntityPtr alive = share();
-        const detail::Site site = detail::siteOf("Entity::addComponent", *this, &key);
-        detail::LocalParts::requireAbsent(site, *this);
+        requireAbsent(key);
         auto part = detail::makeOwned<detail::HookedPart<T>>(&key, std::forward<Args>(args)...);
-        detail::LocalParts::requireAbsent(site, *this); // the constructor may have changed this entity
+        requireAbsent(key); // the constructor may have changed this entity
         auto& value = part->value;
-        detail::LocalParts::exchangeComponent(site, *this, std::move(part), {});
+        exchangePart("Entity::addComponent", key, std::move(part), {});
         return value;
     }
 
@@ -311,74 +246,59 @@ private:
     std::optional<T> exchangeComponent(const char* operation, const ComponentKey<T>& key,
                                        detail::Owned<detail::Part> next) {
         std::optional<T> former;
-        detail::LocalParts::exchangeComponent(detail::siteOf(operation, *this, &key), *this, std::move(next),
-                                              detail::ValueTaker::into(former));
+        exchangePart(operation, key, std::move(next), detail::ValueTaker::into(former));
         return former;
     }
 
     template <class T>
     void assignContext(const ContextKey<T>& key, T& value) {
-        const EntityPtr alive = share();
-        detail::Transition::requireUndisposed(detail::siteOf("Entity::setContext", *this, &key), *this);
-        const detail::Transition freeze{this};
-        node_.ensureExtras().contexts.assign(key, std::move(value));
-        announceContext(key);
+        changeContext(key, std::addressof(value), [](detail::KeyedParts& contexts, const KeyBase& untyped, void* next) {
+            contexts.assign(untyped, std::move(*static_cast<T*>(next)));
+        });
+    }
+
+    void changeContext(const ContextKeyBase& key, void* value,
+                       void (*assign)(detail::KeyedParts&, const KeyBase&, void*));
+
+    void takeContext(const ContextKeyBase& key, detail::ValueTaker take);
+
+    void requireAbsent(const KeyBase& key);
+
+    void exchangePart(const char* operation, const KeyBase& key, detail::Owned<detail::Part> next,
+                      detail::ValueTaker takeOld);
+
+    void eachComponentBelow(const KeyBase& key, void* context, void (*visit)(void* context, void* value)) const;
+
+    EffectHandle startEffect(const std::shared_ptr<detail::Effect>& effect, std::optional<std::uint32_t> ticks);
+
+    /// Null if it needs no disposal.
+    EntityPtr shareForQueue();
+
+    void openEvents();
+
+    [[nodiscard]] void* ownComponent(const KeyBase& key) const noexcept {
+        return node_.extras ? node_.extras->components.addressOf(key) : nullptr;
     }
 
     [[nodiscard]] void* ownContext(const ContextKeyBase& key) const noexcept {
         return node_.extras ? node_.extras->contexts.addressOf(key) : nullptr;
     }
 
-    [[nodiscard]] void* nearestContext(const ContextKeyBase& key) const noexcept {
-        for (const Entity* entity = this;; entity = entity->parent()) {
-            void* value = entity->ownContext(key);
-            if (value != nullptr || entity->parent() == nullptr) {
-                const detail::Membership* world = entity->node_.owner;
-                return value != nullptr || world == nullptr ? value : world->findContext(key);
-            }
-        }
-    }
+    [[nodiscard]] void* nearestContext(const ContextKeyBase& key) const noexcept;
 
-    void announceContext(const ContextKeyBase& key) {
-        detail::FirstError errors;
-        detail::LocalParts::announceContext(*this, key, errors);
-        errors.rethrow();
-    }
+    void announceContext(const ContextKeyBase& key);
 
-    detail::Site requireRoot(const char* operation) const {
-        const detail::Site site = detail::siteOf(operation, *this);
-        detail::Transition::requireUndisposed(site, *this);
-        if (parent() != nullptr) {
-            detail::fail<InvalidOperation>(site, "a child follows its parent's activity; call this on the root, "
-                                                 "detach the child, or use setActive");
-        }
-        return site;
-    }
+    detail::Site requireRoot(const char* operation) const;
 
-    void moveUnder(const char* operation, EntityRef newParent, bool mustBeInactiveRoot) {
-        const detail::Site site = detail::siteOf(operation, *this);
-        Entity& target = newParent.require(operation);
-        detail::Lifecycle::requireMovable(site, *this, "use deferReparent");
-        const EntityPtr alive = detail::Lifecycle::requireShared(site, *this);
-        if (mustBeInactiveRoot && (parent() != nullptr || state() == EntityState::Active)) {
-            detail::fail<InvalidOperation>(site, "the entity is active or has a parent; use reparent");
-        }
-        detail::Lifecycle::prepareParent(site, *this, target);
-        detail::FirstError errors;
-        detail::Lifecycle::reparent(*this, target, errors);
-        errors.rethrow();
-    }
+    void moveUnder(const char* operation, EntityRef newParent, bool mustBeInactiveRoot);
 
-    EntityPtr leave(const detail::Site& site, const char* remedy) {
-        detail::Lifecycle::requireMovable(site, *this, remedy);
-        EntityPtr alive = share();
-        detail::FirstError errors;
-        detail::Lifecycle::detach(*this, errors);
-        errors.rethrow();
-        return alive;
-    }
+    EntityPtr leave(const detail::Site& site, const char* remedy);
 
     detail::EntityNode node_;
 };
 
 } // namespace gamekit
+
+#ifndef GAMEKIT_COMPILED
+#include "entity.ipp"
+#endif

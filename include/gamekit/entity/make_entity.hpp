@@ -27,7 +27,7 @@ struct DisposingAllocator {
     template <class Object>
     void destroy(Object* object) noexcept {
         if constexpr (std::is_base_of_v<Entity, Object>) {
-            Lifecycle::disposeForDestructor(*object);
+            EntityAccess::disposeForDestructor<Entity>(*object);
         }
         object->~Object();
     }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "../state/schema.hpp"
-#include "detail/definition_files/json_schema_writer.hpp"
 
 #include <string>
 
@@ -9,8 +8,10 @@ namespace gamekit {
 
 /// A JSON Schema (draft 7) for definition files with these components, by which an editor completes and checks them.
 /// Keys that no file can give a value are left out.
-[[nodiscard]] inline std::string definitionsJsonSchema(const Schema& schema) {
-    return detail::JsonSchemaWriter{}.write(detail::StateAccess::data(schema));
-}
+[[nodiscard]] std::string definitionsJsonSchema(const Schema& schema);
 
 } // namespace gamekit
+
+#ifndef GAMEKIT_COMPILED
+#include "definitions_json_schema.ipp"
+#endif

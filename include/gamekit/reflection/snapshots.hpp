@@ -17,7 +17,7 @@ namespace gamekit::reflection {
 
 /// What Reflector::find would have given when the snapshot was captured. Only state is in a snapshot.
 [[nodiscard]] inline Value findIn(const Snapshot& snapshot, EntityId member, std::string_view path) {
-    const detail::SnapshotData& data = detail::StateAccess::data(snapshot);
+    const detail::SnapshotData& data = detail::dataOf(snapshot);
     if (snapshot.empty() || (member && !data.ids.isAlive(member))) {
         return {};
     }
@@ -50,8 +50,8 @@ struct ChangeFilter {
 [[nodiscard]] inline std::vector<Difference> changesBetween(const Snapshot& before, const Snapshot& after,
                                                             const ChangeFilter& filter = {}) {
     constexpr const char* kOperation = "changesBetween";
-    const detail::SnapshotData& left = detail::StateAccess::data(before);
-    const detail::SnapshotData& right = detail::StateAccess::data(after);
+    const detail::SnapshotData& left = detail::dataOf(before);
+    const detail::SnapshotData& right = detail::dataOf(after);
     left.requireCaptured(kOperation);
     right.requireCaptured(kOperation);
     bool alike = left.columns.size() == right.columns.size() && left.ids.state().tag == right.ids.state().tag;
@@ -82,7 +82,7 @@ struct ChangeFilter {
 
 /// About how many bytes a snapshot needs, with the strings and containers among its values' fields.
 [[nodiscard]] inline std::size_t memoryOf(const Snapshot& snapshot) {
-    return snapshot.empty() ? 0 : detail::snapshotBytes(detail::StateAccess::data(snapshot));
+    return snapshot.empty() ? 0 : detail::snapshotBytes(detail::dataOf(snapshot));
 }
 
 } // namespace gamekit::reflection

@@ -23,12 +23,7 @@ public:
 
     /// `maxCatchUp` caps the ticks of one advance, so that a slow frame can't cause a slower one.
     /// Throws InvalidOperation unless both are positive and the rate is at most MAX_TICKS_PER_SECOND.
-    explicit FixedStepClock(int ticksPerSecond = 60, int maxCatchUp = 8) : ticksPerSecond_{ticksPerSecond} {
-        if (ticksPerSecond < 1 || ticksPerSecond > MAX_TICKS_PER_SECOND) {
-            detail::fail<InvalidOperation>({"FixedStepClock"}, "ticksPerSecond is out of range; pass 1 to 1000000");
-        }
-        maxCatchUp_ = checkedCap("FixedStepClock", maxCatchUp);
-    }
+    explicit FixedStepClock(int ticksPerSecond = 60, int maxCatchUp = 8);
 
     /// The rate is a whole number of ticks per second, not the length of a tick.
     template <std::floating_point Fraction>
@@ -57,14 +52,7 @@ public:
     }
 
     /// How far time has got towards the next tick, from 0 up to but not including 1: the weight for interpolation.
-    [[nodiscard]] float alpha() const noexcept {
-        constexpr float kJustBelowOne = 0x1.fffffep-1F;
-        if (ticksAhead_ != 0) {
-            return ticksAhead_ > 0 ? 0 : kJustBelowOne;
-        }
-        const auto alpha = static_cast<float>(static_cast<double>(tickBillionths_) / double{kBillion});
-        return alpha < 1 ? alpha : kJustBelowOne;
-    }
+    [[nodiscard]] float alpha() const noexcept;
 
     /// The tick rate.
     [[nodiscard]] int ticksPerSecond() const noexcept { return ticksPerSecond_; }
@@ -82,13 +70,7 @@ public:
     [[nodiscard]] double timeScale() const noexcept { return timeScale_; }
 
     /// Makes ticks come more or less often. Throws InvalidOperation if `scale` is negative or not finite.
-    void setTimeScale(double scale) {
-        if (!detail::isFiniteAndNotNegative(scale)) {
-            detail::fail<InvalidOperation>({"FixedStepClock::setTimeScale"},
-                                           "the scale is negative or not finite; pass 0 or more");
-        }
-        timeScale_ = scale;
-    }
+    void setTimeScale(double scale);
 
     /// Lets a tick come this much early or late, up to an eighth of a tick, so that timer noise doesn't turn frames of
     /// one tick into frames of none and two. No time is gained or lost. 1 ms suits most games; the default is 0.
@@ -114,13 +96,7 @@ public:
 private:
     static constexpr std::uint64_t kBillion = 1'000'000'000;
 
-    static int checkedCap(const char* operation, int ticks) {
-        if (ticks < 1) {
-            detail::fail<InvalidOperation>({operation},
-                                           "with a cap below 1 no tick would run; pass 1 or more, or use pause");
-        }
-        return ticks;
-    }
+    static int checkedCap(const char* operation, int ticks);
 
     template <class Duration>
     static double toNanoseconds(Duration duration, const char* operation, const char* refusal) {
@@ -134,49 +110,13 @@ private:
     }
 
     /// Returns the ticks that this much game time completes.
-    std::uint64_t accumulate(double nanoseconds) noexcept {
-        constexpr double kCenturies = 9e18; // more would overflow the integers below
-        const double owed = (nanoseconds < kCenturies ? nanoseconds : kCenturies) - nanosecondsAhead_;
-        // Rounding up, and paying it back next time, makes a frame of 1/60 s exactly one tick at 60 a second.
-        auto whole = static_cast<std::uint64_t>(owed > 0 ? owed : 0);
-        whole += static_cast<double>(whole) < owed ? 1U : 0U;
-        nanosecondsAhead_ = static_cast<double>(whole) - owed;
-
-        const auto rate = static_cast<std::uint64_t>(ticksPerSecond_);
-        const std::uint64_t billionths = tickBillionths_ + whole % kBillion * rate;
-        tickBillionths_ = billionths % kBillion;
-        return whole / kBillion * rate + billionths / kBillion;
-    }
+    std::uint64_t accumulate(double nanoseconds) noexcept;
 
     /// A frame that ends within the tolerance of a tick counts as ending on the side where frames last ended clearly.
     /// The exact time is kept apart from that, so nothing drifts.
-    std::uint64_t absorbJitter(std::uint64_t due) noexcept {
-        constexpr double kEighth = double{kBillion} / 8;
-        const double wanted = toleranceNanoseconds_ * timeScale_ * ticksPerSecond_;
-        const auto tolerance = static_cast<std::uint64_t>(wanted < kEighth ? wanted : kEighth);
-        const bool justPast = tickBillionths_ < kBillion / 2;
-        const std::uint64_t distance = justPast ? tickBillionths_ : kBillion - tickBillionths_;
-        // Frames that end far from a tick, as every other one does on a fast display, say nothing about the side.
-        if (distance >= tolerance && distance < 2 * tolerance) {
-            framesEndPastTicks_ = justPast;
-        }
-        const int ahead = distance >= tolerance || justPast == framesEndPastTicks_ ? 0 : (justPast ? -1 : 1);
-        const auto ticks = static_cast<std::int64_t>(due) + ahead - ticksAhead_;
-        if (ticks < 0) { // the tolerance has changed, and a tick can't be taken back
-            ticksAhead_ -= static_cast<int>(due);
-            return 0;
-        }
-        ticksAhead_ = ahead;
-        return static_cast<std::uint64_t>(ticks);
-    }
+    std::uint64_t absorbJitter(std::uint64_t due) noexcept;
 
-    ClockAdvance takeTicks(std::uint64_t due) noexcept {
-        const auto cap = static_cast<std::uint64_t>(maxCatchUp_);
-        const std::uint64_t steps = requestedSteps_ < cap ? requestedSteps_ : cap;
-        const std::uint64_t timed = due < cap - steps ? due : cap - steps;
-        requestedSteps_ -= steps;
-        return outcome(static_cast<int>(steps + timed), due - timed);
-    }
+    ClockAdvance takeTicks(std::uint64_t due) noexcept;
 
     [[nodiscard]] ClockAdvance outcome(int ticks, std::uint64_t dropped) const noexcept {
         return {ticks, dropped, static_cast<double>(dropped) / ticksPerSecond_};
@@ -195,3 +135,7 @@ private:
 };
 
 } // namespace gamekit
+
+#ifndef GAMEKIT_COMPILED
+#include "fixed_step_clock.ipp"
+#endif

@@ -34,35 +34,19 @@ public:
 
     /// Makes the system run after a flush and outside the guard, so that it can spawn, `put` and read the result at
     /// once. The flush happens whatever its condition says.
-    SystemHandle exclusive() const {
-        require("SystemHandle::exclusive").exclusive = true;
-        return *this;
-    }
+    SystemHandle exclusive() const;
 
     /// Takes the system out for good, and frees its name. Safe at any time, also twice or from inside the system.
-    void remove() const noexcept {
-        if (isScheduled()) {
-            graph_->removeSystem(*system_);
-        }
-    }
+    void remove() const noexcept;
 
 private:
     friend PhaseSchedule;
 
     [[nodiscard]] bool isScheduled() const noexcept { return watch_ && !watch_.hasEnded() && !system_->removed; }
 
-    [[nodiscard]] detail::ScheduledSystem& require(const char* operation) const {
-        if (!isScheduled()) {
-            detail::fail<InvalidOperation>({operation}, "the system is in no schedule; add it again with addSystem");
-        }
-        graph_->requireIdle(operation);
-        return *system_;
-    }
+    [[nodiscard]] detail::ScheduledSystem& require(const char* operation) const;
 
-    [[nodiscard]] SystemHandle setCondition(const char* operation, detail::ConditionCallback condition) const {
-        std::swap(require(operation).condition, condition);
-        return *this;
-    }
+    [[nodiscard]] SystemHandle setCondition(const char* operation, detail::ConditionCallback condition) const;
 
     detail::PhaseGraph* graph_ = nullptr;
     detail::ScheduledSystem* system_ = nullptr;
@@ -70,3 +54,7 @@ private:
 };
 
 } // namespace gamekit
+
+#ifndef GAMEKIT_COMPILED
+#include "system_handle.ipp"
+#endif

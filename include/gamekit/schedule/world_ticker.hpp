@@ -2,10 +2,7 @@
 
 #include "../core/detail/fail.hpp"
 #include "../core/detail/lifetime.hpp"
-#include "../core/detail/owned.hpp"
-#include "../core/detail/unwind.hpp"
 #include "../ecs/world.hpp"
-#include "detail/durations.hpp"
 #include "phase_schedule.hpp"
 #include "tick_node.hpp"
 
@@ -29,36 +26,9 @@ struct TickerState {
     std::uint64_t firstNewTick = 0;
     bool stepping = false;
 
-    void step() {
-        if (world == nullptr || (tickNode && (*tickNode == nullptr || (*tickNode)->isPaused()))) {
-            return;
-        }
-        requireRunnable();
-        stepping = true;
-        const ScopeExit endStep{[this] { stepping = false; }};
-        const std::uint64_t tick = nextTick++;
-        if (tick < firstNewTick) {
-            world->runReplay([&] { schedule->run(*world, delta, tick); });
-        } else {
-            firstNewTick = nextTick;
-            schedule->run(*world, delta, tick);
-        }
-    }
+    void step();
 
-    void requireRunnable() const {
-        const Site site{"WorldTicker::onTick"};
-        if (worldWatch.hasEnded()) [[unlikely]] {
-            fail<InvalidOperation>(site,
-                                   "the World has been destroyed; dispose the ticker with it, and make a new one");
-        }
-        if (scheduleWatch.hasEnded() || ScheduleAccess::isMovedAway(*schedule)) [[unlikely]] {
-            fail<InvalidOperation>(site, "the schedule has been destroyed or moved away; make the ticker once the "
-                                         "schedule is where it will stay");
-        }
-        if (stepping || schedule->isRunning()) [[unlikely]] {
-            fail<InvalidOperation>(site, "the schedule is already running; tick between runs");
-        }
-    }
+    void requireRunnable() const;
 };
 
 /// What a ticker assigns to `onTick`. It ignores whatever the host passes.
@@ -115,73 +85,32 @@ public:
 
     /// Goes back so that `tick` runs next, after a restore. World::isReplaying is true in ticks that have run before.
     /// Throws InvalidOperation for a tick beyond tickCount, during a tick, or after disposal.
-    void rewind(std::uint64_t tick) {
-        constexpr const char* kOperation = "WorldTicker::rewind";
-        requireBetweenTicks(kOperation);
-        if (tick > state_->nextTick) {
-            detail::fail<InvalidOperation>({kOperation}, {"tick ", detail::toText(tick), " lies ahead of the count, ",
-                                                          detail::toText(state_->nextTick),
-                                                          "; use resetTickCount to start a new timeline there"});
-        }
-        state_->nextTick = tick;
-    }
+    void rewind(std::uint64_t tick);
 
     /// Starts a new timeline at `tick`, as after a load: no tick counts as replayed.
     /// Throws InvalidOperation during a tick or after disposal.
-    void resetTickCount(std::uint64_t tick = 0) {
-        requireBetweenTicks("WorldTicker::resetTickCount");
-        state_->nextTick = tick;
-        state_->firstNewTick = tick;
-    }
+    void resetTickCount(std::uint64_t tick = 0);
 
     /// Makes the hook inert; a tick in progress finishes. A host's node is never touched, and a TickNode loses the hook
     /// if it still has it. Safe to call twice.
-    void dispose() noexcept {
-        state_->world = nullptr;
-        TickNode* const node = state_->tickNode ? *state_->tickNode : nullptr;
-        if (node != nullptr && node->onTick.hasIdentity(installedHook_)) {
-            node->onTick = nullptr;
-        }
-    }
+    void dispose() noexcept;
 
     /// True after dispose.
     [[nodiscard]] bool isDisposed() const noexcept { return state_->world == nullptr; }
 
 private:
-    void prepare(World& world, PhaseSchedule& schedule, float tickDelta) {
-        if (!detail::isFiniteAndNotNegative(tickDelta) || tickDelta == 0) {
-            detail::fail<InvalidOperation>(
-                {"WorldTicker"}, "tickDelta is not a positive, finite number; pass seconds per tick, like 1.0F / 60");
-        }
-        state_ = detail::makeShared<detail::TickerState>();
-        state_->world = &world;
-        state_->schedule = &schedule;
-        state_->worldWatch = detail::WorldAccess::core(world).lifetime.watch();
-        state_->scheduleWatch = detail::ScheduleAccess::lifetime(schedule).watch();
-        state_->delta = tickDelta;
-    }
+    void prepare(World& world, PhaseSchedule& schedule, float tickDelta);
 
-    void installOn(TickNode& node) {
-        if (node.isDisposed()) {
-            detail::fail<InvalidOperation>({"WorldTicker"}, "the node is disposed and will never tick; use a new one");
-        }
-        state_->tickNode = node.link_;
-        TickHook hook = detail::TickerHook{state_};
-        installedHook_ = hook.identity();
-        node.onTick = std::move(hook);
-    }
+    void installOn(TickNode& node);
 
-    void requireBetweenTicks(const char* operation) const {
-        if (isDisposed()) {
-            detail::fail<InvalidOperation>({operation}, "the ticker is disposed; make a new one");
-        }
-        if (state_->stepping) {
-            detail::fail<InvalidOperation>({operation}, "a tick is running; call this between ticks");
-        }
-    }
+    void requireBetweenTicks(const char* operation) const;
 
     std::shared_ptr<detail::TickerState> state_;
     std::weak_ptr<void> installedHook_;
 };
 
 } // namespace gamekit
+
+#ifndef GAMEKIT_COMPILED
+#include "world_ticker.ipp"
+#endif

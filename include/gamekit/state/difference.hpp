@@ -1,6 +1,5 @@
 #pragma once
 
-#include "../core/detail/fail.hpp"
 #include "../core/entity_id.hpp"
 
 #include <string>
@@ -16,13 +15,11 @@ struct Difference {
     std::string right; ///< What the second has.
 
     /// One line, such as `entity 12v3, "pos".x: 1.5 vs 2`.
-    [[nodiscard]] std::string message() const {
-        const bool keyed = !key.empty();
-        const bool dotted = keyed && !field.empty() && field.front() != '[';
-        return detail::asMessage(
-            detail::join({entity ? "entity " : "World", entity ? detail::toText(entity) : "", ", ", keyed ? "\"" : "",
-                          key, keyed ? "\"" : "", dotted ? "." : "", field, ": ", left, " vs ", right}));
-    }
+    [[nodiscard]] std::string message() const;
 };
 
 } // namespace gamekit
+
+#ifndef GAMEKIT_COMPILED
+#include "difference.ipp"
+#endif

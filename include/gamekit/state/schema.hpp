@@ -4,13 +4,7 @@
 #include "../core/detail/vector.hpp"
 #include "../core/keys.hpp"
 #include "../ecs/world.hpp"
-#include "../values/fields.hpp"
-#include "detail/audit.hpp"
-#include "detail/parts/clone.hpp"
 #include "detail/schema_data.hpp"
-#include "detail/snapshot/capture.hpp"
-#include "detail/snapshot/checksum.hpp"
-#include "detail/snapshot/restore.hpp"
 #include "snapshot.hpp"
 
 #include <cstdint>
@@ -78,54 +72,35 @@ public:
 
     /// Names what a checksum of the World would miss, one line each: a member that is neither a field nor transient,
     /// where that can be told, a type with no description, and a store or a context that is neither added nor ignored.
-    [[nodiscard]] std::vector<std::string> audit(const World& world) const {
-        return detail::audit(data_, detail::WorldAccess::core(world));
-    }
+    [[nodiscard]] std::vector<std::string> audit(const World& world) const;
 
     /// Registers a store for each added component and relation that has none yet, so that a game lists its keys only
     /// once. If one fails, the earlier ones stay registered.
-    void registerStores(World& world) const {
-        for (const Store& store : stores_) {
-            store.registerIn(world, *store.key);
-        }
-    }
+    void registerStores(World& world) const;
 
     /// Copies the state into `snapshot`. Throws InvalidOperation while commands are pending or the guard is held.
     /// The World never changes. If a copy or an allocation fails, the snapshot is left empty.
-    void capture(const World& world, Snapshot& snapshot) const {
-        detail::capture(data_, detail::WorldAccess::core(world), detail::StateAccess::data(snapshot));
-    }
+    void capture(const World& world, Snapshot& snapshot) const;
 
     /// Returns a World to the captured state, and drops its pending commands. The World may be another one with the
     /// same keys. If a check, a copy or an allocation fails, nothing has changed. If a hook, an observer, a move or a
     /// custom store throws, the rest is restored and the first exception is rethrown. They must not change `snapshot`.
-    void restore(World& world, const Snapshot& snapshot) const {
-        detail::WorldCore& core = detail::WorldAccess::core(world);
-        core.storage.guard.requireSerial({"Schema::restore"});
-        const auto replaying = core.replay();
-        detail::restore("Schema::restore", data_, core, detail::StateAccess::data(snapshot));
-    }
+    void restore(World& world, const Snapshot& snapshot) const;
 
     /// Copies a member and all below it, and returns the copy, which is a root. References within the subtree lead to
     /// the copies, and others are kept. The copies get no save ids, and in ignored stores only what their definitions
     /// give. Throws StaleHandle, CapacityExceeded, MissingRegistration for a type whose ids it can't see, and
     /// InvalidOperation under the guard. It fails, and runs hooks, as Definitions::instantiate.
-    EntityId clone(World& world, MemberRef member) const { return clone(world, member, world); }
+    EntityId clone(World& world, MemberRef member) const;
 
     /// Like `clone`, into a World with the same keys. If that is another, references that leave the subtree are null.
-    EntityId clone(const World& from, MemberRef member, World& to) const {
-        return detail::clone(data_, detail::WorldAccess::core(from), member, detail::WorldAccess::core(to));
-    }
+    EntityId clone(const World& from, MemberRef member, World& to) const;
 
     /// A hash of all that `capture` would copy. It is the same on every platform and compiler.
-    [[nodiscard]] std::uint64_t checksum(const World& world) const {
-        return detail::checksum(data_, detail::WorldAccess::core(world));
-    }
+    [[nodiscard]] std::uint64_t checksum(const World& world) const;
 
     /// The checksum that the World had when it was captured. The snapshot must hold this Schema's keys.
-    [[nodiscard]] std::uint64_t checksum(const Snapshot& snapshot) const {
-        return detail::checksum(data_, detail::StateAccess::data(snapshot));
-    }
+    [[nodiscard]] std::uint64_t checksum(const Snapshot& snapshot) const;
 
 private:
     friend detail::StateAccess;
@@ -155,3 +130,7 @@ private:
 };
 
 } // namespace gamekit
+
+#ifndef GAMEKIT_COMPILED
+#include "schema.ipp"
+#endif

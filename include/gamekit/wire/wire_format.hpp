@@ -1,17 +1,11 @@
 #pragma once
 
-#include "../core/detail/fail.hpp"
 #include "../core/detail/lifetime.hpp"
 #include "../core/file_result.hpp"
 #include "../definitions/definitions.hpp"
 #include "../ecs/world.hpp"
 #include "../state/schema.hpp"
 #include "../state/snapshot.hpp"
-#include "detail/definition_digests.hpp"
-#include "detail/type_fingerprint.hpp"
-#include "detail/value_decoder.hpp"
-#include "detail/value_encoder.hpp"
-#include "detail/wire_snapshot.hpp"
 #include "wire_reader.hpp"
 #include "wire_writer.hpp"
 
@@ -36,10 +30,7 @@ public:
         : schema_{&schema}, schemaLife_{detail::StateAccess::lifetime(schema).tryWatch()} {}
 
     /// Also dresses each decoded member as its definition says, and refuses bytes that name an unknown one.
-    WireFormat(const Schema& schema, const Definitions& definitions) noexcept : WireFormat{schema} {
-        definitions_ = &definitions;
-        definitionsLife_ = detail::StateAccess::lifetime(definitions).tryWatch();
-    }
+    WireFormat(const Schema& schema, const Definitions& definitions) noexcept;
 
     /// A temporary would not outlive the format.
     explicit WireFormat(const Schema&&) = delete;
@@ -49,143 +40,78 @@ public:
     WireFormat(const Schema&, const Definitions&&) = delete;
 
     /// Sets the most indices, live or not, that a snapshot may span. A World takes them 1,024 at a time.
-    WireFormat& setMaxIndices(std::size_t count) noexcept {
-        maxIndices_ = count < kMostIndices ? count : kMostIndices;
-        return *this;
-    }
+    WireFormat& setMaxIndices(std::size_t count) noexcept;
 
     /// Makes the ids that it decodes this World's own, so that one which the game already holds names the same entity
     /// after the restore. Otherwise they are a new World's. The World is not borrowed.
-    WireFormat& setReceiver(const World& world) noexcept {
-        tag_ = tagOf(world);
-        hasReceiver_ = true;
-        return *this;
-    }
+    WireFormat& setReceiver(const World& world) noexcept;
 
     /// The Schema that it was made with.
-    [[nodiscard]] const Schema& schema() const {
-        requireBorrowed("WireFormat::schema");
-        return *schema_;
-    }
+    [[nodiscard]] const Schema& schema() const;
 
     /// The same bytes for the same state, in any World and on any platform. Throws InvalidOperation for a snapshot that
     /// is empty or of other keys, and CapacityExceeded for one that `decode` would refuse as too large.
-    [[nodiscard]] std::vector<std::byte> encode(const Snapshot& snapshot) const {
-        const char* const operation = "WireFormat::encode";
-        const detail::SnapshotData& data = detail::StateAccess::data(snapshot);
-        data.requireOf(operation, schemaData(operation));
-        if (data.ids.indexCount() > maxIndices_) {
-            detail::fail<CapacityExceeded>({operation}, {"the snapshot spans ", detail::toText(data.ids.indexCount()),
-                                                         " indices; call setMaxIndices on both sides"});
-        }
-        return detail::encodeSnapshot(operation, schemaData(operation), data);
-    }
+    [[nodiscard]] std::vector<std::byte> encode(const Snapshot& snapshot) const;
 
     /// Replaces the snapshot. Restoring it replaces every member of a World. Throws LoadError, and changes nothing, if
     /// the bytes are malformed or of another Schema.
-    void decode(std::span<const std::byte> bytes, Snapshot& snapshot) const {
-        if (const FileResult result = decode(kDecode, bytes, snapshot); !result) {
-            detail::fail<LoadError>({kDecode}, {result.message()});
-        }
-    }
+    void decode(std::span<const std::byte> bytes, Snapshot& snapshot) const;
 
     /// Like `decode`, but returns the failure.
-    FileResult tryDecode(std::span<const std::byte> bytes, Snapshot& snapshot) const {
-        return decode("WireFormat::tryDecode", bytes, snapshot);
-    }
+    FileResult tryDecode(std::span<const std::byte> bytes, Snapshot& snapshot) const;
 
     /// The format's version, each key's label and type, and a digest of the Definitions if it has them.
-    [[nodiscard]] std::vector<std::byte> fingerprint() const {
-        const char* const operation = "WireFormat::fingerprint";
-        std::vector<std::byte> bytes;
-        WireWriter out{bytes};
-        detail::writeFingerprint(out, {operation, schemaData(operation)});
-        const detail::DefinitionLibrary noneYet;
-        detail::DefinitionDigests{schemaData(operation), library(noneYet)}.write(out);
-        return bytes;
-    }
+    [[nodiscard]] std::vector<std::byte> fingerprint() const;
 
     /// Succeeds if a sender with this fingerprint can be understood, and otherwise names the first key or definition
     /// that differs.
-    FileResult checkFingerprint(std::span<const std::byte> bytes) const {
-        const char* const operation = "WireFormat::checkFingerprint";
-        WireReader in{bytes};
-        const detail::KeyTable keys{operation, schemaData(operation)};
-        const detail::DefinitionLibrary noneYet;
-        std::uint64_t format = 0;
-        std::string mismatch = detail::readFormat(in, format);
-        mismatch = mismatch.empty() ? keys.compareFingerprint(in, format) : mismatch;
-        if (mismatch.empty() && format != 1) {
-            mismatch = detail::DefinitionDigests{schemaData(operation), library(noneYet)}.compare(in);
-        }
-        return mismatch.empty() ? in.finish() : FileResult{std::move(mismatch)};
-    }
+    FileResult checkFingerprint(std::span<const std::byte> bytes) const;
 
     /// Appends a value, such as an input, whose ids are those of `world`. Throws MissingRegistration if `fields`
     /// forgets a member.
     template <detail::Describable T>
     static void write(WireWriter& out, const World& world, const T& value) {
-        static const bool whole = !detail::hasUnlistedMember(*detail::describe<T>());
-        if (!whole) {
-            detail::failUnlistedMember({"WireFormat::write"}, *detail::describe<T>());
-        }
-        detail::ValueEncoder{out, {{"WireFormat::write"}, tagOf(world)}}.write(*detail::describe<T>(),
-                                                                               detail::addressOf(value));
+        static const bool whole = isWhole(*detail::describe<T>());
+        write(out, world, *detail::describe<T>(), whole, detail::addressOf(value));
     }
 
     /// Reads over a value, and makes its ids those of `world`. After a fault in `in`, a part of it may be overwritten.
     template <detail::Describable T>
     static void read(WireReader& in, const World& world, T& value) {
-        detail::ValueDecoder{in, tagOf(world)}.read(*detail::describe<T>(), detail::addressToWrite(value));
+        read(in, world, *detail::describe<T>(), detail::addressToWrite(value));
     }
 
     /// A number that is the same for two types if they have the same fields and encoding.
     template <detail::Describable T>
     [[nodiscard]] static std::uint64_t fingerprintOf() {
-        return detail::TypeFingerprint::of(*detail::describe<T>());
+        return fingerprintOf(*detail::describe<T>());
     }
 
 private:
     static constexpr const char* kDecode = "WireFormat::decode";
     static constexpr std::size_t kMostIndices = std::size_t{1} << 29; // that a World can have
 
+    static bool isWhole(const detail::TypeDescription& type);
+
+    static void write(WireWriter& out, const World& world, const detail::TypeDescription& type, bool whole,
+                      const void* value);
+
+    static void read(WireReader& in, const World& world, const detail::TypeDescription& type, void* value);
+
+    static std::uint64_t fingerprintOf(const detail::TypeDescription& type);
+
     static std::uint32_t tagOf(const World& world) noexcept {
         return detail::WorldAccess::core(world).storage.ids().state().tag;
     }
 
-    FileResult decode(const char* operation, std::span<const std::byte> bytes, Snapshot& snapshot) const {
-        const detail::SchemaData& keys = schemaData(operation);
-        const detail::DefinitionLibrary noneYet;
-        Snapshot decoded;
-        FileResult result = detail::decodeSnapshot({operation, library(noneYet), maxIndices_, tag_, !hasReceiver_},
-                                                   keys, bytes, detail::StateAccess::data(decoded));
-        if (result) {
-            snapshot = std::move(decoded);
-        }
-        return result;
-    }
+    FileResult decode(const char* operation, std::span<const std::byte> bytes, Snapshot& snapshot) const;
 
-    void requireBorrowed(const char* operation) const {
-        if (schemaLife_.hasEnded() || definitionsLife_.hasEnded()) {
-            detail::fail<InvalidOperation>({operation},
-                                           {"the format's ", schemaLife_.hasEnded() ? "Schema" : "Definitions",
-                                            " has been destroyed; keep it for as long as the WireFormat"});
-        }
-    }
+    void requireBorrowed(const char* operation) const;
 
-    [[nodiscard]] const detail::SchemaData& schemaData(const char* operation) const {
-        requireBorrowed(operation);
-        return detail::StateAccess::data(*schema_);
-    }
+    [[nodiscard]] const detail::SchemaData& schemaData(const char* operation) const;
 
     /// Null if the format has no Definitions.
-    [[nodiscard]] const detail::DefinitionLibrary* library(const detail::DefinitionLibrary& noneYet) const noexcept {
-        if (definitions_ == nullptr) {
-            return nullptr;
-        }
-        const auto& defined = detail::StateAccess::data(*definitions_);
-        return defined ? defined.get() : &noneYet;
-    }
+    [[nodiscard]] const detail::DefinitionLibrary* library(const detail::DefinitionLibrary& noneYet) const noexcept;
 
     const Schema* schema_;
     detail::Lifetime::Watch schemaLife_;
@@ -198,3 +124,7 @@ private:
 };
 
 } // namespace gamekit
+
+#ifndef GAMEKIT_COMPILED
+#include "wire_format.ipp"
+#endif

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../../ecs/detail/stores/value_type.hpp"
 #include "buffer.hpp"
+#include "scratch.hpp"
 #include "unwind.hpp"
 #include "vector.hpp"
 
@@ -52,38 +52,14 @@ public:
     }
 
     /// Has `clear` destroy a value that was built here. If that can't be arranged, destroys it now.
-    GAMEKIT_DETAIL_NOINLINE void own(void* value, void (*destroy)(void*) noexcept) {
-        ScopeExit undo{[&] { destroy(value); }};
-        owned_.push_back({value, destroy});
-        undo.dismiss();
-    }
+    void own(void* value, void (*destroy)(void*) noexcept);
 
     /// Destroys a value early, because its command could not be recorded.
-    GAMEKIT_DETAIL_COLD void discard(const void* value) noexcept {
-        for (std::size_t position = owned_.size(); value != nullptr && position-- > 0;) {
-            if (owned_[position].value == value) {
-                owned_[position].destroy(std::exchange(owned_[position].value, nullptr));
-                return;
-            }
-        }
-    }
+    void discard(const void* value) noexcept;
 
-    void discard(void* const* values, std::size_t count) noexcept {
-        while (count-- > 0) {
-            discard(values[count]);
-        }
-    }
+    void discard(void* const* values, std::size_t count) noexcept;
 
-    void clear() noexcept {
-        for (const Destructible& owned : owned_) {
-            if (owned.value != nullptr) {
-                owned.destroy(owned.value);
-            }
-        }
-        owned_.clear();
-        openChunks_ = 0;
-        next_ = end_ = nullptr;
-    }
+    void clear() noexcept;
 
 private:
     struct Destructible {
@@ -102,27 +78,9 @@ private:
         return (0 - reinterpret_cast<std::uintptr_t>(next_)) & (alignment - 1);
     }
 
-    GAMEKIT_DETAIL_NOINLINE void reserveChunk(std::size_t needed) {
-        if (openChunks_ == chunks_.size() || chunks_.back().size < needed) {
-            const std::size_t size = needed + (chunks_.empty() ? 0 : chunks_.back().size * 3 / 2);
-            Chunk chunk{Buffer{size, alignof(std::max_align_t)}, size};
-            (openChunks_ == chunks_.size() ? chunks_.push_back({}) : chunks_.back()) = std::move(chunk);
-        }
-    }
+    void reserveChunk(std::size_t needed);
 
-    GAMEKIT_DETAIL_NOINLINE void openChunk(std::size_t needed) {
-        std::size_t chunk = openChunks_;
-        while (chunk < chunks_.size() && chunks_[chunk].size < needed) {
-            ++chunk;
-        }
-        if (chunk == chunks_.size()) {
-            const std::size_t size = needed + (chunks_.empty() ? kFirstChunkBytes : chunks_.back().size * 3 / 2);
-            chunks_.push_back({Buffer{size, alignof(std::max_align_t)}, size});
-        }
-        next_ = chunks_[chunk].memory.data();
-        end_ = next_ + chunks_[chunk].size;
-        openChunks_ = chunk + 1;
-    }
+    void openChunk(std::size_t needed);
 
     std::byte* next_ = nullptr;
     std::byte* end_ = nullptr;
@@ -132,3 +90,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "arena.ipp"
+#endif

@@ -7,7 +7,6 @@
 #include "utf8.hpp"
 
 #include <concepts>
-#include <cstdio>
 #include <cstdlib>
 #include <initializer_list>
 #include <string>
@@ -25,40 +24,17 @@ struct Site {
 /// Pieces of a message. Joining them in one function keeps string code out of the callers.
 using Text = std::initializer_list<std::string_view>;
 
-GAMEKIT_DETAIL_NOINLINE inline std::string join(Text pieces) {
-    std::string text;
-    for (const std::string_view piece : pieces) {
-        text.append(piece.data(), piece.size());
-    }
-    return text;
-}
+std::string join(Text pieces);
 
-GAMEKIT_DETAIL_NOINLINE inline std::string toText(std::uint64_t number) {
-    return std::to_string(number);
-}
+std::string toText(std::uint64_t number);
 
-GAMEKIT_DETAIL_NOINLINE inline std::string toText(EntityId id) {
-    return id ? join({toText(id.index()), "v", toText(id.generation())}) : join({"null"});
-}
+std::string toText(EntityId id);
 
-GAMEKIT_DETAIL_NOINLINE inline std::string toText(const Site& site) {
-    const bool keyed = site.key != nullptr;
-    const std::string entity = site.entity ? join({" on entity ", toText(site.entity)}) : std::string{};
-    return join({site.operation, keyed ? "(\"" : "", keyed ? site.key->label() : "", keyed ? "\")" : "", entity});
-}
+std::string toText(const Site& site);
 
-[[noreturn]] GAMEKIT_DETAIL_COLD inline void fatal(const char* message) {
-    if (fatalHandler != nullptr) {
-        fatalHandler(message);
-    } else {
-        static_cast<void>(std::fprintf(stderr, "gamekit: %s\n", message));
-    }
-    std::abort();
-}
+[[noreturn]] void fatal(const char* message);
 
-GAMEKIT_DETAIL_COLD inline std::string messageOf(const Site& site, Text cause) {
-    return join({toText(site), ": ", join(cause)});
-}
+std::string messageOf(const Site& site, Text cause);
 
 /// Throws `E`, or calls the fatal handler in a build without exceptions.
 template <std::derived_from<Error> E>
@@ -86,3 +62,7 @@ inline constexpr const char* kTwinKeyHint =
     "`extern const` key across shared libraries";
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "fail.ipp"
+#endif

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "compiler.hpp"
-
 #include <atomic>
 #include <cstddef>
 #include <new>
@@ -52,46 +50,27 @@ public:
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it assigns nothing
     Lifetime& operator=(const Lifetime& /*other*/) noexcept { return *this; }
 
-    ~Lifetime() {
-        if (Record* const record = record_.load()) {
-            record->ended = true;
-            letGo(record);
-        }
-    }
+    ~Lifetime();
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Watch watch() const {
-        if (record_.load() == nullptr) {
-            offer(new Record);
-        }
-        return Watch{record_.load()};
-    }
+    [[nodiscard]] Watch watch() const;
 
     /// For a caller that can't throw. Out of memory, the result watches nothing.
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Watch tryWatch() const noexcept {
-        if (record_.load() == nullptr) {
-            offer(new (std::nothrow) Record);
-        }
-        return Watch{record_.load()};
-    }
+    [[nodiscard]] Watch tryWatch() const noexcept;
 
     [[nodiscard]] bool isWatchedBy(const Watch& watch) const noexcept {
         return watch && watch.record_ == record_.load();
     }
 
 private:
-    void offer(Record* made) const noexcept {
-        if (Record* none = nullptr; !record_.compare_exchange_strong(none, made)) {
-            delete made;
-        }
-    }
+    void offer(Record* made) const noexcept;
 
-    GAMEKIT_DETAIL_NOINLINE static void letGo(Record* record) noexcept {
-        if (record != nullptr && --record->holders == 0) {
-            delete record;
-        }
-    }
+    static void letGo(Record* record) noexcept;
 
     mutable std::atomic<Record*> record_{nullptr};
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "lifetime.ipp"
+#endif

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "../errors.hpp"
 #include "compiler.hpp"
 
 #include <concepts>
-#include <cstdio>
 #include <exception>
 #include <utility>
 
@@ -71,35 +69,19 @@ public:
     }
 
 private:
-    GAMEKIT_DETAIL_COLD void keepCurrent() noexcept {
-        if (!error_) {
-            error_ = std::current_exception();
-        }
-    }
+    void keepCurrent() noexcept;
 
-    [[noreturn]] GAMEKIT_DETAIL_COLD void rethrowKept() { std::rethrow_exception(std::exchange(error_, nullptr)); }
+    [[noreturn]] void rethrowKept();
 
-    GAMEKIT_DETAIL_COLD void reportKept() noexcept {
-        if (destructorErrorHandler != nullptr) {
-            destructorErrorHandler(std::exchange(error_, nullptr));
-            return;
-        }
-#if GAMEKIT_DETAIL_EXCEPTIONS
-        try {
-            rethrowKept();
-        } catch (const std::exception& error) {
-            print(error.what());
-        } catch (...) {
-            print("(not a std::exception)");
-        }
-#endif
-    }
+    void reportKept() noexcept;
 
-    static void print(const char* what) noexcept {
-        static_cast<void>(std::fprintf(stderr, "gamekit: a hook threw during disposal by a destructor: %s\n", what));
-    }
+    static void print(const char* what) noexcept;
 
     std::exception_ptr error_;
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "unwind.ipp"
+#endif

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "compiler.hpp"
-
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -10,52 +8,19 @@
 namespace gamekit::detail {
 
 /// The length of the well-formed UTF-8 character that `text` starts with, or 0. The text must not be empty.
-inline std::size_t characterLength(std::string_view text) noexcept {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80) {
-        return 1;
-    }
-    const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC0 || lead > 0xF4 || length > text.size()) {
-        return 0;
-    }
-    std::uint32_t code = lead & (0x7FU >> length);
-    for (const char byte : text.substr(1, length - 1)) {
-        if ((static_cast<unsigned char>(byte) & 0xC0U) != 0x80U) {
-            return 0;
-        }
-        code = (code << 6) | (static_cast<unsigned char>(byte) & 0x3FU);
-    }
-    const std::uint32_t lowest = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
-    return code >= lowest && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length : 0;
-}
+std::size_t characterLength(std::string_view text) noexcept;
 
-inline bool isUtf8(std::string_view text) noexcept {
-    while (!text.empty() && characterLength(text) != 0) {
-        text.remove_prefix(characterLength(text));
-    }
-    return text.empty();
-}
+bool isUtf8(std::string_view text) noexcept;
 
 /// At most `limit` bytes of the text, without a part of a character at the end.
-inline std::string_view startOf(std::string_view text, std::size_t limit) noexcept {
-    for (std::size_t back = 1; limit < text.size() && back < 4 && back <= limit; ++back) {
-        if (characterLength(text.substr(limit - back)) > back) {
-            return text.substr(0, limit - back);
-        }
-    }
-    return text.substr(0, limit);
-}
+std::string_view startOf(std::string_view text, std::size_t limit) noexcept;
 
 /// Every message passes through this. It puts `?` for each byte that is not UTF-8, and for a zero, which would end
 /// `what()` early.
-GAMEKIT_DETAIL_NOINLINE inline std::string asMessage(std::string text) noexcept {
-    for (std::size_t at = 0; at < text.size();) {
-        const std::size_t length = characterLength(std::string_view{text}.substr(at));
-        text[at] = length == 0 || text[at] == '\0' ? '?' : text[at];
-        at += length == 0 ? 1 : length;
-    }
-    return text;
-}
+std::string asMessage(std::string text) noexcept;
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "utf8.ipp"
+#endif

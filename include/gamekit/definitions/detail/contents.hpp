@@ -2,12 +2,12 @@
 
 #include "../../core/detail/keyed_list.hpp"
 #include "../../core/detail/owned.hpp"
-#include "../../core/detail/shared_callback.hpp"
 #include "../../core/detail/vector.hpp"
 #include "../../core/entity_id.hpp"
 #include "../../core/keys.hpp"
-#include "../../ecs/detail/objects/origin.hpp"
+#include "../../ecs/detail/objects/defined_value.hpp"
 #include "../../ecs/detail/stores/copyable_type.hpp"
+#include "../../fwd.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -44,33 +44,12 @@ DefinedValue defineNoTarget(const Key& relation) {
     return {&relation, &kCopyableType<EntityId>, makeShared<EntityId>(), {}};
 }
 
-inline std::shared_ptr<const Vector<Binding>> onlyBinding(Binding binding) {
-    const auto bindings = makeShared<Vector<Binding>>();
-    bindings->push_back(std::move(binding));
-    return bindings;
-}
+std::shared_ptr<const Vector<Binding>> onlyBinding(Binding binding);
 
 /// Replaces or amends the value of the same key, or appends.
-inline void overlay(ValueList& values, const DefinedValue& value) {
-    DefinedValue* const existing = values.find(value.key);
-    if (existing == nullptr) {
-        values.append(value);
-    } else if (!value.amends) {
-        *existing = value;
-    } else {
-        const auto all = makeShared<Vector<Binding>>(existing->bindings ? *existing->bindings : Vector<Binding>{});
-        for (const Binding& binding : *value.bindings) {
-            all->push_back(binding);
-        }
-        existing->bindings = all;
-    }
-}
+void overlay(ValueList& values, const DefinedValue& value);
 
-inline void overlay(ValueList& values, const ValueList& above) {
-    for (const DefinedValue& value : above) {
-        overlay(values, value);
-    }
-}
+void overlay(ValueList& values, const ValueList& above);
 
 /// A child, or a change to a named one.
 struct DefinedChild {
@@ -86,20 +65,7 @@ struct DefinedChild {
 using ChildList = KeyedList<DefinedChild, std::string_view>;
 
 /// Replaces or changes the child of the same name, or appends.
-inline void overlay(ChildList& children, DefinedChild child) {
-    DefinedChild* const existing = children.find(child.name);
-    if (existing == nullptr) {
-        children.append(std::move(child));
-    } else if (!child.definition.empty()) {
-        child.replaced = true;
-        *existing = std::move(child);
-    } else {
-        ValueList overrides = existing->overrides;
-        overlay(overrides, child.overrides);
-        existing->overrides = std::move(overrides);
-        existing->removed = existing->removed || child.removed;
-    }
-}
+void overlay(ChildList& children, DefinedChild child);
 
 /// What a file or the code says of one definition.
 struct Contents {
@@ -108,3 +74,7 @@ struct Contents {
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "contents.ipp"
+#endif

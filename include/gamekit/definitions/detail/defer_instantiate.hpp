@@ -3,7 +3,6 @@
 #include "../../core/detail/arena.hpp"
 #include "../../ecs/detail/world_core.hpp"
 #include "instantiate.hpp"
-#include "prefab_cache.hpp"
 
 #include <array>
 #include <memory>
@@ -18,10 +17,7 @@ struct PrefabRequest {
     std::string_view name;
     KeyList keys;
 
-    [[nodiscard]] std::shared_ptr<const Prefab> obtain(const char* operation, WorldCore& world) const {
-        const Workers::TableLock lock{world.storage.guard.workers()};
-        return PrefabCache::obtain(operation, world, *library, name, keys);
-    }
+    [[nodiscard]] std::shared_ptr<const Prefab> obtain(const char* operation, WorldCore& world) const;
 };
 
 /// The prefabs that one part of an eachParallel has used, so that workers share neither a lock nor a reference count.
@@ -29,34 +25,13 @@ struct PrefabRequest {
 struct RecentPrefabs {
     /// The result owns nothing, and lasts as long as the arena's contents.
     std::shared_ptr<const Prefab> obtain(const char* operation, WorldCore& world, const PrefabRequest& request,
-                                         Arena& arena) {
-        const Prefab*& recent = prefabs[hashOfName(request.name, request.keys.size()) % prefabs.size()];
-        if (recent == nullptr || !*request.library || !recent->matches(**request.library, request.name, request.keys) ||
-            !recent->isCurrent()) {
-            std::shared_ptr<const Prefab> found = request.obtain(operation, world);
-            recent = arena.moveIn(found)->get();
-        }
-        return {std::shared_ptr<void>{}, recent};
-    }
+                                         Arena& arena);
 
     std::array<const Prefab*, 64> prefabs{};
 };
 
 /// A prefab that lasts until the calling thread's commands are applied or dropped, or else as long as the result.
-GAMEKIT_DETAIL_NOINLINE inline std::shared_ptr<const Prefab> prefabToDefer(const char* operation, WorldCore& world,
-                                                                           const PrefabRequest& request) {
-    Workers* const workers = world.storage.guard.workers();
-    if (workers == nullptr) {
-        return request.obtain(operation, world);
-    }
-    Arena& arena = workers->batch().payloads;
-    RecentPrefabs*& recent = workers->recentPrefabs();
-    if (recent == nullptr) {
-        RecentPrefabs none;
-        recent = arena.moveIn(none);
-    }
-    return recent->obtain(operation, world, request, arena);
-}
+std::shared_ptr<const Prefab> prefabToDefer(const char* operation, WorldCore& world, const PrefabRequest& request);
 
 /// Gives the root's id if `withId`, for which a worker waits for its turn.
 template <class... T>
@@ -80,3 +55,7 @@ EntityId deferInstantiate(WorldCore& world, const std::shared_ptr<DefinitionLibr
 }
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "defer_instantiate.ipp"
+#endif

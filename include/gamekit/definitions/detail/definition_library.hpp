@@ -1,10 +1,9 @@
 #pragma once
 
-#include "../../core/detail/fail.hpp"
 #include "../../core/detail/owned.hpp"
 #include "../../core/detail/step.hpp"
 #include "../../core/detail/vector.hpp"
-#include "../../ecs/detail/objects/origins.hpp"
+#include "../../ecs/detail/objects/origin.hpp"
 #include "contents.hpp"
 
 #include <atomic>
@@ -22,10 +21,7 @@ struct DefinitionData {
     [[nodiscard]] std::size_t childCount() const noexcept {
         return fromFile.children.size() + fromCode.children.size();
     }
-    [[nodiscard]] const DefinedChild& child(std::size_t number) const noexcept {
-        const std::size_t inFile = fromFile.children.size();
-        return number < inFile ? fromFile.children[number] : fromCode.children[number - inFile];
-    }
+    [[nodiscard]] const DefinedChild& child(std::size_t number) const noexcept;
 
     std::string name;
     std::string base; // empty for none
@@ -44,59 +40,27 @@ using Revision = std::atomic<std::uint64_t>;
 
 /// The contents of a Definitions, or a draft of changes to them.
 struct DefinitionLibrary {
-    [[nodiscard]] DefinitionData* findOwn(std::string_view name) const {
-        const auto found = definitions.find(name);
-        return found != definitions.end() ? found->second.get() : nullptr;
-    }
+    [[nodiscard]] DefinitionData* findOwn(std::string_view name) const;
 
-    [[nodiscard]] DefinitionData* find(std::string_view name) const {
-        DefinitionData* const own = findOwn(name);
-        if (own != nullptr || beneath == nullptr) {
-            return own;
-        }
-        DefinitionData* const known = beneath->findOwn(name);
-        return known != nullptr && !replaces(*known) ? known : nullptr;
-    }
+    [[nodiscard]] DefinitionData* find(std::string_view name) const;
 
     [[nodiscard]] bool replaces(const DefinitionData& known) const noexcept { return owner && known.owner == owner; }
 
     /// `user` is the definition that names it, if any.
     [[nodiscard]] DefinitionData& require(const char* operation, std::string_view name,
-                                          std::string_view user = {}) const {
-        DefinitionData* definition = find(name);
-        if (definition == nullptr) {
-            fail<MissingRegistration>({operation}, {whyUnknown(name, user)});
-        }
-        return *definition;
-    }
+                                          std::string_view user = {}) const;
 
     /// True if a chain of bases this long must have come back to a definition.
     [[nodiscard]] bool isCycle(const Vector<const DefinitionData*>& chain) const noexcept {
         return chain.size() > definitions.size() + (beneath != nullptr ? beneath->definitions.size() : 0);
     }
 
-    GAMEKIT_DETAIL_COLD static std::string whyUnknown(std::string_view name, std::string_view user) {
-        return join({"there is no definition \"", name, user.empty() ? "" : "\", used by \"", user,
-                     "\"; define it, or check the spelling"});
-    }
+    static std::string whyUnknown(std::string_view name, std::string_view user);
 
-    GAMEKIT_DETAIL_COLD static std::string whyNoChild(std::string_view definition, std::string_view path) {
-        return join({"the definition \"", definition, "\" has no child named \"", path,
-                     "\"; give a child that name, or check the spelling"});
-    }
+    static std::string whyNoChild(std::string_view definition, std::string_view path);
 
     /// The last of `path` also stands earlier in it.
-    GAMEKIT_DETAIL_COLD static std::string whyCyclic(const char* links, const Vector<const DefinitionData*>& path) {
-        std::size_t start = path.size() - 2;
-        while (path[start] != path.back()) {
-            --start;
-        }
-        std::string names;
-        for (std::size_t step = start; step < path.size(); ++step) {
-            names += join({step == start ? "\"" : " -> \"", path[step]->name, "\""});
-        }
-        return join({"these definitions' ", links, " form a cycle: ", names, "; break one link"});
-    }
+    static std::string whyCyclic(const char* links, const Vector<const DefinitionData*>& path);
 
     std::map<std::string, std::shared_ptr<DefinitionData>, std::less<>> definitions;
     // Worlds' caches hold this in place of the library, whose values can then go with the Definitions.
@@ -108,3 +72,7 @@ struct DefinitionLibrary {
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "definition_library.ipp"
+#endif

@@ -55,11 +55,7 @@ public:
     }
 
     /// True for a live member that is losing its values, and for those that leave with it.
-    [[nodiscard]] bool isLeaving(EntityId id) const noexcept {
-        const EntityId losing = departures.memberLosingValues();
-        // A subtree is cut off before its members are released, so sharing a root means leaving together.
-        return losing && ids().isAlive(id) && (id == losing || rootOf(id.index()) == rootOf(losing.index()));
-    }
+    [[nodiscard]] bool isLeaving(EntityId id) const noexcept;
 
     // Checks.
 
@@ -73,29 +69,17 @@ public:
         }
     }
 
-    void requireOpen(const Site& site) const {
-        if (capacity.isClosed()) {
-            fail<InvalidOperation>(site, "the World is disposed, which is final; make a new one");
-        }
-    }
+    void requireOpen(const Site& site) const;
 
     void requireMembersFree(const Site& site, const char* remedy) const {
         guard.requireFree(site, "members can't change", remedy);
     }
 
     /// For operations that may touch any member, and so can't run inside any member's hook.
-    void requireIdle(const Site& site) const {
-        guard.requireFree(site, "this can't run", "call it afterwards");
-        requireNoHooks(site);
-    }
+    void requireIdle(const Site& site) const;
 
     /// Like requireIdle, for operations that only read, which other threads may be doing too.
-    void requireReadable(const Site& site) const {
-        if (guard.isHeldByCaller()) {
-            requireIdle(site);
-        }
-        requireNoHooks(site);
-    }
+    void requireReadable(const Site& site) const;
 
     [[nodiscard]] bool isIdle() const noexcept { return !guard.isHeld() && !areHooksRunning(); }
     [[nodiscard]] GAMEKIT_DETAIL_HOT bool areHooksRunning() const noexcept { return hookPasses_ != 0; }
@@ -110,11 +94,7 @@ public:
     }
 
     /// False if the World has no room for `count` more. Throws if it can't take members at all now.
-    [[nodiscard]] bool hasRoom(const Site& site, const char* remedy, std::size_t count = 1) const {
-        requireMembersFree(site, remedy);
-        requireOpen(site);
-        return count <= capacity.most() - ids().liveCount();
-    }
+    [[nodiscard]] bool hasRoom(const Site& site, const char* remedy, std::size_t count = 1) const;
 
     // Each `prepare` makes the pages that a later change needs, so that the change can't fail.
 
@@ -135,33 +115,13 @@ public:
     }
 
     /// For a value that doesn't come with a spawn, as one of `count` for this store.
-    void prepareValue(StoreRecord& record, std::uint32_t index, std::size_t count = 1) {
-        if (!record.isPaged() || record.relation() != nullptr || !record.column().hasSlot(index)) [[unlikely]] {
-            record.prepare(index, roomAt(index), count);
-        }
-        signatures.prepareMarks(record, index);
-    }
+    void prepareValue(StoreRecord& record, std::uint32_t index, std::size_t count = 1);
 
     // Changes.
 
     /// `relation` is the key again, if it is a relation's.
-    GAMEKIT_DETAIL_NOINLINE StoreRecord& addStore(const ComponentKeyBase& key, const ValueType& type,
-                                                  Owned<UntypedStore> store, const RelationKey* relation = nullptr) {
-        auto owned = makeOwned<StoreRecord>(key, type, std::move(store));
-        StoreRecord& record = *owned;
-        record.store().joinWorld(*this, record);
-        if (relation != nullptr) {
-            record.becomeRelation(*relation, ids());
-            relations.reserveMore();
-        }
-        signatures.reserveStore(stores.size());
-        stores.add(std::move(owned));
-        signatures.onRegistered(record);
-        if (relation != nullptr) {
-            relations.add(record);
-        }
-        return record;
-    }
+    StoreRecord& addStore(const ComponentKeyBase& key, const ValueType& type, Owned<UntypedStore> store,
+                          const RelationKey* relation = nullptr);
 
     /// Makes a root the last child of `parent`.
     GAMEKIT_DETAIL_HOT void link(std::uint32_t child, std::uint32_t parent) noexcept {
@@ -170,10 +130,7 @@ public:
     }
 
     /// Makes a child the last root.
-    void unlink(std::uint32_t child) noexcept {
-        hierarchy.unlink(child);
-        records.placeAsLastRoot(child);
-    }
+    void unlink(std::uint32_t child) noexcept;
 
     /// Ends a member that has no values and no links left.
     GAMEKIT_DETAIL_HOT void retire(EntityId id) noexcept {
@@ -184,43 +141,9 @@ public:
         ids().release(id);
     }
 
-    bool resize(std::size_t most) {
-        guard.requireSerial({"World::resize"});
-        if (guard.isFlushing()) { // the preflight has counted on the capacity
-            fail<InvalidOperation>({"World::resize"}, "the capacity can't change during a flush; call it afterwards");
-        }
-        if (most < capacity.most() && guard.isCallingBack()) { // a restore or an instance may have members to come
-            guard.requireFree({"World::resize"}, "the capacity can't be lowered", "call it afterwards");
-        }
-        if (most < ids().liveCount()) {
-            return false;
-        }
-        capacity.resize(most);
-        return true;
-    }
+    bool resize(std::size_t most);
 
-    GAMEKIT_DETAIL_NOINLINE void shrinkToFit() {
-        const auto isEmpty = [this](std::uint32_t block) {
-            return block >= ids().blockCount() || ids().isEmpty(block);
-        };
-        records.pages().dropIf(isEmpty);
-        hierarchy.pages().dropIf(isEmpty);
-        decoded.dropIf(isEmpty);
-        signatures.dropIf(isEmpty, stores);
-        for (std::uint32_t ordinal = 0; ordinal < stores.size(); ++ordinal) {
-            stores[ordinal].dropEmptyPages();
-        }
-        saveIds.shrinkToFit(ids());
-        ids().shrinkToFit();
-        records.pages().shrinkToFit();
-        hierarchy.pages().shrinkToFit();
-        decoded.shrinkToFit();
-        activity.shrinkToFit(records.pages().pages().blockCount());
-        signatures.shrinkToFit(stores);
-        for (std::uint32_t ordinal = 0; ordinal < stores.size(); ++ordinal) {
-            stores[ordinal].shrinkToFit();
-        }
-    }
+    void shrinkToFit();
 
     StructuralGuard guard;
     EntityAllocator allocator;
@@ -236,32 +159,19 @@ public:
     DecodedPages decoded;
 
 private:
-    void requireNoHooks(const Site& site) const {
-        if (areHooksRunning()) {
-            fail<InvalidOperation>(site, "this can't run inside a member's hook; call it afterwards");
-        }
-    }
+    void requireNoHooks(const Site& site) const;
 
-    [[nodiscard]] std::uint32_t rootOf(std::uint32_t index) const noexcept {
-        for (std::uint32_t parent = 0; (parent = hierarchy.parentOf(index)) != kNoIndex;) {
-            index = parent;
-        }
-        return index;
-    }
+    [[nodiscard]] std::uint32_t rootOf(std::uint32_t index) const noexcept;
 
-    GAMEKIT_DETAIL_NOINLINE void addSlot(VersionedBytes& pages, std::uint32_t index) {
-        activity.prepare((index / kBlockSize) + 1);
-        pages.prepare(index, roomAt(index));
-    }
+    void addSlot(VersionedBytes& pages, std::uint32_t index);
 
-    GAMEKIT_DETAIL_NOINLINE void addMemberSlot(std::uint32_t index) {
-        if (roomAt(index) == Room::Whole) {
-            decoded.prepare(index / kBlockSize);
-        }
-        addSlot(records.pages(), index);
-    }
+    void addMemberSlot(std::uint32_t index);
 
     int hookPasses_ = 0;
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "storage.ipp"
+#endif

@@ -23,24 +23,10 @@ namespace gamekit::detail {
 /// The parts of a World, and the few operations that involve all of them.
 class WorldCore : public Members {
 public:
-    WorldCore(IComponentStoreFactory* factory, std::size_t capacity) noexcept : Members{capacity}, factory_{factory} {
-        hostOf(events) = {&storage.guard, [](void* guard) noexcept {
-                              return static_cast<StructuralGuard*>(guard)->workers() != nullptr;
-                          }};
-    }
+    WorldCore(IComponentStoreFactory* factory, std::size_t capacity) noexcept;
 
-    GAMEKIT_DETAIL_NOINLINE UntypedStore& registerStore(const ComponentKeyBase& key, const ValueType& type,
-                                                        const DefaultStoreMaker& makeDefault) {
-        const Site site{"World::registerStore", &key};
-        requireRegistrable(site);
-        KeyedStore made = factory_ != nullptr ? factory_->create(storage.allocator, key, makeDefault) : makeDefault();
-        if (made.key_ != &key || !made.store_) {
-            fail<InvalidOperation>(site, "the factory returned no store, or one for another key; return makeDefault() "
-                                         "for keys that it doesn't know");
-        }
-        requireUnregistered(site); // the factory may have called back
-        return storage.addStore(key, type, std::move(made.store_)).store();
-    }
+    UntypedStore& registerStore(const ComponentKeyBase& key, const ValueType& type,
+                                const DefaultStoreMaker& makeDefault);
 
     /// A template, so that only a file that has relations compiles their store.
     template <std::same_as<EntityId> Target = EntityId>
@@ -55,16 +41,7 @@ public:
     }
 
     Subscription addObserver(const Site& site, ListenerList StoreRecord::* list,
-                             const std::shared_ptr<Listener>& observer) {
-        storage.guard.requireSerial(site);
-        storage.requireOpen(site);
-        StoreRecord& record = storage.stores.require(site.operation, *site.key);
-        (record.*list).add(observer);
-        if (storage.signatures.reviewObservers(record)) {
-            spawner.forgetPages();
-        }
-        return subscriptionTo(observer);
-    }
+                             const std::shared_ptr<Listener>& observer);
 
     /// Runs `change` on the contexts and, if it returns true, tells every root's tree.
     template <class Change>
@@ -79,23 +56,9 @@ public:
         errors.rethrow();
     }
 
-    [[nodiscard]] Vector<EntityPtr> builtRoots() const {
-        Vector<EntityPtr> roots;
-        objects.each([&](Entity& entity) {
-            if (entity.parent() == nullptr) {
-                roots.push_back(entity.share());
-            }
-        });
-        return roots;
-    }
+    [[nodiscard]] Vector<EntityPtr> builtRoots() const;
 
-    void announceContext(const Vector<EntityPtr>& roots, const ContextKeyBase& key, FirstError& errors) const {
-        for (const EntityPtr& root : roots) {
-            if (objects.owns(*root)) {
-                LocalParts::announceContext(*root, key, errors);
-            }
-        }
-    }
+    void announceContext(const Vector<EntityPtr>& roots, const ContextKeyBase& key, FirstError& errors) const;
 
     [[nodiscard]] void* requireContext(const ContextKeyBase& key) const {
         void* const value = contexts.addressOf(key);
@@ -115,50 +78,15 @@ public:
         });
     }
 
-    void removeContext(const ContextKeyBase& key, ValueTaker take) {
-        changeContext({"World::removeContext", &key}, key, [&] {
-            void* const value = contexts.addressOf(key);
-            if (value != nullptr) {
-                take(value);
-                contexts.exchange(key, nullptr);
-            }
-            return value != nullptr;
-        });
-    }
+    void removeContext(const ContextKeyBase& key, ValueTaker take);
 
-    [[nodiscard]] std::string_view definitionOf(EntityId id) const noexcept {
-        const Origin* origin = storage.ids().isAlive(id) ? origins.find(storage.records[id.index()].origin) : nullptr;
-        return origin != nullptr ? origin->name : std::string_view{};
-    }
+    [[nodiscard]] std::string_view definitionOf(EntityId id) const noexcept;
 
-    void close() {
-        if (!storage.capacity.isClosed()) {
-            storage.requireIdle({"World::dispose"});
-            FirstError errors;
-            close(errors);
-            errors.rethrow();
-        }
-    }
+    void close();
 
-    GAMEKIT_DETAIL_NOINLINE void closeForDestructor() noexcept {
-        if (!storage.isIdle() || closing_ || replaying_) {
-            fatal("a World was destroyed inside its own query, phase, flush, replay or hook; destroy it afterwards");
-        }
-        FirstError errors;
-        close(errors);
-        errors.report();
-    }
+    void closeForDestructor() noexcept;
 
-    GAMEKIT_DETAIL_NOINLINE void shrinkToFit() {
-        storage.requireIdle({"World::shrinkToFit"});
-        const auto lock = storage.lockForCallbacks(); // what goes may have destructors
-        commands.shrinkToFit();
-        spawner.forgetPages();
-        caches.clear();
-        origins.sweep(storage);
-        objects.shrinkToFit();
-        storage.shrinkToFit();
-    }
+    void shrinkToFit();
 
     /// Sets isReplaying while the result lives.
     [[nodiscard]] auto replay() noexcept {
@@ -175,44 +103,13 @@ public:
     Caches caches;
 
 private:
-    GAMEKIT_DETAIL_NOINLINE void close(FirstError& errors) {
-        closing_ = true;
-        storage.guard.dropCommandsForGood();
-        disposal.close(errors);
-        commands.discard();
-        events.close();
-        for (std::uint32_t ordinal = 0; ordinal < storage.stores.size(); ++ordinal) {
-            storage.stores[ordinal].onAdded.clear();
-            storage.stores[ordinal].onRemoved.clear();
-        }
-        contexts.clear();
-        caches.clear();
-        origins.clear();
-        closing_ = false;
-    }
+    void close(FirstError& errors);
 
-    [[noreturn]] GAMEKIT_DETAIL_COLD void failMissingContext(const ContextKeyBase& key) const {
-        bool twin = false;
-        for (const Part* part = contexts.first(); part != nullptr; part = part->next) {
-            twin = twin || part->key->label() == key.label();
-        }
-        fail<MissingRegistration>({"World::getRequiredContext", &key},
-                                  {"the World has no such context; call setContext first", twin ? kTwinKeyHint : ""});
-    }
+    [[noreturn]] void failMissingContext(const ContextKeyBase& key) const;
 
-    void requireRegistrable(const Site& site) const {
-        storage.guard.requireSerial(site);
-        if (!closing_) { // hooks and destructors may still register
-            storage.requireOpen(site);
-        }
-        requireUnregistered(site);
-    }
+    void requireRegistrable(const Site& site) const;
 
-    void requireUnregistered(const Site& site) const {
-        if (storage.stores.find(*site.key) != nullptr) {
-            fail<DuplicateRegistration>(site, "this key already has a store; use store(key) to reach it");
-        }
-    }
+    void requireUnregistered(const Site& site) const;
 
     IComponentStoreFactory* factory_;
     bool replaying_ = false;
@@ -227,3 +124,7 @@ struct WorldAccess {
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "world_core.ipp"
+#endif

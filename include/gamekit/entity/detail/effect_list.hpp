@@ -18,14 +18,7 @@ struct Effect : Part {
     virtual void tick(Entity& owner, float delta) = 0;
 
     /// Runs the hook if it is due.
-    void advance(Hook hook, Entity& owner, FirstError& errors) {
-        const bool entering = hook == Hook::Attach || hook == Hook::Activate;
-        bool& flag = hook == Hook::Attach || hook == Hook::Detach ? attached : active;
-        if (flag != entering && !(entering && ended)) {
-            flag = entering;
-            errors.run([&] { runHook(hook, owner); });
-        }
-    }
+    void advance(Hook hook, Entity& owner, FirstError& errors);
 
     const Entity* host = nullptr;
     std::size_t position = 0; // in its list
@@ -54,11 +47,7 @@ public:
     /// How many have not ended.
     [[nodiscard]] std::size_t liveCount() const noexcept { return liveCount_; }
 
-    void add(const std::shared_ptr<Effect>& effect) {
-        effect->position = effects_.size();
-        effects_.push_back(effect);
-        ++liveCount_;
-    }
+    void add(const std::shared_ptr<Effect>& effect);
 
     /// Visits the effects that have not ended, for a visitor that runs no users' code. It writes nothing.
     template <class Visitor>
@@ -84,71 +73,22 @@ public:
         }
     }
 
-    void runHook(Hook hook, Entity& owner, FirstError& errors) {
-        keepEnded_ = keepEnded_ || hook == Hook::Dispose;
-        const auto step = [&](const std::shared_ptr<Effect>& effect) {
-            if (hook == Hook::Dispose) {
-                end(*effect, owner, errors);
-            } else {
-                effect->advance(hook, owner, errors);
-            }
-        };
-        each(step, hook == Hook::Deactivate || hook == Hook::Detach);
-    }
+    void runHook(Hook hook, Entity& owner, FirstError& errors);
 
-    void end(Effect& effect, Entity& owner, FirstError& errors) {
-        if (std::exchange(effect.ended, true)) {
-            return;
-        }
-        --liveCount_;
-        firstEnded_ = effect.position < firstEnded_ ? effect.position : firstEnded_;
-        pastEnded_ = effect.position < pastEnded_ ? pastEnded_ : effect.position + 1;
-        ++walkDepth_;
-        effect.advance(Hook::Deactivate, owner, errors);
-        effect.advance(Hook::Detach, owner, errors);
-        errors.run([&] { effect.runHook(Hook::Dispose, owner); });
-        leaveWalk();
-    }
+    void end(Effect& effect, Entity& owner, FirstError& errors);
 
     /// Effects that a disposal ended are destroyed with the components, after every hook.
-    void destroyDisposed() noexcept {
-        keepEnded_ = false;
-        ++walkDepth_;
-        leaveWalk();
-    }
+    void destroyDisposed() noexcept;
 
 private:
     static constexpr std::size_t kNone = ~std::size_t{0};
 
     /// Oldest first. A destructor may add effects, and end some.
-    void destroyEnded() noexcept {
-        while (firstEnded_ != kNone) {
-            for (std::size_t position = std::exchange(firstEnded_, kNone); position < pastEnded_; ++position) {
-                if (effects_[position] && effects_[position]->ended) {
-                    const std::shared_ptr<Effect> finished = std::move(effects_[position]);
-                }
-            }
-        }
-        pastEnded_ = 0;
-    }
+    void destroyEnded() noexcept;
 
-    void closeGaps() noexcept {
-        effects_.keepIf([](const std::shared_ptr<Effect>& effect) { return effect != nullptr; });
-        for (std::size_t position = 0; position < effects_.size(); ++position) {
-            effects_[position]->position = position;
-        }
-    }
+    void closeGaps() noexcept;
 
-    void leaveWalk() noexcept {
-        // The depth stays up while destructors run, since they may reach this list.
-        if (walkDepth_ == 1 && !keepEnded_) {
-            destroyEnded();
-            if (effects_.size() > 2 * liveCount_) {
-                closeGaps();
-            }
-        }
-        --walkDepth_;
-    }
+    void leaveWalk() noexcept;
 
     Vector<std::shared_ptr<Effect>> effects_;
     std::size_t liveCount_ = 0;
@@ -159,3 +99,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "effect_list.ipp"
+#endif

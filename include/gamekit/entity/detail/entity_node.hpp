@@ -83,6 +83,11 @@ struct EntityAccess {
     }
 
     template <class E>
+    static void disposeForDestructor(E& entity) noexcept {
+        entity.disposeForDestructor();
+    }
+
+    template <class E>
     static void runOwnHook(E& entity, Hook hook) {
         switch (hook) {
         case Hook::Attach:

@@ -13,9 +13,6 @@
 
 namespace gamekit::detail {
 
-/// Whether a disposal takes the members' ids before the `onDispose` hooks, as World::disposeEntity does, or after them.
-enum class Release : bool { AfterHooks, BeforeHooks };
-
 /// Moves subtrees between states, in passes that always complete. Callers check first, keep the entity alive, and
 /// rethrow `errors`. Links change only between two Transitions, when no users' code runs.
 template <class E>

@@ -3,6 +3,7 @@
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../core/detail/value_taker.hpp"
 #include "effect_list.hpp"
 #include "entity_node.hpp"
 #include "lifecycle.hpp"

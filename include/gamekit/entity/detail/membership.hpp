@@ -10,6 +10,9 @@
 
 namespace gamekit::detail {
 
+/// Whether a disposal takes the members' ids before the `onDispose` hooks, as World::disposeEntity does, or after them.
+enum class Release : bool { AfterHooks, BeforeHooks };
+
 /// What objects need from the World that owns them. Members go by index here, since most have no object. A member
 /// that has one has ancestors that have theirs.
 class Membership : Pinned {

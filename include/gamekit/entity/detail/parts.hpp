@@ -4,7 +4,6 @@
 #include "../../core/detail/large_values.hpp"
 #include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
-#include "../../core/detail/value_taker.hpp"
 #include "../../core/keys.hpp"
 #include "hooks.hpp"
 
@@ -85,32 +84,10 @@ public:
     }
 
     /// After this, `count` exchanges can't fail.
-    void reserveMore(std::size_t count = 1) {
-        if (index_) {
-            index_->reserveMore(count);
-            return;
-        }
-        for (const Part* part = first_; part != nullptr; part = part->next) {
-            ++count;
-        }
-        if (count > kMostScanned) {
-            buildIndex(count);
-        }
-    }
+    void reserveMore(std::size_t count = 1);
 
     /// Puts `next` in the place of the key's part, or last. A null `next` removes. Returns the former part.
-    Owned<Part> exchange(const KeyBase& key, Owned<Part> next) {
-        Part* const former = find(key);
-        if (former == nullptr && next) {
-            reserveMore();
-        }
-        Part* const following = former != nullptr ? former->next : nullptr;
-        Owned<Part> taken = former != nullptr ? take(*former) : nullptr;
-        if (next) {
-            insert(*next.release(), following);
-        }
-        return taken;
-    }
+    Owned<Part> exchange(const KeyBase& key, Owned<Part> next);
 
     /// Overwrites in place where the type allows it, so that pointers to the value hold.
     template <class T>
@@ -127,42 +104,17 @@ public:
     }
 
     /// Each part leaves the list before it is destroyed, so its destructor may look at the others.
-    void clear() noexcept {
-        while (last_ != nullptr) {
-            const Owned<Part> taken = take(*last_);
-        }
-    }
+    void clear() noexcept;
 
 private:
     static constexpr std::size_t kMostScanned = 8;
 
-    GAMEKIT_DETAIL_NOINLINE void buildIndex(std::size_t count) {
-        auto index = makeOwned<HashIndex<Part*>>();
-        index->reserveMore(count);
-        for (Part* part = first_; part != nullptr; part = part->next) {
-            index->add(hashOfAddress(part->key), part);
-        }
-        index_ = std::move(index);
-    }
+    void buildIndex(std::size_t count);
 
     /// Before `following`, or else last. The index has room.
-    void insert(Part& part, Part* following) {
-        part.next = following;
-        part.previous = std::exchange(following != nullptr ? following->previous : last_, &part);
-        (part.previous != nullptr ? part.previous->next : first_) = &part;
-        if (index_) {
-            index_->add(hashOfAddress(part.key), &part);
-        }
-    }
+    void insert(Part& part, Part* following);
 
-    Owned<Part> take(Part& part) noexcept {
-        (part.previous != nullptr ? part.previous->next : first_) = part.next;
-        (part.next != nullptr ? part.next->previous : last_) = part.previous;
-        if (index_) {
-            index_->remove(hashOfAddress(part.key), &part);
-        }
-        return Owned<Part>{&part};
-    }
+    Owned<Part> take(Part& part) noexcept;
 
     template <class T>
     static void overwrite(T& current, T& next) {
@@ -184,3 +136,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "parts.ipp"
+#endif

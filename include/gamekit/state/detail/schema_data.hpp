@@ -8,9 +8,6 @@
 #include "../../ecs/detail/stores/store_table.hpp"
 #include "../../entity/detail/parts.hpp"
 #include "../../values/detail/describe.hpp"
-#include "../../values/detail/flat_layout.hpp"
-#include "../../values/detail/value_audit.hpp"
-#include "../../values/detail/value_ids.hpp"
 
 #include <memory>
 #include <string>
@@ -18,33 +15,18 @@
 
 namespace gamekit::detail {
 
+class FlatLayout;
+
 /// One key of simulation state. Two entries may have the same label, which only a file can't allow.
 struct SchemaEntry {
     [[nodiscard]] bool isContext() const noexcept { return makeContext != nullptr; }
 
-    [[nodiscard]] const TypeDescription& requireDescription(const char* operation) const {
-        if (description == nullptr) {
-            fail<MissingRegistration>({operation, key}, {whyUndescribed()});
-        }
-        return *description;
-    }
+    [[nodiscard]] const TypeDescription& requireDescription(const char* operation) const;
 
     /// For a call that would drop a member that `fields` forgets.
-    void requireWhole(const char* operation) const {
-        if (const TypeDescription& described = requireDescription(operation); hasUnlistedMember) {
-            failUnlistedMember({operation, key}, described);
-        }
-    }
+    void requireWhole(const char* operation) const;
 
-    [[nodiscard]] GAMEKIT_DETAIL_COLD std::string whyUndescribed() const {
-        std::string path;
-        appendPathToOpaque(path);
-        return join({path.empty() ? "the key's type" : "the type of the field ",
-                     std::string_view{path}.substr(path.empty() ? 0 : 1),
-                     ", or a type inside it, has no description; specialise gamekit::fields or gamekit::ValueCodec for "
-                     "it before Schema::add",
-                     path.empty() ? "" : ", or list the member as transient"});
-    }
+    [[nodiscard]] std::string whyUndescribed() const;
 
     const KeyBase* key;
     const CopyableType* type;
@@ -58,12 +40,7 @@ struct SchemaEntry {
     bool isRelation = false; // its values are the targets, as EntityId
 };
 
-GAMEKIT_DETAIL_NOINLINE inline SchemaEntry withLayout(SchemaEntry entry) {
-    entry.layout = makeShared<FlatLayout>(*entry.description);
-    entry.holdsIds = holdsIds(*entry.description);
-    entry.hasUnlistedMember = hasUnlistedMember(*entry.description);
-    return entry;
-}
+SchemaEntry withLayout(SchemaEntry entry);
 
 template <class T>
 SchemaEntry makeSchemaEntry(const KeyBase& key, decltype(SchemaEntry::makeContext) makeContext) {
@@ -80,53 +57,20 @@ Owned<Part> makeContextPart(const KeyBase& key, void* value) {
 }
 
 struct SchemaData {
-    [[nodiscard]] const SchemaEntry* find(const KeyBase& key) const noexcept {
-        const Listing* const listing = listings_.find(&key);
-        return listing != nullptr && listing->entry != kIgnored ? &entries[listing->entry] : nullptr;
-    }
+    [[nodiscard]] const SchemaEntry* find(const KeyBase& key) const noexcept;
 
     [[nodiscard]] bool lists(const KeyBase& key) const noexcept { return listings_.find(&key) != nullptr; }
 
-    void add(SchemaEntry entry) {
-        entries.reserveMore();
-        list({"Schema::add", entry.key}, entries.size());
-        entries.push_back(std::move(entry));
-    }
+    void add(SchemaEntry entry);
 
-    void ignoreStore(const KeyBase& key) {
-        ignored.reserveMore();
-        list({"Schema::ignore", &key}, kIgnored);
-        ignored.push_back(&key);
-    }
+    void ignoreStore(const KeyBase& key);
 
     void ignoreContext(const KeyBase& key) { list({"Schema::ignore", &key}, kIgnored); }
 
     /// Every added component needs a store, and every store must be added or ignored.
-    void requireMatch(const char* operation, const StoreTable& stores) const {
-        std::size_t added = 0;
-        for (const SchemaEntry& entry : entries) {
-            if (!entry.isContext()) {
-                static_cast<void>(stores.require(operation, *entry.key));
-                ++added;
-            }
-        }
-        for (const KeyBase* key : ignored) {
-            added += stores.find(*key) != nullptr ? 1U : 0U;
-        }
-        for (std::uint32_t ordinal = 0; added != stores.size() && ordinal < stores.size(); ++ordinal) {
-            if (!lists(stores[ordinal].key())) {
-                failUnlisted({operation, &stores[ordinal].key()}, "store");
-            }
-        }
-    }
+    void requireMatch(const char* operation, const StoreTable& stores) const;
 
-    void requireContextsListed(const char* operation, const KeyedParts& contexts) const {
-        for (const Part* part = contexts.first(); part != nullptr; part = part->next) {
-            if (!lists(*part->key)) {
-                failUnlisted({operation, part->key}, "context");
-            }
-        }
-    }
+    void requireContextsListed(const char* operation, const KeyedParts& contexts) const;
 
     std::shared_ptr<const void> revision; // the same only for Schemas with the same keys
     Vector<SchemaEntry> entries;
@@ -142,29 +86,14 @@ private:
         std::size_t entry;
     };
 
-    void list(const Site& site, std::size_t entry) {
-        if (lists(*site.key)) {
-            fail<DuplicateRegistration>(site, "the key is already added or ignored; list each key once");
-        }
-        revision = makeShared<char>();
-        listings_.append({site.key, entry});
-    }
+    void list(const Site& site, std::size_t entry);
 
-    [[noreturn]] GAMEKIT_DETAIL_COLD void failUnlisted(const Site& site, const char* kind) const {
-        bool twin = false;
-        for (const Listing& listing : listings_) {
-            twin = twin || listing.key->label() == site.key->label();
-        }
-        fail<MissingRegistration>(site, {"the World has this ", kind,
-                                         " but the Schema doesn't list it; call schema.add(KEY) if it is "
-                                         "simulation state, or else schema.ignore(KEY)",
-                                         twin ? kTwinKeyHint : ""});
-    }
+    [[noreturn]] void failUnlisted(const Site& site, const char* kind) const;
 
     KeyedList<Listing, const KeyBase*> listings_;
 };
 
-/// Reaches the private data of Schema, Snapshot and Definitions.
+/// Reaches the private data of Schema and Definitions.
 struct StateAccess {
     template <class Holder>
     static auto& data(Holder& holder) noexcept {
@@ -178,3 +107,7 @@ struct StateAccess {
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "schema_data.ipp"
+#endif

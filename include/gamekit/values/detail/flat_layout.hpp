@@ -1,6 +1,5 @@
 #pragma once
 
-#include "../../core/detail/scratch.hpp"
 #include "../../core/detail/vector.hpp"
 #include "type_description.hpp"
 
@@ -28,28 +27,14 @@ inline std::size_t offsetWithin(const void* storage, const void* (*in)(const voi
 /// only on its description, so it is the same on every platform. The offsets, the sizes and the runs' bounds are not.
 class FlatLayout {
 public:
-    explicit FlatLayout(const TypeDescription& type) : size_{type.size}, flat_{stretchesOf(type) <= kMaxStretches} {
-        if (flat_) {
-            Scratch storage; // never read: it gives the members addresses
-            flatten(type, 0, storage.reserve(type.size, type.alignment));
-        }
-    }
+    explicit FlatLayout(const TypeDescription& type);
 
     [[nodiscard]] bool isFlat() const noexcept { return flat_; }
     [[nodiscard]] std::size_t valueSize() const noexcept { return size_; }
     [[nodiscard]] const Vector<ScalarRun>& runs() const noexcept { return runs_; }
 
     /// Whether the runs cover the value from its first byte to its last, in order.
-    [[nodiscard]] bool isGapless() const noexcept {
-        std::size_t end = 0;
-        for (const ScalarRun& run : runs_) {
-            if (run.offset != end) {
-                return false;
-            }
-            end += run.count * run.size;
-        }
-        return end == size_;
-    }
+    [[nodiscard]] bool isGapless() const noexcept;
 
 private:
     static constexpr std::uint64_t kMaxStretches = 4096;
@@ -60,52 +45,11 @@ private:
     }
 
     /// How many lone scalars and arrays of scalars the type has, or more than the limit if it is not flat.
-    static std::uint64_t stretchesOf(const TypeDescription& stored) noexcept {
-        const TypeDescription& type = unwrapped(stored);
-        std::uint64_t count = kMaxStretches + 1;
-        if (isScalar(type.kind) || (type.length != 0 && isScalar(type.element->kind))) {
-            count = 1;
-        } else if (type.length != 0) {
-            count = type.length <= kMaxStretches ? type.length * stretchesOf(*type.element) : count;
-        } else if ((type.kind == ValueKind::Record || type.kind == ValueKind::Tuple) && type.fixedOffsets) {
-            count = 0;
-            for (std::size_t index = 0; index < type.partCount; ++index) {
-                count += stretchesOf(*type.parts[index].type);
-            }
-        }
-        return count <= kMaxStretches ? count : kMaxStretches + 1;
-    }
+    static std::uint64_t stretchesOf(const TypeDescription& stored) noexcept;
 
-    void flatten(const TypeDescription& stored, std::size_t offset, const void* storage) {
-        const TypeDescription& type = unwrapped(stored);
-        if (&type != &stored) {
-            Scratch aligned;
-            flatten(type, offset, aligned.reserve(type.size, type.alignment));
-        } else if (isScalar(type.kind)) {
-            addRun(type, offset, 1);
-        } else if (type.length != 0 && isScalar(type.element->kind)) {
-            addRun(*type.element, offset, type.length);
-        } else {
-            for (std::size_t index = 0; index < type.length; ++index) {
-                flatten(*type.element, offset + (index * type.element->size), storage);
-            }
-            for (std::size_t index = 0; index < type.partCount; ++index) {
-                flatten(*type.parts[index].type, offset + offsetWithin(storage, type.parts[index].in), storage);
-            }
-        }
-    }
+    void flatten(const TypeDescription& stored, std::size_t offset, const void* storage);
 
-    void addRun(const TypeDescription& scalar, std::size_t offset, std::size_t count) {
-        if (!runs_.empty()) {
-            ScalarRun& last = runs_.back();
-            if (last.kind == scalar.kind && last.size == scalar.size &&
-                last.offset + (last.count * last.size) == offset) {
-                last.count += count;
-                return;
-            }
-        }
-        runs_.push_back({offset, count, static_cast<std::uint8_t>(scalar.size), scalar.kind});
-    }
+    void addRun(const TypeDescription& scalar, std::size_t offset, std::size_t count);
 
     Vector<ScalarRun> runs_;
     std::size_t size_;
@@ -113,3 +57,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "flat_layout.ipp"
+#endif

@@ -3,7 +3,6 @@
 #include "../../core/detail/fail.hpp"
 #include "flat_layout.hpp"
 #include "type_description.hpp"
-#include "value_order.hpp"
 #include "value_walk.hpp"
 
 #include <cstddef>
@@ -37,19 +36,11 @@ concept Unpadded = std::is_trivially_copyable_v<T> &&
 /// Tells whether two values of one type are the same to the bit, padding and transient members aside.
 class ValueIdentity {
 public:
-    ValueIdentity(const TypeDescription& type, const Site& site) : type_{&type}, layout_{type}, walk_{site, 0, true} {}
+    ValueIdentity(const TypeDescription& type, const Site& site);
 
     [[nodiscard]] bool countsEveryByte() const noexcept { return layout_.isGapless(); }
 
-    [[nodiscard]] bool same(const void* a, const void* b) const {
-        for (const ScalarRun& run : layout_.runs()) {
-            if (std::memcmp(static_cast<const std::byte*>(a) + run.offset,
-                            static_cast<const std::byte*>(b) + run.offset, run.count * run.size) != 0) {
-                return false;
-            }
-        }
-        return layout_.isFlat() || compareValues(*type_, a, b, walk_) == 0;
-    }
+    [[nodiscard]] bool same(const void* a, const void* b) const;
 
 private:
     const TypeDescription* type_;
@@ -58,3 +49,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "value_identity.ipp"
+#endif

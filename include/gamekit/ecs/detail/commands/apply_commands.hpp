@@ -3,6 +3,7 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../links/relating.hpp"
 #include "../objects/members.hpp"
+#include "../stores/components.hpp"
 #include "command_batch.hpp"
 
 #include <cstddef>

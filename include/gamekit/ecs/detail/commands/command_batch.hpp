@@ -39,15 +39,7 @@ enum class Op : std::uint8_t {
 };
 
 /// The call that records a command, for messages.
-GAMEKIT_DETAIL_COLD inline const char* callOf(Op op) noexcept {
-    constexpr const char* kCalls[] = {
-        "deferPutComponent",  "deferSetComponent", "deferRemoveComponent", "deferSpawn",     "deferSpawnNoId",
-        "deferDisposeEntity", "deferRemoveEntity", "deferReparent",        "deferRelate",    "",
-        "deferUnrelate",      "deferUnparent",     "deferSetActive",       "deferSetActive", "deferCreateEntity",
-        "deferAdoptEntity",   "deferInstantiate"};
-    static_assert(sizeof kCalls / sizeof *kCalls == static_cast<std::size_t>(Op::Finish) + 1);
-    return kCalls[static_cast<std::size_t>(op)];
-}
+const char* callOf(Op op) noexcept;
 
 struct Command {
     EntityId id; // for an object target, the preflight fills this in
@@ -116,40 +108,15 @@ public:
     }
 
     /// A batch for one part of a parallel query. Its payloads last as long as this batch's.
-    CommandBatch& lane(std::size_t number) {
-        while (lanes_.size() <= number) {
-            lanes_.push_back(makeOwned<CommandBatch>());
-        }
-        return *lanes_[number];
-    }
+    CommandBatch& lane(std::size_t number);
 
     /// Moves the commands of a lane to the end of this batch.
-    void absorb(CommandBatch& lane) {
-        commands.reserveMore(lane.commands.size());
-        objects.reserveMore(lane.objects.size());
-        for (Command command : lane.commands) {
-            command.object += command.object != 0 ? static_cast<std::uint32_t>(objects.size()) : 0;
-            commands.push_back(command);
-        }
-        for (ObjectTarget& target : lane.objects) {
-            objects.push_back(std::move(target));
-        }
-        lane.dropCommands();
-    }
+    void absorb(CommandBatch& lane);
 
-    void dropCommands() noexcept {
-        commands.clear();
-        objects.clear();
-    }
+    void dropCommands() noexcept;
 
     /// Runs destructors, so nothing must be able to add to this batch meanwhile.
-    void clear() noexcept {
-        payloads.clear();
-        for (const Owned<CommandBatch>& each : lanes_) {
-            each->payloads.clear();
-        }
-        dropCommands();
-    }
+    void clear() noexcept;
 
     Vector<Command> commands;
     Vector<ObjectTarget> objects;
@@ -157,9 +124,13 @@ public:
     Owned<CommandBatch> nextSpare;
 
 private:
-    GAMEKIT_DETAIL_NOINLINE void growCommands() { commands.reserve(16 + (2 * commands.size())); }
+    void growCommands();
 
     Vector<Owned<CommandBatch>> lanes_;
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "command_batch.ipp"
+#endif

@@ -3,14 +3,11 @@
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/owned.hpp"
 #include "../../../core/detail/unwind.hpp"
-#include "../../../core/detail/vector.hpp"
 #include "../../member_ref.hpp"
 #include "../../with.hpp"
 #include "../objects/members.hpp"
-#include "apply_commands.hpp"
 #include "command_batch.hpp"
 #include "pending_disposals.hpp"
-#include "preflight.hpp"
 
 #include <array>
 #include <memory>
@@ -19,12 +16,14 @@
 
 namespace gamekit::detail {
 
+class Preflight;
+
 /// Records deferred commands and flushes them. A batch is taken out before any of its users' code runs, so what that
 /// code defers goes to the next one.
 class CommandBuffer : Pinned {
 public:
-    explicit CommandBuffer(Members& members) noexcept
-        : members_{&members}, storage_{&members.storage}, disposals_{members} {}
+    explicit CommandBuffer(Members& members) noexcept;
+    ~CommandBuffer();
 
     [[nodiscard]] bool hasBatch() const noexcept { return pending_ && !pending_->commands.empty(); }
 
@@ -67,32 +66,12 @@ public:
         }
     }
 
-    void add(Op op, MemberRef target, const ComponentKeyBase* key = nullptr) {
-        if (!isDropping() || storage_->guard.keepsCommandsFor(key)) [[likely]] {
-            add(current(), op, target, key, nullptr);
-        }
-    }
+    void add(Op op, MemberRef target, const ComponentKeyBase* key = nullptr);
 
-    EntityPtr release(MemberRef target) {
-        const EntityId id = members_->objects.idOf(target);
-        EntityPtr entity;
-        if (target.object_ != nullptr) {
-            entity = std::const_pointer_cast<Entity>(target.object_->weak_from_this().lock());
-        } else if (storage_->ids().isAlive(id)) {
-            entity = members_->objects.obtain(id.index()).share();
-        }
-        add(Op::Release, target);
-        return entity;
-    }
+    EntityPtr release(MemberRef target);
 
     /// For the commands that name two members.
-    void addPair(Op op, MemberRef target, MemberRef other, const ComponentKeyBase* key = nullptr) {
-        if (!isDropping() || storage_->guard.keepsCommandsFor(key)) {
-            current().reserveMore(2);
-            add(op, target, key);
-            add(Op::Other, other, key);
-        }
-    }
+    void addPair(Op op, MemberRef target, MemberRef other, const ComponentKeyBase* key = nullptr);
 
     template <class... T>
     EntityId spawn(KeyedValue<T>&... values) {
@@ -121,74 +100,16 @@ public:
     }
 
     /// Reserves an id and records its spawn. The calling worker, if any, must have its turn.
-    GAMEKIT_DETAIL_NOINLINE EntityId addSpawn(SpawnOrder order) {
-        CommandBatch& batch = pending();
-        batch.commands.reserveMore();
-        SpawnOrder* const payload = batch.payloads.moveIn(order);
-        IdPool& ids = storage_->ids();
-        const std::uint32_t shape = order.plan->shape;
-        const Workers::TableLock lock{storage_->guard.workers()};
-        const EntityId id = storage_->guard.workers() != nullptr ? ids.reserveUnpublished(shape) : ids.reserve(shape);
-        batch.add(Op::Spawn, id, nullptr, payload);
-        return id;
-    }
+    EntityId addSpawn(SpawnOrder order);
 
-    GAMEKIT_DETAIL_NOINLINE void addSpawnNoId(SpawnOrderNoId order) {
-        CommandBatch& batch = current();
-        batch.add(Op::SpawnNoId, EntityId{}, nullptr, batch.payloads.moveIn(order));
-    }
+    void addSpawnNoId(SpawnOrderNoId order);
 
     /// Why the batch was rejected, or nothing if it was applied.
-    GAMEKIT_DETAIL_NOINLINE std::string flush(const char* operation) {
-        storage_->requireIdle({operation});
-        FirstError errors;
-        if (storage_->relations.withCondemned() != nullptr) [[unlikely]] {
-            const StructuralGuard::Lock lock{storage_->guard, StructuralGuard::Reason::Flush};
-            members_->disposal.disposeCondemned(errors);
-        }
-        if (!hasBatch()) {
-            discard(); // a failed eachParallel may have left payloads
-            errors.rethrow();
-            return {};
-        }
-        std::string conflict;
-        {
-            const StructuralGuard::Lock lock{storage_->guard, StructuralGuard::Reason::Flush};
-            if (!preflight_) {
-                preflight_ = makeOwned<Preflight>(*members_);
-            }
-            {
-                const Recording recording{*this};
-                conflict = preflight_->findConflict(*pending_);
-            }
-            Owned<CommandBatch> batch = takePending();
-            if (conflict.empty()) {
-                BatchApplier{operation, *members_, *batch, errors}.run();
-                members_->objects.dropSpares();
-            } else {
-                burnSpawnedIds(*batch);
-            }
-            recycle(std::move(batch));
-        }
-        errors.rethrow();
-        return conflict;
-    }
+    std::string flush(const char* operation);
 
-    void requireDiscardable(const Site& site) const {
-        storage_->guard.requireSerial(site);
-        if (recordings_ != 0) {
-            fail<InvalidOperation>(site, "a command is being recorded or checked; call this afterwards");
-        }
-    }
+    void requireDiscardable(const Site& site) const;
 
-    GAMEKIT_DETAIL_NOINLINE void discard() noexcept {
-        if (pending_) {
-            const auto lock = storage_->lockForCallbacks();
-            Owned<CommandBatch> batch = takePending();
-            burnSpawnedIds(*batch);
-            recycle(std::move(batch));
-        }
-    }
+    void discard() noexcept;
 
     /// True if a pending command disposes the target or something above it.
     [[nodiscard]] bool disposes(MemberRef target) {
@@ -196,37 +117,12 @@ public:
     }
 
     /// A restore is about to bring back ids, which the commands for those who have gone must not reach.
-    void skipCommandsForTheDead() noexcept {
-        for (std::size_t position = 0; pending_ && position < pending_->commands.size(); ++position) {
-            Command& command = pending_->commands[position];
-            command.skipped = command.object == 0 && !storage_->ids().isAlive(command.id);
-        }
-    }
+    void skipCommandsForTheDead() noexcept;
 
     /// Applies what was kept during a restore, and what that leads to.
-    GAMEKIT_DETAIL_NOINLINE void applyKept(FirstError& errors) {
-        for (unsigned round = 0; round < kMaxKeptRounds && hasBatch(); ++round) {
-            Owned<CommandBatch> batch = takePending();
-            BatchApplier{"Schema::restore", *members_, *batch, errors}.runForgivingly();
-            recycle(std::move(batch));
-        }
-        if (hasBatch()) {
-            discard();
-            errors.run([] {
-                fail<InvalidOperation>({"Schema::restore"}, "observers of ignored stores still defer commands after 64 "
-                                                            "rounds; break their cycle");
-            });
-        }
-    }
+    void applyKept(FirstError& errors);
 
-    void shrinkToFit() noexcept {
-        if (!hasBatch()) {
-            discard();
-        }
-        spares_ = nullptr;
-        preflight_ = nullptr;
-        disposals_.shrinkToFit();
-    }
+    void shrinkToFit() noexcept;
 
     /// Held while users' code runs with a command half recorded: the batch must stay where it is.
     class Recording : Pinned {
@@ -258,14 +154,7 @@ private:
     }
 
     /// Refuses what making a plan would, and only reads the World.
-    GAMEKIT_DETAIL_NOINLINE KeyList keepKeys(Arena& arena, KeyList keys) const {
-        const auto** const kept = arena.allocate<const ComponentKeyBase*>(keys.size());
-        for (std::size_t position = 0; position < keys.size(); ++position) {
-            members_->spawner.requireKey("World::deferSpawnNoId", keys, position);
-            kept[position] = keys[position];
-        }
-        return {kept, keys.size()};
-    }
+    KeyList keepKeys(Arena& arena, KeyList keys) const;
 
     /// Moves a spawn's values into the arena, and destroys them again unless `addCommand(addresses)` succeeds.
     template <class AddCommand, class... T>
@@ -288,44 +177,16 @@ private:
         }
     }
 
-    GAMEKIT_DETAIL_NOINLINE static void addForObject(CommandBatch& batch, Op op, const Entity& entity,
-                                                     const ComponentKeyBase* key, void* payload) {
-        const EntityId id = nodeOf(entity).id;
-        if (EntityPtr shared = std::const_pointer_cast<Entity>(entity.weak_from_this().lock())) {
-            batch.add(op, ObjectTarget{std::move(shared), id}, key, payload);
-        } else {
-            // It is on the stack or being destroyed, so no member. Generation 0 is never alive, and this is not null.
-            batch.add(op, IdBits::make(kNoIndex, IdBits::tag(id)), key, payload);
-        }
-    }
+    static void addForObject(CommandBatch& batch, Op op, const Entity& entity, const ComponentKeyBase* key,
+                             void* payload);
 
-    GAMEKIT_DETAIL_NOINLINE void openBatch() {
-        if (spares_) {
-            pending_ = std::move(spares_);
-            spares_ = std::move(pending_->nextSpare);
-        } else {
-            pending_ = makeOwned<CommandBatch>();
-        }
-    }
+    void openBatch();
 
-    Owned<CommandBatch> takePending() noexcept {
-        disposals_.forget();
-        return std::move(pending_);
-    }
+    Owned<CommandBatch> takePending() noexcept;
 
-    void recycle(Owned<CommandBatch> batch) noexcept {
-        batch->clear();
-        batch->nextSpare = std::move(spares_);
-        spares_ = std::move(batch);
-    }
+    void recycle(Owned<CommandBatch> batch) noexcept;
 
-    void burnSpawnedIds(const CommandBatch& batch) noexcept {
-        for (const Command& command : batch.commands) {
-            if (command.op == Op::Spawn) {
-                storage_->ids().burn(command.id);
-            }
-        }
-    }
+    void burnSpawnedIds(const CommandBatch& batch) noexcept;
 
     Members* members_;
     Storage* storage_;
@@ -337,3 +198,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "command_buffer.ipp"
+#endif

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../../entity/detail/transition.hpp"
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"

@@ -90,25 +90,7 @@ public:
     }
 
     /// The index must have no slot yet.
-    GAMEKIT_DETAIL_NOINLINE void addSlot(std::uint32_t index, Room room) {
-        const std::uint32_t block = index / kBlockSize;
-        const bool whole = room == Room::Whole || index % kBlockSize >= kWordSize;
-        SlabPool& pool = whole ? wholes_ : heads_;
-        pages_.growTo(std::size_t{block} + 1);
-        pool.reserve();
-        Page& page = pages_[block];
-        if (!page.exists()) {
-            words_.reserve();
-            page.words = valuesAt<Word>(words_.take(block));
-            std::memset(page.words, 0, sizeof kNoWords);
-        }
-        std::byte* const piece = pool.take(block);
-        if (zeroed_) {
-            std::memset(piece, 0, pool.pieceBytes());
-        }
-        page.pieces[0] = page.exists() ? page.pieces[0] : piece;
-        page.pieces[1] = whole ? piece : nullptr;
-    }
+    void addSlot(std::uint32_t index, Room room);
 
     /// Frees the pages of the blocks that `isEmpty`.
     template <class Predicate>
@@ -121,12 +103,7 @@ public:
         reclaim();
     }
 
-    GAMEKIT_DETAIL_NOINLINE void shrinkToFit() {
-        pages_.shrinkToFit();
-        words_.shrinkToFit();
-        heads_.shrinkToFit();
-        wholes_.shrinkToFit();
-    }
+    void shrinkToFit();
 
     [[nodiscard]] std::size_t memoryUsed() const noexcept {
         return (pages_.capacity() * sizeof(Page)) + words_.memoryUsed() + heads_.memoryUsed() + wholes_.memoryUsed();
@@ -139,14 +116,7 @@ private:
         return alignment > kCacheLine ? alignment : kCacheLine;
     }
 
-    GAMEKIT_DETAIL_NOINLINE void reclaim() noexcept {
-        for (SlabPool* pool : {&words_, &heads_, &wholes_}) {
-            pool->dropIf([this](std::uint32_t block) { return !pages_[block].exists(); });
-        }
-        while (!pages_.empty() && !pages_.back().exists()) {
-            pages_.pop_back();
-        }
-    }
+    void reclaim() noexcept;
 
     Vector<Page> pages_;
     SlabPool words_;
@@ -156,3 +126,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "page_table.ipp"
+#endif

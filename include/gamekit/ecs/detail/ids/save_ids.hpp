@@ -25,10 +25,7 @@ concept KnowsLiveIds = requires(const Ids& ids, EntityId id) {
 /// nothing; entries of dead members are ignored until the table is rebuilt, so disposal costs nothing either.
 class SaveIds {
 public:
-    [[nodiscard]] std::string_view nameOfLive(EntityId id) const noexcept {
-        const std::uint32_t number = table_ ? table_->numberOf(id) : 0;
-        return number != 0 ? table_->entries[number - 1].name : std::string_view{};
-    }
+    [[nodiscard]] std::string_view nameOfLive(EntityId id) const noexcept;
 
     template <KnowsLiveIds Ids>
     [[nodiscard]] std::string_view nameOf(const Ids& ids, EntityId id) const noexcept {
@@ -91,29 +88,16 @@ private:
 
     /// Entries are numbered from 1. It has room for as many as `entries` has.
     struct Table {
-        static std::size_t hashOf(EntityId id) noexcept { return std::hash<EntityId>{}(id); }
-        static std::size_t hashOf(std::string_view name) noexcept { return std::hash<std::string_view>{}(name); }
+        static std::size_t hashOf(EntityId id) noexcept;
+        static std::size_t hashOf(std::string_view name) noexcept;
 
-        [[nodiscard]] std::uint32_t numberOf(EntityId id) const noexcept {
-            return byId.find(hashOf(id), [&](std::uint32_t number) { return entries[number - 1].id == id; });
-        }
+        [[nodiscard]] std::uint32_t numberOf(EntityId id) const noexcept;
 
-        [[nodiscard]] std::uint32_t numberOf(std::string_view name) const noexcept {
-            return byName.find(hashOf(name), [&](std::uint32_t number) { return entries[number - 1].name == name; });
-        }
+        [[nodiscard]] std::uint32_t numberOf(std::string_view name) const noexcept;
 
-        void add(Entry entry) noexcept {
-            const Entry& added = entries.push_back(std::move(entry));
-            byId.add(hashOf(added.id), static_cast<std::uint32_t>(entries.size()));
-            byName.add(hashOf(added.name), static_cast<std::uint32_t>(entries.size()));
-        }
+        void add(Entry entry) noexcept;
 
-        void forget(std::uint32_t number) noexcept {
-            if (number != 0) {
-                byId.remove(hashOf(std::exchange(entries[number - 1].id, EntityId{})), number);
-                byName.remove(hashOf(entries[number - 1].name), number);
-            }
-        }
+        void forget(std::uint32_t number) noexcept;
 
         Vector<Entry> entries;
         HashIndex<std::uint32_t> byId;
@@ -137,3 +121,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "save_ids.ipp"
+#endif

@@ -2,7 +2,6 @@
 
 // A World's relations, as its members have them: with the guard's checks.
 
-#include "../../../core/detail/fail.hpp"
 #include "../../../core/relation_key.hpp"
 #include "../storage.hpp"
 
@@ -21,44 +20,14 @@ GAMEKIT_DETAIL_HOT void relateUnguarded(Storage& storage, StoreRecord& record, E
     record.relate(source, target);
 }
 
-[[noreturn]] GAMEKIT_DETAIL_COLD inline void failToRelate(const Storage& storage, const RelationKey& key,
-                                                          EntityId source, EntityId target) {
-    const Site site{"World::relate", &key, source};
-    storage.guard.requireFree(site, "relations can't change", "use deferRelate");
-    storage.requireAlive(site);
-    static_cast<void>(storage.stores.require(site.operation, key, source));
-    fail<StaleHandle>(site, {"the target, ", toText(target),
-                             ", is not a live member of this World; check isAlive first, or use unrelate"});
-}
+[[noreturn]] void failToRelate(const Storage& storage, const RelationKey& key, EntityId source, EntityId target);
 
-GAMEKIT_DETAIL_NOINLINE inline void relate(Storage& storage, const RelationKey& key, EntityId source, EntityId target) {
-    StoreRecord* const record = storage.stores.find(key);
-    if (record == nullptr || storage.guard.isHeld() || !storage.ids().isAlive(source) || !storage.ids().isAlive(target))
-        [[unlikely]] {
-        failToRelate(storage, key, source, target);
-    }
-    record->relation()->prepare(1);
-    relateUnguarded(storage, *record, source, target);
-}
+void relate(Storage& storage, const RelationKey& key, EntityId source, EntityId target);
 
-GAMEKIT_DETAIL_NOINLINE inline void unrelate(Storage& storage, const RelationKey& key, EntityId source) {
-    if (!storage.ids().isAlive(source)) {
-        return;
-    }
-    if (storage.guard.isHeld() && !storage.isLeaving(source)) [[unlikely]] {
-        storage.guard.requireFree({"World::unrelate", &key, source}, "relations can't change", "use deferUnrelate");
-    }
-    if (StoreRecord* const record = storage.stores.find(key); record != nullptr && !storage.guard.isHeld()) {
-        record->unrelate(source.index());
-    }
-}
+void unrelate(Storage& storage, const RelationKey& key, EntityId source);
 
 /// For a relation that came as a value, with an instance or a load: it may have no target in this World.
-inline void unrelateUnlessAlive(Storage& storage, StoreRecord& record, std::uint32_t source) noexcept {
-    if (!storage.ids().isAlive(record.relation()->targetOf(source))) {
-        record.unrelate(source);
-    }
-}
+void unrelateUnlessAlive(Storage& storage, StoreRecord& record, std::uint32_t source) noexcept;
 
 /// The sources of one target, in ascending order. It borrows the World. A loop may change anything: it goes on with
 /// whoever is next by then.
@@ -132,13 +101,7 @@ public:
     [[nodiscard]] bool empty() const noexcept { return begin() == end(); }
 
     /// It counts them.
-    [[nodiscard]] std::size_t size() const noexcept {
-        std::size_t count = 0;
-        for (Iterator source = begin(); source != end(); ++source) {
-            ++count;
-        }
-        return count;
-    }
+    [[nodiscard]] std::size_t size() const noexcept;
 
 private:
     const IdPool* ids_;
@@ -147,3 +110,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "relating.ipp"
+#endif

@@ -101,35 +101,11 @@ public:
         return firstCondemned_ < condemned_.size() ? condemned_[firstCondemned_] : EntityId{};
     }
 
-    void popCondemned() noexcept {
-        if (++firstCondemned_ == condemned_.size()) {
-            pardonAll();
-        }
-    }
+    void popCondemned() noexcept;
 
-    void pardonAll() noexcept {
-        condemned_.clear();
-        firstCondemned_ = 0;
-    }
+    void pardonAll() noexcept;
 
-    GAMEKIT_DETAIL_NOINLINE void shrinkToFit() {
-        auto lists = makeOwned<SourceLists>();
-        std::size_t listed = 0;
-        targets_->eachIndex([&](std::uint32_t source) {
-            if (const EntityId target = targetOf(source); isListed(target)) {
-                lists->prepareTarget(target.index());
-                lists->reserve(1, listed++);
-                lists->add(target.index(), ids_->idAt(source));
-            }
-        });
-        lists_ = std::move(lists);
-        ++revision_;
-        if (condemned_.empty()) {
-            Vector<EntityId> smaller;
-            smaller.reserve(disposes_ ? targets_->size() : 0);
-            condemned_.swap(smaller);
-        }
-    }
+    void shrinkToFit();
 
 private:
     /// A load or an instance may bring a target that is null or no member. It is dropped before anyone looks.
@@ -147,3 +123,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "relation.ipp"
+#endif

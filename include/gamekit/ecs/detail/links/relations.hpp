@@ -19,31 +19,12 @@ public:
     void reserveMore() { stores_.reserveMore(); }
     void add(StoreRecord& record) noexcept { stores_.push_back(&record); }
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE bool isTarget(EntityId id) const noexcept {
-        bool found = false;
-        for (const StoreRecord* record : stores_) {
-            const SourceLists::Stretch some = record->relation()->sourcesFrom(id, 0);
-            found = found || some.begin != some.end;
-        }
-        return found;
-    }
+    [[nodiscard]] bool isTarget(EntityId id) const noexcept;
 
-    GAMEKIT_DETAIL_NOINLINE void onGone(EntityId id) noexcept {
-        for (StoreRecord* record : stores_) {
-            record->relation()->onTargetGone(id, cascading_,
-                                             [record](std::uint32_t source) { record->removePlain(source); });
-        }
-    }
+    void onGone(EntityId id) noexcept;
 
     /// The first relation with a source that waits to be disposed, or null.
-    [[nodiscard]] Relation* withCondemned() const noexcept {
-        for (const StoreRecord* record : stores_) {
-            if (record->relation()->nextCondemned()) {
-                return record->relation();
-            }
-        }
-        return nullptr;
-    }
+    [[nodiscard]] Relation* withCondemned() const noexcept;
 
     /// While the result lives, sources only lose their relations: a restore, or closing, knows itself who is to go.
     [[nodiscard]] auto suspendCascades() noexcept {
@@ -59,3 +40,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "relations.ipp"
+#endif

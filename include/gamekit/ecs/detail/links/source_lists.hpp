@@ -74,17 +74,7 @@ public:
     }
 
     /// Empties a list, and keeps its memory for others.
-    void clear(std::uint32_t target) noexcept {
-        if (lists_.hasSlot(target)) {
-            Array& list = listOf(target);
-            for (std::uint32_t run = 0; list.isLong() && run < list.size; ++run) {
-                giveBack(list.runs()[run].data, kRunClass);
-                --runCount_;
-            }
-            giveBack(list.data, list.sizeClass());
-            list = {};
-        }
-    }
+    void clear(std::uint32_t target) noexcept;
 
 private:
     // An array of size class `n` has room for 2 to the `n` ids, or for half as many runs. Class 0 has no memory.
@@ -122,26 +112,9 @@ private:
     }
 
     /// The position of the run where an index belongs.
-    [[nodiscard]] static std::uint32_t runFor(const Array& list, std::uint32_t index) noexcept {
-        std::uint32_t low = 0;
-        for (std::uint32_t count = list.size; count > 1;) {
-            const std::uint32_t half = count / 2;
-            low += list.runs()[low + half].tag <= index ? half : 0;
-            count -= half;
-        }
-        return low;
-    }
+    [[nodiscard]] static std::uint32_t runFor(const Array& list, std::uint32_t index) noexcept;
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE static Stretch seek(const Array& list, std::uint32_t index) noexcept {
-        const Array* run = list.isLong() ? list.runs() + runFor(list, index) : &list;
-        const Array* const last = list.isLong() ? list.runs() + list.size - 1 : &list;
-        std::uint32_t position = lowerBound(*run, index);
-        if (position == run->size && run != last) {
-            ++run;
-            position = 0;
-        }
-        return {run->ids() + position, run->ids() + run->size, run == last};
-    }
+    [[nodiscard]] static Stretch seek(const Array& list, std::uint32_t index) noexcept;
 
     GAMEKIT_DETAIL_HOT static void insert(Array& ids, EntityId source) noexcept {
         EntityId* const all = ids.ids();
@@ -164,77 +137,16 @@ private:
         }
     }
 
-    GAMEKIT_DETAIL_NOINLINE void removeFromRuns(Array& list, std::uint32_t source) noexcept {
-        const std::uint32_t position = runFor(list, source);
-        Array* const run = list.runs() + position;
-        erase(*run, source);
-        if (run->size != 0) {
-            return;
-        }
-        giveBack(run->data, kRunClass);
-        --runCount_;
-        std::memmove(run, run + 1, (--list.size - position) * sizeof *run);
-        if (list.size == 0) {
-            giveBack(list.data, list.sizeClass());
-            list = {};
-        }
-    }
+    void removeFromRuns(Array& list, std::uint32_t source) noexcept;
 
     /// Gives the array that has room for the index.
-    GAMEKIT_DETAIL_NOINLINE Array& makeRoom(Array& list, std::uint32_t index) {
-        if (!list.isLong() && list.size < kRunSize) {
-            grow(list, list.size * sizeof(EntityId));
-            return list;
-        }
-        if (!list.isLong()) {
-            auto* const runs = static_cast<Array*>(take(kSmallestClass));
-            runs[0] = {list.data, list.size, 0};
-            list = {runs, 1, kSmallestClass | kLongFlag};
-            ++runCount_;
-        }
-        const std::uint32_t position = runFor(list, index);
-        if (list.runs()[position].size < kRunSize) {
-            return list.runs()[position];
-        }
-        if (2 * list.size == 1U << list.sizeClass()) {
-            grow(list, list.size * sizeof(Array));
-        }
-        constexpr std::uint32_t half = kRunSize / 2;
-        Array* const full = list.runs() + position;
-        const Array upper{take(kRunClass), half, full->ids()[half].index()};
-        std::memcpy(upper.data, full->ids() + half, half * sizeof(EntityId));
-        full->size = half;
-        std::memmove(full + 2, full + 1, (list.size++ - position - 1) * sizeof *full);
-        full[1] = upper;
-        ++runCount_;
-        return full[index < upper.tag ? 0 : 1];
-    }
+    Array& makeRoom(Array& list, std::uint32_t index);
 
-    void grow(Array& list, std::size_t usedBytes) {
-        const std::uint32_t sizeClass = list.data != nullptr ? list.sizeClass() + 1 : kSmallestClass;
-        void* const larger = take(sizeClass);
-        if (list.data != nullptr) {
-            std::memcpy(larger, list.data, usedBytes);
-            giveBack(list.data, list.sizeClass());
-        }
-        list = {larger, list.size, sizeClass | (list.tag & kLongFlag)};
-    }
+    void grow(Array& list, std::size_t usedBytes);
 
-    void* take(std::uint32_t sizeClass) {
-        void* const spare = spares_[sizeClass];
-        if (spare == nullptr) {
-            return memory_.allocate(sizeof(EntityId) << sizeClass, alignof(Array));
-        }
-        std::memcpy(static_cast<void*>(&spares_[sizeClass]), spare, sizeof spare);
-        return spare;
-    }
+    void* take(std::uint32_t sizeClass);
 
-    void giveBack(void* array, std::uint32_t sizeClass) noexcept {
-        if (array != nullptr) {
-            std::memcpy(array, static_cast<const void*>(&spares_[sizeClass]), sizeof array);
-            spares_[sizeClass] = array;
-        }
-    }
+    void giveBack(void* array, std::uint32_t sizeClass) noexcept;
 
     PageTable lists_{sizeof(Array), alignof(Array), 1, PageTable::Slots::Zeroed};
     Arena memory_;
@@ -243,3 +155,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "source_lists.ipp"
+#endif

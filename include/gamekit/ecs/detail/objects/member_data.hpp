@@ -13,41 +13,18 @@ struct Members;
 /// The half of a Membership that only passes an object's questions and changes on to the World's data.
 class MemberData : public Membership {
 public:
-    [[nodiscard]] std::uint32_t kinOf(std::uint32_t index, Kin kin) const noexcept final {
-        const Hierarchy& hierarchy = storage_->hierarchy;
-        switch (kin) {
-        case Kin::Parent:
-            return hierarchy.parentOf(index);
-        case Kin::FirstChild:
-            return hierarchy.firstChildOf(index);
-        case Kin::LastChild:
-            return hierarchy.lastChildOf(index);
-        case Kin::Next:
-            return hierarchy.nextOf(index);
-        case Kin::Previous:
-            return hierarchy.previousOf(index);
-        }
-        return kNoIndex;
-    }
+    [[nodiscard]] std::uint32_t kinOf(std::uint32_t index, Kin kin) const noexcept final;
 
     [[nodiscard]] std::uint64_t placeOf(std::uint32_t child) const noexcept final {
         return storage_->records[child].place;
     }
     [[nodiscard]] std::uint64_t takePlace() noexcept final { return storage_->records.takeChildPlace(); }
 
-    void prepareLink(std::uint32_t child, std::uint32_t parent) final {
-        storage_->prepareLinks(child);
-        storage_->prepareLinks(parent);
-    }
+    void prepareLink(std::uint32_t child, std::uint32_t parent) final;
     void link(std::uint32_t child, std::uint32_t parent) noexcept final { storage_->link(child, parent); }
     void unlink(std::uint32_t child) noexcept final { storage_->unlink(child); }
 
-    [[nodiscard]] EntityState stateOf(std::uint32_t index) const noexcept final {
-        if (storage_->activity.isActive(index)) {
-            return EntityState::Active;
-        }
-        return storage_->activity.isDetached(index) ? EntityState::Detached : EntityState::Attached;
-    }
+    [[nodiscard]] EntityState stateOf(std::uint32_t index) const noexcept final;
 
     void setState(std::uint32_t index, EntityState state) noexcept final {
         storage_->activity.set(index, state == EntityState::Active,
@@ -66,7 +43,7 @@ public:
     [[nodiscard]] bool hasWorkers() const noexcept final { return storage_->guard.workers() != nullptr; }
     [[nodiscard]] bool dropsCommands() const noexcept final { return storage_->guard.dropsCommands(); }
     void awaitTurn() const final { storage_->guard.awaitTurn(); }
-    void onTransition(bool begins) noexcept final { storage_->countHookPass(begins); }
+    void onTransition(bool begins) noexcept final;
 
     [[nodiscard]] void* findContext(const ContextKeyBase& key) const noexcept final {
         return contexts_->addressOf(key);
@@ -89,3 +66,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "member_data.ipp"
+#endif

@@ -47,21 +47,7 @@ public:
     }
 
     /// Frees the pages that hold no object.
-    void shrinkToFit() {
-        for (std::uint32_t block = 0; block < pages_.size(); ++block) {
-            bool used = false;
-            for (std::uint32_t offset = 0; pages_[block] && !used && offset < kBlockSize; ++offset) {
-                used = slot((block * kBlockSize) + offset) != nullptr;
-            }
-            if (!used) {
-                pages_[block] = {};
-            }
-        }
-        while (!pages_.empty() && !pages_.back()) {
-            pages_.pop_back();
-        }
-        pages_.shrinkToFit();
-    }
+    void shrinkToFit();
 
 private:
     static constexpr std::size_t kPageBytes = kBlockSize * sizeof(void*);
@@ -70,15 +56,13 @@ private:
         return pages_[index / kBlockSize].as<Entity*>()[index % kBlockSize];
     }
 
-    GAMEKIT_DETAIL_NOINLINE void addPage(std::size_t block) {
-        if (block >= pages_.size()) {
-            cover(block + 1);
-        }
-        pages_[block] = Buffer{kPageBytes, alignof(Entity*)};
-        std::memset(pages_[block].data(), 0, kPageBytes);
-    }
+    void addPage(std::size_t block);
 
     Vector<Buffer> pages_;
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "object_table.ipp"
+#endif

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "../../../core/detail/fail.hpp"
+#include "../../../entity/detail/spot.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../entity/entity.hpp"
-#include "../../../entity/make_entity.hpp"
 #include "../../member_ref.hpp"
 #include "../storage.hpp"
-#include "../stores/components.hpp"
 #include "member_data.hpp"
 #include "object_table.hpp"
 
@@ -61,18 +59,13 @@ public:
         return table_.find(index);
     }
 
-    [[nodiscard]] Spot spotAt(std::uint32_t index) noexcept { return {*this, index}; }
+    [[nodiscard]] Spot spotAt(std::uint32_t index) noexcept;
 
     /// False only if no member has one.
     [[nodiscard]] bool mayHaveAny() const noexcept { return table_.hasPages(); }
 
     /// The object of the member or of its nearest ancestor that has one, or null.
-    [[nodiscard]] Entity* nearestObject(std::uint32_t index) const noexcept {
-        while (index != kNoIndex && objectAt(index) == nullptr) {
-            index = storage().hierarchy.parentOf(index);
-        }
-        return index != kNoIndex ? objectAt(index) : nullptr;
-    }
+    [[nodiscard]] Entity* nearestObject(std::uint32_t index) const noexcept;
 
     /// Visits objects in id order. The visitor may change the World.
     template <class Visitor>
@@ -88,9 +81,7 @@ public:
     }
 
     /// Builds the objects of a whole subtree.
-    void obtainBelow(std::uint32_t top) {
-        storage().hierarchy.parentsFirst(top, [this](std::uint32_t index) { obtain(index); });
-    }
+    void obtainBelow(std::uint32_t top);
 
     /// False for a plain Entity with nothing on it, which no users' code hears from.
     [[nodiscard]] static bool mayHaveHooks(const Entity& entity) noexcept {
@@ -98,27 +89,12 @@ public:
     }
 
     /// An `onDispose` hook finds its entity's children although they have lost their ids, so those need objects.
-    void prepareDisposal(Entity& top) {
-        bool hooks = false;
-        if (storage().hierarchy.firstChildOf(nodeOf(top).id.index()) != kNoIndex) {
-            Tree::eachObject(top, [&](const Entity& entity) { hooks = hooks || mayHaveHooks(entity); });
-        }
-        if (hooks) {
-            obtainBelow(nodeOf(top).id.index());
-        }
-    }
+    void prepareDisposal(Entity& top);
 
     /// After this, and until `dropSpares`, building the index's own object can't fail.
-    GAMEKIT_DETAIL_NOINLINE void setAside(std::uint32_t index) {
-        table_.prepare(index);
-        spares_.push_back(makePlain());
-    }
+    void setAside(std::uint32_t index);
 
-    void dropSpares() noexcept {
-        if (spares_.capacity() != 0) {
-            spares_ = {};
-        }
-    }
+    void dropSpares() noexcept;
 
     /// After this, `bind` can't fail for the index.
     void prepare(std::uint32_t index) { table_.prepare(index); }
@@ -127,22 +103,10 @@ public:
     /// After this, workers may look at the objects that exist while the one whose turn it is builds more.
     void prepareForWorkers() { table_.cover(storage().ids().blockCount()); }
 
-    [[nodiscard]] static EntityPtr makePlain() {
-        EntityPtr entity = makeEntity();
-        nodeOf(*entity).madeByWorld = true;
-        return entity;
-    }
+    [[nodiscard]] static EntityPtr makePlain();
 
     /// Pairs an object with a live id, and nothing more.
-    void bind(EntityPtr entity, EntityId id) noexcept {
-        EntityNode& node = nodeOf(*entity);
-        node.owner = this;
-        node.id = id;
-        table_.set(id.index(), entity.get());
-        node.held = std::move(entity);
-        build_ = [](Objects& self, std::uint32_t index) -> Entity& { return self.obtain(index); };
-        dispose_ = &disposeWithHooks;
-    }
+    void bind(EntityPtr entity, EntityId id) noexcept;
 
     /// Disposes a member's object, whose tree is free.
     void dispose(Entity& member, FirstError& errors, Release release, OnFailure onFailure) {
@@ -150,34 +114,9 @@ public:
     }
 
     /// Unpairs the object of a member that is not going to be born after all, if a constructor has asked for one.
-    GAMEKIT_DETAIL_COLD void disown(std::uint32_t index) noexcept {
-        if (Entity* entity = objectAt(index)) {
-            unbind(*entity);
-            Lifecycle::dropHoldIfUnowned(*entity);
-        }
-    }
+    void disown(std::uint32_t index) noexcept;
 
-    void release(std::uint32_t index, FirstError& errors) override {
-        Storage& data = storage();
-        const EntityId id = data.ids().idAt(index);
-        if (hasOnlyDirectValues(data, index)) {
-            dropDirectValues(data, index);
-        } else {
-            dropValues(data, id, errors);
-        }
-        const bool nested = data.hierarchy.parentOf(index) != kNoIndex;
-        if (nested) {
-            data.hierarchy.unlink(index);
-        }
-        if (Entity* entity = objectAt(index)) {
-            unbind(*entity);
-            if (nested) {
-                nodeOf(*entity).place = data.records[index].place;
-                Siblings::placeUnowned(*entity);
-            }
-        }
-        data.retire(id);
-    }
+    void release(std::uint32_t index, FirstError& errors) override;
 
     /// It follows each Entity::dispose of a member.
     void setCascade(Cascade& cascade) noexcept { cascade_ = &cascade; }
@@ -187,76 +126,18 @@ public:
 private:
     Entity& buildObjectAt(std::uint32_t index) override { return build_(*this, index); }
 
-    void disposeMember(Entity& member) override {
-        const Site site = siteOf("Entity::dispose", member);
-        requireMovable(site, "use deferDisposeEntity");
-        Transition::requireChangeable(site, member);
-        FirstError errors;
-        dispose(member, errors, Release::AfterHooks, OnFailure::ChangeNothing);
-        if (cascade_ != nullptr) {
-            cascade_->disposeCondemned(errors);
-        }
-        errors.rethrow();
-    }
+    void disposeMember(Entity& member) override;
 
     static void disposeWithHooks(Objects& self, Entity& member, FirstError& errors, Release release,
-                                 OnFailure onFailure) {
-        if (onFailure == OnFailure::ChangeNothing) {
-            self.prepareDisposal(member);
-        } else {
-            errors.run([&] { self.prepareDisposal(member); });
-        }
-        const EntityPtr alive = member.share();
-        const Departures::Subtree leaving{self.storage().departures, nodeOf(member).id, self.idOf(member.parent()),
-                                          release == Release::AfterHooks};
-        Lifecycle::dispose(member, errors, release);
-    }
+                                 OnFailure onFailure);
 
     /// Builds upwards, to the nearest ancestor that has an object.
-    GAMEKIT_DETAIL_NOINLINE Entity& build(std::uint32_t index) {
-        const Hierarchy& hierarchy = storage().hierarchy;
-        std::size_t missing = 0;
-        std::uint32_t at = index;
-        for (; at != kNoIndex && objectAt(at) == nullptr; at = hierarchy.parentOf(at)) {
-            table_.prepare(at);
-            if (++missing > spares_.size()) {
-                spares_.push_back(makePlain());
-            }
-        }
-        Entity* const anchor = at != kNoIndex ? objectAt(at) : nullptr;
-        const bool leaving = anchor == nullptr && storage().isLeaving(storage().ids().idAt(index));
-        Entity* below = nullptr;
-        for (at = index; missing-- > 0; at = hierarchy.parentOf(at)) {
-            Entity& entity = *spares_.back();
-            bind(std::move(spares_.back()), storage().ids().idAt(at));
-            spares_.pop_back();
-            catchUp(entity, anchor, leaving);
-            if (below != nullptr) {
-                Tree::mirrorParent(*below, &entity);
-            }
-            below = &entity;
-        }
-        Tree::mirrorParent(*below, anchor);
-        nodeOf(*below).frozen = leaving;
-        return *objectAt(index);
-    }
+    Entity& build(std::uint32_t index);
 
     /// Makes a new object what it would be by now, had it been built earlier.
-    void catchUp(Entity& entity, const Entity* anchor, bool leaving) const noexcept {
-        EntityNode& node = nodeOf(entity);
-        const bool disposed = anchor != nullptr ? anchor->state() == EntityState::Disposed
-                                                : leaving && storage().departures.isAfterHooks();
-        Lifecycle::catchUp(entity, disposed ? EntityState::Disposed : stateOf(node.id.index()),
-                           isSwitchedOff(node.id.index()));
-        node.eventsClosed = disposed;
-        node.disposing = anchor != nullptr ? nodeOf(*anchor).disposing : leaving;
-        node.destroyingValues = anchor != nullptr ? nodeOf(*anchor).destroyingValues : leaving;
-    }
+    void catchUp(Entity& entity, const Entity* anchor, bool leaving) const noexcept;
 
-    void unbind(Entity& entity) noexcept {
-        table_.set(nodeOf(entity).id.index(), nullptr);
-        nodeOf(entity).owner = nullptr;
-    }
+    void unbind(Entity& entity) noexcept;
 
     ObjectTable table_;
     Cascade* cascade_ = nullptr;
@@ -267,3 +148,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "objects.ipp"
+#endif

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "../../../core/detail/hasher.hpp"
 #include "../../../core/detail/shared_callback.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
@@ -29,34 +28,11 @@ struct ChildRole {
 
 /// What a member keeps of its definition: which it was, and what a member that returns or loads is given again.
 struct Origin {
-    Origin(std::string definition, ChildRole madeAs) noexcept : name{std::move(definition)}, role{std::move(madeAs)} {
-        Hasher hasher;
-        hasher.add(name);
-        nameDigest = hasher.digest();
-        hasher.add(role.parent);
-        hasher.add(role.name);
-        hasher.add((std::uint64_t{role.rank} << 32) | role.among);
-        digest = hasher.digest();
-    }
+    Origin(std::string definition, ChildRole madeAs) noexcept;
 
-    void dress(Entity& entity, FirstError& errors) const {
-        for (const Dresser& dresser : dressers) {
-            errors.run([&] { dresser(entity); });
-        }
-    }
+    void dress(Entity& entity, FirstError& errors) const;
 
-    [[nodiscard]] bool isLike(const Origin& other) const noexcept {
-        const std::size_t count = values ? values->size() : 0;
-        bool same = name == other.name && role == other.role && dressers == other.dressers &&
-                    count == (other.values ? other.values->size() : 0);
-        for (std::size_t position = 0; same && position < count; ++position) {
-            const DefinedValue& own = (*values)[position];
-            const DefinedValue& theirs = (*other.values)[position];
-            same = own.value == theirs.value &&
-                   (own.bindings ? own.bindings->size() : 0) == (theirs.bindings ? theirs.bindings->size() : 0);
-        }
-        return same;
-    }
+    [[nodiscard]] bool isLike(const Origin& other) const noexcept;
 
     std::string name;
     ChildRole role;
@@ -67,3 +43,7 @@ struct Origin {
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "origin.ipp"
+#endif

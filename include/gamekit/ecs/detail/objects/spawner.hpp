@@ -1,14 +1,11 @@
 #pragma once
 
-#include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/hash_index.hpp"
 #include "../../../core/detail/owned.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../with.hpp"
-#include "../links/relating.hpp"
 #include "../storage.hpp"
-#include "../stores/components.hpp"
 #include "objects.hpp"
 
 #include <array>
@@ -88,34 +85,13 @@ public:
     }
 
     /// Throws for a repeated key or an unregistered store.
-    SpawnPlan& planFor(const char* operation, KeyList keys) {
-        SpawnPlan* plan = find(keys);
-        return plan != nullptr ? *plan : addPlan(operation, keys);
-    }
+    SpawnPlan& planFor(const char* operation, KeyList keys);
 
     /// The store of one of a spawn's keys. Throws if it has none, or if the key stands earlier too.
-    StoreRecord& requireKey(const char* operation, KeyList keys, std::size_t position) const {
-        for (const ComponentKeyBase* earlier : keys.first(position)) {
-            if (earlier == keys[position]) {
-                fail<DuplicateRegistration>({operation, earlier}, "the key is given twice; pass each key once");
-            }
-        }
-        return storage_->stores.require(operation, *keys[position]);
-    }
+    StoreRecord& requireKey(const char* operation, KeyList keys, std::size_t position) const;
 
     /// Spawns into a World that has room, moving from `values`.
-    EntityId spawnUnguarded(SpawnPlan& plan, void* const* values, std::uint32_t origin) {
-        const std::size_t blocks = storage_->ids().blockCount();
-        const EntityId id = storage_->ids().reserve(plan.shape);
-        ScopeExit undo{[&] { storage_->ids().cancel(id, blocks); }};
-        prepare(plan, id.index());
-        fill(plan, id, values, origin);
-        undo.dismiss();
-        FirstError errors;
-        announce(plan, id, errors);
-        errors.rethrow();
-        return id;
-    }
+    EntityId spawnUnguarded(SpawnPlan& plan, void* const* values, std::uint32_t origin);
 
     /// Makes the pages that a spawn at the index needs.
     GAMEKIT_DETAIL_HOT void prepare(SpawnPlan& plan, std::uint32_t index) {
@@ -125,54 +101,16 @@ public:
     }
 
     /// Makes a reserved id live, with all its values. If one throws, the id is left live with none, to be undone.
-    void fill(const SpawnPlan& plan, EntityId id, void* const* values, std::uint32_t origin) {
-        storage_->ids().commit(id);
-        storage_->records.enrol(id.index(), origin);
-        if (isReadyAt(plan, id.index())) {
-            copyDirect(plan.entries.data(), id.index(), {values, plan.count});
-            return;
-        }
-        const auto lock = storage_->lockForCallbacks();
-        std::size_t filled = 0;
-        ScopeExit undo{[&] { unfill(plan, id, filled); }};
-        for (; filled < plan.count; ++filled) {
-            plan.entries[filled].record->add(id, values[filled]);
-        }
-        undo.dismiss();
-    }
+    void fill(const SpawnPlan& plan, EntityId id, void* const* values, std::uint32_t origin);
 
     /// Takes back the first `filled` values of a member that nobody has been told of.
-    GAMEKIT_DETAIL_COLD void unfill(const SpawnPlan& plan, EntityId id, std::size_t filled) noexcept {
-        const auto lock = storage_->lockForCallbacks();
-        FirstError errors;
-        while (filled-- > 0) {
-            errors.run([&] { plan.entries[filled].record->remove(id); });
-        }
-        storage_->signatures.clearMarks(id.index());
-        storage_->records.withdraw();
-        objects_->disown(id.index());
-        errors.report();
-    }
+    void unfill(const SpawnPlan& plan, EntityId id, std::size_t filled) noexcept;
 
     /// Tells the observers of a filled member's stores.
-    void announce(const SpawnPlan& plan, EntityId id, FirstError& errors) {
-        const auto lock = storage_->lockForCallbacks();
-        for (std::size_t position = 0; !storage_->relations.empty() && position < plan.count; ++position) {
-            if (StoreRecord& record = *plan.entries[position].record; record.relation() != nullptr) {
-                unrelateUnlessAlive(*storage_, record, id.index());
-            }
-        }
-        for (const SpawnPlan::Entry& entry : plan.entries) {
-            notifyObservers(*storage_, *entry.record, entry.record->onAdded, id, errors);
-        }
-    }
+    void announce(const SpawnPlan& plan, EntityId id, FirstError& errors);
 
     /// Call when pages may have gone, or a store has stopped being direct.
-    void forgetPages() noexcept {
-        for (const Owned<SpawnPlan>& plan : plans_) {
-            plan->readyBlock = SpawnPlan::kUnready;
-        }
-    }
+    void forgetPages() noexcept;
 
 private:
     static constexpr std::size_t kRecentPlans = 128;
@@ -193,23 +131,7 @@ private:
         return plan.readyBlock == index / kBlockSize && ((plan.readyWords >> wordInBlock(index)) & 1U) != 0;
     }
 
-    GAMEKIT_DETAIL_NOINLINE void preparePages(SpawnPlan& plan, std::uint32_t index) {
-        storage_->prepareMember(index);
-        for (const SpawnPlan::Entry& entry : plan.entries) {
-            entry.record->prepare(index, storage_->roomAt(index));
-        }
-        if (!storage_->signatures.shapes()[plan.shape].direct) {
-            return;
-        }
-        plan.readyBlock = index / kBlockSize;
-        plan.records = storage_->records.pages().sliceOf(index);
-        bool split = storage_->records.pages().pages()[plan.readyBlock].isSplit();
-        for (SpawnPlan::Entry& entry : plan.entries) {
-            entry.page = entry.record->column().sliceOf(index);
-            split = split || entry.record->column().page(plan.readyBlock).isSplit();
-        }
-        plan.readyWords = !split ? kWholeBlock : wordInBlock(index) == 0 ? 1 : kWholeBlock - 1;
-    }
+    void preparePages(SpawnPlan& plan, std::uint32_t index);
 
     template <class T>
     GAMEKIT_DETAIL_HOT static void placeDirect(const SpawnPlan::Entry& entry, std::uint32_t index, T& value) noexcept {
@@ -238,36 +160,9 @@ private:
         return spawnChecked(required, keys, sources.data());
     }
 
-    GAMEKIT_DETAIL_NOINLINE EntityId spawnChecked(bool required, KeyList keys, void* const* values) {
-        const Site site{required ? "World::spawn" : "World::trySpawn"};
-        const bool room = storage_->hasRoom(site, "use deferSpawn");
-        SpawnPlan& plan = planFor(site.operation, keys);
-        recent_[hashOf(keys) % kRecentPlans] = &plan;
-        if (isReady(plan)) { // it shares its place with another
-            return spawnDirect(plan, 0, {values, keys.size()});
-        }
-        if (!room && required) {
-            storage_->capacity.failFull(site);
-        }
-        return room ? spawnUnguarded(plan, values, 0) : EntityId{};
-    }
+    EntityId spawnChecked(bool required, KeyList keys, void* const* values);
 
-    GAMEKIT_DETAIL_NOINLINE SpawnPlan& addPlan(const char* operation, KeyList keys) {
-        auto plan = makeOwned<SpawnPlan>();
-        Vector<StoreRecord*> stores;
-        stores.reserve(keys.size());
-        plan->entries.reserve(keys.size());
-        for (std::size_t position = 0; position < keys.size(); ++position) {
-            stores.push_back(&requireKey(operation, keys, position));
-            plan->entries.push_back({keys[position], stores.back(), {}});
-        }
-        plan->count = keys.size();
-        plan->shape = storage_->signatures.shapes().numberOf(std::move(stores));
-        storage_->ids().knowShape(plan->shape);
-        plans_.reserveMore();
-        index_.add(hashOf(keys), plan.get());
-        return *plans_.push_back(std::move(plan));
-    }
+    SpawnPlan& addPlan(const char* operation, KeyList keys);
 
     Storage* storage_;
     Objects* objects_;
@@ -277,3 +172,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "spawner.ipp"
+#endif

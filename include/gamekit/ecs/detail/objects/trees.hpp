@@ -1,10 +1,8 @@
 #pragma once
 
 #include "../../../core/detail/fail.hpp"
-#include "../../../core/detail/sort.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
-#include "../../../entity/entity.hpp"
 #include "../storage.hpp"
 #include "objects.hpp"
 
@@ -13,27 +11,7 @@
 namespace gamekit::detail {
 
 /// The roots in adoption order.
-inline Vector<EntityId> rootIds(const Storage& storage) {
-    struct Root {
-        std::uint64_t place;
-        EntityId id;
-    };
-    storage.guard.awaitTurn();
-    Vector<Root> roots;
-    roots.reserve(storage.rootCount());
-    storage.ids().eachLive([&](std::uint32_t index) {
-        if (storage.hierarchy.parentOf(index) == kNoIndex) {
-            roots.push_back({storage.records[index].place, storage.ids().idAt(index)});
-        }
-    });
-    sortBy<&Root::place>(roots);
-    Vector<EntityId> sorted;
-    sorted.reserve(roots.size());
-    for (const Root& root : roots) {
-        sorted.push_back(root.id);
-    }
-    return sorted;
-}
+Vector<EntityId> rootIds(const Storage& storage);
 
 /// Changes the hierarchy and the activity of members by id. Each `Unguarded` form takes live members of free trees.
 class Trees : Pinned {
@@ -51,56 +29,22 @@ public:
         return storage_->ids().isAlive(former) ? former : EntityId{};
     }
 
-    GAMEKIT_DETAIL_NOINLINE void reparent(EntityId child, EntityId parent) {
-        const IdPool& ids = storage_->ids();
-        if (!storage_->isIdle() || !ids.isAlive(child) || !ids.isAlive(parent)) [[unlikely]] {
-            requireMovable({"World::reparent", nullptr, child}, "use deferReparent");
-            requireChangeable({"World::reparent", nullptr, parent});
-        }
-        if (!reparentQuietly("World::reparent", child, parent)) [[unlikely]] {
-            FirstError errors;
-            reparentWithHooks(child, parent, errors);
-            errors.rethrow();
-        }
-    }
+    void reparent(EntityId child, EntityId parent);
 
     /// Throws, and changes nothing, for a cycle and if memory runs out.
-    void reparentUnguarded(const char* operation, EntityId child, EntityId parent, FirstError& errors) {
-        if (!reparentQuietly(operation, child, parent)) {
-            reparentWithHooks(child, parent, errors);
-        }
-    }
+    void reparentUnguarded(const char* operation, EntityId child, EntityId parent, FirstError& errors);
 
-    void unparent(EntityId id) {
-        requireMovable({"World::unparent", nullptr, id}, "use deferUnparent");
-        FirstError errors;
-        unparentUnguarded(id, errors);
-        errors.rethrow();
-    }
+    void unparent(EntityId id);
 
-    void unparentUnguarded(EntityId id, FirstError& errors) {
-        if (storage_->hierarchy.parentOf(id.index()) == kNoIndex) {
-            return;
-        }
-        if (isActiveData(id.index())) {
-            storage_->unlink(id.index());
-        } else {
-            Lifecycle::unparent(objects_->spotAt(id.index()), errors);
-        }
-    }
+    void unparentUnguarded(EntityId id, FirstError& errors);
 
-    void setActive(EntityId id, bool active) {
-        requireMovable({"World::setActive", nullptr, id}, "use deferSetActive");
-        FirstError errors;
-        setActiveUnguarded(id, active, errors);
-        errors.rethrow();
-    }
+    void setActive(EntityId id, bool active);
 
-    void setActiveUnguarded(EntityId id, bool active, FirstError& errors) {
-        Lifecycle::setActive(objects_->spotAt(id.index()), active, errors);
-    }
+    void setActiveUnguarded(EntityId id, bool active, FirstError& errors);
 
 private:
+    [[noreturn]] static void failCycle(const Site& site);
+
     /// Such a subtree can move from one active place to another with no pass over it.
     [[nodiscard]] GAMEKIT_DETAIL_HOT bool isActiveData(std::uint32_t index) const noexcept {
         return objects_->objectAt(index) == nullptr && storage_->activity.isActive(index);
@@ -110,7 +54,7 @@ private:
     GAMEKIT_DETAIL_HOT bool reparentQuietly(const char* operation, EntityId child, EntityId parent) {
         Storage& storage = *storage_;
         if (storage.hierarchy.contains(child.index(), parent.index())) [[unlikely]] {
-            Lifecycle::failCycle({operation, nullptr, child});
+            failCycle({operation, nullptr, child});
         }
         storage.prepareLinks(child.index());
         storage.prepareLinks(parent.index());
@@ -124,27 +68,18 @@ private:
         return true;
     }
 
-    GAMEKIT_DETAIL_NOINLINE void reparentWithHooks(EntityId child, EntityId parent, FirstError& errors) {
-        if (objects_->objectAt(child.index()) != nullptr) {
-            objects_->obtain(parent.index());
-        }
-        Lifecycle::reparent(objects_->spotAt(child.index()), objects_->spotAt(parent.index()), errors);
-    }
+    void reparentWithHooks(EntityId child, EntityId parent, FirstError& errors);
 
-    void requireMovable(const Site& site, const char* remedy) const {
-        storage_->requireMembersFree(site, remedy);
-        requireChangeable(site);
-    }
+    void requireMovable(const Site& site, const char* remedy) const;
 
-    void requireChangeable(const Site& site) const {
-        storage_->requireAlive(site);
-        if (Entity* nearest = storage_->areHooksRunning() ? objects_->nearestObject(site.entity.index()) : nullptr) {
-            Transition::requireChangeable(site, *nearest);
-        }
-    }
+    void requireChangeable(const Site& site) const;
 
     Storage* storage_;
     Objects* objects_;
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "trees.ipp"
+#endif

@@ -63,19 +63,7 @@ struct BlockBits {
     [[nodiscard]] GAMEKIT_DETAIL_INLINE MatchWords view() const noexcept { return {words, words, words}; }
 
     /// Takes the `occupied` words of some matches, which may be its own, and zeros for the others.
-    GAMEKIT_DETAIL_NOINLINE void assign(MatchWords matches, Word occupied) noexcept {
-        Word copy[kBlockWords]; // the compiler knows that this lies elsewhere
-        if (occupied == kWholeBlock) {
-            for (std::size_t word = 0; word < kBlockWords; ++word) {
-                copy[word] = matches[word];
-            }
-        } else {
-            for (std::size_t word = 0; word < kBlockWords; ++word) {
-                copy[word] = (occupied & bitOf(word)) != 0 ? matches[word] : 0;
-            }
-        }
-        std::memcpy(words, copy, sizeof words);
-    }
+    void assign(MatchWords matches, Word occupied) noexcept;
 
     [[nodiscard]] GAMEKIT_DETAIL_INLINE static std::uint32_t countOf(Word bits) noexcept {
         return static_cast<std::uint32_t>((countsByByte(bits) * 0x0101010101010101U) >> 56);
@@ -99,43 +87,10 @@ struct BlockBits {
     }
 
     /// Writes the first slot and the end of each run of set bits, and returns how many runs there are.
-    GAMEKIT_DETAIL_NOINLINE std::uint32_t writeRuns(Slot* out) const noexcept {
-        Slot* next = out;
-        Word carry = 0;
-        for (std::uint32_t word = 0; word < kBlockWords; ++word) {
-            Word edges = words[word] ^ ((words[word] << 1) | carry);
-            carry = words[word] >> (kWordSize - 1);
-            while (edges != 0) { // several a round whether or not they exist: a branch for each would be mispredicted
-                for (int step = 0; step < 4; ++step) {
-                    *next = static_cast<Slot>((word * kWordSize) + lowestBit(edges | bitOf(kWordSize - 1)));
-                    next += edges != 0 ? 1 : 0;
-                    edges &= edges - 1;
-                }
-            }
-        }
-        *next = kBlockSize;
-        return static_cast<std::uint32_t>(next + 1 - out) / 2;
-    }
+    std::uint32_t writeRuns(Slot* out) const noexcept;
 
     /// Writes the slot of each set bit in the words that are `occupied`, and returns how many there are.
-    GAMEKIT_DETAIL_NOINLINE std::uint32_t writeSlots(Word occupied, Slot* out) const noexcept {
-        Slot* next = out;
-        for (; occupied != 0; occupied &= occupied - 1) {
-            const std::uint32_t word = lowestBit(occupied);
-            const Word bits = words[word];
-            Word first = kEachSlot * word * kWordSize;
-            for (std::uint32_t shift = 0; shift < kWordSize; shift += 8, first += kEachSlot * 8) {
-                const auto byte = static_cast<std::uint8_t>(bits >> shift);
-                Word found[2];
-                std::memcpy(found, kBitPositions.positions[byte], sizeof found);
-                found[0] += first;
-                found[1] += first;
-                std::memcpy(next, found, sizeof found);
-                next += kBitPositions.counts[byte];
-            }
-        }
-        return static_cast<std::uint32_t>(next - out);
-    }
+    std::uint32_t writeSlots(Word occupied, Slot* out) const noexcept;
 
     alignas(16) Word words[kBlockWords];
 
@@ -155,3 +110,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "block_bits.ipp"
+#endif

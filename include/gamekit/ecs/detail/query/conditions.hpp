@@ -43,10 +43,7 @@ public:
     }
 
     /// Follows the sources to a copy of them.
-    void moveSourcesTo(KeySource* copy) noexcept {
-        requiredEnd_ = copy + (requiredEnd_ - required_);
-        required_ = copy;
-    }
+    void moveSourcesTo(KeySource* copy) noexcept;
 
     [[nodiscard]] GAMEKIT_DETAIL_INLINE const Storage& storage() const noexcept { return *storage_; }
     [[nodiscard]] GAMEKIT_DETAIL_INLINE bool involveCustomStores() const noexcept { return custom_; }
@@ -58,33 +55,13 @@ public:
     [[nodiscard]] bool areOneStore() const noexcept { return requiredEnd_ == required_ + 1 && !filtered_ && !custom_; }
 
     /// The required store with the fewest values, or null.
-    [[nodiscard]] const StoreRecord* smallestStore() const {
-        const StoreRecord* smallest = nullptr;
-        for (const KeySource* source = required_; source != requiredEnd_; ++source) {
-            smallest = smallest == nullptr || source->record->size() < smallest->size() ? source->record : smallest;
-        }
-        return smallest;
-    }
+    [[nodiscard]] const StoreRecord* smallestStore() const;
 
     /// Has a store that is not custom stand in for the required ones that are.
-    void findCandidatesIn(const Column& column) noexcept {
-        for (KeySource* source = required_; source != requiredEnd_; ++source) {
-            source->bits = source->record->isCustom() ? &column : source->bits;
-        }
-    }
+    void findCandidatesIn(const Column& column) noexcept;
 
     /// For a live member. The guard does not cover custom stores, so a walk asks this at the last moment.
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE bool accept(std::uint32_t index) const {
-        const EntityId id = storage_->ids().idAt(index);
-        bool accepted = !activeOnly_ || storage_->activity.isActive(index);
-        for (const KeySource* source = required_; source != requiredEnd_; ++source) {
-            accepted = accepted && source->record->has(id);
-        }
-        for (std::uint32_t position = 0; position < excludedCount_; ++position) {
-            accepted = accepted && !excluded_[position].record->has(id);
-        }
-        return accepted && chosen([&](const KeySource& source) { return source.record->has(id) ? kFullWord : 0; }) != 0;
-    }
+    [[nodiscard]] bool accept(std::uint32_t index) const;
 
     /// No later block has a match. The functions below take only earlier ones.
     [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint32_t blockCount() const noexcept {
@@ -136,72 +113,21 @@ private:
         blockCount_ = static_cast<std::uint32_t>(count < third.blockCount() ? count : third.blockCount());
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::uint32_t anyBlockCount() const noexcept {
-        std::size_t count = storage_->records.pages().pages().blockCount();
-        for (const KeySource* source = required_; source != requiredEnd_; ++source) {
-            count = source->bits->blockCount() < count ? source->bits->blockCount() : count;
-        }
-        return static_cast<std::uint32_t>(count);
-    }
+    [[nodiscard]] std::uint32_t anyBlockCount() const noexcept;
 
-    GAMEKIT_DETAIL_NOINLINE void workOut(std::uint32_t block, Word occupied, BlockBits& matches) const noexcept {
-        for (; occupied != 0; occupied &= occupied - 1) {
-            matches.words[lowestBit(occupied)] = word((block * kBlockWords) + lowestBit(occupied));
-        }
-    }
+    void workOut(std::uint32_t block, Word occupied, BlockBits& matches) const noexcept;
 
     [[nodiscard]] GAMEKIT_DETAIL_INLINE MatchWords wordsOf(std::uint32_t block) const noexcept {
         return {pages_[0][block].words, pages_[1][block].words, pages_[2][block].words};
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Word anySummary(std::uint32_t number) const noexcept {
-        Word occupied = filtered_ ? filterSummary(number) : kFullWord;
-        for (const KeySource* source = required_; source != requiredEnd_; ++source) {
-            occupied &= source->bits->summary()[number];
-        }
-        return occupied;
-    }
+    [[nodiscard]] Word anySummary(std::uint32_t number) const noexcept;
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Word heldByAll(std::uint32_t number) const noexcept {
-        Word bits = kFullWord;
-        for (const KeySource* source = required_; source != requiredEnd_; ++source) {
-            bits &= source->bits->page(number / kBlockWords).words[number % kBlockWords];
-        }
-        return bits;
-    }
+    [[nodiscard]] Word heldByAll(std::uint32_t number) const noexcept;
 
-    KeySource sourceOf(const char* operation, const KeyBase& key) {
-        const StoreRecord& record = storage_->stores.require(operation, key);
-        custom_ |= record.isCustom();
-        return {&record, &record.column()};
-    }
+    KeySource sourceOf(const char* operation, const KeyBase& key);
 
-    GAMEKIT_DETAIL_NOINLINE void addFilter(const char* operation, const QueryFilter& filter) {
-        for (const KeySource* source = required_; source != requiredEnd_; ++source) {
-            custom_ = custom_ || source->record->isCustom();
-        }
-        for (; excludedCount_ < filter.excludedCount_; ++excludedCount_) {
-            excluded_[excludedCount_] = sourceOf(operation, *filter.excluded_[excludedCount_]);
-        }
-        bool choosing = false;
-        for (std::uint32_t position = 0; position < filter.wantedCount_; ++position) {
-            const KeySource source = sourceOf(operation, *filter.wanted_[position]);
-            const bool ends = ((filter.choiceEnds_ >> position) & 1) != 0;
-            if (ends && !choosing) {
-                *requiredEnd_++ = source;
-            } else {
-                choiceEnds_ |= ends ? 1U << choiceCount_ : 0U;
-                choices_[choiceCount_++] = source;
-            }
-            choosing = !ends;
-        }
-        activeOnly_ = filter.activeOnly_;
-        anyMember_ = required_ == requiredEnd_ && (custom_ || choiceCount_ == 0);
-        filtered_ = anyMember_ || (!custom_ && (activeOnly_ || excludedCount_ + choiceCount_ != 0));
-        if (const std::ptrdiff_t count = requiredEnd_ - required_; !custom_ && count >= 1 && count <= 3) {
-            useTablesOf(*required_[0].bits, *required_[count / 2].bits, *required_[count - 1].bits);
-        }
-    }
+    void addFilter(const char* operation, const QueryFilter& filter);
 
     /// The bits that at least one source of each choice has.
     template <class BitsOf>
@@ -218,43 +144,13 @@ private:
         return all;
     }
 
-    [[nodiscard]] Word filterSummary(std::uint32_t number) const noexcept {
-        if (!anyMember_) {
-            return chosen([&](const KeySource& source) { return wordAt(source.bits->summary(), number); });
-        }
-        // Not the ids' own blocks, which a deferSpawn on another worker may be changing.
-        const PageTable& records = storage_->records.pages().pages();
-        Word occupied = 0;
-        for (std::uint32_t word = 0; word < kWordSize; word += kBlockWords) {
-            const std::uint32_t first = ((number * kWordSize) + word) * kWordSize;
-            if (first < storage_->ids().indexCount() && records.hasSlot(first)) {
-                occupied |= (records.hasSlot(first + kWordSize) ? kWholeBlock : 1) << word;
-            }
-        }
-        return occupied;
-    }
+    [[nodiscard]] Word filterSummary(std::uint32_t number) const noexcept;
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Word filterWord(std::uint32_t number) const noexcept {
-        Word bits = anyMember_ || choiceCount_ != 0 ? wantedIn(number) : kFullWord;
-        bits &= activeOnly_ ? ~storage_->activity.word(number).inactive : kFullWord;
-        for (std::uint32_t position = 0; position < excludedCount_; ++position) {
-            bits &= ~excluded_[position].bits->word(number);
-        }
-        return bits;
-    }
+    [[nodiscard]] Word filterWord(std::uint32_t number) const noexcept;
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE Word wantedIn(std::uint32_t number) const noexcept {
-        return anyMember_ ? membersIn(number)
-                          : chosen([&](const KeySource& source) { return source.bits->word(number); });
-    }
+    [[nodiscard]] Word wantedIn(std::uint32_t number) const noexcept;
 
-    [[nodiscard]] Word membersIn(std::uint32_t word) const noexcept {
-        Word bits = 0;
-        for (std::uint32_t bit = 0; bit < kWordSize; ++bit) {
-            bits |= Word{storage_->ids().isOccupied((word * kWordSize) + bit) ? 1U : 0U} << bit;
-        }
-        return bits;
-    }
+    [[nodiscard]] Word membersIn(std::uint32_t word) const noexcept;
 
     const Storage* storage_;
     KeySource* required_;
@@ -276,3 +172,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "conditions.ipp"
+#endif

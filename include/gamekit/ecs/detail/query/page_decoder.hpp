@@ -86,27 +86,10 @@ private:
 
     // These two take the pointers apart, so that they come in registers.
 
-    GAMEKIT_DETAIL_NOINLINE static bool isFull(const Word* first, const Word* second, const Word* third) noexcept {
-        return second == third ? MatchWords{first, second, second}.isFull() : MatchWords{first, second, third}.isFull();
-    }
+    static bool isFull(const Word* first, const Word* second, const Word* third) noexcept;
 
-    GAMEKIT_DETAIL_NOINLINE PageMatches chooseForm(std::uint32_t block, Word occupied, const Word* first,
-                                                   const Word* second, const Word* third) noexcept {
-        const MatchWords words{first, second, third};
-        if (occupied != kWholeBlock) {
-            if (const std::uint32_t last = highestBit(occupied); isOneRun(occupied, words)) {
-                return oneRun(lowestBit(occupied) * kWordSize, (last * kWordSize) + highestBit(words[last]) + 1);
-            }
-            const Word later = withoutLowest(occupied);
-            if (isSparse(words[lowestBit(later)] | words[highestBit(later)])) {
-                return byBits(words, occupied);
-            }
-            bits_.assign(words, occupied);
-            return ofDense(block, occupied, bits_.view());
-        }
-        const Word sample = words[1] | words[kBlockWords / 2];
-        return isSparse(sample) ? ofSparse(block, words) : ofDense(block, occupied, words);
-    }
+    PageMatches chooseForm(std::uint32_t block, Word occupied, const Word* first, const Word* second,
+                           const Word* third) noexcept;
 
     /// True for full words, and then one that starts full: the end of a shape that has lost nobody.
     GAMEKIT_DETAIL_INLINE static bool isOneRun(Word occupied, const MatchWords& words) noexcept {
@@ -126,19 +109,7 @@ private:
     }
 
     /// The words that are not `occupied` must be zeros.
-    GAMEKIT_DETAIL_NOINLINE PageMatches ofDense(std::uint32_t block, Word occupied, const MatchWords& words) noexcept {
-        if (const Page* const page = borrow(block)) {
-            if (!words.equals(page->words)) {
-                decode(*page, occupied, words);
-            }
-            return remembered(*page);
-        }
-        bits_.assign(words, kWholeBlock);
-        if (!hasLongRuns()) {
-            return byBits(words, occupied);
-        }
-        return {.runs = runs_, .runsEnd = runs_ + (2 * std::size_t{bits_.writeRuns(runs_)})};
-    }
+    PageMatches ofDense(std::uint32_t block, Word occupied, const MatchWords& words) noexcept;
 
     GAMEKIT_DETAIL_INLINE PageMatches ofSparse(std::uint32_t block, const MatchWords& words) noexcept {
         const Page* const page = borrow(block);
@@ -164,18 +135,9 @@ private:
             .runs = decoded, .runsEnd = decoded + header[RunSlots], .list = decoded, .listCount = header[ListSlots]};
     }
 
-    GAMEKIT_DETAIL_NOINLINE void decode(const Page& page, Word occupied, MatchWords words) noexcept {
-        bits_.assign(words, kWholeBlock);
-        std::memcpy(page.words, bits_.words, sizeof bits_.words);
-        Slot* const header = slotsOf(page);
-        const bool asRuns = hasLongRuns();
-        header[RunSlots] = static_cast<Slot>(asRuns ? 2 * bits_.writeRuns(header + HeaderSlots) : 0);
-        header[ListSlots] = static_cast<Slot>(asRuns ? 0 : bits_.writeSlots(occupied, header + HeaderSlots));
-    }
+    void decode(const Page& page, Word occupied, MatchWords words) noexcept;
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE bool hasLongRuns() const noexcept {
-        return bits_.runsByWord() * kShortestMeanRun <= bits_.count();
-    }
+    [[nodiscard]] bool hasLongRuns() const noexcept;
 
     GAMEKIT_DETAIL_INLINE static Slot* slotsOf(const Page& page) noexcept { return valuesAt<Slot>(page.pieces[0]); }
 
@@ -195,3 +157,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "page_decoder.ipp"
+#endif

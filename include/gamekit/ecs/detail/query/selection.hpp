@@ -1,9 +1,7 @@
 #pragma once
 
-#include "../../../core/detail/sort.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../ids/blocks.hpp"
-#include "block_bits.hpp"
 #include "conditions.hpp"
 
 #include <array>
@@ -94,28 +92,7 @@ public:
     }
 
     /// Gathers the next candidates, about `enough` of them. Each must still be accepted when its turn comes.
-    GAMEKIT_DETAIL_NOINLINE bool nextCandidates(Cursor& cursor, Candidates& out,
-                                                std::uint32_t enough = Candidates::kEnough) const noexcept {
-        std::uint32_t* next = out.indices;
-        Cursor at = cursor; // the compiler must take any other for one of the indices
-        for (; listed_ && at.next < at.end && next < out.indices + enough; ++at.next) {
-            *next++ = list_[at.next].index();
-        }
-        while (!listed_ && at.next < at.end && next < out.indices + enough) {
-            const std::uint32_t base = at.next / kWordSize * kWordSize;
-            for (Word occupied = takeSummary(at); occupied != 0; occupied &= occupied - 1) {
-                const std::uint32_t word = base + lowestBit(occupied);
-                next = decode(conditions_.word(word), word * kWordSize, next);
-                if (next >= out.indices + enough) {
-                    at.next = word + 1;
-                    break;
-                }
-            }
-        }
-        cursor = at;
-        out.count = static_cast<std::uint32_t>(next - out.indices);
-        return out.count != 0;
-    }
+    bool nextCandidates(Cursor& cursor, Candidates& out, std::uint32_t enough = Candidates::kEnough) const noexcept;
 
     [[nodiscard]] GAMEKIT_DETAIL_INLINE bool accepts(std::uint32_t candidate) const {
         return !conditions_.involveCustomStores() || conditions_.accept(candidate);
@@ -134,77 +111,13 @@ public:
     }
 
     /// The lowest match, or a null id.
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE EntityId first() const {
-        Candidates candidates;
-        for (Cursor cursor = all(); nextCandidates(cursor, candidates, 1);) {
-            for (std::uint32_t position = 0; position < candidates.count; ++position) {
-                if (accepts(candidates.indices[position])) {
-                    return conditions_.storage().ids().idAt(candidates.indices[position]);
-                }
-            }
-        }
-        return {};
-    }
+    [[nodiscard]] EntityId first() const;
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::size_t count() const {
-        std::size_t total = 0;
-        if (conditions_.areOneStore()) {
-            total = conditions_.smallestStore()->size();
-        } else if (conditions_.involveCustomStores()) {
-            eachIndex([&](std::uint32_t) { ++total; });
-        } else {
-            BlockBits matches;
-            for (BlockCursor at{all()}; nextWords(at);) {
-                const MatchWords words = conditions_.view(at.block, at.occupied, matches);
-                for (; at.occupied != 0; at.occupied &= at.occupied - 1) {
-                    total += BlockBits::countOf(words[lowestBit(at.occupied)]);
-                }
-            }
-        }
-        return total;
-    }
+    [[nodiscard]] std::size_t count() const;
 
     /// Cuts the walk into consecutive parts with about as many matches each, and returns how many. Whole words are
     /// quicker to visit, so it cuts within words only where a part has fewer matches than a word can.
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::size_t split(std::span<WalkPart> parts) const {
-        const auto eachUnit = [&](auto visit) {
-            for (std::uint32_t position = 0; listed_ && position < end_; ++position) {
-                if (accepts(list_[position].index())) {
-                    visit(position, Word{1});
-                }
-            }
-            for (Cursor at = all(); !listed_ && at.next < at.end;) {
-                const std::uint32_t number = at.next / kWordSize;
-                eachBitOf(takeSummary(at), number, [&](std::uint32_t word) {
-                    if (const Word bits = matchesIn(word); bits != 0) {
-                        visit(word, bits);
-                    }
-                });
-            }
-        };
-        std::size_t total = 0;
-        eachUnit([&](std::uint32_t, Word bits) { total += BlockBits::countOf(bits); });
-        const std::size_t share = (total + parts.size() - 1) / parts.size();
-        std::size_t count = 0;
-        std::size_t taken = share;
-        const auto take = [&](std::uint32_t unit, std::size_t matches, std::uint32_t first, std::uint32_t last) {
-            if (taken >= share && count < parts.size()) { // a custom store may answer differently this time
-                parts[count++] = {.cursor = {unit, unit}, .firstIndex = first};
-                taken = 0;
-            }
-            parts[count - 1].cursor.end = unit + 1;
-            parts[count - 1].lastIndex = last;
-            taken += matches;
-        };
-        eachUnit([&](std::uint32_t unit, Word bits) {
-            if (listed_ || share >= kWordSize) {
-                take(unit, BlockBits::countOf(bits), 0, kNoIndex);
-            } else {
-                eachBitOf(bits, unit, [&](std::uint32_t index) { take(unit, 1, index, index); });
-            }
-        });
-        return count;
-    }
+    [[nodiscard]] std::size_t split(std::span<WalkPart> parts) const;
 
 private:
     static constexpr std::uint32_t kSummaryBlocks = kWordSize / kBlockWords;
@@ -217,13 +130,7 @@ private:
         return cursor.next > cursor.end ? occupied & (bitOf(cursor.end) - 1) : occupied;
     }
 
-    [[nodiscard]] Word matchesIn(std::uint32_t word) const {
-        Word bits = conditions_.word(word);
-        if (conditions_.involveCustomStores()) {
-            eachBitOf(bits, word, [&](std::uint32_t index) { bits ^= conditions_.accept(index) ? 0 : bitOf(index); });
-        }
-        return bits;
-    }
+    [[nodiscard]] Word matchesIn(std::uint32_t word) const;
 
     // Writes several indices a round whether or not they exist, since a branch for each would be mispredicted.
     GAMEKIT_DETAIL_INLINE static std::uint32_t* decode(Word bits, std::uint32_t first, std::uint32_t* next) noexcept {
@@ -240,25 +147,7 @@ private:
     }
 
     /// The smallest required store gives the candidates: its ids if it is custom, and otherwise the dense stores' bits.
-    GAMEKIT_DETAIL_NOINLINE void leadWithSmallestStore() {
-        const StoreRecord* const lead = conditions_.smallestStore();
-        if (lead == nullptr || !lead->isCustom()) {
-            if (lead != nullptr) {
-                conditions_.findCandidatesIn(lead->column());
-            }
-            end_ = conditions_.blockCount() * kBlockWords;
-            return;
-        }
-        for (const EntityId id : lead->store().snapshotIds()) {
-            list_.push_back(id);
-        }
-        sortBy(list_);
-        EntityId previous;
-        const IdPool& ids = conditions_.storage().ids();
-        list_.keepIf([&](EntityId id) { return ids.isAlive(id) && std::exchange(previous, id) != id; });
-        listed_ = true;
-        end_ = static_cast<std::uint32_t>(list_.size());
-    }
+    void leadWithSmallestStore();
 
     Conditions conditions_;
     std::uint32_t end_ = 0;
@@ -267,3 +156,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "selection.ipp"
+#endif

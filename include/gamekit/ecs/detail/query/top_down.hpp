@@ -24,14 +24,7 @@ struct TopDownScratch {
 /// just before it. So it keeps no order that a reparent could spoil, and is nearly as quick as the walk in id order.
 class TopDownOrder : Pinned {
 public:
-    TopDownOrder(const Storage& storage, TopDownScratch& shared)
-        : hierarchy_{&storage.hierarchy}, shared_{!shared.taken.exchange(true) ? &shared : nullptr},
-          buffers_{shared_ != nullptr ? &shared.buffers : &own_} {
-        ScopeExit undo{[this] { giveBack(); }};
-        buffers_->reached.assign(storage.ids().indexCount() / kWordSize, 0);
-        reached_ = buffers_->reached.data();
-        undo.dismiss();
-    }
+    TopDownOrder(const Storage& storage, TopDownScratch& shared);
 
     ~TopDownOrder() { giveBack(); }
 
@@ -59,27 +52,10 @@ public:
     }
 
     /// The ancestors that have not had their turn, nearest first. It takes them out of `due`, the rest of this word.
-    GAMEKIT_DETAIL_NOINLINE const Vector<std::uint32_t>& takeAncestors(std::uint32_t index, Word& due) {
-        buffers_->ancestors.clear();
-        for (std::uint32_t above = hierarchy_->parentOf(index); above != kNoIndex;
-             above = hierarchy_->parentOf(above)) {
-            const Word own = above / kWordSize == index / kWordSize ? due & bitOf(above) : 0;
-            if (own == 0 && testBit(buffers_->reached, above)) {
-                break;
-            }
-            due ^= own;
-            setBit(buffers_->reached, above);
-            buffers_->ancestors.push_back(above);
-        }
-        return buffers_->ancestors;
-    }
+    const Vector<std::uint32_t>& takeAncestors(std::uint32_t index, Word& due);
 
 private:
-    void giveBack() noexcept {
-        if (shared_ != nullptr) {
-            shared_->taken.store(false);
-        }
-    }
+    void giveBack() noexcept;
 
     const Hierarchy* hierarchy_;
     TopDownScratch* shared_;
@@ -91,3 +67,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "top_down.ipp"
+#endif

@@ -21,11 +21,7 @@ public:
         : Column{type,
                  layout == StoreLayout::Pooled || (layout == StoreLayout::Automatic && type.size > kLargestPaged)} {}
 
-    ~Column() {
-        if (!type_.plain) {
-            eachIndex([this](std::uint32_t index) { erase(index); });
-        }
-    }
+    ~Column();
 
     [[nodiscard]] const ValueType& type() const noexcept { return type_; }
     [[nodiscard]] bool isPooled() const noexcept { return pooled_; }
@@ -78,14 +74,7 @@ public:
     }
 
     /// After this, adding at the index can't fail, nor can adding `count` values in all.
-    void prepare(std::uint32_t index, Room room, std::size_t count = 1) {
-        if (!hasSlot(index)) [[unlikely]] {
-            addSlot(index, room);
-        }
-        if (pooled_) {
-            pool_.reserve(count);
-        }
-    }
+    void prepare(std::uint32_t index, Room room, std::size_t count = 1);
 
     /// The word that has the bit of an index, whose block is below `blockCount`.
     [[nodiscard]] GAMEKIT_DETAIL_HOT Word& wordOf(std::uint32_t index) const noexcept {
@@ -115,47 +104,16 @@ public:
     }
 
     /// Shows more values of one word in a paged column of plain data.
-    void showAll(std::uint32_t number, Word added) noexcept {
-        page(number / kBlockWords).words[number % kBlockWords] |= added;
-        setBit(summary_, number);
-        for (; added != 0; added &= added - 1) {
-            ++size_;
-        }
-    }
+    void showAll(std::uint32_t number, Word added) noexcept;
 
     /// Moves a value to an absent index that has a slot. If that throws, the index stays absent.
-    void* moveIn(std::uint32_t index, void* source) {
-        if (pooled_) {
-            pool_.reserve(1);
-            *pagedAt<std::uint32_t>(index) = pool_.take();
-        }
-        void* const value = at(index);
-        ScopeExit undo{[&] { vacate(index); }};
-        type_.moveConstruct(value, source);
-        undo.dismiss();
-        show(wordOf(index), index);
-        return value;
-    }
+    void* moveIn(std::uint32_t index, void* source);
 
-    void erase(std::uint32_t index) noexcept {
-        hide(wordOf(index), index);
-        type_.destroy(at(index));
-        vacate(index);
-    }
+    void erase(std::uint32_t index) noexcept;
 
-    void dropEmptyPages() noexcept {
-        pages_.dropIf([this](std::size_t block) {
-            const std::size_t first = block * kBlockWords;
-            return ((summary_[first / kWordSize] >> (first % kWordSize)) & kWholeBlock) == 0;
-        });
-    }
+    void dropEmptyPages() noexcept;
 
-    void shrinkToFit() {
-        summary_.truncate(summaryWords(blockCount()));
-        pages_.shrinkToFit();
-        summary_.shrinkToFit();
-        pool_.shrinkToFit();
-    }
+    void shrinkToFit();
 
     [[nodiscard]] std::size_t memoryUsed() const noexcept {
         return pages_.memoryUsed() + pool_.memoryUsed() + (summary_.capacity() * sizeof(Word));
@@ -173,16 +131,9 @@ private:
         return ((blocks * kBlockWords) + kWordSize - 1) / kWordSize;
     }
 
-    GAMEKIT_DETAIL_NOINLINE void addSlot(std::uint32_t index, Room room) {
-        summary_.growTo(summaryWords((index / kBlockSize) + 1));
-        pages_.addSlot(index, room);
-    }
+    void addSlot(std::uint32_t index, Room room);
 
-    void vacate(std::uint32_t index) noexcept {
-        if (pooled_) {
-            pool_.giveBack(*pagedAt<std::uint32_t>(index));
-        }
-    }
+    void vacate(std::uint32_t index) noexcept;
 
     std::size_t size_ = 0;
     PageTable pages_;
@@ -193,3 +144,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "column.ipp"
+#endif

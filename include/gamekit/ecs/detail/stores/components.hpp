@@ -16,69 +16,20 @@
 namespace gamekit::detail {
 
 /// Tells a store's observers. Nobody tells us when the last one is cancelled, so this is where that is noticed.
-inline void notifyObservers(Storage& storage, StoreRecord& record, ListenerList& observers, EntityId id,
-                            FirstError& errors) {
-    storage.signatures.reviewObservers(record);
-    record.notify(observers, id, errors);
-}
+void notifyObservers(Storage& storage, StoreRecord& record, ListenerList& observers, EntityId id, FirstError& errors);
 
 /// Puts, or sets if `overwrite`, for a live member. `site` names it.
-inline void* writeValueUnguarded(Storage& storage, const Site& site, StoreRecord& record, void* value, bool overwrite,
-                                 FirstError& errors) {
-    const auto lock = storage.lockForCallbacks();
-    const EntityId id = site.entity;
-    if (void* const current = record.find(id)) {
-        if (!overwrite) {
-            fail<DuplicateRegistration>(site, "the entity already has this component; use set to overwrite it");
-        }
-        return record.overwrite(id, current, value);
-    }
-    storage.prepareValue(record, id.index());
-    void* const stored = record.add(id, value);
-    notifyObservers(storage, record, record.onAdded, id, errors);
-    return stored;
-}
+void* writeValueUnguarded(Storage& storage, const Site& site, StoreRecord& record, void* value, bool overwrite,
+                          FirstError& errors);
 
-GAMEKIT_DETAIL_NOINLINE inline void* writeValue(Storage& storage, const char* operation, const ComponentKeyBase& key,
-                                                EntityId id, void* value, bool overwrite) {
-    const Site site{operation, &key, id};
-    storage.guard.requireFree(site, "stores can't change",
-                              overwrite ? "use deferSetComponent" : "use deferPutComponent");
-    storage.requireAlive(site);
-    FirstError errors;
-    void* const stored =
-        writeValueUnguarded(storage, site, storage.stores.require(operation, key, id), value, overwrite, errors);
-    errors.rethrow();
-    return stored;
-}
+void* writeValue(Storage& storage, const char* operation, const ComponentKeyBase& key, EntityId id, void* value,
+                 bool overwrite);
 
 /// Removes a value that is present, handing it to `take` if there is one.
-inline void removeValueUnguarded(Storage& storage, StoreRecord& record, EntityId id, const ValueTaker* take,
-                                 FirstError& errors) {
-    const auto lock = storage.lockForCallbacks();
-    notifyObservers(storage, record, record.onRemoved, id, errors);
-    bool removed = false;
-    errors.run([&] {
-        record.remove(id, take);
-        removed = true;
-    });
-    if (!removed) { // observers take a value that has stayed for gone
-        record.notify(record.onAdded, id, errors);
-    }
-}
+void removeValueUnguarded(Storage& storage, StoreRecord& record, EntityId id, const ValueTaker* take,
+                          FirstError& errors);
 
-GAMEKIT_DETAIL_NOINLINE inline void removeValueChecked(Storage& storage, const Site& site, ValueTaker take) {
-    // Destructors may remove from the members that are leaving with them, even under the guard.
-    if (!storage.ids().isAlive(site.entity) || storage.isLeaving(site.entity)) {
-        return;
-    }
-    storage.guard.requireFree(site, "stores can't change", "use deferRemoveComponent");
-    if (StoreRecord* record = storage.stores.find(*site.key); record != nullptr && record->has(site.entity)) {
-        FirstError errors;
-        removeValueUnguarded(storage, *record, site.entity, &take, errors);
-        errors.rethrow();
-    }
-}
+void removeValueChecked(Storage& storage, const Site& site, ValueTaker take);
 
 /// True if dropping the member's values runs no users' code.
 GAMEKIT_DETAIL_HOT bool hasOnlyDirectValues(const Storage& storage, std::uint32_t index) noexcept {
@@ -90,36 +41,7 @@ GAMEKIT_DETAIL_HOT void dropDirectValues(Storage& storage, std::uint32_t index) 
 }
 
 /// Tells all observers, then destroys all values, each in registration order. The id stays alive meanwhile.
-GAMEKIT_DETAIL_NOINLINE inline void dropValues(Storage& storage, EntityId id, FirstError& errors) {
-    const auto lock = storage.lockForCallbacks();
-    const auto leaving = storage.departures.losingValues(id);
-    Signatures& signatures = storage.signatures;
-    bool direct = signatures.isDirect(id.index(), storage.shapeAt(id.index()));
-    for (std::size_t custom = 0; direct && custom < signatures.customStores().size(); ++custom) {
-        direct = false;
-        errors.run([&] { direct = !signatures.customStores()[custom]->has(id); });
-    }
-    if (direct) {
-        dropDirectValues(storage, id.index());
-        return;
-    }
-    const auto eachCandidate = [&](auto visit) {
-        for (std::uint32_t from = 0; StoreRecord* record = signatures.nextCandidate(
-                                         id.index(), storage.shapeAt(id.index()), from, storage.stores);
-             from = record->ordinal() + 1) {
-            visit(*record);
-        }
-    };
-    eachCandidate([&](StoreRecord& record) { notifyObservers(storage, record, record.onRemoved, id, errors); });
-    eachCandidate([&](StoreRecord& record) {
-        errors.run([&] {
-            if (record.has(id)) {
-                record.remove(id);
-            }
-        });
-    });
-    signatures.clearMarks(id.index());
-}
+void dropValues(Storage& storage, EntityId id, FirstError& errors);
 
 /// Visits the live members that a store holds, in id order, without allocating.
 template <class Visitor>
@@ -147,9 +69,7 @@ void eachHolder(const Storage& storage, const StoreRecord& record, Visitor visit
     eachAsked(known != record.size(), visit);
 }
 
-GAMEKIT_DETAIL_NOINLINE inline void* findIndirectValue(const StoreRecord& record, EntityId id) {
-    return record.find(id);
-}
+void* findIndirectValue(const StoreRecord& record, EntityId id);
 
 template <class T>
 [[nodiscard]] T* getValue(const Storage& storage, const StoreRecord* record, EntityId id) {
@@ -162,11 +82,7 @@ template <class T>
     return static_cast<T*>(findIndirectValue(*record, id));
 }
 
-[[noreturn]] GAMEKIT_DETAIL_COLD inline void failAbsentValue(const Storage& storage, const Site& site) {
-    storage.requireAlive(site);
-    static_cast<void>(storage.stores.require(site.operation, *site.key, site.entity));
-    fail<MissingRegistration>(site, "the entity doesn't have this component; use get where it may be absent");
-}
+[[noreturn]] void failAbsentValue(const Storage& storage, const Site& site);
 
 template <class T>
 [[nodiscard]] T& getRequiredValue(const Storage& storage, const ComponentKeyBase& key, EntityId id) {
@@ -230,3 +146,7 @@ inline std::optional<T> removeValue(Storage& storage, const ComponentKeyBase& ke
 }
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "components.ipp"
+#endif

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "../../../core/detail/fail.hpp"
-#include "components.hpp"
+#include "../storage.hpp"
 #include "lone_store.hpp"
 
 #include <cstddef>
@@ -18,61 +17,19 @@ public:
 
     [[nodiscard]] bool isPooled() const noexcept { return alone_.column().isPooled(); }
 
-    GAMEKIT_DETAIL_NOINLINE void joinWorld(Storage& storage, StoreRecord& record) {
-        if (&alone_.allocator() != &storage.allocator || alone_.column().size() != 0) {
-            fail<InvalidOperation>({"World::registerStore", &record.key()},
-                                   "the factory's DenseStore must be empty and use the allocator it was given");
-        }
-        world_ = &storage;
-        record_ = &record;
-    }
+    void joinWorld(Storage& storage, StoreRecord& record);
 
-    GAMEKIT_DETAIL_NOINLINE void* add(EntityId id, void* value) {
-        return world_ != nullptr ? writeValue(*world_, "DenseStore::add", record_->key(), id, value, false)
-                                 : alone_.add(id, value);
-    }
+    void* add(EntityId id, void* value);
 
-    GAMEKIT_DETAIL_NOINLINE void remove(EntityId id, ValueTaker take) {
-        if (world_ != nullptr) {
-            removeValueChecked(*world_, {"DenseStore::remove", &record_->key(), id}, take);
-        } else {
-            alone_.remove(id, take);
-        }
-    }
+    void remove(EntityId id, ValueTaker take);
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE void* find(EntityId id) const noexcept {
-        if (world_ == nullptr) {
-            return alone_.find(id);
-        }
-        const Column& column = record_->column();
-        return world_->ids().isAlive(id) && column.has(id.index()) ? column.at(id.index()) : nullptr;
-    }
+    [[nodiscard]] void* find(EntityId id) const noexcept;
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE void* require(EntityId id) const {
-        if (void* value = find(id)) {
-            return value;
-        }
-        const Site site{"DenseStore::getRequired", world_ != nullptr ? &record_->key() : nullptr, id};
-        alone_.requireAlive(site);
-        fail<MissingRegistration>(site, "the entity has no value in this store; use get where it may be absent");
-    }
+    [[nodiscard]] void* require(EntityId id) const;
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::size_t size() const noexcept {
-        std::size_t count = world_ != nullptr ? record_->column().size() : 0;
-        alone_.eachId([&](EntityId) { ++count; });
-        return count;
-    }
+    [[nodiscard]] std::size_t size() const noexcept;
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::vector<EntityId> ids() const {
-        std::vector<EntityId> ids(size());
-        EntityId* next = ids.data();
-        if (world_ != nullptr) {
-            record_->column().eachIndex([&](std::uint32_t index) { *next++ = world_->ids().idAt(index); });
-        } else {
-            alone_.eachId([&](EntityId id) { *next++ = id; });
-        }
-        return ids;
-    }
+    [[nodiscard]] std::vector<EntityId> ids() const;
 
 private:
     Storage* world_ = nullptr;
@@ -81,3 +38,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "dense_values.ipp"
+#endif

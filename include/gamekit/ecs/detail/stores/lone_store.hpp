@@ -5,7 +5,6 @@
 #include "../../../core/detail/value_taker.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../entity_allocator.hpp"
-#include "../ids/blocks.hpp"
 #include "column.hpp"
 
 #include <utility>
@@ -22,36 +21,11 @@ public:
     [[nodiscard]] const EntityAllocator& allocator() const noexcept { return *allocator_; }
     [[nodiscard]] const Column& column() const noexcept { return column_; }
 
-    [[nodiscard]] void* find(EntityId id) const noexcept {
-        const std::uint32_t index = id.index();
-        return allocator_->isAlive(id) && column_.has(index) && owners_[index] == id ? column_.at(index) : nullptr;
-    }
+    [[nodiscard]] void* find(EntityId id) const noexcept;
 
-    GAMEKIT_DETAIL_NOINLINE void* add(EntityId id, void* value) {
-        const Site site{"DenseStore::add", nullptr, id};
-        requireAlive(site);
-        if (find(id) != nullptr) {
-            fail<DuplicateRegistration>(site, "the id already has a value; remove it first, or assign through get");
-        }
-        enter(site);
-        const ScopeExit leave{[this] { busy_ = false; }};
-        owners_.growTo(std::size_t{id.index()} + 1);
-        if (column_.has(id.index())) {
-            column_.erase(id.index());
-        }
-        owners_[id.index()] = id;
-        column_.prepare(id.index(), Room::Head);
-        return column_.moveIn(id.index(), value);
-    }
+    void* add(EntityId id, void* value);
 
-    GAMEKIT_DETAIL_NOINLINE void remove(EntityId id, ValueTaker take) {
-        if (void* value = find(id)) {
-            enter({"DenseStore::remove", nullptr, id});
-            const ScopeExit leave{[this] { busy_ = false; }};
-            take(value);
-            column_.erase(id.index());
-        }
-    }
+    void remove(EntityId id, ValueTaker take);
 
     template <class Visitor>
     void eachId(Visitor visit) const {
@@ -62,18 +36,10 @@ public:
         });
     }
 
-    void requireAlive(const Site& site) const {
-        if (!allocator_->isAlive(site.entity)) {
-            fail<StaleHandle>(site, "the id is not alive in the store's allocator; check isAlive first");
-        }
-    }
+    void requireAlive(const Site& site) const;
 
 private:
-    void enter(const Site& site) {
-        if (std::exchange(busy_, true)) {
-            fail<InvalidOperation>(site, "a value's constructor or destructor can't change its own store; do it after");
-        }
-    }
+    void enter(const Site& site);
 
     const EntityAllocator* allocator_;
     bool busy_ = false;
@@ -82,3 +48,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "lone_store.ipp"
+#endif

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../../core/detail/empty_callback.hpp"
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/listener_list.hpp"
 #include "store_record.hpp"

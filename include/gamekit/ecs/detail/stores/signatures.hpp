@@ -21,40 +21,15 @@ public:
     [[nodiscard]] GAMEKIT_DETAIL_INLINE const Vector<StoreRecord*>& customStores() const noexcept { return custom_; }
 
     /// After this, `onRegistered` can't fail.
-    void reserveStore(std::uint32_t ordinal) {
-        custom_.reserveMore();
-        indirectMarks_.growTo((ordinal / kPlaneStores) + 1);
-    }
+    void reserveStore(std::uint32_t ordinal);
 
-    void onRegistered(StoreRecord& record) noexcept {
-        record.markBit_ = static_cast<std::uint16_t>(1U << (record.ordinal() % kPlaneStores));
-        if (record.isCustom()) {
-            custom_.push_back(&record);
-        }
-        if (!record.isDirect()) {
-            indirectMarks_[record.ordinal() / kPlaneStores] |= record.markBit_;
-        }
-    }
+    void onRegistered(StoreRecord& record) noexcept;
 
     /// Makes a store of paged plain data direct exactly if it has no observers. True if that was a change.
-    bool reviewObservers(StoreRecord& record) noexcept {
-        const bool direct = record.isPaged() && record.column().type().plain && record.relation() == nullptr &&
-                            record.onAdded.empty() && record.onRemoved.empty();
-        if (direct == record.direct_) {
-            return false;
-        }
-        record.direct_ = direct;
-        indirectMarks_[record.ordinal() / kPlaneStores] ^= record.markBit_;
-        shapes_.review();
-        return true;
-    }
+    bool reviewObservers(StoreRecord& record) noexcept;
 
     /// After this, the store can mark the index.
-    void prepareMarks(StoreRecord& record, std::uint32_t index) {
-        if (!record.canMark(index)) [[unlikely]] {
-            addMarks(record, index / kBlockSize);
-        }
-    }
+    void prepareMarks(StoreRecord& record, std::uint32_t index);
 
     [[nodiscard]] static bool isMarked(const StoreRecord& record, std::uint32_t index) noexcept {
         return record.canMark(index) && (record.marks_[index / kBlockSize][index % kBlockSize] & record.markBit_) != 0;
@@ -68,13 +43,7 @@ public:
     }
 
     /// True if every store is direct.
-    [[nodiscard]] bool areAllDirect() const noexcept {
-        std::uint32_t indirect = 0;
-        for (const std::uint32_t marks : indirectMarks_) {
-            indirect |= marks;
-        }
-        return indirect == 0;
-    }
+    [[nodiscard]] bool areAllDirect() const noexcept;
 
     /// True if the stores of an entity's shape and marks are all direct.
     [[nodiscard]] GAMEKIT_DETAIL_HOT bool isDirect(std::uint32_t index, const Shape& shape) const noexcept {
@@ -94,27 +63,9 @@ public:
 
     /// The first store from `ordinal` on that may hold the entity, or null. Safe while stores are being registered.
     [[nodiscard]] StoreRecord* nextCandidate(std::uint32_t index, const Shape& shape, std::uint32_t ordinal,
-                                             const StoreTable& stores) const noexcept {
-        std::uint32_t lowest = stores.size();
-        const auto consider = [&](std::uint32_t candidate) {
-            lowest = candidate >= ordinal && candidate < lowest ? candidate : lowest;
-        };
-        for (const Vector<StoreRecord*>* list : {&shape.stores, &custom_}) {
-            for (const StoreRecord* record : *list) {
-                consider(record->ordinal());
-            }
-        }
-        eachMark(index, consider);
-        return lowest < stores.size() ? &stores[lowest] : nullptr;
-    }
+                                             const StoreTable& stores) const noexcept;
 
-    void clearMarks(std::uint32_t index) noexcept {
-        if (hasMarks(index)) {
-            for (const Plane& plane : planes_[index / kBlockSize]) {
-                plane.at(index) = 0;
-            }
-        }
-    }
+    void clearMarks(std::uint32_t index) noexcept;
 
     /// Frees the marks of the blocks that `isEmpty`.
     template <class Predicate>
@@ -136,12 +87,7 @@ public:
         }
     }
 
-    void shrinkToFit(const StoreTable& stores) {
-        planes_.shrinkToFit();
-        for (std::uint32_t ordinal = 0; ordinal < stores.size(); ++ordinal) {
-            stores[ordinal].marks_.shrinkToFit();
-        }
-    }
+    void shrinkToFit(const StoreTable& stores);
 
 private:
     static constexpr std::uint32_t kPlaneStores = 16;
@@ -171,33 +117,11 @@ private:
         }
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE bool areMarksDirect(std::uint32_t index) const noexcept {
-        std::uint32_t indirect = 0;
-        for (const Plane& plane : planes_[index / kBlockSize]) {
-            indirect |= plane.at(index) & indirectMarks_[plane.number];
-        }
-        return indirect == 0;
-    }
+    [[nodiscard]] bool areMarksDirect(std::uint32_t index) const noexcept;
 
-    GAMEKIT_DETAIL_NOINLINE void dropMarkedValues(std::uint32_t index, const StoreTable& stores) noexcept {
-        eachMark(index, [&](std::uint32_t ordinal) { stores[ordinal].removePlain(index); });
-        clearMarks(index);
-    }
+    void dropMarkedValues(std::uint32_t index, const StoreTable& stores) noexcept;
 
-    GAMEKIT_DETAIL_NOINLINE void addMarks(StoreRecord& record, std::size_t block) {
-        record.marks_.growTo(block + 1);
-        planes_.growTo(block + 1);
-        const std::uint32_t number = record.ordinal() / kPlaneStores;
-        for (const Plane& plane : planes_[block]) {
-            if (plane.number == number) {
-                record.marks_[block] = &plane.at(0);
-                return;
-            }
-        }
-        planes_[block].push_back({Buffer{kBlockSize * sizeof(std::uint16_t), alignof(std::uint16_t)}, number});
-        record.marks_[block] = &planes_[block].back().at(0);
-        std::memset(record.marks_[block], 0, kBlockSize * sizeof(std::uint16_t));
-    }
+    void addMarks(StoreRecord& record, std::size_t block);
 
     Shapes shapes_;
     Vector<StoreRecord*> custom_;
@@ -206,3 +130,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "signatures.ipp"
+#endif

@@ -57,10 +57,7 @@ public:
     [[nodiscard]] GAMEKIT_DETAIL_INLINE Relation* relation() const noexcept { return relation_.get(); }
 
     /// Call before it is registered.
-    void becomeRelation(const RelationKey& key, const IdPool& ids) {
-        relation_ = makeOwned<Relation>(key, column_, ids);
-        direct_ = false;
-    }
+    void becomeRelation(const RelationKey& key, const IdPool& ids);
 
     /// The value of a live id, or null.
     [[nodiscard]] void* find(EntityId id) const {
@@ -74,14 +71,7 @@ public:
     [[nodiscard]] std::size_t size() const { return custom_ ? store_->size() : column_.size(); }
 
     /// After this, the store has room at the index, and for `count` values in all.
-    void prepare(std::uint32_t index, Room room, std::size_t count = 1) {
-        if (!custom_) {
-            column_.prepare(index, room, count);
-        }
-        if (relation_) {
-            relation_->prepare(count);
-        }
-    }
+    void prepare(std::uint32_t index, Room room, std::size_t count = 1);
 
     [[nodiscard]] GAMEKIT_DETAIL_HOT bool canMark(std::uint32_t index) const noexcept {
         return index / kBlockSize < marks_.size() && marks_[index / kBlockSize] != nullptr;
@@ -109,30 +99,10 @@ public:
     }
 
     /// Adds paged plain data that has been copied into the slots of one word.
-    void addCopied(std::uint32_t word, Word added) noexcept {
-        column_.showAll(word, added);
-        if (canMark(word * kWordSize)) {
-            eachBitOf(added, word, [this](std::uint32_t index) { mark(index); });
-        }
-        if (relation_) {
-            eachBitOf(added, word, [this](std::uint32_t index) { relation_->onRelated(index); });
-        }
-    }
+    void addCopied(std::uint32_t word, Word added) noexcept;
 
     /// Adds a value to any kind of store, moving from `value`. It is marked if its block has marks for this store.
-    void* add(EntityId id, void* value) {
-        if (relation_) {
-            relation_->prepareTarget(*static_cast<const EntityId*>(value));
-        }
-        void* const stored = custom_ ? store_->addUntyped(id, value) : column_.moveIn(id.index(), value);
-        if (canMark(id.index())) {
-            mark(id.index());
-        }
-        if (relation_) {
-            relation_->onRelated(id.index());
-        }
-        return stored;
-    }
+    void* add(EntityId id, void* value);
 
     /// Adds or overwrites a relation's target.
     GAMEKIT_DETAIL_HOT void relate(EntityId source, EntityId target) noexcept {
@@ -151,14 +121,7 @@ public:
     }
 
     /// Overwrites a value. One that has no assignment is rebuilt, and is gone if that throws.
-    void* overwrite(EntityId id, void* current, void* value) {
-        if (const auto assign = column_.type().moveAssign; assign != nullptr && !relation_) {
-            assign(current, value);
-            return current;
-        }
-        remove(id);
-        return add(id, value);
-    }
+    void* overwrite(EntityId id, void* current, void* value);
 
     GAMEKIT_DETAIL_HOT void overwriteBytes(PageSlice within, std::uint32_t index, const void* value) noexcept {
         copyValueBytes(within.at(index, column_.type().size), value, column_.type().size);
@@ -176,20 +139,7 @@ public:
     }
 
     /// Removes a value that is present, handing it to `take` if there is one.
-    void remove(EntityId id, const ValueTaker* take = nullptr) {
-        if (custom_) {
-            store_->removeUntyped(id, take);
-            return;
-        }
-        if (take != nullptr) {
-            (*take)(column_.at(id.index()));
-        }
-        if (relation_) {
-            unrelate(id.index());
-        } else {
-            column_.erase(id.index());
-        }
-    }
+    void remove(EntityId id, const ValueTaker* take = nullptr);
 
     /// Removes paged plain data, if the index has any. Its bytes stay until the next addition.
     GAMEKIT_DETAIL_HOT void removePlain(std::uint32_t index) noexcept {
@@ -199,23 +149,10 @@ public:
     }
     GAMEKIT_DETAIL_HOT void removePlain(Word& bits, std::uint32_t index) noexcept { column_.hide(bits, index); }
 
-    void notify(ListenerList& observers, EntityId id, FirstError& errors) const {
-        if (!observers.empty()) {
-            errors.run([&] {
-                if (const StoreEvent event{id, find(id)}; event.value != nullptr) {
-                    observers.dispatch(&event, errors);
-                }
-            });
-        }
-    }
+    void notify(ListenerList& observers, EntityId id, FirstError& errors) const;
 
     void dropEmptyPages() noexcept { column_.dropEmptyPages(); }
-    void shrinkToFit() {
-        column_.shrinkToFit();
-        if (relation_) {
-            relation_->shrinkToFit();
-        }
-    }
+    void shrinkToFit();
 
     ListenerList onAdded;
     ListenerList onRemoved;
@@ -228,20 +165,7 @@ private:
         marks_[index / kBlockSize][index % kBlockSize] |= markBit_;
     }
 
-    GAMEKIT_DETAIL_NOINLINE void retarget(std::uint32_t first, const std::byte* values, std::size_t count) noexcept {
-        auto* const targets = column_.pagedAt<EntityId>(first);
-        if (std::memcmp(targets, values, count * sizeof *targets) == 0) {
-            return;
-        }
-        for (std::uint32_t offset = 0; offset < count; ++offset) {
-            const EntityId former = targets[offset];
-            std::memcpy(static_cast<void*>(targets + offset), values + (offset * sizeof former), sizeof former);
-            if (column_.has(first + offset) && targets[offset] != former) {
-                relation_->onUnrelated(first + offset, former);
-                relation_->onRelated(first + offset);
-            }
-        }
-    }
+    void retarget(std::uint32_t first, const std::byte* values, std::size_t count) noexcept;
 
     Column column_;
     Vector<std::uint16_t*> marks_; // by block
@@ -256,3 +180,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "store_record.ipp"
+#endif

@@ -37,39 +37,9 @@ public:
         return *record;
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_COLD std::string whyMissing(const KeyBase& key) const {
-        bool twin = false;
-        for (const Owned<StoreRecord>& record : records_) {
-            twin = twin || record->key().label() == key.label();
-        }
-        return join(
-            {"no store is registered for this key; call registerStore first, or registerRelation for a relation",
-             twin ? kTwinKeyHint : ""});
-    }
+    [[nodiscard]] std::string whyMissing(const KeyBase& key) const;
 
-    GAMEKIT_DETAIL_NOINLINE void add(Owned<StoreRecord> record) {
-        std::size_t homes = 64;
-        while (homes < 8 * (records_.size() + 1)) {
-            homes *= 2;
-        }
-        // Probes run past the last home instead of wrapping, so there is room for every record there.
-        const bool regrown = homes != mask_ + 1;
-        Vector<Slot> grown(regrown ? homes + (homes / 8) + 1 : 0);
-        record->ordinal_ = size();
-        records_.push_back(std::move(record));
-        if (regrown) {
-            slots_.swap(grown);
-            table_ = slots_.data();
-            mask_ = homes - 1;
-        }
-        for (std::size_t ordinal = regrown ? 0 : size() - 1; ordinal < size(); ++ordinal) {
-            std::size_t place = hashOfAddress(&records_[ordinal]->key()) & mask_;
-            while (slots_[place].key != nullptr) {
-                ++place;
-            }
-            slots_[place] = {&records_[ordinal]->key(), records_[ordinal].get()};
-        }
-    }
+    void add(Owned<StoreRecord> record);
 
 private:
     struct Slot {
@@ -77,9 +47,7 @@ private:
         StoreRecord* record;
     };
 
-    [[noreturn]] GAMEKIT_DETAIL_COLD void failMissing(const Site& site) const {
-        fail<MissingRegistration>(site, {whyMissing(*site.key)});
-    }
+    [[noreturn]] void failMissing(const Site& site) const;
 
     Slot none_{};
     const Slot* table_ = &none_;
@@ -89,3 +57,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "store_table.ipp"
+#endif

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "../../../core/detail/compiler.hpp"
 #include "../../../core/detail/unwind.hpp"
 
 #include <atomic>
@@ -19,32 +18,12 @@ public:
 
     [[nodiscard]] std::uint32_t count() const noexcept { return count_.load(std::memory_order_relaxed); }
 
-    [[nodiscard]] bool includeCaller() const noexcept {
-        bool found = false;
-        for (const Seat& seat : seats_) {
-            found = found || seat.thread.load(std::memory_order_relaxed) == std::this_thread::get_id();
-        }
-        return found;
-    }
+    [[nodiscard]] bool includeCaller() const noexcept;
 
     /// Pass the result to `leave`, on any thread.
-    GAMEKIT_DETAIL_NOINLINE Seat* enter() noexcept {
-        count_.fetch_add(1, std::memory_order_relaxed);
-        for (Seat& seat : seats_) {
-            if (std::thread::id none;
-                seat.thread.compare_exchange_strong(none, std::this_thread::get_id(), std::memory_order_relaxed)) {
-                return &seat;
-            }
-        }
-        return nullptr;
-    }
+    Seat* enter() noexcept;
 
-    void leave(Seat* seat) noexcept {
-        if (seat != nullptr) {
-            seat->thread.store(std::thread::id{}, std::memory_order_relaxed);
-        }
-        count_.fetch_sub(1, std::memory_order_relaxed);
-    }
+    void leave(Seat* seat) noexcept;
 
 private:
     std::atomic<std::uint32_t> count_{0};
@@ -52,3 +31,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "readers.ipp"
+#endif

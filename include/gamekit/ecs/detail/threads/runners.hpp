@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/unwind.hpp"
+#include "../../../core/entity_id.hpp"
 
 #include <array>
 #include <atomic>
@@ -26,47 +26,13 @@ public:
     };
 
     /// At most one for each part. `frame` is the stack position from which it will call the visitor.
-    Runner& enlist(std::uintptr_t frame) noexcept {
-        Runner& runner = runners_[count_.fetch_add(1)];
-        runner.frame.store(frame);
-        runner.thread.store(std::this_thread::get_id());
-        return runner;
-    }
+    Runner& enlist(std::uintptr_t frame) noexcept;
 
-    static void retire(Runner& runner) noexcept {
-        runner.thread.store(std::thread::id{});
-        runner.frame.store(0);
-    }
+    static void retire(Runner& runner) noexcept;
 
-    [[nodiscard]] bool hasCallersThread() const noexcept {
-        bool found = false;
-        for (std::size_t number = count_.load(); number-- > 0;) {
-            found = found || runners_[number].thread.load() == std::this_thread::get_id();
-        }
-        return found;
-    }
+    [[nodiscard]] bool hasCallersThread() const noexcept;
 
-    [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::size_t callersPart() const {
-        const std::thread::id self = std::this_thread::get_id();
-        const std::uintptr_t here = stackPosition();
-        const Runner* byThread = nullptr;
-        const Runner* byStack = nullptr;
-        std::uintptr_t nearest = kDeepestVisit;
-        for (std::size_t number = count_.load(); number-- > 0;) {
-            const Runner& runner = runners_[number];
-            byThread = runner.thread.load() == self ? &runner : byThread;
-            if (const std::uintptr_t depth = runner.frame.load() - here; depth < nearest) {
-                nearest = depth;
-                byStack = &runner;
-            }
-        }
-        if (byThread == nullptr || (byStack != nullptr && byStack != byThread)) [[unlikely]] {
-            fail<InvalidOperation>({"Query::eachParallel"},
-                                   "only the thread that began a visit may defer or resolve; do it in the visitor, and "
-                                   "pin a fibre to its thread");
-        }
-        return byThread->part;
-    }
+    [[nodiscard]] std::size_t callersPart() const;
 
 private:
     static constexpr std::uintptr_t kDeepestVisit = std::uintptr_t{1} << 20; // bytes of stack
@@ -76,3 +42,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "runners.ipp"
+#endif

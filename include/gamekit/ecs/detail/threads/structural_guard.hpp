@@ -89,13 +89,7 @@ public:
     [[nodiscard]] bool dropsCommands() const noexcept { return dropping_; }
 
     /// True if commands for this store count all the same.
-    [[nodiscard]] bool keepsCommandsFor(const KeyBase* key) const noexcept {
-        bool kept = false;
-        for (const KeyBase* each : keptKeys_) {
-            kept = kept || each == key;
-        }
-        return kept;
-    }
+    [[nodiscard]] bool keepsCommandsFor(const KeyBase* key) const noexcept;
 
     /// Drops commands while the result lives, except those for the stores of `kept`.
     [[nodiscard]] auto dropCommandsExcept(std::span<const KeyBase* const> kept) noexcept {
@@ -123,32 +117,15 @@ public:
     }
 
 private:
-    [[noreturn]] GAMEKIT_DETAIL_COLD void failHeld(const Site& site, const char* subject, const char* remedy) const {
-        if (dropping_ && !keepsCommandsFor(site.key)) {
-            remedy = "deferred commands are dropped in a restore, a load or World::dispose, so do it afterwards";
-        }
-        fail<InvalidOperation>(site, {subject, " ", situation(), "; ", remedy, otherRemedy()});
-    }
+    [[noreturn]] void failHeld(const Site& site, const char* subject, const char* remedy) const;
 
     [[nodiscard]] bool holds(Reason reason) const noexcept {
         return (locks_ / static_cast<std::uint64_t>(reason) & 0xFFFFU) != 0;
     }
 
-    [[nodiscard]] const char* situation() const noexcept {
-        if (holds(Reason::Query) || locks_ == 0) {
-            return "during a query";
-        }
-        if (holds(Reason::Flush)) {
-            return "during a flush";
-        }
-        return holds(Reason::Callback) ? "during an observer, a restore or a component's constructor or destructor"
-                                       : "during a phase";
-    }
+    [[nodiscard]] const char* situation() const noexcept;
 
-    [[nodiscard]] const char* otherRemedy() const noexcept {
-        const bool onlyPhases = holds(Reason::Phase) && !holds(Reason::Query) && !isFlushing() && !isCallingBack();
-        return onlyPhases ? ", or make the system exclusive" : "";
-    }
+    [[nodiscard]] const char* otherRemedy() const noexcept;
 
     std::uint64_t locks_ = 0;
     Workers* workers_ = nullptr;
@@ -158,3 +135,7 @@ private:
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "structural_guard.ipp"
+#endif

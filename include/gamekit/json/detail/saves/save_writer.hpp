@@ -4,6 +4,7 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/file_result.hpp"
 #include "../../../definitions/detail/origin_table.hpp"
+#include "../../../ecs/detail/stores/components.hpp"
 #include "../../../ecs/detail/world_core.hpp"
 #include "../../../state/detail/schema_data.hpp"
 #include "../../file_limits.hpp"

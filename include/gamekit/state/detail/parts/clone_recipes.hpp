@@ -3,6 +3,7 @@
 #include "../../../core/detail/owned.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../ecs/detail/world_core.hpp"
+#include "../../../values/detail/flat_layout.hpp"
 #include "../schema_data.hpp"
 
 #include <cstddef>

@@ -14,13 +14,13 @@ class SnapshotReaders {
 public:
     SnapshotReaders() = default;
     SnapshotReaders(const SnapshotReaders& /*other*/) noexcept {}
-    SnapshotReaders(SnapshotReaders&& other) noexcept { other.requireNone(); }
-    // NOLINTNEXTLINE(performance-unnecessary-value-param): moving into the parameter checks the source
-    SnapshotReaders& operator=(SnapshotReaders /*other*/) noexcept {
-        requireNone();
-        return *this;
+    SnapshotReaders& operator=(const SnapshotReaders&) = delete;
+
+    ~SnapshotReaders() {
+        if (any()) {
+            fatal("a Snapshot was assigned or destroyed while it was being restored; do that afterwards");
+        }
     }
-    ~SnapshotReaders() { requireNone(); }
 
     [[nodiscard]] bool any() const noexcept { return count_ != 0; }
 
@@ -31,12 +31,6 @@ public:
     }
 
 private:
-    void requireNone() const noexcept {
-        if (any()) {
-            fatal("a Snapshot was moved, assigned or destroyed while it was being restored; do that afterwards");
-        }
-    }
-
     mutable std::atomic<std::uint32_t> count_{0};
 };
 

@@ -5,6 +5,7 @@
 #include "../../../core/detail/vector.hpp"
 #include "../../../ecs/detail/ids/scratch_bits.hpp"
 #include "../../../ecs/detail/world_core.hpp"
+#include "../../../entity/detail/lifecycle.hpp"
 #include "snapshot_data.hpp"
 #include "turnover.hpp"
 

@@ -3,7 +3,9 @@
 #include "../../../core/detail/owned.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
+#include "../../../ecs/detail/links/relating.hpp"
 #include "../../../ecs/detail/world_core.hpp"
+#include "../../../entity/detail/local_parts.hpp"
 #include "snapshot_data.hpp"
 #include "turnover.hpp"
 

@@ -11,6 +11,7 @@
 #include "../../../ecs/detail/ids/page_table.hpp"
 #include "../../../ecs/detail/stores/column.hpp"
 #include "../../../values/detail/describe.hpp"
+#include "../../../values/detail/scalars.hpp"
 #include "../../../values/detail/value_identity.hpp"
 #include "tracked_store.hpp"
 

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "event_scope.hpp"
+
+namespace gamekit {
+
+GAMEKIT_DETAIL_BODY void EventScope::close() noexcept {
+    if (host_.isShared()) {
+        detail::fatal("an EventScope of a World was closed during eachParallel; close it outside");
+    }
+    endSubscriptions();
+}
+
+GAMEKIT_DETAIL_BODY void EventScope::requireSerial(const detail::Site& site) const {
+    if (host_.isShared()) [[unlikely]] {
+        detail::fail<InvalidOperation>(site, "other threads can reach this scope during eachParallel; note the "
+                                             "event in a component, and do this outside it");
+    }
+}
+
+GAMEKIT_DETAIL_BODY void EventScope::endSubscriptions() noexcept {
+    closed_ = true;
+    // A closure's destructor may destroy this scope, so work on what was taken out of it.
+    const auto channels = std::exchange(channels_, {});
+    const auto outgoing = std::exchange(outgoing_, {});
+    // It may also publish elsewhere, which must no longer reach this scope's listeners.
+    for (const Subscription& subscription : outgoing) {
+        subscription.mute();
+    }
+    channels.clearListeners();
+    for (const Subscription& subscription : outgoing) {
+        subscription.cancel();
+    }
+}
+
+GAMEKIT_DETAIL_BODY void EventScope::requireOpen(const detail::Site& site) const {
+    if (closed_) {
+        detail::fail<InvalidOperation>(site, "the scope is closed, as after its owner's disposal; check isClosed()");
+    }
+}
+
+GAMEKIT_DETAIL_BODY void EventScope::dispatch(const EventKeyBase& key, const void* event) {
+    requireSerial({"EventScope::publish", &key});
+    if (const std::shared_ptr<detail::Channel> held = channels_.find(key)) { // a listener may destroy the scope
+        detail::FirstError errors;
+        held->listeners.dispatch(event, errors);
+        errors.rethrow();
+    }
+}
+
+GAMEKIT_DETAIL_BODY void EventScope::makeRoomForOutgoing() {
+    if (outgoing_.size() == outgoing_.capacity()) {
+        outgoing_.keepIf([](const Subscription& subscription) { return subscription.isActive(); });
+        outgoing_.reserve((2 * outgoing_.size()) + 1);
+    }
+}
+
+} // namespace gamekit

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "contents.hpp"
+
+namespace gamekit::detail {
+
+GAMEKIT_DETAIL_BODY std::shared_ptr<const Vector<Binding>> onlyBinding(Binding binding) {
+    const auto bindings = makeShared<Vector<Binding>>();
+    bindings->push_back(std::move(binding));
+    return bindings;
+}
+
+GAMEKIT_DETAIL_BODY void overlay(ValueList& values, const DefinedValue& value) {
+    DefinedValue* const existing = values.find(value.key);
+    if (existing == nullptr) {
+        values.append(value);
+    } else if (!value.amends) {
+        *existing = value;
+    } else {
+        const auto all = makeShared<Vector<Binding>>(existing->bindings ? *existing->bindings : Vector<Binding>{});
+        for (const Binding& binding : *value.bindings) {
+            all->push_back(binding);
+        }
+        existing->bindings = all;
+    }
+}
+
+GAMEKIT_DETAIL_BODY void overlay(ValueList& values, const ValueList& above) {
+    for (const DefinedValue& value : above) {
+        overlay(values, value);
+    }
+}
+
+GAMEKIT_DETAIL_BODY void overlay(ChildList& children, DefinedChild child) {
+    DefinedChild* const existing = children.find(child.name);
+    if (existing == nullptr) {
+        children.append(std::move(child));
+    } else if (!child.definition.empty()) {
+        child.replaced = true;
+        *existing = std::move(child);
+    } else {
+        ValueList overrides = existing->overrides;
+        overlay(overrides, child.overrides);
+        existing->overrides = std::move(overrides);
+        existing->removed = existing->removed || child.removed;
+    }
+}
+
+} // namespace gamekit::detail

@@ -1,0 +1,228 @@
+#pragma once
+
+#include "id_pool.hpp"
+
+#include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/unwind.hpp"
+
+namespace gamekit::detail {
+
+GAMEKIT_DETAIL_BODY bool IdPool::isBusy(std::uint32_t block) const noexcept {
+    const IdBlock& asked = state_.blocks[block];
+    return asked.reach > 1 || shapes_[asked.shape].firstBlock != block;
+}
+
+GAMEKIT_DETAIL_BODY const char* IdPool::whyNotOurs(const char* usualCause) const noexcept {
+    return state_.tagIsWires ? "the id is null, another World's, or from before this World restored decoded bytes; "
+                               "call WireFormat::setReceiver(world) before decode, so that ids stay good"
+                             : usualCause;
+}
+
+GAMEKIT_DETAIL_BODY void IdPool::knowShape(std::uint32_t shape) {
+    while (shapes_.size() <= shape) {
+        shapes_.push_back({});
+    }
+}
+
+GAMEKIT_DETAIL_BODY EntityId IdPool::reserve(std::uint32_t shape) {
+    const ScopeExit publish{[this] { publishBlocks(); }};
+    return reserveUnpublished(shape);
+}
+
+GAMEKIT_DETAIL_BODY EntityId IdPool::reserveUnpublished(std::uint32_t shape) {
+    knowShape(shape);
+    while (openBlock(shape) == kNoBlock) {
+        addBlock(shape);
+    }
+    return upcomingIdAt(take(openBlock(shape)));
+}
+
+GAMEKIT_DETAIL_BODY void IdPool::cancel(EntityId id, std::size_t blocks) noexcept {
+    if (isAlive(id)) {
+        state_.stamps[id.index()] &= ~kTagMask;
+        --state_.liveCount;
+    }
+    giveBack(id.index());
+    while (blockCount() > blocks && isUntouched(static_cast<std::uint32_t>(blockCount() - 1))) {
+        dropLastBlock();
+    }
+}
+
+GAMEKIT_DETAIL_BODY bool IdPool::isEmpty(std::uint32_t block) const noexcept {
+    const std::uint32_t first = block * kBlockSize;
+    for (std::uint32_t index = first; index < first + (state_.blocks[block].reach * kWordSize); ++index) {
+        if (!isFree(index) && upcomingIdAt(index).generation() != kRetiredGeneration) {
+            return false;
+        }
+    }
+    return true;
+}
+
+GAMEKIT_DETAIL_BODY void IdPool::shrinkToFit() {
+    while (blockCount() > 0 && isEmpty(static_cast<std::uint32_t>(blockCount() - 1))) {
+        const std::size_t last = blockCount() - 1;
+        for (std::size_t index = last * kBlockSize; index < state_.stamps.size(); ++index) {
+            if (const std::uint32_t next = state_.stamps[index] >> kTagBits; next > state_.firstGenerations[last]) {
+                state_.firstGenerations[last] = next;
+            }
+        }
+        dropLastBlock();
+    }
+    for (std::uint32_t block = 0; block < blockCount(); ++block) {
+        lengthenTail(block);
+    }
+    state_.stamps.shrinkToFit();
+    state_.blocks.shrinkToFit();
+    roomierStamps_ = {};
+}
+
+GAMEKIT_DETAIL_BODY void IdPool::reserveFor(const IdState& other, std::uint32_t shapeCount) {
+    state_.stamps.reserve(other.blocks.size() * kBlockSize);
+    state_.blocks.reserve(other.blocks.size());
+    state_.firstGenerations.reserve(other.firstGenerations.size());
+    knowShape(shapeCount - 1);
+    for (ShapeBlocks& shape : shapes_) {
+        shape.open.growTo((other.blocks.size() / kWordSize) + 1);
+    }
+}
+
+GAMEKIT_DETAIL_BODY void IdPool::adopt(const IdState& other, const Vector<std::uint32_t>& shapeMap) noexcept {
+    for (ShapeBlocks& shape : shapes_) {
+        for (; shape.lowestOpen != kNoBlock; close(shape.lowestOpen)) {
+        }
+        shape.firstBlock = kNoBlock;
+    }
+    const std::size_t known = blockCount();
+    state_.blocks.resize(other.blocks.size());
+    state_.stamps.resize(other.blocks.size() * kBlockSize);
+    const std::uint32_t* stamps = other.stamps.data();
+    for (std::uint32_t block = 0; block < blockCount(); ++block) {
+        const IdBlock& wanted = other.blocks[block];
+        IdBlock& own = state_.blocks[block];
+        const bool sameTail = block < known && own.tailStamp == wanted.tailStamp;
+        const std::size_t reached = std::size_t{wanted.reach} * kWordSize;
+        std::uint32_t* const to = &state_.stamps[std::size_t{block} * kBlockSize];
+        if (reached != 0) {
+            std::memcpy(to, std::exchange(stamps, stamps + reached), reached * sizeof *to);
+        }
+        for (std::size_t slot = reached; slot < (sameTail ? own.reach * kWordSize : kBlockSize); ++slot) {
+            to[slot] = wanted.tailStamp;
+        }
+        own = wanted;
+        own.shape = shapeMap.empty() ? wanted.shape : shapeMap[wanted.shape];
+        enlist(block);
+    }
+    state_.firstGenerations = other.firstGenerations;
+    state_.liveCount = other.liveCount;
+    state_.tag = other.tag;
+    state_.tagIsWires = other.tagIsWires;
+}
+
+GAMEKIT_DETAIL_BODY void IdPool::publishBlocks() noexcept {
+    if (state_.stamps.size() < blockCount() * kBlockSize) [[unlikely]] {
+        extendStamps();
+    }
+}
+
+GAMEKIT_DETAIL_BODY bool IdPool::isUntouched(std::uint32_t block) const noexcept {
+    for (std::uint32_t index = block * kBlockSize; index < (block + 1) * kBlockSize; ++index) {
+        if (!isFree(index) || upcomingIdAt(index).generation() != state_.firstGenerations[block]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+GAMEKIT_DETAIL_BODY void IdPool::enlist(std::uint32_t block) noexcept {
+    std::uint32_t& first = shapes_[state_.blocks[block].shape].firstBlock;
+    first = block < first ? block : first;
+    if (state_.blocks[block].freeWords != 0) {
+        open(block);
+    }
+}
+
+GAMEKIT_DETAIL_BODY void IdPool::lengthenTail(std::uint32_t block) noexcept {
+    IdBlock& own = state_.blocks[block];
+    const std::uint32_t first = block * kBlockSize;
+    const std::uint32_t last = state_.stamps[first + kBlockSize - 1];
+    std::uint32_t end = own.reach * kWordSize;
+    while (end != 0 && state_.stamps[first + end - 1] == last && isFree(first + end - 1)) {
+        --end;
+    }
+    own.reach = (end + kWordSize - 1) / kWordSize;
+    own.tailStamp = own.reach < kBlockWords ? last : own.tailStamp;
+}
+
+GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void IdPool::open(std::uint32_t block) noexcept {
+    ShapeBlocks& shape = shapes_[state_.blocks[block].shape];
+    shape.open[block / kWordSize] |= bitOf(block);
+    shape.lowestOpen = block < shape.lowestOpen ? block : shape.lowestOpen;
+}
+
+GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void IdPool::close(std::uint32_t block) noexcept {
+    ShapeBlocks& shape = shapes_[state_.blocks[block].shape];
+    shape.open[block / kWordSize] &= ~bitOf(block);
+    if (shape.lowestOpen != block) {
+        return;
+    }
+    shape.lowestOpen = kNoBlock;
+    for (std::uint32_t word = block / kWordSize; word < shape.open.size(); ++word) {
+        if (shape.open[word] != 0) {
+            shape.lowestOpen = (word * kWordSize) + lowestBit(shape.open[word]);
+            return;
+        }
+    }
+}
+
+GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void IdPool::addBlock(std::uint32_t shape) {
+    const auto block = static_cast<std::uint32_t>(blockCount());
+    if (block == kMaxBlocks) {
+        fail<CapacityExceeded>({"EntityAllocator::allocate"}, "all 536870912 indices are in use; dispose some");
+    }
+    const std::size_t indices = (std::size_t{block} + 1) * kBlockSize;
+    if (indices > state_.stamps.capacity() && indices > roomierStamps_.capacity()) {
+        // A small World grows by little, since spare room would be much of its size.
+        roomierStamps_.reserve(block < 16 ? indices + kBlockSize : std::bit_ceil(indices));
+    }
+    shapes_[shape].open.growTo((block / kWordSize) + 1);
+    state_.firstGenerations.reserve(std::size_t{block} + 1);
+    IdBlock& added = state_.blocks.push_back({});
+    if (state_.firstGenerations.size() == block) {
+        state_.firstGenerations.push_back(1);
+    }
+    added.shape = shape;
+    added.tailStamp = firstStamp(block);
+    if (state_.firstGenerations[block] != kRetiredGeneration) {
+        added.free.fill(kFullWord);
+        added.freeWords = (1U << kBlockWords) - 1;
+    }
+    enlist(block);
+}
+
+GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void IdPool::extendStamps() noexcept {
+    if (roomierStamps_.capacity() > state_.stamps.capacity()) {
+        roomierStamps_ = state_.stamps;
+        state_.stamps.swap(roomierStamps_);
+    }
+    roomierStamps_ = {};
+    for (std::size_t block = state_.stamps.size() / kBlockSize; block < blockCount(); ++block) {
+        state_.stamps.growTo((block + 1) * kBlockSize);
+        const std::uint32_t first = firstStamp(block);
+        std::uint32_t* const stamps = &state_.stamps[block * kBlockSize];
+        for (std::size_t slot = 0; slot < kBlockSize; ++slot) {
+            stamps[slot] = first;
+        }
+    }
+}
+
+GAMEKIT_DETAIL_BODY void IdPool::dropLastBlock() noexcept {
+    const auto last = static_cast<std::uint32_t>(blockCount() - 1);
+    close(last);
+    if (std::uint32_t& first = shapes_[state_.blocks[last].shape].firstBlock; first == last) {
+        first = kNoBlock;
+    }
+    state_.blocks.pop_back();
+    state_.stamps.truncate(blockCount() * kBlockSize);
+}
+
+} // namespace gamekit::detail

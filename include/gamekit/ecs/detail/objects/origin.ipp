@@ -1,0 +1,39 @@
+#pragma once
+
+#include "origin.hpp"
+
+#include "../../../core/detail/hasher.hpp"
+
+namespace gamekit::detail {
+
+GAMEKIT_DETAIL_BODY Origin::Origin(std::string definition, ChildRole madeAs) noexcept
+    : name{std::move(definition)}, role{std::move(madeAs)} {
+    Hasher hasher;
+    hasher.add(name);
+    nameDigest = hasher.digest();
+    hasher.add(role.parent);
+    hasher.add(role.name);
+    hasher.add((std::uint64_t{role.rank} << 32) | role.among);
+    digest = hasher.digest();
+}
+
+GAMEKIT_DETAIL_BODY void Origin::dress(Entity& entity, FirstError& errors) const {
+    for (const Dresser& dresser : dressers) {
+        errors.run([&] { dresser(entity); });
+    }
+}
+
+GAMEKIT_DETAIL_BODY bool Origin::isLike(const Origin& other) const noexcept {
+    const std::size_t count = values ? values->size() : 0;
+    bool same = name == other.name && role == other.role && dressers == other.dressers &&
+                count == (other.values ? other.values->size() : 0);
+    for (std::size_t position = 0; same && position < count; ++position) {
+        const DefinedValue& own = (*values)[position];
+        const DefinedValue& theirs = (*other.values)[position];
+        same = own.value == theirs.value &&
+               (own.bindings ? own.bindings->size() : 0) == (theirs.bindings ? theirs.bindings->size() : 0);
+    }
+    return same;
+}
+
+} // namespace gamekit::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+// The bodies of the rest of gamekit.hpp. See compiled.hpp.
+
+#include "definitions/definition.ipp"
+#include "definitions/definitions.ipp"
+#include "definitions/detail/contents.ipp"
+#include "definitions/detail/defer_instantiate.ipp"
+#include "definitions/detail/definition_library.ipp"
+#include "definitions/detail/instantiate.ipp"
+#include "definitions/detail/prefab_cache.ipp"
+#include "schedule/detail/phase_graph.ipp"
+#include "schedule/fixed_step_clock.ipp"
+#include "schedule/phase_schedule.ipp"
+#include "schedule/system_handle.ipp"
+#include "schedule/world_ticker.ipp"
+#include "state/detail/schema_data.ipp"
+#include "state/detail/tracking/tracked_store.ipp"
+#include "state/diff.ipp"
+#include "state/difference.ipp"
+#include "state/schema.ipp"
+#include "state/snapshot.ipp"
+#include "state/sync_test.ipp"
+#include "values/detail/flat_layout.ipp"
+#include "values/detail/type_description.ipp"
+#include "values/detail/value_identity.ipp"

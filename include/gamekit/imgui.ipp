@@ -1,0 +1,6 @@
+#pragma once
+
+// The bodies of imgui.hpp. See compiled.hpp.
+
+#ifdef IMGUI_VERSION
+#endif

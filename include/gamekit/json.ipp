@@ -1,0 +1,9 @@
+#pragma once
+
+// The bodies of json.hpp. See compiled.hpp.
+
+#if __has_include(<nlohmann/json_fwd.hpp>)
+#include "json/definition_files.ipp"
+#include "json/load_definitions.ipp"
+#include "json/save_format.ipp"
+#endif

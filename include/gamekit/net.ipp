@@ -1,0 +1,3 @@
+#pragma once
+
+// The bodies of net.hpp. See compiled.hpp.

@@ -1,0 +1,3 @@
+#pragma once
+
+// The bodies of reflection.hpp. See compiled.hpp.

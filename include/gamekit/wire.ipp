@@ -1,0 +1,5 @@
+#pragma once
+
+// The bodies of wire.hpp. See compiled.hpp.
+
+#include "wire/wire_format.ipp"
