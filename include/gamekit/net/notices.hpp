@@ -74,3 +74,16 @@ inline constexpr EventKey<Arrival> kArrival{"arrival"};
 inline constexpr EventKey<Departure> kDeparture{"departure"};
 
 } // namespace gamekit::net
+
+namespace gamekit::detail {
+
+/// Lets the inspector listen to a session without including net/.
+template <class Notice>
+struct NoticeKey;
+
+template <>
+struct NoticeKey<net::DesyncReport> {
+    static constexpr const EventKey<net::DesyncReport>& kKey = net::kDesync;
+};
+
+} // namespace gamekit::detail
