@@ -1,12 +1,11 @@
 #pragma once
 
 #include "../ecs/world.hpp"
-#include "../net/replay.hpp"
-#include "../net/session.hpp"
 #include "../reflection/reflector.hpp"
 #include "../schedule/phase_schedule.hpp"
 #include "../state/schema.hpp"
-#include "detail/windows.hpp"
+#include "detail/imgui_build.hpp"
+#include "detail/leader.hpp"
 #include "options.hpp"
 
 #include <cstdint>
@@ -16,16 +15,18 @@
 
 namespace gamekit::imgui {
 
+namespace detail {
+class Windows;
+}
+
 /// Two Dear ImGui windows: one shows and edits a World, and one pauses it and goes back through its recent ticks.
 /// It borrows the World and the Schema. Looking changes nothing.
 class Inspector {
 public:
     /// The first tick is number 0. Throws InvalidOperation if the options' schedule is running.
-    Inspector(World& world, const Schema& schema, Options options = {})
-        : windows_{std::make_shared<detail::Windows>(world, schema, std::move(options))} {
-        if (PhaseSchedule* const schedule = windows_->subject.options.schedule) {
-            gamekit::detail::ScheduleAccess::setInspector("Inspector", *schedule, tracer());
-        }
+    Inspector(World& world, const Schema& schema, Options options = {}) {
+        detail::gamekit_must_be_compiled_with_the_same_imgui_h_as_this_file({}); // so it stays in the game's file
+        open(world, schema, std::move(options));
     }
 
     /// A temporary Schema would dangle.
@@ -37,70 +38,63 @@ public:
 
     /// Call it for each tick that is due. Unless the timeline is paused, it runs `step(number)`, records the result and
     /// returns true. After going back, the numbers go back too.
-    bool tick(const std::function<void(std::uint64_t number)>& step) { return timeline().tick(step); }
+    bool tick(const std::function<void(std::uint64_t number)>& step);
 
     /// Call it between ImGui::NewFrame and ImGui::Render, while the windows are to be seen. What the user does takes
     /// effect before it returns. Throws InvalidOperation inside `tick`.
-    void draw() { windows_->draw(); }
+    void draw();
 
     /// Forgets the history, and makes `tick` the next number. Call it after the game has loaded or restored the World.
     /// Throws InvalidOperation inside `tick`.
-    void restart(std::uint64_t tick) {
-        timeline().requireBetweenTicks("Inspector::restart");
-        timeline().restart(tick);
+    void restart(std::uint64_t tick);
+
+    /// Shows a net::Session's figures and desyncs, and turns editing and the timeline off until the session is
+    /// destroyed. Throws InvalidOperation inside `tick`.
+    template <detail::SessionLike Session>
+    void follow(Session& session) {
+        setLeader(detail::leaderOf(session, lastDesync()));
     }
 
-    /// Shows the session's figures and desyncs, and turns editing and the timeline off until the session is destroyed.
-    /// Throws InvalidOperation inside `tick`.
-    template <class Input>
-    void follow(net::Session<Input>& session) {
-        timeline().follow(
-            {windows_->listenTo(&session.stats(), session.events()), [&session] { return session.tick(); }});
-    }
-
-    /// Makes the timeline span the replay, and turns editing off, until the replay is destroyed. Open it first, and
+    /// Makes the timeline span a net::Replay, and turns editing off, until the replay is destroyed. Open it first, and
     /// call its `step` through `tick`. Throws InvalidOperation inside `tick`.
-    template <class Input>
-    void follow(net::Replay<Input>& replay) {
-        timeline().follow({windows_->listenTo(nullptr, replay.events()), [&replay] { return replay.tick(); },
-                           [&replay] { return replay.firstTick(); }, [&replay] { return replay.endTick(); },
-                           [&replay](std::uint64_t to) { replay.seek(to); }});
+    template <detail::ReplayLike Replay>
+    void follow(Replay& replay) {
+        setLeader(detail::leaderOf(replay, lastDesync()));
     }
 
     /// Shows this member, such as one that was clicked in the game.
-    void select(EntityId member) noexcept { windows_->subject.select(member); }
+    void select(EntityId member) noexcept;
 
     /// The member that is shown. It may be null or dead.
-    [[nodiscard]] EntityId selected() const noexcept { return windows_->subject.selected; }
+    [[nodiscard]] EntityId selected() const noexcept;
 
     /// Does what the Pause and Play button does. A session can't be paused.
-    void setPaused(bool paused) noexcept { timeline().setPaused(paused); }
+    void setPaused(bool paused) noexcept;
 
     /// True while `tick` runs nothing.
-    [[nodiscard]] bool isPaused() const noexcept { return windows_->subject.timeline.isPaused(); }
+    [[nodiscard]] bool isPaused() const noexcept;
 
     /// Its `describe` makes the fields of a local component, or of another key that is not state, editable.
-    [[nodiscard]] reflection::Reflector& reflector() noexcept { return windows_->subject.reflector; }
+    [[nodiscard]] reflection::Reflector& reflector() noexcept;
 
     /// For a game whose schedule is not in the options: call these two from its tracer.
-    void beginSpan(const ScheduleSpan& span) { timeline().beginSpan(span); }
+    void beginSpan(const ScheduleSpan& span);
 
     /// See beginSpan.
-    void endSpan(const ScheduleSpan& span) { timeline().endSpan(span); }
+    void endSpan(const ScheduleSpan& span);
 
 private:
-    [[nodiscard]] detail::Timeline& timeline() noexcept { return windows_->subject.timeline; }
+    void open(World& world, const Schema& schema, Options&& options);
 
-    /// It does nothing once the Inspector is gone, so either may outlive the other.
-    [[nodiscard]] gamekit::detail::SpanCallback tracer() const {
-        return [weak = std::weak_ptr{windows_}](const ScheduleSpan& span, bool begins) {
-            if (const std::shared_ptr<detail::Windows> windows = weak.lock()) {
-                begins ? windows->subject.timeline.beginSpan(span) : windows->subject.timeline.endSpan(span);
-            }
-        };
-    }
+    void setLeader(detail::Leader leader);
+
+    [[nodiscard]] detail::Desync& lastDesync() noexcept;
 
     std::shared_ptr<detail::Windows> windows_;
 };
 
 } // namespace gamekit::imgui
+
+#ifndef GAMEKIT_COMPILED
+#include "inspector.ipp"
+#endif

@@ -5,7 +5,8 @@
 #include "../definitions/definitions.hpp"
 #include "../ecs/world.hpp"
 #include "../state/schema.hpp"
-#include "detail/world_paths.hpp"
+#include "../values/detail/describe.hpp"
+#include "detail/reflected_world.hpp"
 #include "scalar.hpp"
 #include "value.hpp"
 
@@ -43,7 +44,8 @@ struct [[nodiscard]] EditResult {
 class Reflector {
 public:
     /// It knows the types of the keys that `schema` has added.
-    Reflector(World& world, const Schema& schema) noexcept : paths_{world, detail::StateAccess::data(schema)} {}
+    Reflector(World& world, const Schema& schema) noexcept
+        : world_{&detail::WorldAccess::core(world), &detail::StateAccess::data(schema)} {}
 
     /// A temporary Schema would dangle.
     Reflector(World&, const Schema&&) = delete;
@@ -54,7 +56,7 @@ public:
     Reflector& describe(Key&& key) {
         static_assert(detail::Describable<detail::ValueOf<Key>>,
                       "specialise gamekit::fields or gamekit::ValueCodec for the key's type first");
-        paths_.describe(key, *detail::describe<detail::ValueOf<Key>>());
+        world_.described.push_back({&key, detail::describe<detail::ValueOf<Key>>()});
         return *this;
     }
 
@@ -62,51 +64,25 @@ public:
     /// \{
 
     /// The stores and relations, in registration order.
-    [[nodiscard]] std::vector<StoreInfo> stores() const {
-        const detail::StoreTable& table = paths_.storage().stores;
-        std::vector<StoreInfo> infos;
-        infos.reserve(table.size());
-        for (std::uint32_t ordinal = 0; ordinal < table.size(); ++ordinal) {
-            const detail::StoreRecord& record = table[ordinal];
-            infos.push_back(
-                {&record.key(), record.relation() != nullptr ? static_cast<const RelationKey*>(&record.key()) : nullptr,
-                 record.size(), record.isCustom() ? std::nullopt : std::optional{record.column().memoryUsed()},
-                 paths_.canAdd(record)});
-        }
-        return infos;
-    }
+    [[nodiscard]] std::vector<StoreInfo> stores() const;
 
     /// Every member's index is below this.
-    [[nodiscard]] std::uint32_t indexCount() const noexcept { return ids().indexCount(); }
+    [[nodiscard]] std::uint32_t indexCount() const noexcept;
 
     /// The member with this index, or a null id.
-    [[nodiscard]] EntityId memberAt(std::uint32_t index) const noexcept {
-        return index < indexCount() && ids().isOccupied(index) ? ids().idAt(index) : EntityId{};
-    }
+    [[nodiscard]] EntityId memberAt(std::uint32_t index) const noexcept;
 
     /// A member's indexed components and its targets, in registration order. Empty for a dead member.
-    [[nodiscard]] std::vector<Value> valuesOf(EntityId member) const {
-        return !member || ids().isAlive(member) ? paths_.list(member, false) : std::vector<Value>{};
-    }
+    [[nodiscard]] std::vector<Value> valuesOf(EntityId member) const;
 
     /// A member's local components, whose paths start with `local:`. Empty for a dead member.
-    [[nodiscard]] std::vector<Value> localsOf(EntityId member) const {
-        return ids().isAlive(member) ? paths_.list(member, true) : std::vector<Value>{};
-    }
+    [[nodiscard]] std::vector<Value> localsOf(EntityId member) const;
 
     /// The value at a path, such as `hull.hp`.
-    [[nodiscard]] Value read(EntityId member, std::string_view path) const {
-        Value value;
-        paths_.read(member, path, value).raiseIfAny("Reflector::read", path, member);
-        return value;
-    }
+    [[nodiscard]] Value read(EntityId member, std::string_view path) const;
 
     /// Like `read`, but gives no value in place of an error.
-    [[nodiscard]] Value find(EntityId member, std::string_view path) const {
-        Value value;
-        static_cast<void>(paths_.read(member, path, value));
-        return value;
-    }
+    [[nodiscard]] Value find(EntityId member, std::string_view path) const;
 
     /// \}
     /// \name Editing
@@ -114,64 +90,43 @@ public:
     /// \{
 
     /// Overwrites a number, a bool, a string or an id where it is. For a relation it calls `relate` or `unrelate`.
-    void write(EntityId member, std::string_view path, const Scalar& value) {
-        paths_.edit(kWrite, member, path, Edit::Write, &value).raiseIfAny(kWrite, path, member);
-    }
+    void write(EntityId member, std::string_view path, const Scalar& value);
 
     /// Makes what the path names, with its default value: a component, `list[size]`, `map[key]`, `set[element]`,
     /// `optional<0>` or `variant<N>`.
-    void add(EntityId member, std::string_view path) {
-        paths_.edit(kAdd, member, path, Edit::Add, nullptr).raiseIfAny(kAdd, path, member);
-    }
+    void add(EntityId member, std::string_view path);
 
     /// Removes what the path names: a component, a relation, an entry of a container or `optional<0>`.
-    void remove(EntityId member, std::string_view path) {
-        paths_.edit(kRemove, member, path, Edit::Remove, nullptr).raiseIfAny(kRemove, path, member);
-    }
+    void remove(EntityId member, std::string_view path);
 
     /// Like `write`.
-    EditResult tryWrite(EntityId member, std::string_view path, const Scalar& value) {
-        return attempt("Reflector::tryWrite", member, path, Edit::Write, &value);
-    }
+    EditResult tryWrite(EntityId member, std::string_view path, const Scalar& value);
 
     /// Like `add`.
-    EditResult tryAdd(EntityId member, std::string_view path) {
-        return attempt("Reflector::tryAdd", member, path, Edit::Add, nullptr);
-    }
+    EditResult tryAdd(EntityId member, std::string_view path);
 
     /// Like `remove`.
-    EditResult tryRemove(EntityId member, std::string_view path) {
-        return attempt("Reflector::tryRemove", member, path, Edit::Remove, nullptr);
-    }
+    EditResult tryRemove(EntityId member, std::string_view path);
 
     /// \}
 
 private:
-    using Edit = detail::EditKind;
+    [[nodiscard]] const detail::IdPool& ids() const noexcept;
 
-    static constexpr const char* kWrite = "Reflector::write";
-    static constexpr const char* kAdd = "Reflector::add";
-    static constexpr const char* kRemove = "Reflector::remove";
+    void change(const char* operation, EntityId member, std::string_view path, detail::EditKind edit,
+                const Scalar* value);
 
-    [[nodiscard]] const detail::IdPool& ids() const noexcept { return paths_.storage().ids(); }
+    EditResult attempt(const char* operation, EntityId member, std::string_view path, detail::EditKind edit,
+                       const Scalar* value);
 
-    EditResult attempt(const char* operation, EntityId member, std::string_view path, Edit edit, const Scalar* value) {
-        const detail::Problem refusal = paths_.edit(operation, member, path, edit, value);
-        return {refusal ? refusal.message(operation, path, member) : std::string{}};
-    }
-
-    detail::WorldPaths paths_;
+    detail::ReflectedWorld world_;
 };
 
 /// The names that can be instantiated, sorted.
-[[nodiscard]] inline std::vector<std::string> namesOf(const Definitions& definitions) {
-    std::vector<std::string> names;
-    if (const auto& library = detail::StateAccess::data(definitions)) {
-        for (const auto& named : library->definitions) {
-            names.push_back(named.first);
-        }
-    }
-    return names;
-}
+[[nodiscard]] std::vector<std::string> namesOf(const Definitions& definitions);
 
 } // namespace gamekit::reflection
+
+#ifndef GAMEKIT_COMPILED
+#include "reflector.ipp"
+#endif

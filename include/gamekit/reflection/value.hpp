@@ -1,10 +1,6 @@
 #pragma once
 
-#include "../core/detail/fail.hpp"
 #include "../core/entity_id.hpp"
-#include "../values/detail/encoded.hpp"
-#include "../values/detail/value_text.hpp"
-#include "detail/path.hpp"
 
 #include <concepts>
 #include <cstddef>
@@ -17,8 +13,11 @@
 #include <vector>
 
 namespace gamekit::detail {
+class Encoded;
+struct Entry;
+struct TypeDescription;
 struct ValueAccess;
-}
+} // namespace gamekit::detail
 
 namespace gamekit::reflection {
 
@@ -59,115 +58,51 @@ public:
     }
 
     /// Its shape.
-    [[nodiscard]] Kind kind() const noexcept {
-        using enum Kind;
-        constexpr Kind byValueKind[] = {Opaque, Boolean, Signed,  Unsigned, Real,  Real,     String, Id,
-                                        Record, Tuple,   Variant, Optional, Array, Sequence, Set,    Map};
-        static_assert(sizeof byValueKind == static_cast<std::size_t>(detail::ValueKind::Coded));
-        return type_ != nullptr ? byValueKind[static_cast<std::size_t>(type_->kind)] : Opaque;
-    }
+    [[nodiscard]] Kind kind() const noexcept;
 
     /// How many parts it has.
-    [[nodiscard]] std::size_t size() const {
-        if (kind() == Kind::Variant) {
-            return alternative() < alternativeCount() ? 1 : 0;
-        }
-        return type_ == nullptr ? 0 : type_->element != nullptr ? type_->count(address_) : type_->partCount;
-    }
+    [[nodiscard]] std::size_t size() const;
 
     /// At most `count` of its parts, from `first` on. Those of a hashed container are sorted.
-    [[nodiscard]] std::vector<Value> parts(std::size_t first = 0, std::size_t count = SIZE_MAX) const {
-        std::vector<Value> found;
-        const bool listed = first < size() && type_->element != nullptr && type_->data == nullptr;
-        const auto entries = listed ? detail::entriesOf(*type_, address_) : detail::Vector<detail::Entry>{};
-        const auto twins = listed ? detail::twinNumbersOf(*type_, address_) : detail::TwinNumbers{};
-        for (std::size_t index = first; index < size() && found.size() < count; ++index) {
-            Value& added = found.emplace_back(part(index, listed ? entries[index] : detail::Entry{}));
-            if (const auto twin = listed ? twins.find(entries[index].value) : twins.end(); twin != twins.end()) {
-                const std::string suffix = '#' + detail::toText(twin->second);
-                added.path_ += suffix;
-                added.suffixSize_ = suffix.size();
-            }
-        }
-        return found;
-    }
+    [[nodiscard]] std::vector<Value> parts(std::size_t first = 0, std::size_t count = SIZE_MAX) const;
 
     /// Which alternative a variant holds. 0 for any other kind.
-    [[nodiscard]] std::size_t alternative() const { return kind() == Kind::Variant ? type_->alternative(address_) : 0; }
+    [[nodiscard]] std::size_t alternative() const;
 
     /// How many alternatives a variant has. 0 for any other kind.
-    [[nodiscard]] std::size_t alternativeCount() const noexcept {
-        return kind() == Kind::Variant ? type_->partCount : 0;
-    }
+    [[nodiscard]] std::size_t alternativeCount() const noexcept;
 
     /// All that `enumNames` lists for its type. Empty for any other type.
-    [[nodiscard]] std::vector<std::string_view> enumNames() const {
-        std::vector<std::string_view> names;
-        for (std::size_t index = 0; type_ != nullptr && index < type_->nameCount; ++index) {
-            names.push_back(type_->names[index].name);
-        }
-        return names;
-    }
+    [[nodiscard]] std::vector<std::string_view> enumNames() const;
 
     /// On one line, for people: `{hp: 3, name: "Ada", job: miner, target: 12v3}`.
-    [[nodiscard]] std::string text() const {
-        if (type_ == nullptr) {
-            return address_ != nullptr ? "(no description)" : "(absent)";
-        }
-        return detail::valueText(*type_, address_, {{"Value::text"}, tag_});
-    }
+    [[nodiscard]] std::string text() const;
 
     /// The value as a bool, a number, an enum, a std::string or an EntityId. Any number reads as a real one, and an
     /// optional or a variant as what it holds. Throws InvalidOperation for another kind, or a number that doesn't fit.
     template <class T>
     [[nodiscard]] T as() const {
-        Value held = *this;
-        while ((held.kind() == Kind::Optional || held.kind() == Kind::Variant) && held.size() != 0) {
-            held = held.parts().front();
-        }
-        return held.convert<T>();
+        return innermost().convert<T>();
     }
 
 private:
     friend detail::ValueAccess;
 
     Value(const detail::TypeDescription* type, const void* address, std::string path, std::size_t nameStart,
-          std::uint32_t tag, std::shared_ptr<const detail::Encoded> standIn)
-        : type_{type}, address_{address}, path_{std::move(path)}, nameStart_{nameStart}, tag_{tag},
-          standIn_{std::move(standIn)} {
-        while (type_ != nullptr && type_->kind == detail::ValueKind::Coded) {
-            standIn_ = std::make_shared<const detail::Encoded>(*type_, address_);
-            type_ = &standIn_->type();
-            address_ = standIn_->get();
-        }
-    }
+          std::uint32_t tag, std::shared_ptr<const detail::Encoded> standIn);
 
-    [[nodiscard]] Value part(std::size_t index, detail::Entry entry) const {
-        index = kind() == Kind::Variant ? alternative() : index;
-        const detail::TypeDescription* const type =
-            type_->element != nullptr ? type_->element : type_->parts[index].type;
-        if (type_->element == nullptr) {
-            entry.value = type_->parts[index].in(address_);
-        } else if (type_->data != nullptr) {
-            entry.value = static_cast<const std::byte*>(type_->data(address_)) + (index * type->size);
-        }
-        if (kind() == Kind::Record) {
-            return {type, entry.value, detail::join({path_, ".", type_->parts[index].name}), path_.size() + 1,
-                    tag_, standIn_};
-        }
-        const bool wraps = detail::isWrapper(*type_);
-        const std::string inside = detail::isKeyed(*type_) ? detail::keyText(*type_, entry) : detail::toText(index);
-        return {type,         entry.value, detail::join({path_, wraps ? "<" : "[", inside, wraps ? ">" : "]"}),
-                path_.size(), tag_,        standIn_};
-    }
+    [[nodiscard]] Value part(std::size_t index, detail::Entry entry) const;
 
-    void require(bool holds, const char* wanted) const {
-        if (!holds) {
-            detail::problem<InvalidOperation>({"the value is ", type_ != nullptr ? detail::kindText(*type_) : "unknown",
-                                               ", ", text(), ", which can't be read as ", wanted, "; check its kind"})
-                .raiseIfAny("Value::as", path_);
-        }
-    }
+    /// What is inside any optionals and variants.
+    [[nodiscard]] Value innermost() const;
+
+    [[nodiscard]] std::uint64_t integerBits() const noexcept;
+
+    [[nodiscard]] double real() const noexcept;
+
+    [[nodiscard]] EntityId id() const noexcept;
+
+    void require(bool holds, const char* wanted) const;
 
     template <class T>
     [[nodiscard]] T convert() const {
@@ -175,10 +110,10 @@ private:
             return static_cast<T>(convert<std::underlying_type_t<T>>());
         } else if constexpr (std::same_as<T, bool>) {
             require(kind() == Kind::Boolean, "a bool");
-            return detail::readInteger(*type_, address_) != 0;
+            return integerBits() != 0;
         } else if constexpr (std::integral<T>) {
             require(kind() == Kind::Signed || kind() == Kind::Unsigned, "an integer");
-            const std::uint64_t bits = detail::readInteger(*type_, address_);
+            const std::uint64_t bits = integerBits();
             const bool negative = kind() == Kind::Signed && static_cast<std::int64_t>(bits) < 0;
             const auto number = static_cast<T>(bits);
             require(static_cast<std::uint64_t>(number) == bits && (number < T{1} && number != T{0}) == negative,
@@ -190,15 +125,14 @@ private:
                                               : static_cast<T>(convert<std::uint64_t>());
             }
             require(kind() == Kind::Real, "a number");
-            return type_->kind == detail::ValueKind::Float ? static_cast<T>(detail::readAs<float>(address_))
-                                                           : static_cast<T>(detail::readAs<double>(address_));
+            return static_cast<T>(real());
         } else if constexpr (std::same_as<T, EntityId>) {
             require(kind() == Kind::Id, "an EntityId");
-            return detail::readAs<EntityId>(address_);
+            return id();
         } else {
             static_assert(std::same_as<T, std::string>, "read a bool, a number, an enum, a std::string or an EntityId");
             require(kind() == Kind::String, "a string");
-            return detail::as<std::string>(address_);
+            return *static_cast<const std::string*>(address_);
         }
     }
 
@@ -213,29 +147,6 @@ private:
 
 } // namespace gamekit::reflection
 
-namespace gamekit::detail {
-
-struct ValueAccess {
-    /// The whole value of a key.
-    static reflection::Value make(const TypeDescription* type, const void* address, std::string_view prefix,
-                                  const KeyBase& key, std::uint32_t tag) {
-        return {type, address, join({prefix, key.label()}), prefix.size(), tag, nullptr};
-    }
-
-    /// Follows the rest of `path` from a key's whole value.
-    static Problem follow(PathCursor cursor, std::string_view path, std::uint32_t tag, reflection::Value& found) {
-        reflection::Value at{cursor.type, cursor.value, {}, 0, tag, nullptr};
-        while (!cursor.rest.empty()) {
-            cursor = {at.type_, at.address_, cursor.rest};
-            if (Problem refusal = cursor.descend()) {
-                return refusal;
-            }
-            at = {cursor.type, cursor.value, {}, 0, tag, at.standIn_};
-        }
-        at.path_ = path;
-        found = std::move(at);
-        return {};
-    }
-};
-
-} // namespace gamekit::detail
+#ifndef GAMEKIT_COMPILED
+#include "value.ipp"
+#endif

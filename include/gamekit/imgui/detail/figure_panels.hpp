@@ -1,6 +1,5 @@
 #pragma once
 
-#include "../../net/notices.hpp"
 #include "subject.hpp"
 #include "widgets.hpp"
 
@@ -9,7 +8,7 @@
 #include <cmath>
 #include <cstddef>
 #include <initializer_list>
-#include <optional>
+
 #include <string>
 #include <string_view>
 
@@ -71,29 +70,6 @@ inline void drawSystems(SystemTimes& times) {
     }
     if (reset) {
         times.clear();
-    }
-}
-
-inline void drawSession(Subject& subject, const net::Stats& stats, const std::optional<net::DesyncReport>& desync) {
-    if (beginFigures({"session", ""})) {
-        showFigures({"ping", std::to_string(std::llround(1000 * stats.roundTrip.count())) + " ms"});
-        showFigures({"input delay in ticks", std::to_string(stats.inputDelay)});
-        showFigures({"rollbacks", std::to_string(stats.rollbacks)});
-        showFigures({"replayed ticks", std::to_string(stats.replayedTicks)});
-        showFigures({"late inputs", std::to_string(stats.lateInputs)});
-        showFigures({"desyncs", std::to_string(stats.desyncs)});
-        showFigures({"sent", bytesText(static_cast<std::size_t>(stats.bytesSent))});
-        showFigures({"received", bytesText(static_cast<std::size_t>(stats.bytesReceived))});
-        ImGui::EndTable();
-    }
-    if (desync) {
-        showWrapped(desync->message(), kWarningColor);
-        if (desync->difference && desync->difference->entity) {
-            // The report may come from another machine, whose ids are not this World's.
-            const EntityId theirs = desync->difference->entity;
-            const EntityId ours = subject.reflector.memberAt(theirs.index());
-            showLink(subject, ours.generation() == theirs.generation() ? ours : theirs);
-        }
     }
 }
 

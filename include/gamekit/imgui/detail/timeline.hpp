@@ -1,7 +1,8 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
-#include "../../core/scoped_subscription.hpp"
+#include "leader.hpp"
+
 #include "../../reflection/reflector.hpp"
 #include "../options.hpp"
 #include "history.hpp"
@@ -18,17 +19,6 @@
 
 namespace gamekit::imgui::detail {
 
-/// A session or a replay, which keeps the time in the timeline's place.
-struct Leader {
-    ScopedSubscription desyncs; // it ends with the session or the replay, and the rest then dangles
-    std::function<std::uint64_t()> tick;
-
-    // A session has none of these.
-    std::function<std::uint64_t()> firstTick{};
-    std::function<std::uint64_t()> endTick{};
-    std::function<void(std::uint64_t)> seek{};
-};
-
 /// Decides which ticks run, records them, and goes back. A tick's number stands for the state just before it runs.
 class Timeline {
 public:
@@ -41,6 +31,9 @@ public:
     [[nodiscard]] bool isLed() const noexcept { return leader_ && leader_->desyncs.isActive(); }
     [[nodiscard]] bool isSession() const noexcept { return isLed() && !leader_->seek; }
     [[nodiscard]] const History& history() const noexcept { return history_; }
+
+    /// Only while `isSession`.
+    [[nodiscard]] SessionFigures sessionFigures() const { return leader_->figures(); }
 
     /// Changes whenever what the history says of the present tick may have.
     [[nodiscard]] std::uint64_t revision() const noexcept { return revision_; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../core/detail/wording.hpp"
 #include "../../reflection/value.hpp"
 #include "input_fields.hpp"
 #include "subject.hpp"

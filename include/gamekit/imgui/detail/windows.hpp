@@ -1,9 +1,8 @@
 #pragma once
 
-#include "../../core/event_scope.hpp"
-#include "../../net/notices.hpp"
 #include "figure_panels.hpp"
 #include "member_panel.hpp"
+#include "session_tab.hpp"
 #include "subject.hpp"
 #include "timeline_panel.hpp"
 #include "tree_panel.hpp"
@@ -15,7 +14,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <memory>
-#include <optional>
+
 #include <string>
 #include <utility>
 #include <vector>
@@ -30,7 +29,7 @@ public:
     void draw() {
         subject.timeline.requireBetweenTicks("Inspector::draw");
         subject.timeline.catchUp();
-        stats_ = subject.timeline.isSession() ? stats_ : nullptr;
+
         const ImVec2 screen = ImGui::GetIO().DisplaySize;
         const ImVec2 origin = ImGui::GetMainViewport()->Pos;
         const float left = (std::max)(screen.x - ems(28), screen.x / 2);
@@ -49,15 +48,8 @@ public:
         subject.runActions();
     }
 
-    /// A replay has no `stats`.
-    [[nodiscard]] Subscription listenTo(const net::Stats* stats, EventScope& events) {
-        subject.timeline.requireBetweenTicks("Inspector::follow");
-        stats_ = stats;
-        desync_.reset();
-        return events.on(net::kDesync, [this](const net::DesyncReport& report) { desync_ = report; });
-    }
-
     Subject subject;
+    Desync desync; // the last one
 
 private:
     /// ImGui makes one window of all that have one name. So these differ from a game's, and each further inspector
@@ -101,8 +93,8 @@ private:
         tab("Contexts", false, [this] { contexts_.draw({}, subject.reflector.valuesOf({}), false); });
         tab("Stores", false, [this] { drawStores(subject.reflector); });
         tab("Systems", false, [this] { drawSystems(subject.timeline.times); });
-        if (stats_ != nullptr) {
-            tab("Session", false, [this] { drawSession(subject, *stats_, desync_); });
+        if (subject.timeline.isSession()) {
+            tab("Session", false, [this] { drawSession(subject, desync); });
         }
         ImGui::EndTabBar();
 
@@ -113,10 +105,10 @@ private:
             if (ImGui::IsItemClicked()) {
                 subject.message.clear();
             }
-        } else if (desync_ && stats_ == nullptr) { // there is no tab for it
-            showWrapped(desync_->message(), kWarningColor);
+        } else if (!desync.message.empty() && !subject.timeline.isSession()) { // there is no tab for it
+            showWrapped(desync.message, kWarningColor);
             if (ImGui::IsItemClicked()) {
-                desync_.reset();
+                desync = {};
             }
         }
         footer_ = ImGui::GetCursorPosY() - top;
@@ -126,8 +118,7 @@ private:
     MemberPanel member_{subject};
     ValueTable contexts_{subject};
     TimelinePanel timeline_{subject};
-    const net::Stats* stats_ = nullptr;
-    std::optional<net::DesyncReport> desync_;
+
     std::shared_ptr<std::size_t> number_;
     float footer_ = 0;
 };

@@ -4,6 +4,7 @@
 #include "../../core/detail/vector.hpp"
 #include "../../values/detail/encoded.hpp"
 #include "path.hpp"
+#include "reflected_world.hpp"
 #include "scalar_writer.hpp"
 
 #include <charconv>
@@ -14,8 +15,6 @@
 #include <string_view>
 
 namespace gamekit::detail {
-
-enum class EditKind : std::uint8_t { Write, Add, Remove };
 
 /// The reverse of appendQuoted. Text that is not in quotes is taken as it is.
 inline std::string unquoted(std::string_view text) {

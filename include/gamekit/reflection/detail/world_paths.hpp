@@ -3,8 +3,9 @@
 #include "../../core/detail/scratch.hpp"
 #include "../../ecs/world.hpp"
 #include "../../state/detail/schema_data.hpp"
-#include "../value.hpp"
 #include "path.hpp"
+#include "reflected_world.hpp"
+#include "value_access.hpp"
 #include "value_editor.hpp"
 
 #include <cstdint>
@@ -19,14 +20,13 @@ inline constexpr std::string_view kLocalPrefix = "local:";
 /// Finds the key that a path starts with, and does what concerns a key's value as a whole.
 class WorldPaths {
 public:
-    WorldPaths(World& world, const SchemaData& schema) noexcept : core_{&WorldAccess::core(world)}, schema_{&schema} {}
+    explicit WorldPaths(const ReflectedWorld& world) noexcept
+        : core_{world.core}, schema_{world.schema}, described_{&world.described} {}
 
     [[nodiscard]] Storage& storage() const noexcept { return core_->storage; }
 
-    void describe(const KeyBase& key, const TypeDescription& type) { described_.push_back({&key, &type}); }
-
     [[nodiscard]] const TypeDescription* typeOf(const KeyBase& key) const noexcept {
-        for (const DescribedKey& known : described_) {
+        for (const DescribedKey& known : *described_) {
             if (known.key == &key) {
                 return known.type;
             }
@@ -88,11 +88,6 @@ public:
     }
 
 private:
-    struct DescribedKey {
-        const KeyBase* key;
-        const TypeDescription* type;
-    };
-
     struct Root {
         const KeyBase* key = nullptr;
         const StoreRecord* record = nullptr; // null for a context or a local component
@@ -199,7 +194,7 @@ private:
 
     WorldCore* core_;
     const SchemaData* schema_;
-    Vector<DescribedKey> described_;
+    const Vector<DescribedKey>* described_;
 };
 
 } // namespace gamekit::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "../value.hpp"
+#include "path.hpp"
+
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+namespace gamekit::detail {
+
+struct ValueAccess {
+    /// The whole value of a key.
+    static reflection::Value make(const TypeDescription* type, const void* address, std::string_view prefix,
+                                  const KeyBase& key, std::uint32_t tag) {
+        return {type, address, join({prefix, key.label()}), prefix.size(), tag, nullptr};
+    }
+
+    /// Follows the rest of `path` from a key's whole value.
+    static Problem follow(PathCursor cursor, std::string_view path, std::uint32_t tag, reflection::Value& found) {
+        reflection::Value at{cursor.type, cursor.value, {}, 0, tag, nullptr};
+        while (!cursor.rest.empty()) {
+            cursor = {at.type_, at.address_, cursor.rest};
+            if (Problem refusal = cursor.descend()) {
+                return refusal;
+            }
+            at = {cursor.type, cursor.value, {}, 0, tag, at.standIn_};
+        }
+        at.path_ = path;
+        found = std::move(at);
+        return {};
+    }
+};
+
+} // namespace gamekit::detail
