@@ -3,7 +3,7 @@
 // A transport over UDP and IPv4, with no encryption. Needs ENet 1.3.
 
 #include "net.hpp"
-#include "net/detail/pulse_pieces.hpp"
+#include "net/detail/transports/pulse_pieces.hpp"
 
 #include <enet/enet.h>
 

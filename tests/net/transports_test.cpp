@@ -1,7 +1,7 @@
 #include "support/catch.hpp"
 
 #include <gamekit/net.hpp>
-#include <gamekit/net/detail/pulse_pieces.hpp>
+#include <gamekit/net/detail/transports/pulse_pieces.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -5,7 +5,7 @@
 #include "../ecs/world.hpp"
 #include "../wire/wire_format.hpp"
 #include "detail/basics.hpp"
-#include "detail/cue_ledger.hpp"
+#include "detail/session/cue_ledger.hpp"
 
 #include <cstdint>
 #include <type_traits>

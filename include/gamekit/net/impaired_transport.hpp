@@ -1,6 +1,6 @@
 #pragma once
 
-#include "detail/delay_line.hpp"
+#include "detail/transports/delay_line.hpp"
 #include "link.hpp"
 #include "transport.hpp"
 

@@ -4,9 +4,9 @@
 #include "../ecs/world.hpp"
 #include "../wire/wire_format.hpp"
 #include "cues.hpp"
-#include "detail/playback.hpp"
+#include "detail/replay/playback.hpp"
 #include "detail/rules.hpp"
-#include "detail/simulation.hpp"
+#include "detail/session/simulation.hpp"
 #include "tick.hpp"
 
 #include <cstddef>

@@ -6,7 +6,7 @@
 #include "../wire/wire_format.hpp"
 #include "cues.hpp"
 #include "detail/rules.hpp"
-#include "detail/session_core.hpp"
+#include "detail/session/session_core.hpp"
 #include "limits.hpp"
 #include "notices.hpp"
 #include "options.hpp"

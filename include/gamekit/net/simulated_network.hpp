@@ -2,7 +2,7 @@
 
 #include "../math/random.hpp"
 #include "detail/basics.hpp"
-#include "detail/delay_line.hpp"
+#include "detail/transports/delay_line.hpp"
 #include "limits.hpp"
 #include "link.hpp"
 #include "transport.hpp"

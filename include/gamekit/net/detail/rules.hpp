@@ -5,7 +5,7 @@
 #include "../tick.hpp"
 #include "arithmetic.hpp"
 #include "basics.hpp"
-#include "frame.hpp"
+#include "protocol/frame.hpp"
 
 #include <cstdint>
 #include <functional>

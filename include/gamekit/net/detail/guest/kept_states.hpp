@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../../state/snapshot.hpp"
+#include "../../../state/snapshot.hpp"
 
 #include <cstdint>
 #include <optional>

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "../notices.hpp"
-#include "basics.hpp"
-#include "frame_log.hpp"
+#include "../../notices.hpp"
+#include "../basics.hpp"
+#include "../protocol/frame_log.hpp"
+#include "../protocol/messages.hpp"
+#include "../session/role.hpp"
 #include "guest_clock.hpp"
 #include "guest_ending.hpp"
 #include "keyframe_receiver.hpp"
-#include "messages.hpp"
 #include "playhead.hpp"
-#include "role.hpp"
 #include "timeline.hpp"
 
 #include <algorithm>

@@ -5,9 +5,9 @@
 // an input has to be. Neither depends on this clock's own position, so steering towards their sum can't oscillate.
 // The clock runs slower or faster to get there. When it is far off it leaps or stands still, and it never goes back.
 
-#include "../limits.hpp"
-#include "frame.hpp"
-#include "messages.hpp"
+#include "../../limits.hpp"
+#include "../protocol/frame.hpp"
+#include "../protocol/messages.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "../notices.hpp"
-#include "../options.hpp"
-#include "basics.hpp"
+#include "../../notices.hpp"
+#include "../../options.hpp"
+#include "../basics.hpp"
+#include "../protocol/messages.hpp"
+#include "../session/role.hpp"
 #include "connection.hpp"
-#include "messages.hpp"
-#include "role.hpp"
 #include "seating.hpp"
 
 #include <algorithm>

@@ -4,10 +4,10 @@
 // run appends its own. Each new cue then takes over from a void twin, if there is one, and so is not announced again.
 // A void cue is cancelled only when its tick is confirmed: until then, another rollback may bring it back.
 
-#include "../../core/event_scope.hpp"
-#include "../../ecs/world.hpp"
-#include "../../wire/wire_writer.hpp"
-#include "basics.hpp"
+#include "../../../core/event_scope.hpp"
+#include "../../../ecs/world.hpp"
+#include "../../../wire/wire_writer.hpp"
+#include "../basics.hpp"
 
 #include <algorithm>
 #include <compare>

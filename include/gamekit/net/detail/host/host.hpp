@@ -1,14 +1,14 @@
 #pragma once
 
-#include "../notices.hpp"
-#include "basics.hpp"
+#include "../../notices.hpp"
+#include "../basics.hpp"
+#include "../protocol/messages.hpp"
+#include "../session/role.hpp"
 #include "connection.hpp"
 #include "host_log.hpp"
 #include "keyframe_sender.hpp"
 #include "log_sender.hpp"
-#include "messages.hpp"
 #include "reception.hpp"
-#include "role.hpp"
 #include "seating.hpp"
 
 #include <algorithm>

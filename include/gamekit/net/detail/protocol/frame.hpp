@@ -4,10 +4,10 @@
 //   flags; the seats that joined, returned and left, if any; the checksum, if any; the seats whose input changed;
 //   and those inputs, each after its size unless all have the size that they had.
 
-#include "../../wire/wire_reader.hpp"
-#include "../../wire/wire_writer.hpp"
-#include "../limits.hpp"
-#include "basics.hpp"
+#include "../../../wire/wire_reader.hpp"
+#include "../../../wire/wire_writer.hpp"
+#include "../../limits.hpp"
+#include "../basics.hpp"
 
 #include <array>
 #include <bit>

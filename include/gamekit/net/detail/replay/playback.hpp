@@ -1,11 +1,11 @@
 #pragma once
 
-#include "../../state/diff.hpp"
-#include "../notices.hpp"
-#include "basics.hpp"
-#include "frame.hpp"
+#include "../../../state/diff.hpp"
+#include "../../notices.hpp"
+#include "../basics.hpp"
+#include "../protocol/frame.hpp"
+#include "../session/simulation.hpp"
 #include "recording.hpp"
-#include "simulation.hpp"
 
 #include <cstdint>
 #include <optional>

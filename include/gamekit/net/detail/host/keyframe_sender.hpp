@@ -1,11 +1,11 @@
 #pragma once
 
-#include "../limits.hpp"
-#include "basics.hpp"
+#include "../../limits.hpp"
+#include "../basics.hpp"
+#include "../protocol/messages.hpp"
+#include "../session/role.hpp"
 #include "connection.hpp"
 #include "host_log.hpp"
-#include "messages.hpp"
-#include "role.hpp"
 
 #include <algorithm>
 #include <array>

@@ -4,16 +4,16 @@
 // the state before them kept, and not all of those: a rollback goes to the last one kept, and runs the few between
 // again.
 
-#include "../../state/diff.hpp"
-#include "../../state/snapshot.hpp"
-#include "../notices.hpp"
-#include "basics.hpp"
-#include "frame.hpp"
-#include "frame_log.hpp"
-#include "input_window.hpp"
+#include "../../../state/diff.hpp"
+#include "../../../state/snapshot.hpp"
+#include "../../notices.hpp"
+#include "../basics.hpp"
+#include "../protocol/frame.hpp"
+#include "../protocol/frame_log.hpp"
+#include "../protocol/input_window.hpp"
+#include "../protocol/messages.hpp"
+#include "../session/role.hpp"
 #include "kept_states.hpp"
-#include "messages.hpp"
-#include "role.hpp"
 
 #include <algorithm>
 #include <cstddef>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "../../wire/wire_reader.hpp"
-#include "../../wire/wire_writer.hpp"
-#include "basics.hpp"
-#include "simulation.hpp"
+#include "../../../wire/wire_reader.hpp"
+#include "../../../wire/wire_writer.hpp"
+#include "../basics.hpp"
+#include "../session/simulation.hpp"
 
 #include <cstddef>
 #include <cstdint>

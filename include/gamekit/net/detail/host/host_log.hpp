@@ -1,12 +1,12 @@
 #pragma once
 
-#include "../../state/snapshot.hpp"
-#include "../../wire/wire_writer.hpp"
-#include "../notices.hpp"
-#include "basics.hpp"
-#include "frame.hpp"
-#include "frame_log.hpp"
-#include "role.hpp"
+#include "../../../state/snapshot.hpp"
+#include "../../../wire/wire_writer.hpp"
+#include "../../notices.hpp"
+#include "../basics.hpp"
+#include "../protocol/frame.hpp"
+#include "../protocol/frame_log.hpp"
+#include "../session/role.hpp"
 #include "seating.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "basics.hpp"
+#include "../basics.hpp"
 
 #include <algorithm>
 #include <bit>

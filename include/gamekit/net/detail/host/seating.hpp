@@ -1,9 +1,9 @@
 #pragma once
 
-#include "../limits.hpp"
-#include "frame.hpp"
-#include "input_window.hpp"
-#include "rules.hpp"
+#include "../../limits.hpp"
+#include "../protocol/frame.hpp"
+#include "../protocol/input_window.hpp"
+#include "../rules.hpp"
 
 #include <bit>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../limits.hpp"
+#include "../../limits.hpp"
 
 #include <algorithm>
 #include <cstdint>

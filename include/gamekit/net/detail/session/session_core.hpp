@@ -1,14 +1,14 @@
 #pragma once
 
-#include "../../wire/wire_format.hpp"
-#include "../limits.hpp"
-#include "../notices.hpp"
-#include "../options.hpp"
-#include "../transport.hpp"
-#include "basics.hpp"
-#include "guest.hpp"
-#include "host.hpp"
-#include "recorder.hpp"
+#include "../../../wire/wire_format.hpp"
+#include "../../limits.hpp"
+#include "../../notices.hpp"
+#include "../../options.hpp"
+#include "../../transport.hpp"
+#include "../basics.hpp"
+#include "../guest/guest.hpp"
+#include "../host/host.hpp"
+#include "../replay/recorder.hpp"
 #include "role.hpp"
 #include "simulation.hpp"
 

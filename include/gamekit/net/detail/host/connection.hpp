@@ -1,10 +1,10 @@
 #pragma once
 
-#include "../limits.hpp"
-#include "../options.hpp"
-#include "../transport.hpp"
-#include "basics.hpp"
-#include "messages.hpp"
+#include "../../limits.hpp"
+#include "../../options.hpp"
+#include "../../transport.hpp"
+#include "../basics.hpp"
+#include "../protocol/messages.hpp"
 
 #include <algorithm>
 #include <cstddef>

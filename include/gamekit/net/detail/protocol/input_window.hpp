@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../../wire/wire_writer.hpp"
-#include "basics.hpp"
+#include "../../../wire/wire_writer.hpp"
+#include "../basics.hpp"
 
 #include <cstddef>
 #include <cstdint>

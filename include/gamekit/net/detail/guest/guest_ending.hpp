@@ -1,11 +1,11 @@
 #pragma once
 
-#include "../../wire/wire_reader.hpp"
-#include "../notices.hpp"
-#include "basics.hpp"
-#include "frame.hpp"
-#include "messages.hpp"
-#include "role.hpp"
+#include "../../../wire/wire_reader.hpp"
+#include "../../notices.hpp"
+#include "../basics.hpp"
+#include "../protocol/frame.hpp"
+#include "../protocol/messages.hpp"
+#include "../session/role.hpp"
 #include "timeline.hpp"
 
 #include <algorithm>

@@ -4,10 +4,10 @@
 // ENet sends it: in segments that wait for room in the window, are sent again over the link as it then is, and make
 // room once the receiver has polled and its answer is back.
 
-#include "../../math/random.hpp"
-#include "../link.hpp"
-#include "../transport.hpp"
-#include "basics.hpp"
+#include "../../../math/random.hpp"
+#include "../../link.hpp"
+#include "../../transport.hpp"
+#include "../basics.hpp"
 
 #include <algorithm>
 #include <array>

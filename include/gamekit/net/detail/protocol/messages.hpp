@@ -3,15 +3,15 @@
 // What peers say to each other. Each message opens with its kind. Those on Channel::Pulse repeat the latest frames and
 // inputs, so that a loss seldom delays anything; only what is on Channel::Log and Channel::Bulk is sure to arrive.
 
-#include "../../ecs/world.hpp"
-#include "../../wire/wire_format.hpp"
-#include "../limits.hpp"
-#include "../notices.hpp"
-#include "../options.hpp"
-#include "arithmetic.hpp"
-#include "basics.hpp"
+#include "../../../ecs/world.hpp"
+#include "../../../wire/wire_format.hpp"
+#include "../../limits.hpp"
+#include "../../notices.hpp"
+#include "../../options.hpp"
+#include "../arithmetic.hpp"
+#include "../basics.hpp"
+#include "../session/simulation.hpp"
 #include "frame.hpp"
-#include "simulation.hpp"
 
 #include <algorithm>
 #include <cstddef>

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "../../wire/wire_reader.hpp"
-#include "basics.hpp"
-#include "frame.hpp"
+#include "../../../wire/wire_reader.hpp"
+#include "../basics.hpp"
+#include "../protocol/frame.hpp"
+#include "../session/simulation.hpp"
 #include "replay_records.hpp"
-#include "simulation.hpp"
 
 #include <algorithm>
 #include <cstddef>

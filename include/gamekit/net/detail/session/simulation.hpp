@@ -1,15 +1,15 @@
 #pragma once
 
-#include "../../core/event_scope.hpp"
-#include "../../ecs/world.hpp"
-#include "../../state/schema.hpp"
-#include "../../state/snapshot.hpp"
-#include "../../wire/wire_format.hpp"
-#include "../cues.hpp"
-#include "../notices.hpp"
-#include "basics.hpp"
-#include "frame.hpp"
-#include "rules.hpp"
+#include "../../../core/event_scope.hpp"
+#include "../../../ecs/world.hpp"
+#include "../../../state/schema.hpp"
+#include "../../../state/snapshot.hpp"
+#include "../../../wire/wire_format.hpp"
+#include "../../cues.hpp"
+#include "../../notices.hpp"
+#include "../basics.hpp"
+#include "../protocol/frame.hpp"
+#include "../rules.hpp"
 
 #include <algorithm>
 #include <cstdint>

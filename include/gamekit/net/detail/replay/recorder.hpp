@@ -1,13 +1,13 @@
 #pragma once
 
-#include "../../state/snapshot.hpp"
-#include "../../wire/wire_writer.hpp"
-#include "../notices.hpp"
-#include "../options.hpp"
-#include "basics.hpp"
-#include "frame.hpp"
+#include "../../../state/snapshot.hpp"
+#include "../../../wire/wire_writer.hpp"
+#include "../../notices.hpp"
+#include "../../options.hpp"
+#include "../basics.hpp"
+#include "../protocol/frame.hpp"
+#include "../session/simulation.hpp"
 #include "replay_records.hpp"
-#include "simulation.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -8,11 +8,11 @@
 // cut. Each seal covers all since the seal before, and that one too, so no record can be lost or moved. Format 1 has
 // no checks and no end mark, and its seals aren't chained.
 
-#include "../../math/random.hpp"
-#include "../../wire/wire_reader.hpp"
-#include "../../wire/wire_writer.hpp"
-#include "basics.hpp"
-#include "frame.hpp"
+#include "../../../math/random.hpp"
+#include "../../../wire/wire_reader.hpp"
+#include "../../../wire/wire_writer.hpp"
+#include "../basics.hpp"
+#include "../protocol/frame.hpp"
 
 #include <cstddef>
 #include <cstdint>

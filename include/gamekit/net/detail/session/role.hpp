@@ -1,12 +1,12 @@
 #pragma once
 
-#include "../../wire/wire_writer.hpp"
-#include "../notices.hpp"
-#include "../options.hpp"
-#include "../transport.hpp"
-#include "basics.hpp"
-#include "messages.hpp"
-#include "recorder.hpp"
+#include "../../../wire/wire_writer.hpp"
+#include "../../notices.hpp"
+#include "../../options.hpp"
+#include "../../transport.hpp"
+#include "../basics.hpp"
+#include "../protocol/messages.hpp"
+#include "../replay/recorder.hpp"
 #include "simulation.hpp"
 
 #include <cstdint>
