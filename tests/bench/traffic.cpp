@@ -1,6 +1,7 @@
 // Prints what a match costs its host and a guest, by the number of players. The step is empty, every 8-byte input
 // changes in every tick, which is the worst case, and the round trip is 100 ms on the simulated network.
 
+#include <gamekit/math.hpp>
 #include <gamekit/net.hpp>
 
 #include <algorithm>

@@ -4,6 +4,8 @@
 #include "net_game.hpp"
 #include "require.hpp"
 
+#include <gamekit/net/detail/replay/replay_records.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -22,6 +24,9 @@ std::vector<std::byte> resealed(std::span<const std::byte> file) {
     in.text();
     in.number();
     in.fixed(8);
+    if (checked) {
+        in.block();
+    }
     out.raw(file.first(file.size() - in.left()));
     std::uint64_t seal = 0;
     for (std::size_t sealed = 0;; sealed = bytes.size()) {

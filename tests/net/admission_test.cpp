@@ -1,6 +1,8 @@
 #include "match.hpp"
 #include "support/catch.hpp"
 
+#include <gamekit/net/detail/protocol/messages.hpp>
+
 #include <cfenv>
 #include <cstdint>
 #include <functional>
@@ -66,6 +68,22 @@ TEST_CASE("a guest of another protocol is refused by name, even if a pulse overt
     older.send(0, net::Channel::Log, messageOf(Message::Hello, {/*protocol*/ 1, 0, 60}));
     match.run(2);
     CHECK(match.host().departures.at(0).reason == "the network protocol differs: the host has 2, and the guest 1");
+}
+
+TEST_CASE("the definitions are compared as they are when a guest knocks") {
+    Game here;
+    Game there;
+    Definitions hosts;
+    Definitions guests;
+    net::SimulatedNetwork network;
+    net::Session<int> host{WireFormat{here.schema, hosts}, here.world, network.host(), {}, [](const auto&) {}};
+    net::Session<int> guest{WireFormat{there.schema, guests}, there.world, network.connect(), {}, [](const auto&) {}};
+    (GENERATE(false, true) ? hosts : guests).define("wolf");
+    for (int frame = 0; frame < 5; ++frame) {
+        host.update(FRAME);
+        guest.update(FRAME);
+    }
+    CHECK_THAT(std::string{guest.endReason()}, ContainsSubstring("the definition \"wolf\""));
 }
 
 TEST_CASE("a World of another capacity is refused by name") {

@@ -1,12 +1,24 @@
 #include "../wire/fixtures.hpp"
 #include "match.hpp"
 #include "support/catch.hpp"
+#include "support/refusal.hpp"
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
+
+namespace net_replay_test {
+
+enum class Gait : std::uint8_t { Walk, Run };
+
+} // namespace net_replay_test
+
+template <>
+inline constexpr auto gamekit::enumNames<net_replay_test::Gait> =
+    std::array{enumName("walk", net_replay_test::Gait::Walk), enumName("run", net_replay_test::Gait::Run)};
 
 namespace net_replay_test {
 
@@ -227,13 +239,53 @@ TEST_CASE("a recording of format 1 tells damage from a cut too") {
     }
 }
 
+TEST_CASE("a recording of format 1 opens although its Input has since gained a fingerprint of its names") {
+    Schema schema;
+    World world;
+    int runs = 0;
+    net::Replay<Gait> replay{WireFormat{schema}, world,
+                             [&](const net::Tick<Gait>& tick) { runs += tick.players[0].input == Gait::Run ? 1 : 0; }};
+    replay.open(wire_test::bytesOfFile(GAMEKIT_TEST_DIR "/wire/fixtures/replay_v1_named_input.bin"));
+    replay.seek(replay.endTick());
+    CHECK(runs == 8);
+}
+
+TEST_CASE("definitions must be those of the recording, and can't change in a step") {
+    static constexpr ComponentKey<int> PACE{"pace"};
+    Schema schema;
+    World world;
+    schema.add(PACE).registerStores(world);
+    Definitions definitions;
+    definitions.define("wolf").set(PACE, 3);
+    const WireFormat wire{schema, definitions};
+    bool edits = false;
+    const auto step = [&](const net::Tick<int>&) {
+        if (edits) {
+            definitions.edit("wolf").set(PACE, 4);
+        }
+    };
+    Bytes file;
+    net::SoloTransport solo;
+    net::Session<int> session{wire, world, solo, {}, step};
+    session.record([&](std::span<const std::byte> bytes) { file.insert(file.end(), bytes.begin(), bytes.end()); });
+    session.update(FRAME);
+    edits = true;
+    CHECK_THAT(support::messageOf<InvalidOperation>([&] { session.update(FRAME); }), ContainsSubstring("in a step"));
+
+    net::Replay<int> replay{wire, world, step};
+    replay.open(file);
+    CHECK_THAT(support::messageOf<InvalidOperation>([&] { replay.step(); }), ContainsSubstring("in a step"));
+    definitions.edit("wolf").set(PACE, 4);
+    CHECK_THAT(replay.tryOpen(file).message(), ContainsSubstring("the definition \"wolf\" differs"));
+}
+
 TEST_CASE("a stored recording of format 2 plays to its end") {
     Viewer viewer;
     viewer.replay.open(wire_test::bytesOfFile(GAMEKIT_TEST_DIR "/wire/fixtures/replay_v2.bin"));
     viewer.playToTheEnd();
     CHECK_FALSE(viewer.replay.isCut());
     CHECK(viewer.replay.tick() == 110);
-    CHECK(viewer.game.checksum() == 0xFBE44311DE350EC9U);
+    CHECK(viewer.game.checksum() == 0x0064382497566D50U);
     CHECK(viewer.desyncs.empty());
 }
 

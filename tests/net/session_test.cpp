@@ -373,6 +373,15 @@ TEST_CASE("a cue from a worker of eachParallel is refused") {
     CHECK_THAT(messageOf<InvalidOperation>([&] { match.run(1); }), ContainsSubstring("Cues::add"));
 }
 
+TEST_CASE("a tick that never settles is blamed on the game's own call") {
+    Match match;
+    World& world = match.host().game.world;
+    world.onRemoved(DRONE,
+                    [&](EntityId, const Drone&) { world.deferDisposeEntity(world.deferSpawn(with(DRONE, {}))); });
+    match.host().afterStep = [&](const auto&) { world.deferDisposeEntity(world.spawn(with(DRONE, {}))); };
+    CHECK_THAT(messageOf<CapacityExceeded>([&] { match.run(1); }), ContainsSubstring("Session::update"));
+}
+
 TEST_CASE("an exception from a tick ends the session, and the others are told") {
     Match match;
     Peer& guest = match.join();

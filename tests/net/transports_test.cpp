@@ -1,5 +1,6 @@
 #include "support/catch.hpp"
 
+#include <gamekit/math.hpp>
 #include <gamekit/net.hpp>
 #include <gamekit/net/detail/transports/pulse_pieces.hpp>
 

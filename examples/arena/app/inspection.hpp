@@ -102,10 +102,10 @@ private:
     /// Keeps the inspector's windows in the margin, whatever the size of the game's.
     static void dockPanels() {
         const ImVec2 whole = ImGui::GetIO().DisplaySize;
-        ImGui::SetWindowPos("Inspector", {whole.x - PANELS.x, 0});
-        ImGui::SetWindowSize("Inspector", {PANELS.x, whole.y});
-        ImGui::SetWindowPos("Timeline", {0, whole.y - PANELS.y});
-        ImGui::SetWindowSize("Timeline", {whole.x - PANELS.x, PANELS.y});
+        ImGui::SetWindowPos("Inspector##gamekit", {whole.x - PANELS.x, 0});
+        ImGui::SetWindowSize("Inspector##gamekit", {PANELS.x, whole.y});
+        ImGui::SetWindowPos("Timeline##gamekit", {0, whole.y - PANELS.y});
+        ImGui::SetWindowSize("Timeline##gamekit", {whole.x - PANELS.x, PANELS.y});
     }
 
     void selectByClick() {

@@ -5,7 +5,6 @@
 #include "../ecs/world.hpp"
 #include "../wire/wire_format.hpp"
 #include "detail/basics.hpp"
-#include "detail/session/cue_ledger.hpp"
 
 #include <cstdint>
 #include <type_traits>
@@ -13,8 +12,9 @@
 namespace gamekit::net {
 
 namespace detail {
+class CueLedger;
 class Simulation;
-}
+} // namespace detail
 
 /// Sounds, sparks and other one-off effects of ticks that may run more than once. Two cues are the same if their tick,
 /// key and payload are. Listeners run between ticks, in the order of emission, and must leave the state alone.
@@ -27,14 +27,11 @@ public:
     /// observers of a restore. Throws InvalidOperation anywhere else outside a tick, and in `eachParallel`.
     template <class T>
     void add(const EventKey<T>& key, const std::type_identity_t<T>& payload) {
-        if (world_ == nullptr || (!emitting_ && world_->isReplaying())) {
-            return;
+        if (takesCues()) {
+            WireWriter out = beginCue();
+            WireFormat::write(out, *world_, payload);
+            endCue(key, &publish<T>);
         }
-        detail::require(emitting_, "Cues::add", "no tick is running; add cues from the step function or its systems");
-        detail::requireSerial(*world_, "Cues::add");
-        WireWriter out = ledger_.beginCue();
-        WireFormat::write(out, *world_, payload);
-        ledger_.endCue(tick_, key, &publish<T>);
     }
 
     /// A temporary key would dangle.
@@ -56,30 +53,28 @@ public:
 private:
     friend detail::Simulation;
 
-    explicit Cues(const World& world) noexcept : world_{&world} {}
+    using Publish = void (*)(EventScope&, const EventKeyBase&, const World&, detail::ByteView payload);
+
+    Cues(const World& world, detail::CueLedger* ledger) noexcept : world_{&world}, ledger_{ledger} {}
+
+    [[nodiscard]] bool takesCues() const;
+    [[nodiscard]] WireWriter beginCue();
+    void endCue(const EventKeyBase& key, Publish publishAs);
+    static void requireReadBack(WireReader& in, const EventKeyBase& key);
 
     template <class T>
     static void publish(EventScope& scope, const EventKeyBase& key, const World& world, detail::ByteView bytes) {
         T payload{};
         WireReader in{bytes};
         WireFormat::read(in, world, payload);
-        if (const FileResult result = in.finish(); !result) {
-            detail::fail<InvalidOperation>({"Cues::add", &key}, {"the payload can't be read back ", result.message()});
-        }
+        requireReadBack(in, key);
         scope.publish(static_cast<const EventKey<T>&>(key), payload);
     }
 
-    void deliver(std::uint64_t confirmedTicks) {
-        ledger_.settle(confirmedTicks, [&](const detail::Cue& cue, detail::CueFate fate) {
-            using enum detail::CueFate;
-            tick_ = cue.tick;
-            EventScope& scope = fate == Predicted ? predicted_ : fate == Cancelled ? cancelled_ : confirmed_;
-            cue.publish(scope, *cue.key, *world_, ledger_.payloadOf(cue));
-        });
-    }
+    void deliver(std::uint64_t confirmedTicks);
 
     const World* world_ = nullptr;
-    detail::CueLedger ledger_;
+    detail::CueLedger* ledger_ = nullptr;
     EventScope predicted_;
     EventScope cancelled_;
     EventScope confirmed_;
@@ -88,3 +83,7 @@ private:
 };
 
 } // namespace gamekit::net
+
+#ifndef GAMEKIT_COMPILED
+#include "cues.ipp"
+#endif

@@ -4,9 +4,8 @@
 #include "../ecs/world.hpp"
 #include "../wire/wire_format.hpp"
 #include "cues.hpp"
-#include "detail/replay/playback.hpp"
+#include "detail/replay/replay_handle.hpp"
 #include "detail/rules.hpp"
-#include "detail/session/simulation.hpp"
 #include "tick.hpp"
 
 #include <cstddef>
@@ -23,20 +22,18 @@ template <class Input>
 class Replay {
 public:
     /// A replay with nothing open.
-    Replay(WireFormat wire, World& world, std::function<void(const Tick<Input>&)> stepFunction)
-        : rules_{"Replay", world, std::move(stepFunction)}, simulation_{std::move(wire), world, rules_} {}
+    Replay(const WireFormat& wire, World& world, std::function<void(const Tick<Input>&)> stepFunction)
+        : rules_{"Replay", world, std::move(stepFunction)}, playback_{wire, world, rules_} {}
 
     /// Checks and copies a recording, and restores its first state. One that was cut short ends at the cut. Throws
-    /// LoadError, and changes nothing, if it is damaged or of another Schema, Input or game version.
+    /// LoadError, and changes nothing, if it is damaged or of another Schema, Definitions, Input or game version.
     void open(std::span<const std::byte> bytes, std::string_view gameVersion = {}) {
-        if (const FileResult result = tryOpen(bytes, gameVersion); !result) {
-            detail::fail<LoadError>({"Replay::open"}, {result.message()});
-        }
+        playback_.open(bytes, gameVersion);
     }
 
     /// Like `open`, but returns the failure.
     FileResult tryOpen(std::span<const std::byte> bytes, std::string_view gameVersion = {}) {
-        return playback_.open(bytes, gameVersion);
+        return playback_.tryOpen(bytes, gameVersion);
     }
 
     /// Runs one tick and delivers its cues. False at the end.
@@ -47,30 +44,29 @@ public:
     void seek(std::uint64_t target) { playback_.seek(target); }
 
     /// The tick that runs next.
-    [[nodiscard]] std::uint64_t tick() const noexcept { return simulation_.tick(); }
+    [[nodiscard]] std::uint64_t tick() const noexcept { return playback_.tick(); }
 
     /// The first tick that was recorded.
-    [[nodiscard]] std::uint64_t firstTick() const noexcept { return playback_.recording().firstTick(); }
+    [[nodiscard]] std::uint64_t firstTick() const noexcept { return playback_.firstTick(); }
 
     /// The tick after the last.
-    [[nodiscard]] std::uint64_t endTick() const noexcept { return playback_.recording().endTick(); }
+    [[nodiscard]] std::uint64_t endTick() const noexcept { return playback_.endTick(); }
 
     /// True if the file stops before its end mark, as after a crash, so that the match may have gone on.
-    [[nodiscard]] bool isCut() const noexcept { return playback_.recording().isCut(); }
+    [[nodiscard]] bool isCut() const noexcept { return playback_.isCut(); }
 
     /// The ticks in a second of the match.
-    [[nodiscard]] std::uint32_t tickRate() const noexcept { return playback_.recording().tickRate(); }
+    [[nodiscard]] std::uint32_t tickRate() const noexcept { return playback_.tickRate(); }
 
     /// Each cue is both predicted and confirmed at once.
-    [[nodiscard]] Cues& cues() noexcept { return simulation_.cues; }
+    [[nodiscard]] Cues& cues() noexcept { return playback_.cues(); }
 
     /// Publishes kCheckpoint, and kDesync if the game no longer plays as it did. The next keyframe heals that.
-    [[nodiscard]] EventScope& events() noexcept { return simulation_.events; }
+    [[nodiscard]] EventScope& events() noexcept { return playback_.events(); }
 
 private:
     detail::RulesFor<Input> rules_;
-    detail::Simulation simulation_;
-    detail::Playback playback_{simulation_};
+    detail::ReplayHandle playback_;
 };
 
 } // namespace gamekit::net

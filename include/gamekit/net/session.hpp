@@ -6,7 +6,7 @@
 #include "../wire/wire_format.hpp"
 #include "cues.hpp"
 #include "detail/rules.hpp"
-#include "detail/session/session_core.hpp"
+#include "detail/session/session_handle.hpp"
 #include "limits.hpp"
 #include "notices.hpp"
 #include "options.hpp"
@@ -40,9 +40,10 @@ public:
 
     /// A host's match starts from its World's present state, and a guest's World is overwritten when it is let in.
     /// Throws InvalidOperation for an option that is out of range, or a Schema that fails `audit`.
-    Session(WireFormat wire, World& world, Transport& transport, Options options, Step step, Predict predict = {})
+    Session(const WireFormat& wire, World& world, Transport& transport, Options options, Step step,
+            Predict predict = {})
         : rules_{"Session", world, std::move(step), std::move(predict)},
-          core_{std::move(wire), world, transport, std::move(options), rules_} {}
+          core_{wire, world, transport, std::move(options), rules_} {}
 
     /// Call it once a frame: it receives, rolls back, ticks, sends and delivers cues. It calls `readInput()` once for
     /// each tick of this machine's player. An exception from the game's code ends the session, and passes through.
@@ -67,11 +68,11 @@ public:
 
     /// On a host, the connection of the guest in this seat. Nothing if there is none, and always on a guest.
     [[nodiscard]] std::optional<PeerId> peerAt(std::uint32_t seatNumber) const noexcept {
-        return core_.role().peerAt(seatNumber);
+        return core_.peerAt(seatNumber);
     }
 
     /// Turns a peer away in the next update, and tells it why. Throws InvalidOperation on a guest.
-    void drop(PeerId peer, std::string_view reason) { core_.role().drop(peer, reason); }
+    void drop(PeerId peer, std::string_view reason) { core_.drop(peer, reason); }
 
     /// Writes a replay from one of the next few confirmed ticks on: append all that `sink` is given to one file. The
     /// session's end finishes the recording, and so does the next call, which may pass an empty sink. The destructor
@@ -87,30 +88,30 @@ public:
     [[nodiscard]] std::string_view endReason() const noexcept { return core_.endReason(); }
 
     /// This machine's seat. Nothing for a spectator or a dedicated host, or before the host has answered.
-    [[nodiscard]] std::optional<std::uint32_t> seat() const noexcept { return core_.role().seat(); }
+    [[nodiscard]] std::optional<std::uint32_t> seat() const noexcept { return core_.seat(); }
 
     /// The tick that runs next.
-    [[nodiscard]] std::uint64_t tick() const noexcept { return core_.simulation.tick(); }
+    [[nodiscard]] std::uint64_t tick() const noexcept { return core_.tick(); }
 
     /// The first tick that may still be rolled back.
-    [[nodiscard]] std::uint64_t confirmedTick() const noexcept { return core_.role().confirmedTick(); }
+    [[nodiscard]] std::uint64_t confirmedTick() const noexcept { return core_.confirmedTick(); }
 
     /// How much of the next tick's time has passed, from 0 to 1, for drawing between the last two. Until
     /// the end, `tick() + alpha()` never decreases.
-    [[nodiscard]] float alpha() const noexcept { return static_cast<float>(core_.role().phase()); }
+    [[nodiscard]] float alpha() const noexcept { return core_.alpha(); }
 
     /// Figures for a HUD.
-    [[nodiscard]] const Stats& stats() const noexcept { return core_.simulation.stats; }
+    [[nodiscard]] const Stats& stats() const noexcept { return core_.stats(); }
 
     /// Where to listen for cues.
-    [[nodiscard]] Cues& cues() noexcept { return core_.simulation.cues; }
+    [[nodiscard]] Cues& cues() noexcept { return core_.cues(); }
 
     /// Publishes kCheckpoint, kDesync, kArrival and kDeparture, during `update` and `leave`.
-    [[nodiscard]] EventScope& events() noexcept { return core_.simulation.events; }
+    [[nodiscard]] EventScope& events() noexcept { return core_.events(); }
 
 private:
     detail::RulesFor<Input> rules_;
-    detail::SessionCore core_;
+    detail::SessionHandle core_;
 };
 
 } // namespace gamekit::net

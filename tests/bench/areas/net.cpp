@@ -1,6 +1,7 @@
 // The wire and a rolling-back session, for entities with three 8-byte components in a World that has lived.
 #include "harness/with_gamekit.hpp"
 
+#include <gamekit/math.hpp>
 #include <gamekit/net.hpp>
 
 #include <chrono>

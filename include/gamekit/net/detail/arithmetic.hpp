@@ -6,9 +6,7 @@
 #include "../../wire/wire_writer.hpp"
 #include "../limits.hpp"
 
-#include <array>
 #include <cfloat>
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -82,27 +80,10 @@ Arithmetic probeArithmetic() noexcept {
 }
 
 /// What differs, or "".
-inline std::string compareArithmetic(const Arithmetic& hosts, const Arithmetic& guests) {
-    static constexpr std::array<const char*, Arithmetic::QuirkCount> kQuirks{
-        "is built with -ffast-math or a part of it; build both without",
-        "fuses multiplications and additions; build both with -ffp-contract=off",
-        "computes floats with excess precision; build both with SSE2, not x87",
-        "flushes subnormal floats to zero, as linking with -ffast-math makes it do",
-        "has its rounding mode set upwards",
-        "has its rounding mode set downwards",
-        "has its rounding mode set towards zero"};
-    for (std::size_t index = 0; index < kQuirks.size(); ++index) {
-        const auto quirk = static_cast<Arithmetic::Quirk>(index);
-        if (hosts.has(quirk) != guests.has(quirk)) {
-            const std::string side = hosts.has(quirk) ? "host " : "guest ";
-            return "the float arithmetic differs: only the " + side + kQuirks[quirk];
-        }
-    }
-    if (hosts.compiler != guests.compiler) {
-        return "the float arithmetic differs: two compilers were each allowed to round as they like; build both with "
-               "-ffp-contract=off and without -ffast-math";
-    }
-    return {};
-}
+std::string compareArithmetic(const Arithmetic& hosts, const Arithmetic& guests);
 
 } // namespace gamekit::net::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "arithmetic.ipp"
+#endif

@@ -2,15 +2,16 @@
 
 #include "../../ecs/world.hpp"
 #include "../../wire/wire_format.hpp"
+#include "../limits.hpp"
 #include "../tick.hpp"
 #include "arithmetic.hpp"
 #include "basics.hpp"
-#include "protocol/frame.hpp"
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <utility>
-#include <vector>
 
 namespace gamekit::net::detail {
 
@@ -21,17 +22,34 @@ public:
     Rules& operator=(const Rules&) = delete;
     virtual ~Rules() = default;
 
-    [[nodiscard]] virtual std::uint64_t inputFingerprint() const = 0;
-    [[nodiscard]] virtual Arithmetic arithmetic() const = 0;
-    [[nodiscard]] virtual bool isInput(ByteView bytes) = 0;
-    virtual void idleInput(Bytes& input) = 0;
+    [[nodiscard]] std::uint64_t inputFingerprint() const;
+    /// As replays of format 1 have it.
+    [[nodiscard]] std::uint64_t firstInputFingerprint() const;
+    [[nodiscard]] bool isInput(ByteView bytes);
+    void idleInput(Bytes& input);
     /// Turns a player's input into the guess for the tick after.
-    virtual void predictInput(Bytes& input) = 0;
-    virtual void readLocalInput(Bytes& input) = 0;
-    virtual void step(std::uint64_t tick, const Frame& frame, Cues& cues) = 0;
+    void predictInput(Bytes& input);
+    void readLocalInput(Bytes& input);
+
+    [[nodiscard]] virtual Arithmetic arithmetic() const = 0;
+    virtual void step(const Tick<ByteView>& tick) = 0;
 
 protected:
-    Rules() = default;
+    /// Where an input comes from.
+    enum class Source : std::uint8_t { Default, Player, Prediction };
+
+    Rules(const gamekit::detail::TypeDescription& inputType, bool predicts) noexcept
+        : inputType_{&inputType}, predicts_{predicts} {}
+
+    /// Keeps what it reads, for a prediction to start from.
+    virtual void read(WireReader& in) = 0;
+    virtual void write(WireWriter& out, Source source) = 0;
+
+private:
+    void encode(Bytes& input, Source source);
+
+    const gamekit::detail::TypeDescription* inputType_;
+    bool predicts_;
 };
 
 template <class Input>
@@ -41,58 +59,41 @@ public:
     using Predict = std::function<Input(const Input&)>;
 
     RulesFor(const char* operation, const World& world, Step stepFunction, Predict predict = {})
-        : world_{&world}, step_{std::move(stepFunction)}, predict_{std::move(predict)} {
+        : Rules{*gamekit::detail::describe<Input>(), static_cast<bool>(predict)}, world_{&world},
+          step_{std::move(stepFunction)}, predict_{std::move(predict)} {
         require(static_cast<bool>(step_), operation, "the step function is empty; pass something to call");
-        players_.reserve(kMaxPlayers);
     }
 
-    /// Borrows `read` for the length of one update.
-    template <class Read>
-    void readWith(Read& read) noexcept {
-        reader_ = &read;
-        read_ = [](void* reader) -> Input { return (*static_cast<Read*>(reader))(); };
+    /// Borrows `reader` for the length of one update.
+    template <class Reader>
+    void readWith(Reader& reader) noexcept {
+        reader_ = &reader;
+        read_ = [](void* untyped) -> Input { return (*static_cast<Reader*>(untyped))(); };
     }
 
-    [[nodiscard]] std::uint64_t inputFingerprint() const override { return WireFormat::fingerprintOf<Input>(); }
     [[nodiscard]] Arithmetic arithmetic() const override { return probeArithmetic<Input>(); }
-    [[nodiscard]] bool isInput(ByteView bytes) override { return decode(bytes, scratch_); }
-    void idleInput(Bytes& input) override { encode(Input{}, input); }
-    void readLocalInput(Bytes& input) override { encode(read_(reader_), input); }
 
-    void predictInput(Bytes& input) override {
-        if (predict_ && decode(input, scratch_)) {
-            encode(predict_(scratch_), input);
-        }
-    }
-
-    void step(std::uint64_t tick, const Frame& frame, Cues& cues) override {
-        players_.clear();
-        eachSeat(frame.present | frame.left, [&](std::uint32_t seat) {
-            const auto among = [&](Seats seats) { return (seats & only(seat)) != 0; };
-            players_.push_back({seat, Input{}, among(frame.joined), among(frame.returned), among(frame.left)});
-            if (among(frame.present)) {
-                decode(frame.inputs[seat], players_.back().input);
+    void step(const Tick<ByteView>& tick) override {
+        std::size_t count = 0;
+        for (const Player<ByteView>& encoded : tick.players) {
+            Player<Input>& player = players_[count++];
+            player = {encoded.seat, Input{}, encoded.joined, encoded.returned, encoded.left};
+            if (!encoded.left) {
+                WireReader in{encoded.input};
+                WireFormat::read(in, *world_, player.input);
             }
-        });
-        step_({tick, players_, cues});
+        }
+        step_({tick.number, {players_.data(), count}, tick.cues});
     }
 
 private:
-    bool decode(ByteView bytes, Input& input) const {
-        WireReader in{bytes};
-        WireFormat::read(in, *world_, input);
-        return static_cast<bool>(in.finish());
-    }
+    void read(WireReader& in) override { WireFormat::read(in, *world_, scratch_); }
 
-    void encode(const Input& input, Bytes& bytes) {
-        bytes.clear();
-        WireWriter out{bytes};
+    void write(WireWriter& out, Source source) override {
+        const Input input = source == Source::Default  ? Input{}
+                            : source == Source::Player ? read_(reader_)
+                                                       : predict_(scratch_);
         WireFormat::write(out, *world_, input);
-        if (bytes.size() > kMaxInputBytes) {
-            fail<CapacityExceeded>({"Session::update"}, {"an input takes ", toText(bytes.size()),
-                                                         " bytes; the most is ", toText(kMaxInputBytes)});
-        }
-        require(isInput(bytes), "Session::update", "an input can't be read back, as when its codec refuses it");
     }
 
     const World* world_;
@@ -100,8 +101,12 @@ private:
     Predict predict_;
     void* reader_ = nullptr;
     Input (*read_)(void*) = nullptr;
-    std::vector<Player<Input>> players_;
+    std::array<Player<Input>, kMaxPlayers> players_{};
     Input scratch_{};
 };
 
 } // namespace gamekit::net::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "rules.ipp"
+#endif

@@ -143,7 +143,7 @@ private:
             return differs("tick rate", toText(hosts.tickRate), toText(guests.tickRate));
         }
         if (const FileResult schema = equipment_.simulation.wire.checkFingerprint(guests.schemaFingerprint); !schema) {
-            return "the guest's Schema is not the host's: " + schema.message();
+            return "the guest has another Schema or other Definitions: " + schema.message();
         }
         if (guests.inputFingerprint != hosts.inputFingerprint) {
             return "the Input type differs";

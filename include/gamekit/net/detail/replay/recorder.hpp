@@ -66,6 +66,7 @@ public:
             out.text(options_->gameVersion);
             out.number(options_->tickRate);
             out.fixed(simulation_->rules.inputFingerprint(), 8);
+            out.block(simulation_->wire.fingerprint());
         }
         WireWriter record{record_};
         if (!begun_ || (trusted && frame.checksum && tick - lastKeyframe_ >= keyframeInterval_)) {

@@ -72,8 +72,15 @@ private:
                 join({"the replay is of game version \"", printable(theirs), "\", not \"", gameVersion, "\""})};
         }
         tickRate_ = static_cast<std::uint32_t>(in.number(kMaxTickRate));
-        if (const std::uint64_t input = in.fixed(8); in.ok() && input != simulation.rules.inputFingerprint()) {
+        const Rules& rules = simulation.rules;
+        if (const std::uint64_t input = in.fixed(8);
+            in.ok() && input != (version_ == 1 ? rules.firstInputFingerprint() : rules.inputFingerprint())) {
             return FileResult{"the replay has another Input type"};
+        }
+        if (const ByteView fingerprint = version_ == 1 ? ByteView{} : in.block(); in.ok() && version_ != 1) {
+            if (const FileResult same = simulation.wire.checkFingerprint(fingerprint); !same) {
+                return FileResult{"the replay has another Schema or other Definitions: " + same.message()};
+            }
         }
         return FileResult{in.ok() && version_ != 0 && tickRate_ != 0 ? ""
                                                                      : "the replay's header is cut short or damaged"};

@@ -42,8 +42,8 @@ inline void requireSensible(const Options& options) {
 /// All of a Session that doesn't depend on the Input type.
 class SessionCore : Pinned {
 public:
-    SessionCore(WireFormat wire, World& world, Transport& transport, Options options, Rules& rules)
-        : simulation{std::move(wire), world, rules}, options_{std::move(options)}, transport_{transport} {
+    SessionCore(const WireFormat& wire, World& world, Transport& transport, Options options, Rules& rules)
+        : simulation{wire, world, rules}, options_{std::move(options)}, transport_{transport} {
         requireSensible(options_);
         if (const std::vector<std::string> holes = simulation.wire.schema().audit(world); !holes.empty()) {
             fail<InvalidOperation>({"Session"}, {"the Schema fails its audit: ", holes.front()});
@@ -53,7 +53,7 @@ public:
         }
         const Equipment equipment{options_, transport_, outbox_, simulation, recorder_};
         if (transport.isHost()) {
-            world.settle();
+            settle(world, "Session");
             role_ = std::make_unique<Host>(equipment);
         } else {
             role_ = std::make_unique<Guest>(equipment);
@@ -72,7 +72,7 @@ public:
         requireIdle("Session::update");
         require(std::isfinite(elapsed.count()) && elapsed.count() >= 0, "Session::update",
                 "pass the time since the last update, finite and not negative");
-        work([&] {
+        work("Session::update", [&] {
             role_->pass((std::min)(elapsed, kLongestElapsed));
             receive(elapsed);
             std::optional<std::string> ending = role_->advance();
@@ -87,7 +87,7 @@ public:
         if (!endReason_ && !ending_) {
             ending_ = reason;
             if (!busy_) {
-                work([] {});
+                work("Session::leave", [] {});
             }
         }
     }
@@ -119,7 +119,8 @@ private:
     /// Runs `job`, and then ends the session if that is called for. An exception may leave half a tick, so it ends the
     /// session too.
     template <class Job>
-    void work(Job job) {
+    void work(const char* operation, Job job) {
+        simulation.operation = operation;
         busy_ = true;
         const ScopeExit done{[this] { busy_ = false; }};
         ScopeExit onException{[this] { abandon("an error"); }};

@@ -10,8 +10,12 @@
 #include "../basics.hpp"
 #include "../protocol/frame.hpp"
 #include "../rules.hpp"
+#include "cue_ledger.hpp"
+#include "insides.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -29,20 +33,28 @@ struct Keyframe {
 /// cues always match what has run.
 class Simulation : Pinned {
 public:
-    Simulation(WireFormat format, World& gameWorld, Rules& gameRules)
-        : wire{format.setReceiver(gameWorld)}, world{gameWorld}, rules{gameRules}, cues{gameWorld} {}
+    Simulation(const WireFormat& format, World& gameWorld, Rules& gameRules)
+        : wire{WireFormat{format}.setReceiver(gameWorld)}, world{gameWorld}, rules{gameRules},
+          cues{gameWorld, &ledger_} {}
 
     [[nodiscard]] std::uint64_t tick() const noexcept { return tick_; }
     [[nodiscard]] std::uint64_t checksum() const { return wire.schema().checksum(world); }
     void capture(Snapshot& snapshot) const { wire.schema().capture(world, snapshot); }
 
     void run(const Frame& frame) {
+        std::size_t count = 0;
+        eachSeat(frame.present | frame.left, [&](std::uint32_t seat) {
+            const auto among = [&](Seats seats) { return (seats & only(seat)) != 0; };
+            players_[count++] = {seat, frame.inputs[seat], among(frame.joined), among(frame.returned),
+                                 among(frame.left)};
+        });
         const auto step = [&] {
+            const StepScope scope;
             cues.emitting_ = true;
             const ScopeExit stopEmitting{[this] { cues.emitting_ = false; }};
             cues.tick_ = tick_;
-            rules.step(tick_, frame, cues);
-            world.settle();
+            rules.step({tick_, {players_.data(), count}, cues});
+            settle(world, operation);
         };
         if (tick_ < firstNewTick_) {
             ++stats.replayedTicks;
@@ -55,7 +67,7 @@ public:
 
     void rollBack(std::uint64_t tick, const Snapshot& state) {
         wire.schema().restore(world, state);
-        cues.ledger_.undoFrom(tick);
+        ledger_.undoFrom(tick);
         tick_ = tick;
     }
 
@@ -67,7 +79,7 @@ public:
 
     void skipTo(std::uint64_t firstNewTick) noexcept {
         firstNewTick_ = firstNewTick;
-        cues.ledger_.restartAt(firstNewTick);
+        ledger_.restartAt(firstNewTick);
     }
 
     void deliverCues(std::uint64_t confirmedTicks) { cues.deliver(confirmedTicks); }
@@ -106,6 +118,7 @@ public:
     Cues cues;
     EventScope events;
     Stats stats;
+    const char* operation = ""; // the game's call that is running
 
 private:
     void checkInputs(WireReader& in, const Frame& frame, Seats seats) const {
@@ -116,6 +129,8 @@ private:
         });
     }
 
+    CueLedger ledger_;
+    std::array<Player<ByteView>, kMaxPlayers> players_{};
     std::uint64_t tick_ = 0;
     std::uint64_t firstNewTick_ = 0;
 };

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "cues.hpp"
+
+#include "detail/session/cue_ledger.hpp"
+
+namespace gamekit::net {
+
+GAMEKIT_DETAIL_BODY bool Cues::takesCues() const {
+    if (world_ == nullptr || (!emitting_ && world_->isReplaying())) {
+        return false;
+    }
+    detail::require(emitting_, "Cues::add", "no tick is running; add cues from the step function or its systems");
+    gamekit::detail::WorldAccess::core(*world_).storage.guard.requireSerial({"Cues::add"});
+    return true;
+}
+
+GAMEKIT_DETAIL_BODY WireWriter Cues::beginCue() {
+    return ledger_->beginCue();
+}
+
+GAMEKIT_DETAIL_BODY void Cues::endCue(const EventKeyBase& key, Publish publishAs) {
+    ledger_->endCue(tick_, key, publishAs);
+}
+
+GAMEKIT_DETAIL_BODY void Cues::requireReadBack(WireReader& in, const EventKeyBase& key) {
+    if (const FileResult result = in.finish(); !result) {
+        detail::fail<InvalidOperation>({"Cues::add", &key}, {"the payload can't be read back ", result.message()});
+    }
+}
+
+GAMEKIT_DETAIL_BODY void Cues::deliver(std::uint64_t confirmedTicks) {
+    ledger_->settle(confirmedTicks, [&](const detail::Cue& cue, detail::CueFate fate) {
+        using enum detail::CueFate;
+        tick_ = cue.tick;
+        EventScope& scope = fate == Predicted ? predicted_ : fate == Cancelled ? cancelled_ : confirmed_;
+        cue.publish(scope, *cue.key, *world_, ledger_->payloadOf(cue));
+    });
+}
+
+} // namespace gamekit::net
