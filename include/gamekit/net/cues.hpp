@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../core/errors.hpp"
 #include "../core/event_scope.hpp"
 #include "../core/keys.hpp"
 #include "../ecs/world.hpp"
