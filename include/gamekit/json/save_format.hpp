@@ -10,7 +10,7 @@
 #include "file_limits.hpp"
 #include "loaded_members.hpp"
 
-#ifdef GAMEKIT_COMPILED
+#if defined(GAMEKIT_COMPILED) && __has_include(<nlohmann/json_fwd.hpp>) // a vendored copy may be the one header
 #include <nlohmann/json_fwd.hpp>
 #else
 #include <nlohmann/json.hpp>
@@ -161,3 +161,7 @@ private:
 };
 
 } // namespace gamekit
+
+#ifndef GAMEKIT_COMPILED
+#include "save_format.ipp"
+#endif
