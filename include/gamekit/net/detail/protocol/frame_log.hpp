@@ -73,10 +73,10 @@ private:
         return static_cast<std::size_t>(tick % ring_.size());
     }
 
-    void resize(std::size_t slots) {
-        std::vector<Bytes> ring(slots);
+    void resize(std::size_t size) {
+        std::vector<Bytes> ring(size);
         for (std::uint64_t tick = first_; tick < reach_; ++tick) {
-            ring[static_cast<std::size_t>(tick % slots)] = std::move(ring_[indexOf(tick)]);
+            ring[static_cast<std::size_t>(tick % size)] = std::move(ring_[indexOf(tick)]);
         }
         ring_ = std::move(ring);
     }
