@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../errors.hpp"
 #include "unwind.hpp"
 
 #include <cstdio>
