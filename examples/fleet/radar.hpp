@@ -2,50 +2,40 @@
 
 #include "state.hpp"
 
-#include <cstddef>
-#include <cstdint>
-#include <vector>
+#include <gamekit/spatial.hpp>
+
+#include <optional>
 
 namespace fleet {
 
-/// Finds a team's ship by its cell. It is rebuilt on every tick, so it is no part of the state.
+/// Finds a team's ship by its cell. It is swept on every tick before it is asked, so it is no part of the state.
 class Radar {
 public:
     void sweep(const World& world) {
-        field_ = world.getRequiredContext(FIELD);
-        contacts_.assign(2 * static_cast<std::size_t>(field_.columns) * static_cast<std::size_t>(field_.rows), {});
-        world.query(POSITION, SHIP).each([&](EntityId id, const Vec& position, const Ship& ship) {
-            if (covers(position)) {
-                Contact& contact = contacts_[indexOf(position, ship.team)];
-                if (!contact.ship || ship.number < contact.number) {
-                    contact = {id, ship.number};
-                }
-            }
-        });
+        for (const Team team : {Team::Red, Team::Blue}) {
+            (team == Team::Red ? red_ : blue_)
+                .update(world.query(POSITION, SHIP), [team](Vec position, const Ship& ship) {
+                    return ship.team == team ? std::optional{position} : std::nullopt;
+                });
+        }
     }
 
-    /// The team's lowest-numbered ship in the cell around `place`, or a null id.
-    [[nodiscard]] EntityId shipAt(Vec place, Team team) const {
-        return covers(place) ? contacts_[indexOf(place, team)].ship : EntityId{};
+    /// The team's lowest-numbered ship in the cell around `place`, or a null id. A load would change the lowest id.
+    [[nodiscard]] EntityId shipAt(const World& world, Vec place, Team team) const {
+        const Vec low{place.x & -CELL, place.y & -CELL};
+        EntityId lowest;
+        for (const EntityId ship :
+             (team == Team::Red ? red_ : blue_).inBox(low, {low.x + (CELL - 1), low.y + (CELL - 1)})) {
+            if (!lowest || world.getRequired(ship, SHIP).number < world.getRequired(lowest, SHIP).number) {
+                lowest = ship;
+            }
+        }
+        return lowest;
     }
 
 private:
-    struct Contact {
-        EntityId ship;
-        std::uint32_t number = 0;
-    };
-
-    [[nodiscard]] bool covers(Vec place) const {
-        return place.x >= 0 && place.y >= 0 && place.x / CELL < field_.columns && place.y / CELL < field_.rows;
-    }
-
-    [[nodiscard]] std::size_t indexOf(Vec place, Team team) const {
-        const int cell = (place.y / CELL * field_.columns) + (place.x / CELL);
-        return (2 * static_cast<std::size_t>(cell)) + (team == Team::Red ? 0U : 1U);
-    }
-
-    Field field_;
-    std::vector<Contact> contacts_;
+    spatial::Grid<Vec> red_;
+    spatial::Grid<Vec> blue_;
 };
 
 } // namespace fleet

@@ -44,7 +44,7 @@ inline void fireTurrets(World& world, const Radar& radar, std::uint64_t tick) {
         Dice dice{(tick << 32) + (std::uint64_t{ship->number} << 8) + turret.mount};
         const Vec offset{dice.between(-TURRET_RANGE, TURRET_RANGE), dice.between(-TURRET_RANGE, TURRET_RANGE)};
         turret.wait = dice.between(4, 12);
-        if (radar.shipAt({from->x + offset.x, from->y + offset.y}, enemyOf(ship->team))) {
+        if (radar.shipAt(world, {from->x + offset.x, from->y + offset.y}, enemyOf(ship->team))) {
             world.deferSpawn(with(POSITION, *from), with(VELOCITY, {offset.x / FLIGHT_TICKS, offset.y / FLIGHT_TICKS}),
                              with(BULLET, {turret.damage, 2 * FLIGHT_TICKS, ship->team}));
             turret.wait += RELOAD_TICKS;
@@ -55,7 +55,7 @@ inline void fireTurrets(World& world, const Radar& radar, std::uint64_t tick) {
 
 inline void strike(World& world, const Radar& radar) {
     world.query(POSITION, BULLET).each([&](EntityId id, const Vec& position, Bullet& bullet) {
-        const EntityId victim = radar.shipAt(position, enemyOf(bullet.team));
+        const EntityId victim = radar.shipAt(world, position, enemyOf(bullet.team));
         if (victim) {
             world.events().publish(DAMAGE, {victim, bullet.damage});
         }

@@ -11,7 +11,7 @@ namespace fleet {
 
 using namespace gamekit;
 
-/// Lengths are in units of which this many make one side of a cell of the field.
+/// Lengths are in units of which this many make one side of a cell of the field. It is a power of 2.
 inline constexpr int CELL = 1024;
 inline constexpr std::uint32_t MOST_SHIPS = 250'000;
 
