@@ -46,9 +46,9 @@ public:
     /// run. And since arrays double and runs split in halves, all of them take at most four slots for each source.
     GAMEKIT_DETAIL_HOT void reserve(std::size_t count, std::size_t listed) {
         const auto lesser = [](std::size_t a, std::size_t b) { return a < b ? a : b; };
-        const std::size_t slots = lesser(count, ((listed + count) * 4 / kRunSize) + 1) * kRunSize;
+        const std::size_t room = lesser(count, ((listed + count) * 4 / kRunSize) + 1) * kRunSize;
         const std::size_t runs = runCount_ + (2 * lesser(count, (listed + count) / (kRunSize / 2)));
-        memory_.reserve((slots * sizeof(EntityId)) + (4 * runs * sizeof(Array)));
+        memory_.reserve((room * sizeof(EntityId)) + (4 * runs * sizeof(Array)));
     }
 
     /// Needs the target to have been prepared, and room to have been reserved.

@@ -69,7 +69,7 @@ private:
     }
 
     /// False if it gave up. A long gap counts as a short one, so that a debugger uses up no patience.
-    bool awaitPart(std::size_t part, Clock::duration patience = Clock::duration::max()) const noexcept;
+    bool awaitPart(std::size_t part, Clock::duration patience = (Clock::duration::max)()) const noexcept;
 
     void joinLanes(std::size_t end);
 

@@ -74,7 +74,7 @@ GAMEKIT_DETAIL_BODY void ParallelRun::awaitTurn() {
         return;
     }
     for (std::size_t part = 0; part < own; ++part) {
-        if (!awaitPart(part, part < parts_[own].older ? kDeadlockTime : Clock::duration::max())) {
+        if (!awaitPart(part, part < parts_[own].older ? kDeadlockTime : (Clock::duration::max)())) {
             fail<InvalidOperation>({"Query::eachParallel"},
                                    "a visit waited 10 seconds for an earlier one, whose own jobs it may be blocking; "
                                    "use deferSpawnNoId or deferInstantiateNoId, or isolate the visitor's jobs");
