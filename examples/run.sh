@@ -38,9 +38,17 @@ fi
 ! includes '(gamekit/)?enet' || need_packages pkg-config libenet-dev
 ! includes imgui || install_packages libimgui-dev || say "going on without the inspector"
 
+unused_parts=""
+grep -rqs definitionsJsonSchema "$GAMEKIT_ROOT/examples/$name"{,.cpp} || unused_parts+=";json_schema"
+
+includes gamekit/json || unused_parts+=";json"
+includes 'gamekit/e?net' || unused_parts+=";net"
+includes 'gamekit/(e?net|wire)' || unused_parts+=";wire"
+includes 'gamekit/(imgui|reflection)' || unused_parts+=";reflection"
+
 # The build talks on stderr, so that stdout is the example's alone.
 build=$GAMEKIT_BUILD_DIR/examples
 configure_build "$GAMEKIT_ROOT" "$build" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DGAMEKIT_BUILD_TESTS=OFF \
-    -DGAMEKIT_WARNINGS_AS_ERRORS=OFF -DGAMEKIT_EXAMPLES="$name" >&2
+    -DGAMEKIT_WARNINGS_AS_ERRORS=OFF -DGAMEKIT_EXAMPLES="$name" -DGAMEKIT_SKIP_PARTS="$unused_parts" >&2
 run_build "$build" "example_$name" >&2
 exec "$build/examples/bin/$name" "$@"

@@ -11,13 +11,23 @@ endif()
 
 gamekit_use_catch2()
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(gamekit_test_support STATIC ${support_sources})
-target_include_directories(gamekit_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_compile_definitions(gamekit_test_support PUBLIC "GAMEKIT_TEST_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
-target_link_libraries(gamekit_test_support PUBLIC Catch2::Catch2)
-gamekit_link_with_extras(gamekit_test_support PUBLIC)
-gamekit_enable_warnings(gamekit_test_support)
+add_library(gamekit_test_support INTERFACE)
+target_include_directories(gamekit_test_support INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(gamekit_test_support INTERFACE "GAMEKIT_TEST_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
+gamekit_link_with_extras(gamekit_test_support INTERFACE)
+if(TARGET Catch2::Catch2WithMain AND NOT CMAKE_CXX_FLAGS MATCHES "-stdlib=|_GLIBCXX_DEBUG")
+    target_link_libraries(gamekit_test_support INTERFACE Catch2::Catch2WithMain)
+else()
+    add_library(gamekit_test_main STATIC support/catch_main.cpp)
+    target_link_libraries(gamekit_test_main PUBLIC Catch2::Catch2)
+    target_link_libraries(gamekit_test_support INTERFACE gamekit_test_main)
+endif()
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+    # No code for std::move and the like, and no collecting of the compiler's garbage below a gigabyte.
+    target_compile_options(gamekit_test_support INTERFACE -ffold-simple-inlines --param=ggc-min-heapsize=1000000
+        -Wno-psabi)
+endif()
 
 # Adds a target that precompiles these headers, for others to name in REUSE_FROM. It is built only if one does.
 function(gamekit_add_precompiled_header name)
@@ -52,10 +62,11 @@ function(gamekit_add_test name)
     set(others "${filter}")
     foreach(need IN LISTS needs)
         add_test(NAME ${name}_needs_${need} COMMAND test_${name} --warn NoAssertions "[needs-${need}]${filter}")
-        set_tests_properties(${name}_needs_${need} PROPERTIES SKIP_RETURN_CODE 77)
+        set_tests_properties(${name}_needs_${need} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: .*All tests passed")
         string(APPEND others "~[needs-${need}]")
     endforeach()
     add_test(NAME ${name} COMMAND test_${name} --warn NoAssertions ${others})
+    set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "skipped: ")
 endfunction()
 
 file(GLOB markers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp */CMakeLists.txt)
@@ -89,9 +100,9 @@ if(TARGET test_parallel)
     target_link_libraries(test_parallel PRIVATE TBB::tbb)
 endif()
 
-# Other libraries' headers are compiled once, for every program that has no flags of its own.
-gamekit_add_precompiled_header(gamekit_test_headers <support/catch.hpp> <fmt/format.h> <nlohmann/json.hpp>
-    <random> <thread>)
+# What most tests include is compiled once, for every program that has no flags of its own.
+gamekit_add_precompiled_header(gamekit_test_headers <support/catch.hpp> <gamekit/gamekit.hpp> <algorithm> <chrono>
+    <deque> <map> <random> <set> <thread>)
 target_link_libraries(gamekit_test_headers PRIVATE gamekit_test_support)
 gamekit_warning_flags(usual_options)
 get_property(programs GLOBAL PROPERTY GAMEKIT_TEST_PROGRAMS)

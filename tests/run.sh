@@ -7,9 +7,9 @@
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../cmake/setup.sh"
 
-all=OFF libraries=(catch2 libfmt-dev nlohmann-json3-dev)
+all=OFF unused_parts="json_schema;wire;net;reflection;imgui" libraries=(catch2 libfmt-dev nlohmann-json3-dev)
 if [[ ${1:-} == --all ]]; then
-    all=ON libraries+=(libtbb-dev)
+    all=ON unused_parts="" libraries+=(libtbb-dev)
     shift
 fi
 
@@ -20,6 +20,6 @@ want_packages "${libraries[@]}"
 # No build type: unoptimised code without debug information compiles fastest. CMAKE_BUILD_TYPE=Debug gives a debug build.
 build=$GAMEKIT_BUILD_DIR/tests
 configure_build "$GAMEKIT_ROOT" "$build" -DCMAKE_BUILD_TYPE="${CMAKE_BUILD_TYPE:-}" -DGAMEKIT_SLOW_TESTS=$all \
-    -DGAMEKIT_BUILD_EXAMPLES=$all
+    -DGAMEKIT_BUILD_EXAMPLES=$all -DGAMEKIT_SKIP_PARTS="$unused_parts"
 run_build "$build"
 run_tests "$build" "$@"

@@ -8,15 +8,10 @@
 
 namespace support {
 
-/// The exit code of a run in which nothing failed, but something was skipped.
-inline constexpr int SKIPPED = 77;
-
-inline bool hasSkipped = false;
-
 /// Use it as `SUCCEED(support::skip("why"))`, and return.
 inline std::string_view skip(std::string_view reason) {
     std::cout << "skipped: " << reason << '\n';
-    hasSkipped = true;
+
     return reason;
 }
 
