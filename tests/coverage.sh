@@ -37,7 +37,7 @@ done
 classify_lines() {
     cd "$GAMEKIT_ROOT"
     local headers
-    mapfile -t headers < <(find include -name '*.hpp' | sort)
+    mapfile -t headers < <(find include -name '*.[hi]pp' | sort)
     awk '
         NR == FNR {
             if (/^SF:/) { file = $0; sub(/.*\/include\/gamekit\//, "include/gamekit/", file) }

@@ -3,6 +3,7 @@
 // The bodies of ecs.hpp. See compiled.hpp.
 
 #include "core/detail/arena.ipp"
+#include "core/detail/build_mode.ipp"
 #include "core/detail/channels.ipp"
 #include "core/detail/fail.ipp"
 #include "core/detail/lifetime.ipp"
@@ -55,7 +56,3 @@
 #include "entity/detail/parts.ipp"
 #include "entity/entity.ipp"
 #include "entity/entity_teardown_queue.ipp"
-
-#ifdef __GNUC__
-extern "C" const char GAMEKIT_DETAIL_BODIES_MARK = 0; // NOLINT(misc-definitions-in-headers)
-#endif

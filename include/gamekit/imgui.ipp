@@ -2,6 +2,6 @@
 
 // The bodies of imgui.hpp. See compiled.hpp.
 
-#ifdef IMGUI_VERSION
+#if defined(IMGUI_VERSION_NUM) && IMGUI_VERSION_NUM >= 18600 && !defined(IMGUI_DISABLE)
 #include "imgui/inspector.ipp"
 #endif

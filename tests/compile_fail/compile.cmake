@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 
 # Without quoted source lines, the advice can only come from a diagnostic.
-set(command ${COMPILER} -std=c++20 -fsyntax-only "-I${INCLUDE_DIR}" "${SOURCE}")
+set(command ${COMPILER} -std=c++20 -DGAMEKIT_COMPILED -fsyntax-only "-I${INCLUDE_DIR}" "${SOURCE}")
 if(COMPILER_ID MATCHES Clang)
     list(APPEND command -fno-caret-diagnostics)
 else()

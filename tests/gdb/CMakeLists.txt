@@ -4,8 +4,9 @@ if(NOT GAMEKIT_GDB OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
     return()
 endif()
 
-add_executable(gdb_scene scene.cpp)
+add_executable(gdb_scene scene.cpp bodies.cpp)
 target_link_libraries(gdb_scene PRIVATE gamekit::gamekit)
+target_compile_definitions(gdb_scene PRIVATE GAMEKIT_COMPILED)
 target_compile_options(gdb_scene PRIVATE -g2 -O0)
 gamekit_enable_warnings(gdb_scene)
 add_test(NAME gdb COMMAND "${CMAKE_COMMAND}" "-DGDB=${GAMEKIT_GDB}" "-DPROGRAM=$<TARGET_FILE:gdb_scene>"

@@ -2,6 +2,8 @@
 
 #include <gamekit/json.hpp>
 
+#include <nlohmann/json.hpp>
+
 #include <cstdio>
 #include <string>
 #include <vector>

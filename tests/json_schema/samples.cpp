@@ -7,6 +7,8 @@
 
 #include <gamekit/json.hpp>
 
+#include <nlohmann/json.hpp>
+
 #include <cstdio>
 #include <iterator>
 #include <random>

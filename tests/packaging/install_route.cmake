@@ -1,9 +1,15 @@
 # cmake -DROUTE=fetch_content|find_package|vendor -DGAMEKIT=... -DCOMPILER=... -DGENERATOR=... -P install_route.cmake
 # Builds and runs the game in the folder GAME (default: game) outside the checkout, getting gamekit by one route.
+# OPTIONS go to the game's configuration, or to the compiler for a vendored copy. CONFIG is what a multi-config
+# generator builds.
 cmake_minimum_required(VERSION 3.21)
 if(NOT GAME)
     set(GAME game)
 endif()
+if(NOT CONFIG)
+    set(CONFIG Debug)
+endif()
+separate_arguments(OPTIONS)
 
 set(temp "$ENV{TMPDIR}" "$ENV{TEMP}" /tmp)
 list(REMOVE_ITEM temp "")
@@ -28,8 +34,8 @@ function(configure source build)
 endfunction()
 
 function(build_game)
-    configure(game build "-DCMAKE_RUNTIME_OUTPUT_DIRECTORY=$<1:${work}/bin>" ${ARGN})
-    step("${CMAKE_COMMAND}" --build build)
+    configure(game build "-DCMAKE_RUNTIME_OUTPUT_DIRECTORY=$<1:${work}/bin>" ${OPTIONS} ${ARGN})
+    step("${CMAKE_COMMAND}" --build build --config "${CONFIG}")
 endfunction()
 
 file(COPY "${CMAKE_CURRENT_LIST_DIR}/${GAME}/" DESTINATION "${work}/game")
@@ -59,7 +65,12 @@ elseif(ROUTE STREQUAL find_package)
 elseif(ROUTE STREQUAL vendor)
     file(COPY "${work}/source/include/gamekit" DESTINATION "${work}/game/vendor")
     file(MAKE_DIRECTORY "${work}/bin")
-    step(${COMPILER} -std=c++20 -I game/vendor game/main.cpp -o bin/game)
+    file(GLOB_RECURSE sources RELATIVE "${work}" "${work}/game/*.cpp")
+    if(-DGAMEKIT_COMPILED IN_LIST OPTIONS)
+        file(WRITE "${work}/gamekit.cpp" "#include <gamekit/compiled.hpp>\n")
+        list(APPEND sources gamekit.cpp)
+    endif()
+    step(${COMPILER} -std=c++20 ${OPTIONS} -I game/vendor ${sources} -o bin/game)
 endif()
 
 step("${CMAKE_COMMAND}" "-DPROGRAM=${work}/bin/game" -DEXPECTED=game/expected.txt

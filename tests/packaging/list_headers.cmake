@@ -1,12 +1,14 @@
 # Writes all_headers.hpp, which includes every header under INCLUDE_DIR, and outside_headers.hpp, which includes
 # everything that those take from elsewhere.
 cmake_minimum_required(VERSION 3.21)
-file(GLOB_RECURSE headers RELATIVE "${INCLUDE_DIR}" "${INCLUDE_DIR}/*.hpp")
+file(GLOB_RECURSE headers RELATIVE "${INCLUDE_DIR}" "${INCLUDE_DIR}/*.[hi]pp")
 
 list(REMOVE_ITEM headers gamekit/compiled.hpp)
 
 foreach(header IN LISTS headers)
-    if(header MATCHES "/enet\\.hpp$")
+    if(header MATCHES "\\.ipp$")
+        # Its header includes it.
+    elseif(header MATCHES "/enet\\.hpp$")
         string(APPEND all "#if __has_include(<enet/enet.h>)\n#include <${header}>\n#endif\n")
     elseif(header MATCHES "^gamekit/imgui")
         string(APPEND all "#if __has_include(<imgui.h>)\n#include <${header}>\n#endif\n")

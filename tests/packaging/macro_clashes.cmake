@@ -62,7 +62,7 @@ if(NOT count EQUAL 3)
     message(FATAL_ERROR "This test must find three clashes in its own sample, but found: ${control}")
 endif()
 
-file(GLOB_RECURSE headers RELATIVE "${INCLUDE_DIR}" "${INCLUDE_DIR}/*.hpp")
+file(GLOB_RECURSE headers RELATIVE "${INCLUDE_DIR}" "${INCLUDE_DIR}/*.[hi]pp")
 foreach(header IN LISTS headers)
     file(READ "${INCLUDE_DIR}/${header}" code)
     find_clashes(problems "${code}")

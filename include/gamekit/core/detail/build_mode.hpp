@@ -1,13 +1,19 @@
 #pragma once
 
 // Makes a program whose files disagree on how gamekit is built fail to link, with a symbol whose name says why.
+// build_mode.ipp has the other halves.
 
 #include "compiler.hpp"
 
-#if GAMEKIT_DETAIL_EXCEPTIONS
-#define GAMEKIT_DETAIL_BODIES_MARK gamekit_compiled_must_be_linked_and_built_with_exceptions_as_this_file_is
+#if defined(_GLIBCXX_DEBUG) && GAMEKIT_DETAIL_EXCEPTIONS
+#define GAMEKIT_DETAIL_MARK gamekit_compiled_must_be_linked_and_built_with_exceptions_and_GLIBCXX_DEBUG_as_this_file_is
+#elif defined(_GLIBCXX_DEBUG)
+#define GAMEKIT_DETAIL_MARK                                                                                            \
+    gamekit_compiled_must_be_linked_and_built_with_GLIBCXX_DEBUG_and_no_exceptions_as_this_file_is
+#elif GAMEKIT_DETAIL_EXCEPTIONS
+#define GAMEKIT_DETAIL_MARK gamekit_compiled_must_be_linked_and_built_with_exceptions_as_this_file_is
 #else
-#define GAMEKIT_DETAIL_BODIES_MARK gamekit_compiled_must_be_linked_and_built_without_exceptions_as_this_file_is
+#define GAMEKIT_DETAIL_MARK gamekit_compiled_must_be_linked_and_built_without_exceptions_as_this_file_is
 #endif
 
 // NOLINTBEGIN(readability-identifier-naming,misc-definitions-in-headers)
@@ -15,22 +21,39 @@
 #pragma detect_mismatch("GAMEKIT_COMPILED must be defined in every file of a program or in none", "defined")
 #elif defined(_MSC_VER)
 #pragma detect_mismatch("GAMEKIT_COMPILED must be defined in every file of a program or in none", "not defined")
-#elif defined(__ELF__) && defined(GAMEKIT_COMPILED)
-// A linker refuses a symbol that is thread-local in only some files.
-extern "C" {
-[[gnu::weak, gnu::visibility("default")]] thread_local char gamekit_define_GAMEKIT_COMPILED_in_every_file_or_in_none;
-}
-#elif defined(__ELF__)
-extern "C" {
-[[gnu::weak, gnu::visibility("default")]] char gamekit_define_GAMEKIT_COMPILED_in_every_file_or_in_none;
-}
-#endif
 
-#if defined(GAMEKIT_COMPILED) && defined(__GNUC__)
-extern "C" const char GAMEKIT_DETAIL_BODIES_MARK;
+#elif defined(GAMEKIT_COMPILED)
+extern "C" const char GAMEKIT_DETAIL_MARK;
 
 namespace gamekit::detail {
-[[gnu::used]] static const char* const kBodiesMark = &GAMEKIT_DETAIL_BODIES_MARK;
+#ifdef __MINGW32__ // its linker can't retain, but never collects this section
+[[gnu::used, gnu::section(".xdata$gamekit")]] static const char* const kMark = &GAMEKIT_DETAIL_MARK;
+#else
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wattributes" // not every target can retain
+[[gnu::used, gnu::retain]] static const char* const kMark = &GAMEKIT_DETAIL_MARK;
+#pragma GCC diagnostic pop
+#endif
 } // namespace gamekit::detail
+
+#elif defined(__ELF__) && defined(__clang__)
+// In assembly, or clang's link-time optimiser would settle the clash before the linker saw it.
+asm(R"(.ifndef .Lgamekit_header_only
+.set .Lgamekit_header_only, 1
+.pushsection .bss
+.weak gamekit_define_GAMEKIT_COMPILED_in_every_file_or_in_none
+.type gamekit_define_GAMEKIT_COMPILED_in_every_file_or_in_none, %object
+gamekit_define_GAMEKIT_COMPILED_in_every_file_or_in_none:
+.Lgamekit_define_GAMEKIT_COMPILED_in_every_file_or_in_none: .zero 1
+.popsection
+.endif)");
+#elif defined(__ELF__)
+extern "C" {
+[[gnu::weak, gnu::used, gnu::visibility("default")]] char gamekit_define_GAMEKIT_COMPILED_in_every_file_or_in_none;
+}
+#elif defined(__MINGW32__)
+extern "C" {
+[[gnu::used]] inline void gamekit_define_GAMEKIT_COMPILED_in_every_file_or_in_none() {}
+}
 #endif
 // NOLINTEND(readability-identifier-naming,misc-definitions-in-headers)

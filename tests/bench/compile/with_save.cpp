@@ -1,0 +1,10 @@
+#include "small_game.hpp"
+
+#include <gamekit/json.hpp>
+
+int main() {
+    gamekit::World world;
+    const gamekit::SaveFormat format{setUp(world), 1};
+    format.load(world, format.save(world));
+    moveAndPrint(world);
+}

@@ -1,0 +1,5 @@
+add_executable(game main.cpp)
+target_link_libraries(game PRIVATE engine)
+if(WITHOUT_EXCEPTIONS)
+    target_compile_definitions(game PRIVATE WITHOUT_EXCEPTIONS)
+endif()

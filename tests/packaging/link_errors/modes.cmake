@@ -1,0 +1,53 @@
+# Files that disagree on how gamekit is built must fail to link and say why, and files that agree must link.
+# Takes COMPILER and INCLUDE_DIR. It tries each linker that the compiler can drive, with each of these flags.
+include("${CMAKE_CURRENT_LIST_DIR}/expect.cmake")
+set(flag_sets -O0 "-O2 -ffunction-sections -fdata-sections -Wl,--gc-sections" "-O2 -flto" "-O2 -flto=thin")
+
+string(MAKE_C_IDENTIFIER "link errors ${COMPILER}" work)
+file(MAKE_DIRECTORY ${work})
+file(WRITE ${work}/empty.cpp "int main() {}\n")
+set(mixed in_every_file_or_in_none)
+
+function(compile object)
+    expect("" ${COMPILER} -std=c++20 ${flags} "-I${INCLUDE_DIR}" ${ARGN}
+        -c "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/mode.cpp" -o ${work}/${object}.o)
+endfunction()
+
+function(link words)
+    list(TRANSFORM ARGN REPLACE ".+" "${work}/\\0.o")
+    expect("${words}" ${COMPILER} ${flags} -fuse-ld=${linker} ${ARGN} -o ${work}/game)
+endfunction()
+
+foreach(flags IN LISTS flag_sets)
+    separate_arguments(flags)
+    set(compiled OFF)
+    foreach(linker IN ITEMS bfd gold lld)
+        execute_process(COMMAND ${COMPILER} ${flags} -fuse-ld=${linker} ${work}/empty.cpp -o ${work}/game
+            RESULT_VARIABLE unusable OUTPUT_QUIET ERROR_QUIET)
+        if(unusable)
+            continue()
+        elseif(NOT compiled)
+            set(compiled ON)
+            compile(inline_main -DMAIN)
+            compile(inline_other)
+            compile(main -DMAIN -DGAMEKIT_COMPILED)
+            compile(other -DGAMEKIT_COMPILED)
+            compile(other_without_exceptions -DGAMEKIT_COMPILED -fno-exceptions)
+            compile(other_with_checked_containers -DGAMEKIT_COMPILED -D_GLIBCXX_DEBUG)
+            compile(bodies -DBODIES -DGAMEKIT_COMPILED)
+        endif()
+        message(STATUS "${linker} ${flags}")
+        link("" inline_main inline_other)
+        link("" main other bodies)
+        link(${mixed} main inline_other bodies)
+        link(${mixed} inline_main other bodies)
+        link(gamekit_compiled_must_be_linked main other)
+        link(built_without_exceptions_as_this_file main other_without_exceptions bodies)
+        link(GLIBCXX_DEBUG_as_this_file main other_with_checked_containers bodies)
+        set(tried ON)
+    endforeach()
+endforeach()
+
+if(NOT tried)
+    message(FATAL_ERROR "${COMPILER} can drive none of the linkers")
+endif()
