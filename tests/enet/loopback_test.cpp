@@ -184,17 +184,21 @@ TEST_CASE("a match over ENet comes through stalls and outages") {
     const int usual = duel.worstLag(60).first;
     SECTION("the host hangs") {
         duel.play(270, every(270));
+        CHECK(duel.endReasons().empty());
     }
     SECTION("the guest hangs for longer than ENet would wait") {
         duel.play(4500, every(1), every(4500));
+        CHECK(duel.endReasons().empty());
     }
     SECTION("both update seldom, on a lossy link") {
         relay.loss = 0.2F;
         duel.play(1200, every(100), every(240));
+        CHECK(duel.endReasons().empty());
     }
     SECTION("the link is cut") {
         relay.loss = 1;
         duel.play(270);
+        CHECK(duel.endReasons().empty());
     }
     relay.loss = 0;
     duel.play(30 + usual);

@@ -108,6 +108,7 @@ TEST_CASE("the last state is compared where nobody is left to heal it") {
     SECTION("the host's session is destroyed") {
         match.peers.pop_front();
         match.run(30);
+        CHECK_FALSE(guest.endReason().empty());
     }
     SECTION("the host stops updating") {
         match.host().session.leave();
@@ -118,6 +119,7 @@ TEST_CASE("the last state is compared where nobody is left to heal it") {
     SECTION("the guest is dropped") {
         match.host().session.drop(*match.host().session.peerAt(1), "idle");
         match.run(30);
+        CHECK_THAT(guest.endReason(), ContainsSubstring("idle"));
     }
     SECTION("each leaves on its own when the tick is confirmed") {
         match.host().frozen = true;
