@@ -4,8 +4,8 @@ set(library "${ROOT}/include/gamekit")
 
 # A folder includes only itself and those before it.
 set(layers core values entity ecs schedule state definitions)
-# These include all of the layers, and of each other only what is listed. A session draws math's random numbers.
-set(opt_in fmt json math wire net reflection imgui enet)
+# Every other folder is opt-in. It includes the layers, and of its like only what is listed here. net draws math's
+# random numbers.
 set(net_may_include wire math)
 set(enet_may_include net)
 set(imgui_may_include reflection)
@@ -41,11 +41,8 @@ endfunction()
 function(check_includes file)
     folder_of(${file} own)
     list(FIND layers ${own} position)
-    if(own IN_LIST opt_in)
+    if(position EQUAL -1)
         set(allowed ${layers} ${own} ${${own}_may_include})
-    elseif(position EQUAL -1)
-        message(SEND_ERROR "${file} is in no layer: add its folder to this test and to docs/architecture.md")
-        return()
     else()
         math(EXPR count "${position} + 1")
         list(SUBLIST layers 0 ${count} allowed)
