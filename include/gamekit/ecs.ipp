@@ -33,6 +33,7 @@
 #include "ecs/detail/query/block_bits.ipp"
 #include "ecs/detail/query/conditions.ipp"
 #include "ecs/detail/query/page_decoder.ipp"
+#include "ecs/detail/query/query_access.ipp"
 #include "ecs/detail/query/selection.ipp"
 #include "ecs/detail/query/top_down.ipp"
 #include "ecs/detail/storage.ipp"

@@ -34,6 +34,7 @@
 #include "fwd.hpp"
 #include "schedule/fixed_step_clock.hpp"
 #include "schedule/phase_schedule.hpp"
+#include "schedule/schedule_span.hpp"
 #include "schedule/system_handle.hpp"
 #include "schedule/tick_node.hpp"
 #include "schedule/world_ticker.hpp"

@@ -100,6 +100,7 @@ public:
     /// objects of spawned members), and may return Visit::Stop.
     template <class Visitor>
     void each(Visitor&& visitor) const {
+        requireDeclared<std::remove_reference_t<Visitor>>("Query::each");
         const Run run{"Query::each", *core_, keys_, filter_};
         run.visit(run.selection().all(), visitor);
     }
@@ -108,6 +109,7 @@ public:
     /// ancestors that have not been visited yet come just before it, the topmost first.
     template <class Visitor>
     void eachTopDown(Visitor&& visitor) const {
+        requireDeclared<std::remove_reference_t<Visitor>>("Query::eachTopDown");
         const Run run{"Query::eachTopDown", *core_, keys_, filter_};
         run.visitTopDown(core_->topDown, visitor);
     }
@@ -118,8 +120,11 @@ public:
     template <class Visitor>
     void eachChunk(Visitor&& visitor) const {
         static_assert(Run::kOwnValues, "other members' values don't lie side by side; use each");
+        using Walk = detail::ChunkWalk<std::remove_reference_t<Visitor>, Run>;
+        constexpr detail::ReadTerms read = Walk::termsRead();
+        requireDeclared("Query::eachChunk", read);
         const Run run{"Query::eachChunk", *core_, keys_, filter_};
-        detail::ChunkWalk<std::remove_reference_t<Visitor>, Run>{run, visitor}.walk();
+        Walk{run, visitor}.walk();
     }
 
     /// Like `each`, on the game's job system: `executor(count, task)` must run `task(i)` for each `i` below `count`,
@@ -131,8 +136,9 @@ public:
         constexpr detail::FirstArgument firstArgument = Run::template firstArgumentOf<const Visitor>();
         static_assert(firstArgument == Run::template firstArgumentOf<Visitor>(),
                       "threads share the visitor of eachParallel: remove `mutable`, or make its operator() const");
+        requireDeclared<const Visitor>("Query::eachParallel");
         const Run run{"Query::eachParallel", *core_, keys_, filter_};
-        core_->storage.guard.requireSerial({"Query::eachParallel"});
+        core_->storage.guard.requireOutsideVisit({"Query::eachParallel"});
         if constexpr (firstArgument == detail::FirstArgument::Object) {
             run.selection().eachIndex([&](std::uint32_t index) { core_->objects.obtain(index); });
             core_->objects.prepareForWorkers();
@@ -140,13 +146,9 @@ public:
         std::array<detail::WalkPart, detail::kMaxParts> parts;
         if (const std::size_t count = run.selection().split(parts); count != 0) {
             const auto work = [&](std::size_t part) { run.visitPart(parts[part], visitor); };
-            detail::ParallelRun parallel{core_->storage, core_->commands.pending(), count, work};
-            const auto task = [&](std::size_t /*number*/) noexcept { parallel.runTask(); };
-            static_assert(std::is_invocable_v<Executor&, const std::size_t&, decltype(task)&>,
-                          "write the executor as [](std::size_t count, const auto& task) {...}");
-            executor(count, task);
-            task(0); // in case the executor ran none
-            parallel.finish();
+
+            detail::ParallelRun{core_->storage, core_->commands.current(), count, work}.run(
+                detail::BorrowedExecutor{executor});
         }
     }
 
@@ -167,7 +169,10 @@ public:
     }
 
     /// Starts `for (auto [id, a, b] : query)`, where `a` and `b` are references. The loop holds the guard.
-    [[nodiscard]] detail::QueryIterator<Terms...> begin() const { return {*core_, keys_, filter_}; }
+    [[nodiscard]] detail::QueryIterator<Terms...> begin() const {
+        requireDeclared("Query::begin", Run::kConstTerms);
+        return {*core_, keys_, filter_};
+    }
 
     /// Ends a range-for.
     [[nodiscard]] detail::QueryEnd end() const noexcept { return {}; }
@@ -179,6 +184,24 @@ private:
 
     Query(detail::WorldCore* core, const KeyArray& keys, const detail::QueryFilter& filter) noexcept
         : core_{core}, keys_{keys}, filter_{filter} {}
+
+    GAMEKIT_DETAIL_HOT void requireDeclared(const char* operation, detail::ReadTerms read) const {
+        if (const detail::DeclaredSystems* const systems = core_->storage.guard.systems()) [[unlikely]] {
+            detail::requireDeclaredTerms(*systems, operation, keys_.data(), keys_.size(), read);
+        }
+    }
+
+    template <class Visitor>
+    GAMEKIT_DETAIL_INLINE void requireDeclared(const char* operation) const {
+        if constexpr (Run::template firstArgumentOf<Visitor>() == detail::FirstArgument::Object) {
+            if (const detail::DeclaredSystems* const systems = core_->storage.guard.systems()) [[unlikely]] {
+                systems->refuse({operation}, "take an EntityId in place of the Entity&");
+            }
+        } else {
+            constexpr detail::ReadTerms read = Run::template termsReadBy<Visitor>();
+            requireDeclared(operation, read);
+        }
+    }
 
     template <class... Added, class... Keys>
     [[nodiscard]] Query<Terms..., Added...> extended([[maybe_unused]] const ComponentKeyBase* relation,

@@ -43,7 +43,7 @@ private:
 
     Signature(const detail::Storage& storage, EntityId id) {
         for (std::uint32_t bit = 0; storage.ids().isAlive(id) && bit < storage.stores.size(); ++bit) {
-            if (storage.stores[bit].has(id)) {
+            if (storage.holds("World::signatureOf", storage.stores[bit], id)) {
                 keys_.resize(bit);
                 keys_.push_back(&storage.stores[bit].key());
                 ++count_;

@@ -28,7 +28,8 @@ namespace gamekit {
 /// Owns one simulation's members, component stores and deferred commands.
 ///
 /// During a query, a phase, a flush or an observer, direct changes to members and stores throw InvalidOperation: use
-/// the `defer` form. Changing an entity that is not a live member throws StaleHandle. A refused call changes nothing.
+/// the `defer` form. So does a call for a key that the running system leaves out of its `reads` and `writes`, if it has
+/// any. Changing an entity that is not a live member throws StaleHandle. A refused call changes nothing.
 class World final : public IEntityWorldOwner {
 public:
     /// An empty World whose stores are DenseStores.
@@ -184,13 +185,15 @@ public:
 
     /// The key's store, or null.
     template <detail::NamedComponentKey Key>
-    [[nodiscard]] IComponentStore<detail::ValueOf<Key>>* store(Key&& key) noexcept {
-        return storage().stores.find(key) != nullptr ? &storeRequired(key) : nullptr;
+    [[nodiscard]] IComponentStore<detail::ValueOf<Key>>* store(Key&& key) {
+        return storage().reach("World::store", key, detail::KeyAccess::Write) != nullptr ? &storeRequired(key)
+                                                                                         : nullptr;
     }
 
     /// The key's store. Throws MissingRegistration if it has none.
     template <detail::NamedComponentKey Key>
     [[nodiscard]] IComponentStore<detail::ValueOf<Key>>& storeRequired(Key&& key) {
+        storage().guard.requireDeclared("World::storeRequired", key, detail::KeyAccess::Write);
         return static_cast<IComponentStore<detail::ValueOf<Key>>&>(
             storage().stores.require("World::storeRequired", key).store());
     }
@@ -227,31 +230,33 @@ public:
     template <detail::NamedStoreKey Key>
     [[nodiscard]] bool has(MemberRef member, Key&& key) const {
         const detail::StoreRecord* const record = storage().stores.find(key);
-        return record != nullptr && isAlive(member) && record->has(find(member));
+        return record != nullptr && isAlive(member) && storage().holds("World::has", *record, find(member));
     }
 
     /// The component, or null if the member, the store or the value is missing.
     template <detail::NamedComponentKey Key>
     [[nodiscard]] detail::ValueOf<Key>* get(MemberRef member, Key&& key) {
-        return detail::getValue<detail::ValueOf<Key>>(storage(), storage().stores.find(key), find(member));
+        return detail::getValue<detail::ValueOf<Key>>(
+            storage(), storage().reach("World::get", key, detail::KeyAccess::Write), find(member));
     }
 
     /// The component, or null if the member, the store or the value is missing.
     template <detail::NamedComponentKey Key>
     [[nodiscard]] const detail::ValueOf<Key>* get(MemberRef member, Key&& key) const {
-        return detail::getValue<detail::ValueOf<Key>>(storage(), storage().stores.find(key), find(member));
+        return detail::getValue<detail::ValueOf<Key>>(
+            storage(), storage().reach("World::get", key, detail::KeyAccess::Read), find(member));
     }
 
     /// The component. Throws StaleHandle or MissingRegistration if `get` would give null.
     template <detail::NamedComponentKey Key>
     [[nodiscard]] detail::ValueOf<Key>& getRequired(MemberRef member, Key&& key) {
-        return detail::getRequiredValue<detail::ValueOf<Key>>(storage(), key, find(member));
+        return detail::getRequiredValue<detail::ValueOf<Key>>(storage(), key, find(member), detail::KeyAccess::Write);
     }
 
     /// The component. Throws StaleHandle or MissingRegistration if `get` would give null.
     template <detail::NamedComponentKey Key>
     [[nodiscard]] const detail::ValueOf<Key>& getRequired(MemberRef member, Key&& key) const {
-        return detail::getRequiredValue<detail::ValueOf<Key>>(storage(), key, find(member));
+        return detail::getRequiredValue<detail::ValueOf<Key>>(storage(), key, find(member), detail::KeyAccess::Read);
     }
 
     /// Removes the component and returns it. Empty if the member, the store or the value is missing.
@@ -303,14 +308,15 @@ public:
 
     /// The member's target, which is always alive. Null if it has none.
     template <detail::NamedRelationKey Key>
-    [[nodiscard]] EntityId targetOf(MemberRef source, Key&& key) const noexcept {
-        const EntityId* const target = detail::getValue<EntityId>(storage(), storage().stores.find(key), find(source));
+    [[nodiscard]] EntityId targetOf(MemberRef source, Key&& key) const {
+        const EntityId* const target = detail::getValue<EntityId>(
+            storage(), storage().reach("World::targetOf", key, detail::KeyAccess::Read), find(source));
         return target != nullptr ? *target : EntityId{};
     }
 
     /// The members that have this target, in ascending order, as a range of EntityId. A loop may change the World.
     template <detail::NamedRelationKey Key>
-    [[nodiscard]] detail::SourceIds sourcesOf(MemberRef target, Key&& key) const noexcept {
+    [[nodiscard]] detail::SourceIds sourcesOf(MemberRef target, Key&& key) const {
         return {storage(), key, find(target)};
     }
 
@@ -509,26 +515,26 @@ public:
 
     /// The World's context, or null.
     template <detail::NamedContextKey Key>
-    [[nodiscard]] detail::ValueOf<Key>* getContext(Key&& key) noexcept {
-        return static_cast<detail::ValueOf<Key>*>(core_.contexts.addressOf(key));
+    [[nodiscard]] detail::ValueOf<Key>* getContext(Key&& key) {
+        return static_cast<detail::ValueOf<Key>*>(core_.findContext(key, detail::KeyAccess::Write));
     }
 
     /// The World's context, or null.
     template <detail::NamedContextKey Key>
-    [[nodiscard]] const detail::ValueOf<Key>* getContext(Key&& key) const noexcept {
-        return static_cast<const detail::ValueOf<Key>*>(core_.contexts.addressOf(key));
+    [[nodiscard]] const detail::ValueOf<Key>* getContext(Key&& key) const {
+        return static_cast<const detail::ValueOf<Key>*>(core_.findContext(key, detail::KeyAccess::Read));
     }
 
     /// The World's context. Throws MissingRegistration if it is not set.
     template <detail::NamedContextKey Key>
     [[nodiscard]] detail::ValueOf<Key>& getRequiredContext(Key&& key) {
-        return *static_cast<detail::ValueOf<Key>*>(core_.requireContext(key));
+        return *static_cast<detail::ValueOf<Key>*>(core_.requireContext(key, detail::KeyAccess::Write));
     }
 
     /// The World's context. Throws MissingRegistration if it is not set.
     template <detail::NamedContextKey Key>
     [[nodiscard]] const detail::ValueOf<Key>& getRequiredContext(Key&& key) const {
-        return *static_cast<const detail::ValueOf<Key>*>(core_.requireContext(key));
+        return *static_cast<const detail::ValueOf<Key>*>(core_.requireContext(key, detail::KeyAccess::Read));
     }
 
     /// The World's events. The scope closes once its members are disposed.

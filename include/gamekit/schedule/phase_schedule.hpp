@@ -4,8 +4,11 @@
 #include "../core/detail/owned.hpp"
 #include "../core/detail/shared_callback.hpp"
 #include "../core/detail/unwind.hpp"
+#include "../ecs/detail/threads/executor.hpp"
 #include "../ecs/world.hpp"
 #include "detail/phase_graph.hpp"
+#include "detail/schedule_pass.hpp"
+#include "schedule_span.hpp"
 #include "system_handle.hpp"
 
 #include <cstddef>
@@ -17,20 +20,9 @@
 
 namespace gamekit {
 
-struct ScheduleSpan;
-
 namespace detail {
 struct ScheduleAccess;
-using SpanCallback = SharedCallback<const ScheduleSpan&, bool /*begins*/>;
-} // namespace detail
-
-/// The phase or system that a tracer is told about. The names end in a null and last until the schedule changes.
-struct ScheduleSpan {
-    std::string_view phase;       ///< The phase, or the one that the system belongs to.
-    std::string_view system = ""; ///< The system's name; empty for a phase and for an unnamed system.
-    std::size_t systemIndex = 0;  ///< The system's place within its phase. Removing others doesn't change it.
-    bool isSystem = false;        ///< False for a whole phase, which includes its flush.
-};
+}
 
 /// Orders named phases by their dependencies, and the systems of a phase as they were added.
 class PhaseSchedule {
@@ -76,14 +68,24 @@ public:
     /// ends the run and passes through, leaving deferred commands queued. Before any system runs, throws
     /// MissingRegistration for an unknown dependency and InvalidOperation for a cycle, a run within a run, or a delta
     /// that is negative or not finite.
-    void run(World& world, float delta, std::uint64_t tick);
+    void run(World& world, float delta, std::uint64_t tick) { runPhases(world, delta, tick, nullptr); }
+
+    /// Like `run`, with the same result, but systems that declare their keys run side by side on the game's job system.
+    /// The executor is that of Query::eachParallel. If a system throws, later ones of its group may have run too: what
+    /// they have deferred is dropped.
+    template <class Executor>
+    void run(World& world, float delta, std::uint64_t tick, Executor&& executor) {
+        const detail::BorrowedExecutor borrowed{executor};
+        runPhases(world, delta, tick, &borrowed);
+    }
 
     /// Gives one named system its turn, as `run` would: if its condition holds, and after a flush only if it is
     /// exclusive. Throws MissingRegistration for an unknown name, InvalidOperation as run does.
     void runSystem(std::string_view name, World& world, float delta, std::uint64_t tick);
 
     /// Calls `begin` before and `end` after each phase and system, for a profiler. Every `begin` that returns gets its
-    /// `end`, even if a system throws. Either may be null. Throws InvalidOperation during a run.
+    /// `end`, even if a system throws. Either may be null. They are called on the system's thread, one call at a time.
+    /// Throws InvalidOperation during a run.
     void setTracer(Tracer begin, Tracer end);
 
     /// True inside run and runSystem.
@@ -108,44 +110,17 @@ private:
         return graph_ ? graph_->findSystem(name) : nullptr;
     }
 
-    static void flush(const char* operation, World& world, const char* when, const detail::Phase& phase);
+    void runPhases(World& world, float delta, std::uint64_t tick, const detail::AnyExecutor* executor);
 
-    void takeTurn(const char* operation, detail::ScheduledSystem& system, World& world, float delta,
-                  std::uint64_t tick) const;
+    static void flush(const detail::SchedulePass& pass, const char* when, const detail::Phase& phase);
 
-    void callIfDue(detail::ScheduledSystem& system, World& world, float delta, std::uint64_t tick) const;
+    /// For a system that declares no keys.
+    static void takeTurn(const detail::SchedulePass& pass, detail::ScheduledSystem& system);
 
-    template <class Work>
-    void traced(const detail::Phase& phase, const detail::ScheduledSystem* system, const Work& work) const {
-        if (!begin_ && !end_ && !inspector_) [[likely]] {
-            work();
-            return;
-        }
-        ScheduleSpan span{phase.name};
-        if (system != nullptr) {
-            span = {phase.name, system->name, system->number, true};
-        }
-        if (begin_) {
-            begin_(span);
-        }
-        detail::FirstError error;
-        error.run([&] {
-            tellInspector(span, true);
-            work();
-        });
-        error.run([&] { tellInspector(span, false); });
-        if (end_) {
-            error.run([&] { end_(span); });
-        }
-        error.rethrow();
-    }
-
-    void tellInspector(const ScheduleSpan& span, bool begins) const;
+    static void callIfDue(const detail::SchedulePass& pass, detail::ScheduledSystem& system);
 
     detail::Owned<detail::PhaseGraph> graph_; // null until the first phase
-    Tracer begin_;
-    Tracer end_;
-    detail::SpanCallback inspector_; // apart from the game's tracer, so that neither displaces the other
+    detail::Tracers tracers_;
     detail::Lifetime lifetime_;
     bool movedAway_ = false; // and not filled again since
 };
@@ -161,7 +136,7 @@ struct ScheduleAccess {
     static const Lifetime& lifetime(const PhaseSchedule& schedule) noexcept { return schedule.lifetime_; }
     static bool isMovedAway(const PhaseSchedule& schedule) noexcept { return schedule.movedAway_; }
 
-    static void setInspector(const char* operation, PhaseSchedule& schedule, SpanCallback inspector);
+    static void setInspector(const char* operation, PhaseSchedule& schedule, InspectorHooks inspector);
 };
 
 } // namespace detail

@@ -12,9 +12,7 @@ GAMEKIT_DETAIL_BODY PhaseSchedule& PhaseSchedule::operator=(PhaseSchedule&& othe
     other.movedAway_ = true;
     movedAway_ = false;
     graph_ = std::move(other.graph_);
-    begin_ = std::exchange(other.begin_, nullptr);
-    end_ = std::exchange(other.end_, nullptr);
-    inspector_ = std::exchange(other.inspector_, nullptr);
+    tracers_ = std::exchange(other.tracers_, {});
     return *this;
 }
 
@@ -59,7 +57,8 @@ GAMEKIT_DETAIL_BODY SystemHandle PhaseSchedule::addSystem(std::string_view phase
     return append(phaseName, name, std::move(work));
 }
 
-GAMEKIT_DETAIL_BODY void PhaseSchedule::run(World& world, float delta, std::uint64_t tick) {
+GAMEKIT_DETAIL_BODY void PhaseSchedule::runPhases(World& world, float delta, std::uint64_t tick,
+                                                  const detail::AnyExecutor* executor) {
     constexpr const char* kOperation = "PhaseSchedule::run";
     requireRunnable(kOperation, delta);
     if (!graph_) {
@@ -69,12 +68,22 @@ GAMEKIT_DETAIL_BODY void PhaseSchedule::run(World& world, float delta, std::uint
     const detail::ScopeExit endRun{[this] { graph_->running = false; }};
     for (detail::Phase* const phase : graph_->order()) {
         detail::PhaseGraph::closeGapsIfMany(*phase);
-        traced(*phase, nullptr, [&] {
-            for (const detail::Owned<detail::ScheduledSystem>& system : phase->systems) {
-                takeTurn(kOperation, *system, world, delta, tick);
+        bool serial = false;
+        if (tracers_.inspector.beforePhase) [[unlikely]] {
+            tracers_.inspector.beforePhase(*phase, serial);
+        }
+        const detail::SchedulePass pass{kOperation, *graph_, tracers_, world, delta, tick, serial ? nullptr : executor};
+        tracers_.trace(*phase, nullptr, [&] {
+            for (std::size_t position = 0; position < phase->systems.size();) {
+                if (detail::ScheduledSystem& system = *phase->systems[position]; system.declares && !system.removed) {
+                    position = graph_->runGroup(pass, system, position);
+                } else {
+                    takeTurn(pass, system);
+                    ++position;
+                }
             }
             if (phase->flushAfter) {
-                flush(kOperation, world, "after phase", *phase);
+                flush(pass, "after phase", *phase);
             }
         });
     }
@@ -91,13 +100,18 @@ GAMEKIT_DETAIL_BODY void PhaseSchedule::runSystem(std::string_view name, World& 
     }
     graph_->running = true;
     const detail::ScopeExit endRun{[this] { graph_->running = false; }};
-    takeTurn(kOperation, *system, world, delta, tick);
+    const detail::SchedulePass pass{kOperation, *graph_, tracers_, world, delta, tick, nullptr};
+    if (system->declares) {
+        graph_->runGroup(pass, *system, detail::kByItself);
+    } else {
+        takeTurn(pass, *system);
+    }
 }
 
 GAMEKIT_DETAIL_BODY void PhaseSchedule::setTracer(Tracer begin, Tracer end) {
     requireIdle("PhaseSchedule::setTracer");
-    begin_ = std::move(begin);
-    end_ = std::move(end);
+    tracers_.begin = std::move(begin);
+    tracers_.end = std::move(end);
 }
 
 GAMEKIT_DETAIL_BODY void PhaseSchedule::requireIdle(const char* operation) const {
@@ -145,47 +159,40 @@ GAMEKIT_DETAIL_BODY SystemHandle PhaseSchedule::append(std::string_view phaseNam
     return handle;
 }
 
-GAMEKIT_DETAIL_BODY void PhaseSchedule::flush(const char* operation, World& world, const char* when,
+GAMEKIT_DETAIL_BODY void PhaseSchedule::flush(const detail::SchedulePass& pass, const char* when,
                                               const detail::Phase& phase) {
-    if (const std::string conflict = detail::WorldAccess::core(world).commands.flush(operation); !conflict.empty()) {
-        detail::fail<BatchConflict>({operation}, {"in the flush ", when, " \"", phase.name, "\", ", conflict});
+    if (const std::string conflict = detail::WorldAccess::core(pass.world).commands.flush(pass.operation);
+        !conflict.empty()) {
+        detail::fail<BatchConflict>({pass.operation}, {"in the flush ", when, " \"", phase.name, "\", ", conflict});
     }
 }
 
-GAMEKIT_DETAIL_BODY void PhaseSchedule::takeTurn(const char* operation, detail::ScheduledSystem& system, World& world,
-                                                 float delta, std::uint64_t tick) const {
+GAMEKIT_DETAIL_BODY void PhaseSchedule::takeTurn(const detail::SchedulePass& pass, detail::ScheduledSystem& system) {
     if (system.removed) {
         return;
     }
     if (!system.exclusive) {
-        world.runPhase([&] { callIfDue(system, world, delta, tick); });
+        pass.world.runPhase([&] { callIfDue(pass, system); });
         return;
     }
     // Without the guard, the World itself can't tell that it is in use.
-    const detail::ScopeExit requireWorld{[watch = detail::WorldAccess::core(world).lifetime.watch()] {
+    const detail::ScopeExit requireWorld{[watch = detail::WorldAccess::core(pass.world).lifetime.watch()] {
         if (watch.hasEnded()) {
             detail::fatal("a World was destroyed inside its own exclusive system; destroy it afterwards");
         }
     }};
-    flush(operation, world, "before an exclusive system of phase", *system.phase);
-    callIfDue(system, world, delta, tick);
+    flush(pass, "before an exclusive system of phase", *system.phase);
+    callIfDue(pass, system);
 }
 
-GAMEKIT_DETAIL_BODY void PhaseSchedule::callIfDue(detail::ScheduledSystem& system, World& world, float delta,
-                                                  std::uint64_t tick) const {
-    const detail::PhaseGraph::Call call{*graph_, system};
+GAMEKIT_DETAIL_BODY void PhaseSchedule::callIfDue(const detail::SchedulePass& pass, detail::ScheduledSystem& system) {
+    const detail::PhaseGraph::Call call{pass.graph, system};
     bool due = true;
     if (system.condition) {
-        system.condition(world, due);
+        system.condition(pass.world, due);
     }
     if (due && !system.removed) {
-        traced(*system.phase, &system, [&] { system.work(world, delta, tick); });
-    }
-}
-
-GAMEKIT_DETAIL_BODY void PhaseSchedule::tellInspector(const ScheduleSpan& span, bool begins) const {
-    if (inspector_) {
-        inspector_(span, begins);
+        pass.tracers.trace(*system.phase, &system, [&] { system.work(pass.world, pass.delta, pass.tick); });
     }
 }
 
@@ -204,9 +211,9 @@ GAMEKIT_DETAIL_BODY PhaseSchedule createConventionalSchedule() {
 namespace gamekit::detail {
 
 GAMEKIT_DETAIL_BODY void ScheduleAccess::setInspector(const char* operation, PhaseSchedule& schedule,
-                                                      SpanCallback inspector) {
+                                                      InspectorHooks inspector) {
     schedule.requireIdle(operation);
-    schedule.inspector_ = std::move(inspector);
+    schedule.tracers_.inspector = std::move(inspector);
 }
 
 } // namespace gamekit::detail

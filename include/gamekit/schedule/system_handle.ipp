@@ -2,10 +2,18 @@
 
 #include "system_handle.hpp"
 
+#include "detail/group_run.hpp"
+
 namespace gamekit {
 
 GAMEKIT_DETAIL_BODY SystemHandle SystemHandle::exclusive() const {
-    require("SystemHandle::exclusive").exclusive = true;
+    constexpr const char* kOperation = "SystemHandle::exclusive";
+    detail::ScheduledSystem& system = require(kOperation);
+    if (system.declares) {
+        detail::fail<InvalidOperation>({kOperation}, "the system declares keys, but an exclusive one runs alone and "
+                                                     "may use any; leave out `reads` and `writes`");
+    }
+    system.exclusive = true;
     return *this;
 }
 
@@ -21,6 +29,32 @@ GAMEKIT_DETAIL_BODY detail::ScheduledSystem& SystemHandle::require(const char* o
     }
     graph_->requireIdle(operation);
     return *system_;
+}
+
+GAMEKIT_DETAIL_BODY SystemHandle SystemHandle::declare(const char* operation,
+                                                       std::initializer_list<const KeyBase*> keys,
+                                                       detail::KeyAccess access) const {
+    detail::ScheduledSystem& system = require(operation);
+    if (system.exclusive) {
+        detail::fail<InvalidOperation>({operation},
+                                       "an exclusive system runs alone and may use any key; leave this call out");
+    }
+    system.uses.reserveMore(keys.size());
+    for (const KeyBase* key : keys) {
+        detail::KeyUse* use = system.uses.begin();
+        while (use != system.uses.end() && use->key != key) {
+            ++use;
+        }
+        if (use == system.uses.end()) {
+            system.uses.push_back({key, access});
+        } else if (access == detail::KeyAccess::Write) {
+            use->access = access;
+        }
+    }
+    system.declares = true;
+    ++system.phase->revision;
+    graph_->runGroup = &detail::GroupRun::run;
+    return *this;
 }
 
 GAMEKIT_DETAIL_BODY SystemHandle SystemHandle::setCondition(const char* operation,

@@ -25,8 +25,10 @@ struct TickerState {
     std::uint64_t nextTick = 0;
     std::uint64_t firstNewTick = 0;
     bool stepping = false;
+    SharedCallback<const TickerState&, std::uint64_t> runOnExecutor; // empty for a serial run
 
     void step();
+    void run(std::uint64_t tick) const;
 
     void requireRunnable() const;
 };
@@ -90,6 +92,25 @@ public:
     /// Starts a new timeline at `tick`, as after a load: no tick counts as replayed.
     /// Throws InvalidOperation during a tick or after disposal.
     void resetTickCount(std::uint64_t tick = 0);
+
+    /// Runs the schedule on this executor from now on, as `PhaseSchedule::run` does. It is copied: pass std::ref to
+    /// share one. Throws InvalidOperation for an empty one, during a tick or after disposal.
+    template <class Executor>
+    void setExecutor(Executor executor) {
+        requireBetweenTicks("WorldTicker::setExecutor");
+        if (detail::isEmptyCallback(executor)) {
+            detail::fail<InvalidOperation>(
+                {"WorldTicker::setExecutor"},
+                "the executor is empty; pass one that can be called, or nullptr for a serial run");
+        }
+        state_->runOnExecutor = [own = std::move(executor)](const detail::TickerState& state,
+                                                            std::uint64_t tick) mutable {
+            state.schedule->run(*state.world, state.delta, tick, own);
+        };
+    }
+
+    /// Goes back to a serial run.
+    void setExecutor(std::nullptr_t);
 
     /// Makes the hook inert; a tick in progress finishes. A host's node is never touched, and a TickNode loses the hook
     /// if it still has it. Safe to call twice.

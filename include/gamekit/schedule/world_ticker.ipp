@@ -15,9 +15,17 @@ GAMEKIT_DETAIL_BODY void TickerState::step() {
     const ScopeExit endStep{[this] { stepping = false; }};
     const std::uint64_t tick = nextTick++;
     if (tick < firstNewTick) {
-        world->runReplay([&] { schedule->run(*world, delta, tick); });
+        world->runReplay([&] { run(tick); });
     } else {
         firstNewTick = nextTick;
+        run(tick);
+    }
+}
+
+GAMEKIT_DETAIL_BODY void TickerState::run(std::uint64_t tick) const {
+    if (runOnExecutor) {
+        runOnExecutor(*this, tick);
+    } else {
         schedule->run(*world, delta, tick);
     }
 }
@@ -55,6 +63,11 @@ GAMEKIT_DETAIL_BODY void WorldTicker::resetTickCount(std::uint64_t tick) {
     requireBetweenTicks("WorldTicker::resetTickCount");
     state_->nextTick = tick;
     state_->firstNewTick = tick;
+}
+
+GAMEKIT_DETAIL_BODY void WorldTicker::setExecutor(std::nullptr_t) {
+    requireBetweenTicks("WorldTicker::setExecutor");
+    state_->runOnExecutor = nullptr;
 }
 
 GAMEKIT_DETAIL_BODY void WorldTicker::dispose() noexcept {

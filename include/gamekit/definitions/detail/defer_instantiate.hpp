@@ -41,7 +41,7 @@ EntityId deferInstantiate(WorldCore& world, const std::shared_ptr<DefinitionLibr
         return {};
     }
     if (withId) {
-        world.storage.guard.awaitTurn();
+        world.storage.guard.awaitTurn("Definitions::deferInstantiate", "use deferInstantiateNoId");
     }
     const char* const operation = withId ? "Definitions::deferInstantiate" : "Definitions::deferInstantiateNoId";
     const std::array<const ComponentKeyBase*, sizeof...(T)> keys{overrides.key...};

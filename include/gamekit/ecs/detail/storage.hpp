@@ -57,6 +57,32 @@ public:
     /// True for a live member that is losing its values, and for those that leave with it.
     [[nodiscard]] bool isLeaving(EntityId id) const noexcept;
 
+    /// The key's store or null, for a call that reaches its values. In a system that declares its keys, it throws
+    /// unless they allow that.
+    [[nodiscard]] GAMEKIT_DETAIL_HOT StoreRecord* reach(const char* operation, const KeyBase& key,
+                                                        KeyAccess access) const {
+        StoreRecord* const record = stores.findThroughGate(key);
+        if (record != nullptr) [[likely]] {
+            return record;
+        }
+        return reachChecked(operation, key, access);
+    }
+
+    /// True if the store holds a live member. That needs no declaration, since only a flush changes it, except in a
+    /// custom store.
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool holds(const char* operation, const StoreRecord& record, EntityId id) const {
+        if (record.isCustom()) [[unlikely]] {
+            guard.requireDeclared(operation, record.key(), KeyAccess::Read);
+        }
+        return record.has(id);
+    }
+
+    /// Begins the checks for systems that declare their keys, or with null ends them.
+    void setSystems(DeclaredSystems* systems) noexcept {
+        guard.setSystems(systems);
+        stores.setGate(systems != nullptr);
+    }
+
     // Checks.
 
     void requireAlive(const Site& site) const {
@@ -159,6 +185,8 @@ public:
     DecodedPages decoded;
 
 private:
+    [[nodiscard]] StoreRecord* reachChecked(const char* operation, const KeyBase& key, KeyAccess access) const;
+
     void requireNoHooks(const Site& site) const;
 
     [[nodiscard]] std::uint32_t rootOf(std::uint32_t index) const noexcept;

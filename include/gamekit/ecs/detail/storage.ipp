@@ -102,6 +102,12 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void Storage::shrinkToFit() {
     }
 }
 
+GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY StoreRecord*
+Storage::reachChecked(const char* operation, const KeyBase& key, KeyAccess access) const {
+    guard.requireDeclared(operation, key, access);
+    return stores.find(key);
+}
+
 GAMEKIT_DETAIL_BODY void Storage::requireNoHooks(const Site& site) const {
     if (areHooksRunning()) {
         fail<InvalidOperation>(site, "this can't run inside a member's hook; call it afterwards");

@@ -60,7 +60,13 @@ public:
 
     void announceContext(const Vector<EntityPtr>& roots, const ContextKeyBase& key, FirstError& errors) const;
 
-    [[nodiscard]] void* requireContext(const ContextKeyBase& key) const {
+    [[nodiscard]] void* findContext(const ContextKeyBase& key, KeyAccess access) const {
+        storage.guard.requireDeclared("World::getContext", key, access);
+        return contexts.addressOf(key);
+    }
+
+    [[nodiscard]] void* requireContext(const ContextKeyBase& key, KeyAccess access) const {
+        storage.guard.requireDeclared("World::getRequiredContext", key, access);
         void* const value = contexts.addressOf(key);
         if (value == nullptr) [[unlikely]] {
             failMissingContext(key);

@@ -7,12 +7,18 @@
 #include "name_index.hpp"
 #include "phase.hpp"
 
+#include <atomic>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 namespace gamekit::detail {
+
+/// In place of a system's position, to run it without the rest of its group.
+inline constexpr std::size_t kByItself = ~std::size_t{0};
+
+struct SchedulePass;
 
 /// A schedule's phases and systems. It stays where it is when the schedule moves, so that handles keep working.
 /// A change that fails leaves it as it was.
@@ -38,7 +44,18 @@ public:
     /// Sets `watch` to one on the new system.
     ScheduledSystem& addSystem(Phase& phase, std::string_view name, SystemCallback work, Lifetime::Watch& watch);
 
+    /// Safe on any thread while a RemovalsWait lasts.
     void removeSystem(ScheduledSystem& system) noexcept;
+
+    /// Puts removals off while it lasts. Of two systems that overlap, one would otherwise run or not by chance.
+    class RemovalsWait : Pinned {
+    public:
+        explicit RemovalsWait(PhaseGraph& graph) noexcept : graph_{&graph} { graph.removalsWait_ = true; }
+        ~RemovalsWait();
+
+    private:
+        PhaseGraph* graph_;
+    };
 
     /// Keeps the system's closures for as long as it lasts, since a system may remove itself.
     class Call : Pinned {
@@ -60,6 +77,9 @@ public:
 
     bool running = false;
 
+    /// See GroupRun::run. It is set by the first declaration, so that a game with none doesn't compile it.
+    std::size_t (*runGroup)(const SchedulePass& pass, ScheduledSystem& first, std::size_t position) = nullptr;
+
 private:
     void sort();
 
@@ -72,6 +92,8 @@ private:
     Vector<Phase*> order_;
     Phase* lastRanked_ = nullptr;
     ScheduledSystem* calling_ = nullptr;
+    bool removalsWait_ = false;
+    std::atomic<bool> anyLeaving_{false};
 };
 
 } // namespace gamekit::detail

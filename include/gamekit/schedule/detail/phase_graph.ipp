@@ -45,17 +45,39 @@ GAMEKIT_DETAIL_BODY ScheduledSystem& PhaseGraph::addSystem(Phase& phase, std::st
         systemNames_.add(*system);
     }
     system->number = phase.addedCount++;
+    ++phase.revision;
     return *phase.systems.push_back(std::move(system));
 }
 
 GAMEKIT_DETAIL_BODY void PhaseGraph::removeSystem(ScheduledSystem& system) noexcept {
+    if (removalsWait_) {
+        system.leaving = true;
+        anyLeaving_ = true;
+        return;
+    }
     system.removed = true;
     ++system.phase->removedCount;
+    ++system.phase->revision;
     if (!system.name.empty()) {
         systemNames_.remove(system);
     }
     if (&system != calling_) {
         dropClosures(system);
+    }
+}
+
+GAMEKIT_DETAIL_BODY PhaseGraph::RemovalsWait::~RemovalsWait() {
+    graph_->removalsWait_ = false;
+    if (!graph_->anyLeaving_) {
+        return;
+    }
+    graph_->anyLeaving_ = false;
+    for (const Owned<Phase>& phase : graph_->phases_) {
+        for (const Owned<ScheduledSystem>& system : phase->systems) {
+            if (system->leaving && !system->removed) {
+                graph_->removeSystem(*system);
+            }
+        }
     }
 }
 
@@ -69,6 +91,7 @@ GAMEKIT_DETAIL_BODY void PhaseGraph::closeGapsIfMany(Phase& phase) noexcept {
     if (2 * phase.removedCount > phase.systems.size()) {
         phase.systems.keepIf([](const Owned<ScheduledSystem>& system) { return !system->removed; });
         phase.removedCount = 0;
+        ++phase.revision;
     }
 }
 

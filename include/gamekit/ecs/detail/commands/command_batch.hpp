@@ -107,7 +107,7 @@ public:
         commands.back().object = static_cast<std::uint32_t>(objects.size());
     }
 
-    /// A batch for one part of a parallel query. Its payloads last as long as this batch's.
+    /// A batch for one part of a parallel query, or for one system. Its payloads last as long as this batch's.
     CommandBatch& lane(std::size_t number);
 
     /// Moves the commands of a lane to the end of this batch.

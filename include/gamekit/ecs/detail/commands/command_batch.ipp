@@ -42,7 +42,7 @@ GAMEKIT_DETAIL_BODY void CommandBatch::dropCommands() noexcept {
 GAMEKIT_DETAIL_BODY void CommandBatch::clear() noexcept {
     payloads.clear();
     for (const Owned<CommandBatch>& each : lanes_) {
-        each->payloads.clear();
+        each->clear();
     }
     dropCommands();
 }

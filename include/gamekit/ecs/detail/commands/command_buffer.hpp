@@ -28,8 +28,8 @@ public:
     [[nodiscard]] bool hasBatch() const noexcept { return pending_ && !pending_->commands.empty(); }
 
     /// False also while the rest of a cascade waits.
-    [[nodiscard]] bool isEmpty() const {
-        storage_->guard.awaitTurn();
+    [[nodiscard]] bool isEmpty(const char* operation = "World::hasPendingCommands") const {
+        storage_->guard.awaitTurn(operation);
         return !hasBatch() && storage_->relations.withCondemned() == nullptr;
     }
 
@@ -78,7 +78,7 @@ public:
         if (isDropping()) [[unlikely]] {
             return {};
         }
-        storage_->guard.awaitTurn();
+        storage_->guard.awaitTurn("World::deferSpawn", "use deferSpawnNoId");
         const std::array<const ComponentKeyBase*, sizeof...(T)> keys{values.key...};
         SpawnPlan& plan = planFor(keys);
         EntityId id;
@@ -113,7 +113,7 @@ public:
 
     /// True if a pending command disposes the target or something above it.
     [[nodiscard]] bool disposes(MemberRef target) {
-        return !isEmpty() && pending_ && disposals_.cover(*pending_, target);
+        return !isEmpty("World::isPendingDispose") && pending_ && disposals_.cover(*pending_, target);
     }
 
     /// A restore is about to bring back ids, which the commands for those who have gone must not reach.

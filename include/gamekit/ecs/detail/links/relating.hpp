@@ -90,9 +90,9 @@ public:
         bool isLast_ = true;
     };
 
-    GAMEKIT_DETAIL_HOT SourceIds(const Storage& storage, const RelationKey& key, EntityId target) noexcept
+    GAMEKIT_DETAIL_HOT SourceIds(const Storage& storage, const RelationKey& key, EntityId target)
         : ids_{&storage.ids()}, target_{target} {
-        const StoreRecord* const record = storage.stores.find(key);
+        const StoreRecord* const record = storage.reach("World::sourcesOf", key, KeyAccess::Read);
         relation_ = record != nullptr ? record->relation() : nullptr;
     }
 

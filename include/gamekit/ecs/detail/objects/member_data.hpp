@@ -42,7 +42,7 @@ public:
     void requireSerial(const Site& site) const final { storage_->guard.requireSerial(site); }
     [[nodiscard]] bool hasWorkers() const noexcept final { return storage_->guard.workers() != nullptr; }
     [[nodiscard]] bool dropsCommands() const noexcept final { return storage_->guard.dropsCommands(); }
-    void awaitTurn() const final { storage_->guard.awaitTurn(); }
+    void awaitTurn() const final { storage_->guard.awaitTurn("a walk of objects"); }
     void onTransition(bool begins) noexcept final;
 
     [[nodiscard]] void* findContext(const ContextKeyBase& key) const noexcept final {

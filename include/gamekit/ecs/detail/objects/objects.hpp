@@ -1,8 +1,8 @@
 #pragma once
 
-#include "../../../entity/detail/spot.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
+#include "../../../entity/detail/spot.hpp"
 #include "../../../entity/entity.hpp"
 #include "../../member_ref.hpp"
 #include "../storage.hpp"
@@ -75,7 +75,7 @@ public:
 
     /// The object of a live member, built if it has none.
     Entity& obtain(std::uint32_t index) {
-        storage().guard.awaitTurn();
+        storage().guard.awaitTurn("a call that gives a member's object");
         Entity* const entity = objectAt(index);
         return entity != nullptr ? *entity : build(index);
     }

@@ -12,7 +12,7 @@ GAMEKIT_DETAIL_BODY Vector<EntityId> rootIds(const Storage& storage) {
         std::uint64_t place;
         EntityId id;
     };
-    storage.guard.awaitTurn();
+    storage.guard.awaitTurn("a walk of the roots");
     Vector<Root> roots;
     roots.reserve(storage.rootCount());
     storage.ids().eachLive([&](std::uint32_t index) {

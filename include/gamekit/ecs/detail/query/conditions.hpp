@@ -125,6 +125,8 @@ private:
 
     [[nodiscard]] Word heldByAll(std::uint32_t number) const noexcept;
 
+    void noteIfCustom(const char* operation, const StoreRecord& record);
+
     KeySource sourceOf(const char* operation, const KeyBase& key);
 
     void addFilter(const char* operation, const QueryFilter& filter);

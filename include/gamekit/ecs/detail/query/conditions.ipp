@@ -66,16 +66,23 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY Word Conditions::heldByAll(std::uint
     return bits;
 }
 
+GAMEKIT_DETAIL_BODY void Conditions::noteIfCustom(const char* operation, const StoreRecord& record) {
+    if (record.isCustom()) { // a system that writes its key may change whom it holds
+        storage_->guard.requireDeclared(operation, record.key(), KeyAccess::Read);
+        custom_ = true;
+    }
+}
+
 GAMEKIT_DETAIL_BODY KeySource Conditions::sourceOf(const char* operation, const KeyBase& key) {
     const StoreRecord& record = storage_->stores.require(operation, key);
-    custom_ |= record.isCustom();
+    noteIfCustom(operation, record);
     return {&record, &record.column()};
 }
 
 GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void Conditions::addFilter(const char* operation,
                                                                        const QueryFilter& filter) {
     for (const KeySource* source = required_; source != requiredEnd_; ++source) {
-        custom_ = custom_ || source->record->isCustom();
+        noteIfCustom(operation, *source->record);
     }
     for (; excludedCount_ < filter.excludedCount_; ++excludedCount_) {
         excluded_[excludedCount_] = sourceOf(operation, *filter.excluded_[excludedCount_]);

@@ -23,8 +23,20 @@ class ChunkWalk<Visitor, BasicQueryRun<ReadOnly, std::index_sequence<Nth...>, Te
 
     static constexpr bool kWantsIds = !std::is_invocable_v<Visitor&, Span<Terms>...>;
 
+    template <std::size_t Position>
+    static constexpr bool kTakesConst =
+        TakesWithOrWithoutId<Visitor, std::span<const EntityId>, std::span<TermValue<Terms, Nth == Position>>...>;
+
 public:
     ChunkWalk(const Run& run, Visitor& visitor) noexcept : run_{&run}, visitor_{&visitor} {}
+
+    static constexpr ReadTerms termsRead() noexcept {
+        if constexpr (!ReadOnly && NamesItsParameters<Visitor>) {
+            return (readTermIf(kTakesConst<Nth>, Nth) | ... | Run::kConstTerms);
+        } else {
+            return Run::kConstTerms;
+        }
+    }
 
     void walk() {
         const auto& selection = run_->selection();

@@ -3,6 +3,7 @@
 #include "../objects/members.hpp"
 #include "../threads/structural_guard.hpp"
 #include "page_decoder.hpp"
+#include "query_access.hpp"
 #include "query_terms.hpp"
 #include "selection.hpp"
 #include "top_down.hpp"
@@ -26,6 +27,10 @@ class BasicQueryRun<ReadOnly, std::index_sequence<Nth...>, Terms...> {
     template <class T>
     using Argument = typename Term<T>::Argument;
 
+    template <class Visitor, std::size_t Position>
+    static constexpr bool kTakesConst =
+        TakesWithOrWithoutId<Visitor, EntityId, TermArgument<Terms, Nth == Position>...>;
+
 public:
     static constexpr std::size_t kRequired = (std::size_t{Term<Terms>::kRequired} + ... + 0);
     static constexpr bool kReadOnly = ReadOnly;
@@ -45,6 +50,18 @@ public:
             return FirstArgument::Object;
         } else {
             return FirstArgument::Unknown;
+        }
+    }
+
+    /// The terms that are const whatever the visitor takes.
+    static constexpr ReadTerms kConstTerms = (readTermIf(std::is_const_v<typename Term<Terms>::Value>, Nth) | ... | 0);
+
+    template <class Visitor>
+    static constexpr ReadTerms termsReadBy() noexcept {
+        if constexpr (!kReadOnly && NamesItsParameters<Visitor>) {
+            return (readTermIf(kTakesConst<Visitor, Nth>, Nth) | ... | kConstTerms);
+        } else {
+            return kConstTerms;
         }
     }
 

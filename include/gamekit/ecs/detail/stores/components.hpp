@@ -85,8 +85,8 @@ template <class T>
 [[noreturn]] void failAbsentValue(const Storage& storage, const Site& site);
 
 template <class T>
-[[nodiscard]] T& getRequiredValue(const Storage& storage, const ComponentKeyBase& key, EntityId id) {
-    T* const value = getValue<T>(storage, storage.stores.find(key), id);
+[[nodiscard]] T& getRequiredValue(const Storage& storage, const ComponentKeyBase& key, EntityId id, KeyAccess access) {
+    T* const value = getValue<T>(storage, storage.reach("World::getRequired", key, access), id);
     if (value == nullptr) [[unlikely]] {
         failAbsentValue(storage, {"World::getRequired", &key, id});
     }

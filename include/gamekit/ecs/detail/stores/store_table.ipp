@@ -19,17 +19,16 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void StoreTable::add(Owned<StoreReco
         homes *= 2;
     }
     // Probes run past the last home instead of wrapping, so there is room for every record there.
-    const bool regrown = homes != mask_ + 1;
+    const bool regrown = homes != all_.mask + 1;
     Vector<Slot> grown(regrown ? homes + (homes / 8) + 1 : 0);
     record->ordinal_ = size();
     records_.push_back(std::move(record));
     if (regrown) {
         slots_.swap(grown);
-        table_ = slots_.data();
-        mask_ = homes - 1;
+        all_ = gated_ = {slots_.data(), homes - 1};
     }
     for (std::size_t ordinal = regrown ? 0 : size() - 1; ordinal < size(); ++ordinal) {
-        std::size_t place = hashOfAddress(&records_[ordinal]->key()) & mask_;
+        std::size_t place = hashOfAddress(&records_[ordinal]->key()) & all_.mask;
         while (slots_[place].key != nullptr) {
             ++place;
         }

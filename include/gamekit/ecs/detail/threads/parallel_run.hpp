@@ -3,6 +3,7 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../commands/command_batch.hpp"
 #include "../storage.hpp"
+#include "executor.hpp"
 #include "runners.hpp"
 #include "workers.hpp"
 
@@ -22,7 +23,10 @@ namespace gamekit::detail {
 /// task what lies beneath it, so a wait for a part that is older than the task ends in an error if it lasts too long.
 /// Claiming parts from the top would rule the danger out, but a waiting call would then have to run earlier visits in
 /// the middle of its own, which would spoil a visitor's thread_local scratch.
-class ParallelRun final : Workers {
+///
+/// Inside a system that declares its keys, the systems stay the World's workers. They pass calls on to this, and refuse
+/// those that would wait.
+class ParallelRun final : public Workers {
 public:
     /// `work(part)` visits a part. It must outlive this.
     template <class Work>
@@ -32,11 +36,18 @@ public:
 
     ~ParallelRun();
 
+    /// Visits every part, keeps the commands that `each` would have deferred, and throws what it would have thrown.
+    void run(const AnyExecutor& executor);
+
     /// Visits as many parts as the calling task can claim.
     void runTask() noexcept;
 
-    /// Keeps the commands that `each` would have deferred, and throws what it would have thrown.
-    void finish();
+    [[nodiscard]] std::size_t partCount() const noexcept { return partCount_; }
+    [[nodiscard]] bool hasUnclaimedParts() const noexcept { return nextPart_.load() < partCount_; }
+
+    CommandBatch& batch() override;
+
+    RecentPrefabs*& recentPrefabs() override { return parts_[callersPart()].recentPrefabs; }
 
 private:
     using PartFunction = void (*)(const void* work, std::size_t part);
@@ -58,11 +69,9 @@ private:
 
     void runPart(std::size_t part) noexcept;
 
-    CommandBatch& batch() override;
+    [[nodiscard]] std::size_t callersPart() const;
 
-    RecentPrefabs*& recentPrefabs() override { return parts_[runners_.callersPart()].recentPrefabs; }
-
-    void awaitTurn() override;
+    void awaitTurn(const char* operation, const char* remedy) override;
 
     [[nodiscard]] bool isDone(std::size_t part) const noexcept {
         return parts_[part].done.load(std::memory_order_acquire);

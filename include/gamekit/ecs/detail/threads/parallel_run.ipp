@@ -5,8 +5,10 @@
 namespace gamekit::detail {
 
 GAMEKIT_DETAIL_BODY ParallelRun::~ParallelRun() {
-    storage_->guard.setWorkers(nullptr);
-    storage_->ids().publishBlocks();
+    if (storage_->guard.systems() == nullptr) {
+        storage_->guard.setWorkers(nullptr);
+        storage_->ids().publishBlocks();
+    }
     for (std::size_t part = joined_; part < partCount_; ++part) {
         parts_[part].lane->dropCommands();
     }
@@ -14,24 +16,25 @@ GAMEKIT_DETAIL_BODY ParallelRun::~ParallelRun() {
 
 GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void ParallelRun::runTask() noexcept {
     const std::size_t older = nextPart_.load();
-    if (older >= partCount_ || runners_.hasCallersThread()) {
+    if (older >= partCount_) {
         return;
     }
-    Runners::Runner* runner = nullptr;
-    for (std::size_t part = 0; (part = nextPart_.fetch_add(1)) < partCount_;) {
-        if (runner == nullptr) {
-            runner = &runners_.enlist(stackPosition());
-        }
-        runner->part = part;
+    const Runners::Seat seat{runners_, stackPosition()};
+    for (std::size_t part = 0; seat && (part = nextPart_.fetch_add(1)) < partCount_;) {
+        seat.setPart(part);
         parts_[part].older = older;
         runPart(part);
     }
-    if (runner != nullptr) {
-        Runners::retire(*runner);
-    }
 }
 
-GAMEKIT_DETAIL_BODY void ParallelRun::finish() {
+GAMEKIT_DETAIL_BODY void ParallelRun::run(const AnyExecutor& executor) {
+    if (DeclaredSystems* const systems = storage_->guard.systems()) {
+        systems->runVisits(*this, executor);
+    } else {
+        const auto work = [this] { runTask(); };
+        executor(partCount_, Task::of(work));
+        runTask(); // in case the executor ran none
+    }
     for (std::size_t part = 0; part < partCount_; ++part) {
         awaitPart(part);
     }
@@ -50,7 +53,9 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY ParallelRun::ParallelRun(Storage& st
     for (std::size_t part = 0; part < partCount; ++part) {
         parts_[part].lane = &pending_->lane(part);
     }
-    storage_->guard.setWorkers(this);
+    if (storage_->guard.systems() == nullptr) {
+        storage_->guard.setWorkers(this);
+    }
 }
 
 GAMEKIT_DETAIL_BODY void ParallelRun::runPart(std::size_t part) noexcept {
@@ -64,12 +69,22 @@ GAMEKIT_DETAIL_BODY void ParallelRun::runPart(std::size_t part) noexcept {
 }
 
 GAMEKIT_DETAIL_BODY CommandBatch& ParallelRun::batch() {
-    const Part& part = parts_[runners_.callersPart()];
+    const Part& part = parts_[callersPart()];
     return part.hasTurn ? *pending_ : *part.lane;
 }
 
-GAMEKIT_DETAIL_BODY void ParallelRun::awaitTurn() {
-    const std::size_t own = runners_.callersPart();
+GAMEKIT_DETAIL_BODY std::size_t ParallelRun::callersPart() const {
+    const Runners::Runner* const runner = runners_.ofCaller();
+    if (runner == nullptr) [[unlikely]] {
+        fail<InvalidOperation>({"Query::eachParallel"},
+                               "only the thread that began a visit may defer or resolve; do it in the visitor, and "
+                               "pin a fibre to its thread");
+    }
+    return runner->part;
+}
+
+GAMEKIT_DETAIL_BODY void ParallelRun::awaitTurn(const char* /*operation*/, const char* /*remedy*/) {
+    const std::size_t own = callersPart();
     if (parts_[own].hasTurn) {
         return;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "../../../core/detail/compiler.hpp"
 #include "../../../core/detail/unwind.hpp"
-#include "../../../core/entity_id.hpp"
 
 #include <array>
 #include <atomic>
@@ -13,7 +13,7 @@ namespace gamekit::detail {
 
 inline constexpr std::size_t kMaxParts = 64;
 
-/// The tasks that are running parts of an eachParallel, so that a call from a visitor can be traced to its part.
+/// The tasks that are running parts of an eachParallel, or systems, so that a call can be traced to its part.
 ///
 /// A thread hosts at most one. That alone would mistake a fibre that has moved for the one that its new thread left
 /// suspended, so the caller's stack must agree.
@@ -25,20 +25,37 @@ public:
         std::size_t part = 0;
     };
 
-    /// At most one for each part. `frame` is the stack position from which it will call the visitor.
-    Runner& enlist(std::uintptr_t frame) noexcept;
+    /// Makes the calling task a runner while it lasts, unless its thread has one or there are too many.
+    class Seat : Pinned {
+    public:
+        /// `frame` is the stack position from which the task will call users' code.
+        Seat(Runners& runners, std::uintptr_t frame) noexcept;
+        ~Seat();
 
-    static void retire(Runner& runner) noexcept;
+        explicit operator bool() const noexcept { return runner_ != nullptr; }
+        void setPart(std::size_t part) const noexcept { runner_->part = part; }
 
-    [[nodiscard]] bool hasCallersThread() const noexcept;
+    private:
+        Runner* runner_ = nullptr;
+    };
 
-    [[nodiscard]] std::size_t callersPart() const;
+    /// The runner that the calling thread hosts, or null. It is quick, but a fibre that has moved can fool it.
+    [[nodiscard]] GAMEKIT_DETAIL_HOT const Runner* ofThread() const noexcept {
+        static thread_local std::size_t guess = 0; // where it was found last time, in whichever Runners that was
+        const Runner& runner = runners_[guess];
+        return runner.thread.load(std::memory_order_relaxed) == std::this_thread::get_id() ? &runner : search(guess);
+    }
+
+    /// The runner that the caller is inside, or null.
+    [[nodiscard]] const Runner* ofCaller() const noexcept;
 
 private:
     static constexpr std::uintptr_t kDeepestVisit = std::uintptr_t{1} << 20; // bytes of stack
 
-    std::atomic<std::size_t> count_{0};
-    std::array<Runner, kMaxParts> runners_;
+    [[nodiscard]] const Runner* search(std::size_t& place) const noexcept;
+
+    std::atomic<std::size_t> count_{0};         // no later one has been used
+    std::array<Runner, kMaxParts + 1> runners_; // the tasks, and whoever called the executor
 };
 
 } // namespace gamekit::detail

@@ -2,31 +2,44 @@
 
 #include "runners.hpp"
 
-#include "../../../core/detail/fail.hpp"
-
 namespace gamekit::detail {
 
-GAMEKIT_DETAIL_BODY Runners::Runner& Runners::enlist(std::uintptr_t frame) noexcept {
-    Runner& runner = runners_[count_.fetch_add(1)];
-    runner.frame.store(frame);
-    runner.thread.store(std::this_thread::get_id());
-    return runner;
-}
-
-GAMEKIT_DETAIL_BODY void Runners::retire(Runner& runner) noexcept {
-    runner.thread.store(std::thread::id{});
-    runner.frame.store(0);
-}
-
-GAMEKIT_DETAIL_BODY bool Runners::hasCallersThread() const noexcept {
-    bool found = false;
-    for (std::size_t number = count_.load(); number-- > 0;) {
-        found = found || runners_[number].thread.load() == std::this_thread::get_id();
+GAMEKIT_DETAIL_BODY Runners::Seat::Seat(Runners& runners, std::uintptr_t frame) noexcept {
+    if (runners.ofThread() != nullptr) {
+        return;
     }
-    return found;
+    for (std::size_t number = 0; number < runners.runners_.size(); ++number) {
+        Runner& runner = runners.runners_[number];
+        if (std::thread::id none; runner.thread.compare_exchange_strong(none, std::this_thread::get_id())) {
+            runner.frame.store(frame);
+            std::size_t count = runners.count_.load();
+            while (count <= number && !runners.count_.compare_exchange_weak(count, number + 1)) {
+            }
+            runner_ = &runner;
+            return;
+        }
+    }
 }
 
-GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY std::size_t Runners::callersPart() const {
+GAMEKIT_DETAIL_BODY Runners::Seat::~Seat() {
+    if (runner_ != nullptr) {
+        runner_->frame.store(0);
+        runner_->thread.store(std::thread::id{});
+    }
+}
+
+GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY const Runners::Runner* Runners::search(std::size_t& place) const noexcept {
+    const std::thread::id self = std::this_thread::get_id();
+    for (std::size_t number = count_.load(); number-- > 0;) {
+        if (runners_[number].thread.load() == self) {
+            place = number;
+            return &runners_[number];
+        }
+    }
+    return nullptr;
+}
+
+GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY const Runners::Runner* Runners::ofCaller() const noexcept {
     const std::thread::id self = std::this_thread::get_id();
     const std::uintptr_t here = stackPosition();
     const Runner* byThread = nullptr;
@@ -40,12 +53,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY std::size_t Runners::callersPart() c
             byStack = &runner;
         }
     }
-    if (byThread == nullptr || (byStack != nullptr && byStack != byThread)) [[unlikely]] {
-        fail<InvalidOperation>({"Query::eachParallel"},
-                               "only the thread that began a visit may defer or resolve; do it in the visitor, and "
-                               "pin a fibre to its thread");
-    }
-    return byThread->part;
+    return byStack == nullptr || byStack == byThread ? byThread : nullptr;
 }
 
 } // namespace gamekit::detail

@@ -104,19 +104,39 @@ public:
     [[nodiscard]] Workers* workers() const noexcept { return workers_; }
     void setWorkers(Workers* workers) noexcept { workers_ = workers; }
 
-    void awaitTurn() const {
+    /// Not null while systems that declare their keys run. They are the workers then.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE DeclaredSystems* systems() const noexcept { return systems_; }
+    void setSystems(DeclaredSystems* systems) noexcept { workers_ = systems_ = systems; }
+
+    void awaitTurn(const char* operation, const char* remedy = DeclaredSystems::kDeclareNone) const {
         if (workers_ != nullptr) [[unlikely]] {
-            workers_->awaitTurn();
+            workers_->awaitTurn(operation, remedy);
         }
     }
 
+    /// For what needs the World to itself.
     void requireSerial(const Site& site) const {
         if (workers_ != nullptr) {
-            fail<InvalidOperation>(site, "other threads are reading the World during eachParallel; do this outside it");
+            failShared(site);
         }
     }
 
+    /// For what needs only its key to itself, which a system can declare but a visitor of eachParallel can't.
+    void requireOutsideVisit(const Site& site) const;
+
+    /// For each call that reaches a key's values.
+    GAMEKIT_DETAIL_HOT void requireDeclared(const char* operation, const KeyBase& key, KeyAccess access) const {
+        if (systems_ != nullptr) [[unlikely]] {
+            systems_->requireDeclared(operation, key, access);
+        }
+    }
+
+    /// For what reads the values of every key.
+    void requireNoDeclarations(const Site& site) const;
+
 private:
+    [[noreturn]] void failShared(const Site& site) const;
+    [[noreturn]] static void failInVisit(const Site& site);
     [[noreturn]] void failHeld(const Site& site, const char* subject, const char* remedy) const;
 
     [[nodiscard]] bool holds(Reason reason) const noexcept {
@@ -129,6 +149,7 @@ private:
 
     std::uint64_t locks_ = 0;
     Workers* workers_ = nullptr;
+    DeclaredSystems* systems_ = nullptr;
     bool dropping_ = false;
     Readers readers_;
     std::span<const KeyBase* const> keptKeys_;

@@ -12,6 +12,27 @@ GAMEKIT_DETAIL_BODY bool StructuralGuard::keepsCommandsFor(const KeyBase* key) c
     return kept;
 }
 
+GAMEKIT_DETAIL_BODY void StructuralGuard::requireOutsideVisit(const Site& site) const {
+    if (systems_ != nullptr ? systems_->isVisiting() : workers_ != nullptr) {
+        failInVisit(site);
+    }
+}
+
+GAMEKIT_DETAIL_BODY void StructuralGuard::requireNoDeclarations(const Site& site) const {
+    if (systems_ != nullptr) {
+        systems_->refuse(site, DeclaredSystems::kDeclareNone);
+    }
+}
+
+GAMEKIT_DETAIL_COLD GAMEKIT_DETAIL_BODY void StructuralGuard::failShared(const Site& site) const {
+    requireNoDeclarations(site);
+    failInVisit(site);
+}
+
+GAMEKIT_DETAIL_COLD GAMEKIT_DETAIL_BODY void StructuralGuard::failInVisit(const Site& site) {
+    fail<InvalidOperation>(site, "other threads are reading the World during eachParallel; do this outside it");
+}
+
 GAMEKIT_DETAIL_COLD GAMEKIT_DETAIL_BODY void StructuralGuard::failHeld(const Site& site, const char* subject,
                                                                        const char* remedy) const {
     if (dropping_ && !keepsCommandsFor(site.key)) {
@@ -33,7 +54,7 @@ GAMEKIT_DETAIL_BODY const char* StructuralGuard::situation() const noexcept {
 
 GAMEKIT_DETAIL_BODY const char* StructuralGuard::otherRemedy() const noexcept {
     const bool onlyPhases = holds(Reason::Phase) && !holds(Reason::Query) && !isFlushing() && !isCallingBack();
-    return onlyPhases ? ", or make the system exclusive" : "";
+    return onlyPhases && systems_ == nullptr ? ", or make the system exclusive" : "";
 }
 
 } // namespace gamekit::detail
