@@ -6,15 +6,17 @@ namespace gamekit {
 
 GAMEKIT_DETAIL_BODY void EventScope::close() noexcept {
     if (host_.isShared()) {
-        detail::fatal("an EventScope of a World was closed during eachParallel; close it outside");
+        detail::fatal("an EventScope of a World was closed during eachParallel or a system that declares its keys; "
+                      "close it outside");
     }
     endSubscriptions();
 }
 
 GAMEKIT_DETAIL_BODY void EventScope::requireSerial(const detail::Site& site) const {
     if (host_.isShared()) [[unlikely]] {
-        detail::fail<InvalidOperation>(site, "other threads can reach this scope during eachParallel; note the "
-                                             "event in a component, and do this outside it");
+        detail::fail<InvalidOperation>(site,
+                                       "other threads can reach this scope during eachParallel or a system that "
+                                       "declares its keys; note the event in a component, and do this outside it");
     }
 }
 

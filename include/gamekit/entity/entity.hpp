@@ -87,19 +87,21 @@ public:
 
     /// The local component, or null.
     template <detail::NamedComponentKey Key>
-    [[nodiscard]] detail::ValueOf<Key>* getComponent(Key&& key) noexcept {
+    [[nodiscard]] detail::ValueOf<Key>* getComponent(Key&& key) {
+        requireDeclared("Entity::getComponent", key, detail::KeyAccess::Write);
         return static_cast<detail::ValueOf<Key>*>(ownComponent(key));
     }
 
     /// The local component, or null.
     template <detail::NamedComponentKey Key>
-    [[nodiscard]] const detail::ValueOf<Key>* getComponent(Key&& key) const noexcept {
+    [[nodiscard]] const detail::ValueOf<Key>* getComponent(Key&& key) const {
+        requireDeclared("Entity::getComponent", key, detail::KeyAccess::Read);
         return static_cast<const detail::ValueOf<Key>*>(ownComponent(key));
     }
 
     /// The nearest ancestor's local component, not counting this entity, or null.
     template <detail::NamedComponentKey Key>
-    [[nodiscard]] detail::ValueOf<Key>* getAncestorComponent(Key&& key) const noexcept {
+    [[nodiscard]] detail::ValueOf<Key>* getAncestorComponent(Key&& key) const {
         for (Entity* ancestor = parent(); ancestor != nullptr; ancestor = ancestor->parent()) {
             if (auto* value = ancestor->getComponent(key)) {
                 return value;
@@ -141,7 +143,8 @@ public:
 
     /// The nearest context, looking at this entity, then its ancestors, then the owning World. Null if none.
     template <detail::NamedContextKey Key>
-    [[nodiscard]] detail::ValueOf<Key>* getContext(Key&& key) const noexcept {
+    [[nodiscard]] detail::ValueOf<Key>* getContext(Key&& key) const {
+        requireDeclared("Entity::getContext", key, detail::KeyAccess::Write);
         return static_cast<detail::ValueOf<Key>*>(nearestContext(key));
     }
 
@@ -275,6 +278,14 @@ private:
     EntityPtr shareForQueue();
 
     void openEvents();
+
+    void requireDeclared(const char* operation, const KeyBase& key, detail::KeyAccess access) const {
+        if (detail::groupsRunning.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+            askWorld(operation, key, access);
+        }
+    }
+
+    void askWorld(const char* operation, const KeyBase& key, detail::KeyAccess access) const;
 
     [[nodiscard]] void* ownComponent(const KeyBase& key) const noexcept {
         return node_.extras ? node_.extras->components.addressOf(key) : nullptr;

@@ -127,6 +127,13 @@ GAMEKIT_DETAIL_BODY void Entity::openEvents() {
     detail::hostOf(node_.ensureExtras().events) = {this, &isAmongWorkers};
 }
 
+GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void Entity::askWorld(const char* operation, const KeyBase& key,
+                                                                  detail::KeyAccess access) const {
+    if (const detail::Membership* const world = detail::Tree::worldOf(*this)) {
+        world->requireDeclared(operation, key, access);
+    }
+}
+
 GAMEKIT_DETAIL_BODY void* Entity::nearestContext(const ContextKeyBase& key) const noexcept {
     for (const Entity* entity = this;; entity = entity->parent()) {
         void* value = entity->ownContext(key);
@@ -176,50 +183,50 @@ GAMEKIT_DETAIL_BODY EntityPtr Entity::leave(const detail::Site& site, const char
     return alive;
 }
 
-
 GAMEKIT_DETAIL_BODY std::vector<EffectHandle> Effects::list() const {
-        std::vector<EffectHandle> handles;
-        if (size() != 0) {
-detail::nodeOf(*owner_).extras->effects.read([&](const std::shared_ptr<detail::Effect>& effect) { handles.push_back(EffectHandle{effect}); });
-}
-        return handles;
+    std::vector<EffectHandle> handles;
+    if (size() != 0) {
+        detail::nodeOf(*owner_).extras->effects.read(
+            [&](const std::shared_ptr<detail::Effect>& effect) { handles.push_back(EffectHandle{effect}); });
     }
+    return handles;
+}
 
 GAMEKIT_DETAIL_BODY std::size_t Effects::size() const noexcept {
-        const detail::EntityExtras* extras = isGone() ? nullptr : detail::nodeOf(*owner_).extras.get();
-        return extras != nullptr ? extras->effects.liveCount() : 0;
-    }
+    const detail::EntityExtras* extras = isGone() ? nullptr : detail::nodeOf(*owner_).extras.get();
+    return extras != nullptr ? extras->effects.liveCount() : 0;
+}
 
 GAMEKIT_DETAIL_BODY bool Effects::remove(const EffectHandle& handle) const {
-        if (isGone()) {
-            return false;
-        }
-        requireSerial("Effects::remove");
-        const std::shared_ptr<detail::Effect> effect = handle.effect_.lock();
-        if (!effect || effect->ended || effect->host != owner_) {
-            return false;
-        }
-        detail::FirstError errors;
-        detail::LocalParts::endEffect(*owner_, *effect, errors);
-        errors.rethrow();
-        return true;
+    if (isGone()) {
+        return false;
     }
+    requireSerial("Effects::remove");
+    const std::shared_ptr<detail::Effect> effect = handle.effect_.lock();
+    if (!effect || effect->ended || effect->host != owner_) {
+        return false;
+    }
+    detail::FirstError errors;
+    detail::LocalParts::endEffect(*owner_, *effect, errors);
+    errors.rethrow();
+    return true;
+}
 
 GAMEKIT_DETAIL_BODY void Effects::tick(float delta) const {
-        if (isGone()) {
-            return;
-        }
-        requireSerial("Effects::tick");
-        detail::FirstError errors;
-        detail::LocalParts::tickEffects(*owner_, delta, errors);
-        errors.rethrow();
+    if (isGone()) {
+        return;
     }
+    requireSerial("Effects::tick");
+    detail::FirstError errors;
+    detail::LocalParts::tickEffects(*owner_, delta, errors);
+    errors.rethrow();
+}
 
 GAMEKIT_DETAIL_BODY Effects::Effects(Entity& owner) noexcept
-        : owner_{&owner}, watched_{owner.weak_from_this()}, shared_{!watched_.expired()} {}
+    : owner_{&owner}, watched_{owner.weak_from_this()}, shared_{!watched_.expired()} {}
 
 GAMEKIT_DETAIL_BODY void Effects::requireSerial(const char* operation) const {
-        detail::Transition::requireSerial(detail::siteOf(operation, *owner_), *owner_);
-    }
+    detail::Transition::requireSerial(detail::siteOf(operation, *owner_), *owner_);
+}
 
 } // namespace gamekit

@@ -17,7 +17,9 @@ namespace gamekit {
     const auto row = [](const auto& count, const auto& bytes, const char* layout, const auto& name) {
         return fmt::format("{:>9}  {:>11}  {:<6}  {}\n", count, bytes, layout, name);
     };
-    const detail::StoreTable& stores = detail::WorldAccess::core(world).storage.stores;
+    const detail::Storage& storage = detail::WorldAccess::core(world).storage;
+    storage.guard.requireNoDeclarations({"formatStores"});
+    const detail::StoreTable& stores = storage.stores;
     std::string text = row("count", "bytes", "layout", "store");
     std::size_t totalCount = 0;
     std::size_t totalBytes = 0;

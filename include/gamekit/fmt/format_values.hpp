@@ -17,6 +17,7 @@ namespace gamekit {
 /// key and its type has `fields`. Throws StaleHandle if the member is not alive.
 [[nodiscard]] inline std::string formatValues(const World& world, MemberRef member, const Schema& schema) {
     const detail::WorldCore& core = detail::WorldAccess::core(world);
+    core.storage.guard.requireNoDeclarations({"formatValues"});
     const EntityId id = core.objects.requireId("formatValues", member);
     std::string text;
     for (std::uint32_t ordinal = 0; ordinal < core.storage.stores.size(); ++ordinal) {

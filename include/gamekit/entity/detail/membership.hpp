@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../core/detail/fail.hpp"
+#include "../../core/detail/key_access.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../../core/keys.hpp"
 #include "../../fwd.hpp"
@@ -60,6 +61,9 @@ public:
 
     virtual void onTransition(bool begins) noexcept = 0;
     [[nodiscard]] virtual void* findContext(const ContextKeyBase& key) const noexcept = 0;
+
+    /// Throws if the running system declares its keys, but not this use of one.
+    virtual void requireDeclared(const char* operation, const KeyBase& key, KeyAccess access) const = 0;
 
 protected:
     Membership() = default;

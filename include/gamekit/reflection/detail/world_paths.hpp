@@ -99,6 +99,7 @@ private:
     /// Visits every store, also where the member has no value in it.
     template <class Visitor>
     void eachKey(EntityId member, bool local, Visitor visit) const {
+        storage().guard.requireNoDeclarations({"Reflector"});
         const KeyedParts* parts = member ? nullptr : &core_->contexts;
         if (member && local) {
             const Entity* const object = core_->objects.objectAt(member.index());

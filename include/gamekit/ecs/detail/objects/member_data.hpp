@@ -43,6 +43,9 @@ public:
     [[nodiscard]] bool hasWorkers() const noexcept final { return storage_->guard.workers() != nullptr; }
     [[nodiscard]] bool dropsCommands() const noexcept final { return storage_->guard.dropsCommands(); }
     void awaitTurn() const final { storage_->guard.awaitTurn("a walk of objects"); }
+    void requireDeclared(const char* operation, const KeyBase& key, KeyAccess access) const final {
+        storage_->guard.requireDeclared(operation, key, access);
+    }
     void onTransition(bool begins) noexcept final;
 
     [[nodiscard]] void* findContext(const ContextKeyBase& key) const noexcept final {

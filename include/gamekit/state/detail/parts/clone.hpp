@@ -126,6 +126,7 @@ GAMEKIT_DETAIL_NOINLINE inline EntityId cloneChecked(const SchemaData& schema, W
     static_cast<void>(to.storage.hasRoom(site, remedy));
     const EntityId top = from.objects.requireId(site.operation, member);
     if (&from != &to) {
+        from.storage.guard.requireNoDeclarations(site);
         schema.requireMatch(site.operation, from.storage.stores);
     }
     CloneRecipes& recipes = CloneRecipes::obtain(site.operation, to, schema);

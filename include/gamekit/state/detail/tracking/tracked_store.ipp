@@ -9,7 +9,8 @@ GAMEKIT_DETAIL_BODY StructuralGuard& TrackedStore::guardToHold() {
         fail<InvalidOperation>(site_, "the tracker is already in a poll; call this afterwards");
     }
     StructuralGuard& guard = world_.hasEnded() ? guardOfNothing_ : storage_->guard;
-    guard.requireSerial(site_);
+    guard.requireOutsideVisit(site_);
+    guard.requireDeclared(site_.operation, *site_.key, KeyAccess::Read);
     return guard;
 }
 
