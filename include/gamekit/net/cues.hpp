@@ -26,9 +26,11 @@ public:
 
     /// Notes a cue of the running tick. The payload needs `fields` and a default value. Does nothing in the hooks and
     /// observers of a restore. Throws InvalidOperation anywhere else outside a tick, and in `eachParallel`.
+    /// Systems that run side by side need declare nothing for it: their cues come out in the order of a serial run.
     template <class T>
     void add(const EventKey<T>& key, const std::type_identity_t<T>& payload) {
         if (takesCues()) {
+            const gamekit::detail::Workers::TableLock lock{guard().workers()}; // systems share the ledger's bytes
             WireWriter out = beginCue();
             WireFormat::write(out, *world_, payload);
             endCue(key, &publish<T>);
@@ -57,6 +59,10 @@ private:
     using Publish = void (*)(EventScope&, const EventKeyBase&, const World&, detail::ByteView payload);
 
     Cues(const World& world, detail::CueLedger* ledger) noexcept : world_{&world}, ledger_{ledger} {}
+
+    [[nodiscard]] const gamekit::detail::StructuralGuard& guard() const noexcept {
+        return gamekit::detail::WorldAccess::core(*world_).storage.guard;
+    }
 
     [[nodiscard]] bool takesCues() const;
     [[nodiscard]] WireWriter beginCue();

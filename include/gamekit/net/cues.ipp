@@ -4,6 +4,8 @@
 
 #include "detail/session/cue_ledger.hpp"
 
+#include <algorithm>
+
 namespace gamekit::net {
 
 GAMEKIT_DETAIL_BODY bool Cues::takesCues() const {
@@ -11,7 +13,7 @@ GAMEKIT_DETAIL_BODY bool Cues::takesCues() const {
         return false;
     }
     detail::require(emitting_, "Cues::add", "no tick is running; add cues from the step function or its systems");
-    gamekit::detail::WorldAccess::core(*world_).storage.guard.requireSerial({"Cues::add"});
+    guard().requireOutsideVisit({"Cues::add"});
     return true;
 }
 
@@ -20,7 +22,29 @@ GAMEKIT_DETAIL_BODY WireWriter Cues::beginCue() {
 }
 
 GAMEKIT_DETAIL_BODY void Cues::endCue(const EventKeyBase& key, Publish publishAs) {
-    ledger_->endCue(tick_, key, publishAs);
+    using Note = gamekit::detail::DeclaredSystems::Note;
+    struct LateCue : Note {
+        Cues* cues;
+        const EventKeyBase* key;
+        Publish publishAs;
+        detail::ByteView payload;
+    };
+    gamekit::detail::DeclaredSystems* const systems = guard().systems();
+    if (systems == nullptr) {
+        ledger_->endCue(tick_, key, publishAs);
+        return;
+    }
+    const auto enter = [](const Note& note) {
+        const auto& cue = static_cast<const LateCue&>(note);
+        cue.cues->beginCue().raw(cue.payload);
+        cue.cues->ledger_->endCue(cue.cues->tick_, *cue.key, cue.publishAs);
+    };
+    gamekit::detail::Arena& arena = systems->batch().payloads;
+    const detail::ByteView written = ledger_->openPayload();
+    std::byte* const kept = arena.allocate<std::byte>(written.size());
+    std::copy(written.begin(), written.end(), kept);
+    LateCue cue{{enter}, this, &key, publishAs, {kept, written.size()}};
+    systems->deliverInOrder(*arena.moveIn(cue));
 }
 
 GAMEKIT_DETAIL_BODY void Cues::requireReadBack(WireReader& in, const EventKeyBase& key) {

@@ -42,6 +42,9 @@ public:
         return WireWriter{payloads_};
     }
 
+    /// What has been written since `beginCue`.
+    [[nodiscard]] ByteView openPayload() const noexcept { return ByteView{payloads_}.subspan(used_); }
+
     void endCue(std::uint64_t tick, const EventKeyBase& key, Cue::Publish publish) {
         if (tick >= settled_) { // healing runs confirmed ticks again
             cues_.push_back({tick, nextSerial_++, &key, publish, used_, payloads_.size() - used_});
