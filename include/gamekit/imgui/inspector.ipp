@@ -60,8 +60,14 @@ GAMEKIT_DETAIL_BODY void Inspector::open(World& world, const Schema& schema, Opt
             begins ? windows->subject.timeline.beginSpan(span) : windows->subject.timeline.endSpan(span);
         }
     };
+    const auto beforePhase = [weak = std::weak_ptr{windows_}](const gamekit::detail::Phase& phase, bool& serial) {
+        if (const std::shared_ptr<detail::Windows> windows = weak.lock()) {
+            windows->subject.timeline.waits.note(phase);
+            serial = windows->subject.timeline.looksAfterSystems();
+        }
+    };
     if (PhaseSchedule* const schedule = windows_->subject.options.schedule) {
-        gamekit::detail::ScheduleAccess::setInspector("Inspector", *schedule, tracer);
+        gamekit::detail::ScheduleAccess::setInspector("Inspector", *schedule, {tracer, beforePhase});
     }
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "subject.hpp"
+#include "system_waits.hpp"
 #include "widgets.hpp"
 
 #include <imgui.h>
+#include <utility>
 
 #include <cmath>
 #include <cstddef>
@@ -52,7 +54,22 @@ inline void drawStores(const reflection::Reflector& reflector) {
     ImGui::EndTable();
 }
 
-inline void drawSystems(SystemTimes& times) {
+inline void drawWaits(const SystemTimes& times, const SystemWaits& waits) {
+    std::string_view phase;
+    for (const SystemTimes::Row& row : times.rows()) {
+        const std::string_view text = row.number != 0 ? waits.of(row.phase, row.number - 1) : "";
+        if (text.empty()) {
+            continue;
+        }
+        if (std::exchange(phase, row.phase) != row.phase) {
+            ImGui::Separator();
+            showHint("What overlaps in " + row.phase);
+        }
+        showWrapped(row.name + ": " + std::string{text}, ImGui::GetColorU32(ImGuiCol_Text));
+    }
+}
+
+inline void drawSystems(SystemTimes& times, const SystemWaits& waits) {
     if (times.rows().empty()) {
         showHint("No system has run yet, or the Inspector's options have no schedule.");
         return;
@@ -68,6 +85,7 @@ inline void drawSystems(SystemTimes& times) {
         }
         ImGui::EndTable();
     }
+    drawWaits(times, waits);
     if (reset) {
         times.clear();
     }

@@ -37,7 +37,7 @@ public:
     void begin(const ScheduleSpan& span) {
         std::size_t position = find(span, next_);
         if (position == rows_.size()) {
-            position = next_;
+            position = span.isSystem ? placeInPhase(span) : next_;
             rows_.insert(
                 rows_.begin() + static_cast<std::ptrdiff_t>(position),
                 {std::string{span.phase}, span.isSystem ? systemName(span) : std::string{span.phase}, numberOf(span)});
@@ -54,6 +54,9 @@ public:
             row.last = std::chrono::duration<double, std::micro>{now - row.started}.count();
             row.usual += (row.last - row.usual) / static_cast<double>((std::min)(++row.runs, kAveragedRuns));
             row.worst = (std::max)(row.worst, row.last);
+            while (!span.isSystem && next_ < rows_.size() && rows_[next_].phase == span.phase) {
+                ++next_;
+            }
         }
     }
 
@@ -63,6 +66,19 @@ private:
     static constexpr std::uint64_t kAveragedRuns = 30;
 
     static std::size_t numberOf(const ScheduleSpan& span) noexcept { return span.isSystem ? span.systemIndex + 1 : 0; }
+
+    /// Systems that overlap may begin in any order, so a new row goes by its number.
+    [[nodiscard]] std::size_t placeInPhase(const ScheduleSpan& span) const noexcept {
+        const auto isAfter = [&](const Row& row) { return row.phase == span.phase && row.number > numberOf(span); };
+        std::size_t position = next_;
+        while (position > 0 && isAfter(rows_[position - 1])) {
+            --position;
+        }
+        while (position < rows_.size() && rows_[position].phase == span.phase && !isAfter(rows_[position])) {
+            ++position;
+        }
+        return position;
+    }
 
     /// Ticks repeat their order, so the guess is nearly always right.
     [[nodiscard]] std::size_t find(const ScheduleSpan& span, std::size_t guess) const noexcept {

@@ -7,6 +7,7 @@
 #include "../options.hpp"
 #include "history.hpp"
 #include "system_times.hpp"
+#include "system_waits.hpp"
 #include "watches.hpp"
 
 #include <algorithm>
@@ -183,19 +184,24 @@ public:
         }
     }
 
+    /// True if the World must be looked at after each system, to tell which one has changed a field.
+    [[nodiscard]] bool looksAfterSystems() const noexcept { return ticking_ && !triggers.list.empty(); }
+
     void beginSpan(const ScheduleSpan& span) {
-        lookAfter([&] { return span.isSystem ? "the flush before " + describe(span) : "code outside the schedule"; });
+        lookAfter(span,
+                  [&] { return span.isSystem ? "the flush before " + describe(span) : "code outside the schedule"; });
         times.begin(span);
     }
 
     void endSpan(const ScheduleSpan& span) {
         times.end(span);
-        lookAfter([&] { return span.isSystem ? describe(span) : "the flush after " + describe(span); });
+        lookAfter(span, [&] { return span.isSystem ? describe(span) : "the flush after " + describe(span); });
     }
 
     std::vector<Plot> plots;
     Triggers triggers;
     SystemTimes times;
+    SystemWaits waits;
 
 private:
     class Raised {
@@ -224,9 +230,17 @@ private:
     }
 
     template <class Culprit>
-    void lookAfter(const Culprit& culprit) {
-        if (ticking_) {
+    void lookAfter(const ScheduleSpan& span, const Culprit& culprit) {
+        if (!looksAfterSystems()) {
+            return;
+        }
+        // The options' schedule runs serially for us, but a game's own tracer may call while systems overlap.
+        if (gamekit::detail::WorldAccess::core(*world_).storage.guard.systems() != nullptr) {
+            overlapped_ = "a system that overlapped with others in " + describe({span.phase});
+        } else if (const std::string group = std::exchange(overlapped_, {}); group.empty()) {
             look(culprit);
+        } else {
+            look([&] { return group + ", or " + culprit() + ","; });
         }
     }
 
@@ -285,6 +299,7 @@ private:
     std::optional<Leader> leader_;
     std::uint64_t now_ = 0;
     std::uint64_t revision_ = 0;
+    std::string overlapped_; // what has run since the last look, where none was possible
     bool paused_ = false;
     bool stepWanted_ = false;
     bool ticking_ = false;

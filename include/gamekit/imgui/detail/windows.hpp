@@ -92,7 +92,7 @@ private:
         });
         tab("Contexts", false, [this] { contexts_.draw({}, subject.reflector.valuesOf({}), false); });
         tab("Stores", false, [this] { drawStores(subject.reflector); });
-        tab("Systems", false, [this] { drawSystems(subject.timeline.times); });
+        tab("Systems", false, [this] { drawSystems(subject.timeline.times, subject.timeline.waits); });
         if (subject.timeline.isSession()) {
             tab("Session", false, [this] { drawSession(subject, desync); });
         }
