@@ -17,7 +17,7 @@ function(gamekit_refuses source mistake advice)
     gamekit_add_compile_test(refuses_${name} ${source} -DMISTAKE=${mistake} "-DADVICE=${advice}")
 endfunction()
 
-foreach(source IN ITEMS keys hooks visitors values)
+foreach(source IN ITEMS keys hooks visitors systems values)
     gamekit_add_compile_test(accepts_${source} ${source})
 endforeach()
 
@@ -38,6 +38,8 @@ gamekit_refuses(visitors PARALLEL_VISITOR_STOPS "return nothing from the visitor
 gamekit_refuses(visitors MUTABLE_PARALLEL_VISITOR "remove `mutable`")
 gamekit_refuses(visitors EXECUTOR_WITHOUT_COUNT "write the executor as [](std::size_t count, const auto& task)")
 gamekit_refuses(visitors OBSERVER_WITHOUT_ID "write the observer as [](EntityId id, T& value)")
+
+gamekit_refuses(systems DECLARED_EVENT "an event can't be declared")
 
 gamekit_refuses(values REPEATED_ENUM_NAME "two values of this enum have one name")
 gamekit_refuses(values CODEC_WITHOUT_DECODE "needs a public `static Other encode(const T&)`")

@@ -171,6 +171,41 @@ TEST_CASE("the store table follows counts and memory") {
     CHECK_THAT(table, ContainsSubstring(fmt::format("5001  {:>11}          (total)", bytes)));
 }
 
+TEST_CASE("the schedule's graph shows which key keeps two systems apart") {
+    static constexpr ComponentKey<int> PLACE{"place"};
+    static constexpr ContextKey<int> WIND{"wind"};
+    const auto idle = [](World&, float, std::uint64_t) {};
+    PhaseSchedule schedule;
+    schedule.addPhase("step");
+    schedule.addSystem("step", "blow", idle).writes(PLACE, WIND);
+    schedule.addSystem("step", "gone", idle).remove();
+    schedule.addSystem("step", "sail", idle).reads(PLACE, WIND);
+    schedule.addSystem("step", "look", idle).reads(PLACE);
+    schedule.addSystem("step", "jump", idle).writes(PLACE);
+    schedule.addSystem("step", "count", idle).reads();
+    schedule.addSystem("step", idle);
+    CHECK_THAT(formatGraphviz(schedule), ContainsSubstring(R"dot(
+  subgraph cluster_p0 {
+    label="step";
+    p0s0 [label="1. blow", shape=ellipse];
+    p0s2 [label="2. sail", shape=ellipse];
+    p0s3 [label="3. look", shape=ellipse];
+    p0s4 [label="4. jump", shape=ellipse];
+    p0s5 [label="5. count", shape=ellipse];
+    p0s6 [label="6. (unnamed)", shape=box];
+  }
+  p0 -> p0s0 [style=dotted];
+  p0 -> p0s5 [style=dotted];
+  p0s0 -> p0s2 [label="place, wind"];
+  p0s0 -> p0s3 [label="place"];
+  p0s2 -> p0s4 [label="place"];
+  p0s3 -> p0s4 [label="place"];
+  p0s4 -> p0s6 [style=dotted];
+  p0s5 -> p0s6 [style=dotted];
+}
+)dot"));
+}
+
 TEST_CASE("the schedule's graph has phases, systems, flushes and dependencies") {
     const auto idle = [](World&, float, std::uint64_t) {};
     PhaseSchedule schedule;

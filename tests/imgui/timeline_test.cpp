@@ -255,4 +255,40 @@ TEST_CASE("the inspector and the game's tracer both hear of each system, whichev
     CHECK(screen.shows("engines"));
 }
 
+TEST_CASE("the inspector shows what keeps systems apart, and names the one of a parallel run that changed a field") {
+    Rules rules;
+    const auto idle = [](World&, float, std::uint64_t) {};
+    rules.schedule.addSystem("present", "lookout", idle).reads(HULL);
+    rules.schedule
+        .addSystem("present", "rot", [&](World&, float, std::uint64_t tick) { rules.hull().hp -= tick == 2 ? 1 : 0; })
+        .writes(HULL);
+    rules.schedule.addSystem("present", "shanty", idle).writes(CREW);
+    rules.schedule.addSystem("present", "log", idle);
+    const bool byOptions = GENERATE(true, false);
+    imgui::Inspector inspector{rules.world, rules.schema, {.schedule = byOptions ? &rules.schedule : nullptr}};
+    if (!byOptions) {
+        rules.schedule.setTracer([&](const ScheduleSpan& span) { inspector.beginSpan(span); },
+                                 [&](const ScheduleSpan& span) { inspector.endSpan(span); });
+    }
+    int rounds = 0;
+    const auto step = [&](std::uint64_t tick) {
+        rules.schedule.run(rules.world, 1, tick, [&](std::size_t, const auto& task) {
+            ++rounds;
+            task(0);
+        });
+    };
+    inspector.tick(step);
+    CHECK(rounds == 1);
+    Screen screen{[&] { inspector.draw(); }};
+    inspector.select(rules.ship);
+    screen.chooseFromMenuOf("hp", "Pause when it changes");
+    inspector.tick(step);
+    inspector.tick(step);
+    CHECK(screen.shows(byOptions ? R"(In tick 2, system "rot" in phase "present" changed)"
+                                 : R"(In tick 2, a system that overlapped with others in phase "present")"));
+    screen.click("Systems");
+    CHECK(screen.shows("rot: after lookout (hull)") == byOptions);
+    CHECK(screen.shows("log: runs alone") == byOptions);
+}
+
 } // namespace imgui_timeline_test

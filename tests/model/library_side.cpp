@@ -133,12 +133,13 @@ public:
                                   : walk(world, world.query2(form.plain, form.token), form, asked, visit);
     }
 
-    /// Forms 0 and 1 run the tasks here, last first. Form 2 shares them with a second thread, and 3 takes objects too.
+    /// Form 0 runs the tasks here, last first, and the others share them with a second thread. Form 1 is a system that
+    /// declares its key, beside another. Form 3 takes objects too.
     static void eachParallel(World& world, const gamekit::ComponentKey<int>& key, unsigned form,
                              const std::function<void(Id, int&)>& visit) {
         const auto executor = [form](std::size_t count, const auto& task) {
             std::thread helper;
-            if (form >= 2 && count > 1) {
+            if (form >= 1 && count > 1) {
                 helper = std::thread{[&task, last = --count] { task(last); }};
             }
             while (count != 0) {
@@ -151,6 +152,13 @@ public:
         if (form == 3) {
             world.query(key).eachParallel(executor,
                                           [&](Entity& entity, int& plain) { visit(world.idOf(entity), plain); });
+        } else if (form == 1) {
+            gamekit::PhaseSchedule schedule;
+            schedule.addPhase("visit");
+            schedule.addSystem("visit", [&](World&, float, std::uint64_t) { eachParallel(world, key, 0, visit); })
+                .writes(key);
+            schedule.addSystem("visit", [](World&, float, std::uint64_t) {}).reads();
+            schedule.run(world, 1, 0, executor);
         } else {
             world.query(key).eachParallel(executor, [&](Id id, int& plain) { visit(id, plain); });
         }

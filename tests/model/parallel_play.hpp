@@ -11,6 +11,7 @@ void playParallel(Stage<Side>& stage, typename Side::World& world, const Operati
     using Id = typename Side::Id;
     const auto other = stage.member(op.other);
     const bool throws = op.value % 8 == 0; // later visits may or may not run then, so none edits its value
+    const bool mayWait = op.value / 64 != 1;
     Side::eachParallel(world, PLAIN[op.key / 2], op.value / 64, [&](Id id, int& plain) {
         const int value = static_cast<int>(id.index() + op.value);
         plain += throws ? 0 : 1;
@@ -18,10 +19,10 @@ void playParallel(Stage<Side>& stage, typename Side::World& world, const Operati
         switch ((id.index() + (id.index() / 1024) + op.value) % (12 + (op.target * op.target))) {
         case 0: return world.deferSetComponent(id, PLAIN[op.target % 2], value);
         case 1: return world.deferSetComponent(other, TOKENS[op.target % 3], Token{value});
-        case 2: return void(world.deferSpawn(Side::with(PLAIN[op.target % (throws ? 3 : 2)], value)));
+        case 2: return mayWait ? void(world.deferSpawn(Side::with(PLAIN[op.target % (throws ? 3 : 2)], value))) : void();
         case 3: return throws ? throw Thrown{id.index()} : world.deferDisposeEntity(id);
         case 4: return world.deferRemoveComponent(id, PLAIN[op.other % 2]);
-        case 5: return void(stage.definitions.deferInstantiate(world, DEFINITIONS[op.value % 7]));
+        case 5: return mayWait ? void(stage.definitions.deferInstantiate(world, DEFINITIONS[op.value % 7])) : void();
         case 6: return op.value % 4 == 1 ? world.deferReparent(id, other) : void();
         case 7: return world.deferSpawnNoId(Side::with(PLAIN[op.other % 2], value));
         case 8: return stage.definitions.deferInstantiateNoId(world, DEFINITIONS[op.value % 7]);

@@ -62,6 +62,12 @@ void play(World& world) {
     schedule.addSystem("simulate", [&](World&, float, std::uint64_t) { world.deferPutComponent(torch, FUEL, 5); });
     schedule.run(world, 1, 0);
     require(world.getRequired(torch, FUEL) == 5, "commands apply");
+    schedule = createConventionalSchedule();
+    schedule.addSystem("simulate", [&](World&, float, std::uint64_t) { ++world.getRequired(torch, FUEL); })
+        .writes(FUEL);
+    schedule.addSystem("simulate", [&](World&, float, std::uint64_t) { ++sparks; }).reads();
+    schedule.run(world, 1, 1, [](std::size_t /*count*/, const auto& task) { task(0); });
+    require(world.getRequired(torch, FUEL) == 6 && sparks == 4, "systems that declare their keys run");
     require(!world.trySpawn(with(FUEL, 1)), "a full World is reported without an error");
 }
 

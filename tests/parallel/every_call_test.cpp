@@ -239,6 +239,37 @@ TEST_CASE("each call from a worker is safe beside each other call", "[slow]") {
     CHECK(surprises.empty());
 }
 
+TEST_CASE("in two systems that overlap, each call that a worker would wait for is refused too") {
+    const std::set<std::string> onlyInSystems{"poll", "eachParallel", "a store's add", "a store's remove"};
+    const std::set<std::string> neverInSystems{"formatStores", "formatValues"};
+    std::set<std::string> surprises;
+    for (const Row& row : table()) {
+        Stage stage;
+        Meeting start;
+        std::array<std::string, 2> refusals;
+        PhaseSchedule schedule;
+        schedule.addPhase("simulate");
+        for (std::string& refusal : refusals) {
+            schedule
+                .addSystem("simulate",
+                           [&](World&, float, std::uint64_t) {
+                               start.attend();
+                               refusal = messageOf<InvalidOperation>([&] { row.call.run(stage); });
+                           })
+                .reads(HEALTH, ARMOUR, NAME, LOCAL, SPARE, GRAVITY, OWNED_BY);
+        }
+        schedule.run(stage.world, 1, 0, onThreads(2));
+        const bool runs = refusals[0].empty() || refusals[0].find("only reads") != std::string::npos;
+        const bool shouldRun = row.outcome == Outcome::Runs ? !neverInSystems.contains(row.call.name)
+                                                            : onlyInSystems.contains(row.call.name);
+        if (runs != shouldRun || refusals[0].empty() != refusals[1].empty()) {
+            surprises.insert(row.call.name);
+        }
+    }
+    CAPTURE(surprises);
+    CHECK(surprises.empty());
+}
+
 TEST_CASE("each call on a const World works beside each other call") {
     std::vector<Call> calls = reads();
     for (const std::vector<Call>& more : {orderedReads(), wholeReads()}) {

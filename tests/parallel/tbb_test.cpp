@@ -1,4 +1,4 @@
-#include "fixture.hpp"
+#include "random_schedules.hpp"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
@@ -54,6 +54,34 @@ TEST_CASE("a visitor may wait for its turn after nested oneTBB loops that it iso
         crowd.world.flush();
     }
     CHECK(crowd.world.query(NAME).count() == 100);
+}
+
+TEST_CASE("random schedules on oneTBB give the serial checksums", "[tbb]") {
+    const int threads = GENERATE(2, 8);
+    const tbb::global_control allowance{tbb::global_control::max_allowed_parallelism,
+                                        static_cast<std::size_t>(threads)};
+    tbb::task_arena arena{threads};
+    random_schedules::checkSchedules(100, 8, {onArena(arena)});
+}
+
+TEST_CASE("systems may run nested oneTBB loops of their own, without isolating them", "[tbb]") {
+    const tbb::global_control allowance{tbb::global_control::max_allowed_parallelism, 4};
+    tbb::task_arena arena{4};
+    Scene scene;
+    PhaseSchedule schedule = createConventionalSchedule();
+    for (int number = 0; number < 12; ++number) {
+        const SystemHandle system = schedule.addSystem("simulate", [number](World& world, float, std::uint64_t) {
+            tbb::parallel_for(0, 6, [](int) { tbb::parallel_for(0, 3, [](int) { std::this_thread::yield(); }); });
+            world.deferSpawnNoId(with(ARMOUR, number));
+        });
+        system.writes(number % 3 == 0 ? HEALTH : ARMOUR);
+    }
+    for (std::uint64_t tick = 0; tick < 10; ++tick) {
+        schedule.run(scene.world, 1, tick, onArena(arena));
+    }
+    int ordered = 0;
+    scene.world.query(ARMOUR).each([&](int number) { ordered += number == ordered % 12 ? 1 : 0; });
+    CHECK(ordered == 120);
 }
 
 } // namespace tbb_test
