@@ -3,6 +3,7 @@
 #include "systems.hpp"
 
 #include <gamekit/reflection.hpp>
+#include <gamekit/timers.hpp>
 
 #include <future>
 #include <span>
@@ -12,6 +13,8 @@ namespace declarations_test {
 using namespace parallel_stage;
 using namespace parallel_systems;
 
+constexpr timers::Key<int> ALARMS{"alarms"};
+
 enum class Declared : std::uint8_t { No, Read, Written };
 
 /// Why the call is refused in the system "eat", which declares `key` so, and beside which another system runs.
@@ -20,7 +23,8 @@ std::string refusalOf(const Call& call, const KeyBase& key, Declared declared) {
     for (std::size_t threads = 0; threads < 2; ++threads) {
         Stage stage;
         stage.world.registerStore(SPARE);
-        stage.schema.ignore(SPARE);
+        stage.world.setContext(ALARMS, {});
+        stage.schema.ignore(SPARE).ignore(ALARMS);
         PhaseSchedule schedule = createConventionalSchedule();
         const SystemHandle eat = schedule.addSystem("simulate", "eat", just([&] { call.run(stage); })).reads(SPARE);
         if (declared != Declared::No) {
@@ -180,6 +184,18 @@ TEST_CASE("a system that declares its keys is refused whatever would wait, or us
                    [](Stage& s) { std::async(std::launch::async, [&] { use(s.reader.get(s.bare, HEALTH)); }).get(); }},
                   HEALTH, Declared::Read),
         {"World::get(\"health\")", "only their own threads"});
+}
+
+TEST_CASE("a queue of timers is written by all calls but deferPost, and a system's visitor can only defer") {
+    checkNeeds(Declared::No, ALARMS, {{"deferPost", [](Stage& s) { timers::deferPost(s.world, ALARMS, 1, 2); }}});
+    checkNeeds(Declared::Written, ALARMS,
+               {{"post", [](Stage& s) { timers::post(s.world, ALARMS, 1, 2); }},
+                {"takeDue", [](Stage& s) { use(timers::takeDue(s.world, ALARMS, 1)); }}});
+    const Call fromVisitor{"visitor", [](Stage& s) {
+                               s.world.query().eachParallel(inOrder,
+                                                            [&](EntityId) { timers::post(s.world, ALARMS, 1, 2); });
+                           }};
+    checkMentions(refusalOf(fromVisitor, ALARMS, Declared::Written), {"timers::post", "use deferPost"});
 }
 
 TEST_CASE("a condition is checked as its system is, in runSystem too, and the tracer of a serial run is not") {

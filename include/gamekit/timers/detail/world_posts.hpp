@@ -23,7 +23,8 @@ Posts<T>* findPosts(gamekit::detail::WorldCore& world, const Key<T>& key) noexce
 /// The posts, to be changed. A visit of eachParallel first waits for the earlier ones.
 template <class T>
 Posts<T>& openPosts(const char* operation, World& world, const Key<T>& key) {
-    gamekit::detail::WorldAccess::core(world).storage.guard.awaitTurn();
+    gamekit::detail::WorldAccess::core(world).storage.guard.awaitKey(operation, key,
+                                                                     "call it outside eachParallel, or use deferPost");
     Queue<T>* const queue = world.getContext(key);
     if (queue == nullptr) {
         failWithoutQueue({operation, &key});

@@ -114,6 +114,15 @@ public:
         }
     }
 
+    /// For a change to one key's value that must come in the serial order. A system has declared it, and so has its
+    /// turn.
+    void awaitKey(const char* operation, const KeyBase& key, const char* remedy) const {
+        requireDeclared(operation, key, KeyAccess::Write);
+        if (systems_ == nullptr || systems_->isVisiting()) {
+            awaitTurn(operation, remedy);
+        }
+    }
+
     /// For what needs the World to itself.
     void requireSerial(const Site& site) const {
         if (workers_ != nullptr) {
