@@ -4,6 +4,7 @@
 
 #include <gamekit/ecs/detail/validate.hpp>
 #include <gamekit/gamekit.hpp>
+#include <gamekit/timers.hpp>
 #include <gamekit/wire.hpp>
 
 #include <map>
@@ -12,6 +13,10 @@
 
 namespace model {
 namespace {
+
+namespace timers = gamekit::timers;
+
+constexpr timers::Key<int> ALARMS{"alarms"};
 
 class LibrarySide {
 public:
@@ -31,7 +36,7 @@ public:
             withKey(number,
                     [&](const auto& key) { number < FIRST_IGNORED_KEY ? schema_.add(key) : schema_.ignore(key); });
         }
-        schema_.add(THEME).add(RELATIONS[0]).add(RELATIONS[1]).ignore(RELATIONS[IGNORED_RELATION]);
+        schema_.add(THEME).add(ALARMS).add(RELATIONS[0]).add(RELATIONS[1]).ignore(RELATIONS[IGNORED_RELATION]);
         // NOLINTNEXTLINE(performance-unnecessary-value-param): the handler's signature
         gamekit::setDestructorErrorHandler([](std::exception_ptr) { ++destructorErrors; });
     }
@@ -47,6 +52,7 @@ public:
                 registerStore(*world, key);
             }
         }
+        world->setContext(ALARMS, {});
         mirrors_.erase(number);
         mirrors_.emplace(number, *world);
         return world;
@@ -85,6 +91,18 @@ public:
         return bit<DuplicateRegistration>(error, Duplicate) | bit<MissingRegistration>(error, Missing) |
                bit<StaleHandle>(error, Stale) | bit<InvalidOperation>(error, Invalid) |
                bit<BatchConflict>(error, Conflict) | bit<CapacityExceeded>(error, Full);
+    }
+
+    static std::uint64_t post(World& world, std::uint64_t tick, int value) {
+        return timers::post(world, ALARMS, tick, value).number;
+    }
+    static void deferPost(World& world, std::uint64_t tick, int value) {
+        timers::deferPost(world, ALARMS, tick, value);
+    }
+    static std::optional<int> takeDue(World& world, std::uint64_t tick) { return timers::takeDue(world, ALARMS, tick); }
+
+    static bool cancelPost(World& world, std::uint64_t tick, std::uint64_t number) {
+        return timers::cancel(world, ALARMS, {tick, number});
     }
 
     static std::vector<Id> idsIn(World& world, unsigned key) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lookouts.hpp"
 #include "props.hpp"
 
 #include <gamekit/gamekit.hpp>
@@ -80,13 +81,14 @@ public:
         : plain_{world, PLAIN[0]}, tokens_{world, TOKENS[0]}, targets_{world, RELATIONS[1]} {}
 
     std::string fault(const gamekit::World& world) {
-        return plain_.fault(world) + tokens_.fault(world) + targets_.fault(world);
+        return plain_.fault(world) + tokens_.fault(world) + targets_.fault(world) + lookouts_.fault(world);
     }
 
 private:
     Mirror<gamekit::ComponentKey<int>, int> plain_;
     Mirror<gamekit::ComponentKey<Token>, Token> tokens_;
     Mirror<gamekit::RelationKey, gamekit::EntityId> targets_;
+    Lookouts lookouts_;
 };
 
 } // namespace model

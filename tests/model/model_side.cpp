@@ -53,6 +53,16 @@ public:
     static naive::KeyedValue with(naive::Key key, Token value) { return {key, std::move(value)}; }
     static unsigned bitsOf(const Error& error) { return error.bits; }
 
+    static std::uint64_t post(World& world, std::uint64_t tick, int value) {
+        return world.requireTimers().post(tick, value);
+    }
+    static void deferPost(World& world, std::uint64_t tick, int value) { world.deferPost(tick, value); }
+    static std::optional<int> takeDue(World& world, std::uint64_t tick) { return world.requireTimers().takeDue(tick); }
+
+    static bool cancelPost(World& world, std::uint64_t tick, std::uint64_t number) {
+        return world.requireTimers().waiting.erase({tick, number}) != 0;
+    }
+
     static std::vector<Id> idsIn(World& world, unsigned key) {
         std::vector<Id> ids;
         for (const auto& entry : world.values[key]) {

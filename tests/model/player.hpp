@@ -5,6 +5,7 @@
 #include "query_form.hpp"
 #include "relation_plays.hpp"
 #include "stage.hpp"
+#include "timer_plays.hpp"
 #include "tree_plays.hpp"
 
 #include <type_traits>
@@ -42,6 +43,8 @@ private:
             playOnTrees(stage(), world, op);
         } else if (op.kind <= Kind::RelateMany) {
             playOnRelations(stage(), world, op);
+        } else if (op.kind <= Kind::TakeDue) {
+            playOnTimers(stage(), world, op);
         } else {
             onStage(world, op);
         }

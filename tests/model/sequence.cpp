@@ -57,7 +57,9 @@ constexpr Entry ENTRIES[] = {
     {Kind::PickKin, "PickKin", 14, 3},                {Kind::Relate, "Relate", 22, 5},
     {Kind::Unrelate, "Unrelate", 3, 2},               {Kind::DeferRelate, "DeferRelate", 7, 3},
     {Kind::DeferUnrelate, "DeferUnrelate", 3, 2},     {Kind::RelateMany, "RelateMany", 4, 1},
-    {Kind::Clone, "Clone", 8, 2},
+    {Kind::Clone, "Clone", 8, 2},                     {Kind::Post, "Post", 4, 2},
+    {Kind::DeferPost, "DeferPost", 4, 2},             {Kind::CancelPost, "CancelPost", 3, 1},
+    {Kind::TakeDue, "TakeDue", 5, 2},
 };
 // clang-format on
 

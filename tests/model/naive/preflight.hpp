@@ -21,7 +21,8 @@ struct Command {
     Instance instance{};
     bool active = false;
     unsigned relation = 0;
-    bool hasIds = true; ///< False if what it spawns gets its ids from the preflight.
+    bool hasIds = true;                   ///< False if what it spawns gets its ids from the preflight.
+    std::pair<std::uint64_t, int> post{}; ///< Its tick and value.
 };
 
 using Batch = std::list<Command>;
@@ -149,6 +150,9 @@ private:
             if (!world_.hasStore(value.key)) {
                 return false;
             }
+        }
+        if (command.kind == Kind::DeferPost) {
+            return true;
         }
         if (command.kind == Kind::DeferCreate || command.kind == Kind::DeferAdopt) {
             return adopt(command, *command.target.object);

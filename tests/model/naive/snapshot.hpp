@@ -49,6 +49,9 @@ public:
         }
         fold(hash, now.nextOrder_);
         fold(hash, static_cast<unsigned>(now.theme_.value_or(-1)));
+        if (now.timers_) {
+            now.timers_->foldInto(hash);
+        }
         return hash;
     }
 
@@ -107,6 +110,7 @@ private:
         ids_ = world.ids;
         nextOrder_ = world.nextOrder;
         theme_ = world.theme;
+        timers_ = world.timers;
         saveIds_ = world.saveIds;
         for (unsigned key = 0; key < targets_.size(); ++key) {
             targets_[key] = world.relations[key].targets;
@@ -219,6 +223,7 @@ private:
     /// Returns those that were missing.
     std::vector<std::pair<Key, Id>> bringBackValues(World& world) const {
         world.theme = theme_;
+        world.timers = timers_;
         for (unsigned key = 0; key < targets_.size(); ++key) {
             world.relations[key].targets = targets_[key];
         }
@@ -286,6 +291,7 @@ private:
     std::array<std::map<Id, Id>, IGNORED_RELATION> targets_;
     std::map<Id, std::string> saveIds_;
     std::optional<int> theme_;
+    std::optional<Timers> timers_;
     mutable int restores_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "preflight.hpp"
+#include "timers.hpp"
 #include "trees.hpp"
 
 namespace model::naive {
@@ -41,6 +42,7 @@ struct World final : Trees {
             removed[key].cancelAll();
         }
         theme.reset();
+        timers.reset();
         errors.rethrow();
     }
 
@@ -112,6 +114,19 @@ struct World final : Trees {
 
     void deferUnrelate(MemberRef source, const gamekit::RelationKey& key) {
         deferRelation(Kind::DeferUnrelate, source, key, Id{});
+    }
+
+    Timers& requireTimers() {
+        refuse(unless(timers.has_value(), Missing));
+        return *timers;
+    }
+
+    void deferPost(std::uint64_t tick, int value) {
+        if (dropping == 0) {
+            requireTimers();
+            defer(Kind::DeferPost, Id{});
+            pending.back().post = {tick, value};
+        }
     }
 
     /// Plays each disposal and removal by itself, on the links as they are now.
@@ -209,6 +224,7 @@ struct World final : Trees {
 
     unsigned number;
     Batch pending;
+    std::optional<Timers> timers{std::in_place};
     int keeping = 0; ///< A restore keeps the commands for ignored stores.
 
 private:
@@ -282,6 +298,8 @@ private:
         if (command.kind == Kind::DeferSpawn) {
             admit(std::exchange(preflight.spawned[command.target.id], nullptr), command.target.id, errors);
             fill(command.target.id, addressesOf(command.values), errors);
+        } else if (command.kind == Kind::DeferPost) {
+            timers->post(command.post.first, command.post.second);
         } else if (command.kind == Kind::DeferInstantiate) {
             for (Newborn& member : command.instance) {
                 member.object = std::exchange(preflight.spawned[member.id], nullptr);
