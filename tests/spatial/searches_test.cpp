@@ -61,8 +61,9 @@ void searchEverySpread() {
             const Census<Point> census{world.query(AT<Point>)};
             for (const std::size_t count : {0U, 1U, 1U, 3U, 8U, 64U, 65U, 1000U}) {
                 const Point centre = pointOf<Point>(count == 3 ? Extremes : count == 8 ? Even : spread, random);
-                const Ids near = listed(grid.nearest(centre, count + 1));
-                census.check(grid, centre, near.empty() ? centre : world.getRequired(near.back(), AT<Point>), count);
+                const Ids closest = listed(grid.nearest(centre, count + 1));
+                census.check(grid, centre, closest.empty() ? centre : world.getRequired(closest.back(), AT<Point>),
+                             count);
             }
             if (size == 300) {
                 census.checkPairs(grid, spread == Even ? 200 : 1);
@@ -101,15 +102,15 @@ constexpr float ENDLESS = std::numeric_limits<float>::infinity();
 constexpr float NOT_A_NUMBER = std::numeric_limits<float>::quiet_NaN();
 
 TEST_CASE_METHOD(Field, "edges count, ties go by id, and an answer outlives its update") {
-    const EntityId far = spawn(3, 4);
+    const EntityId distant = spawn(3, 4);
     const EntityId left = spawn(-1, 0);
     const EntityId right = spawn(1, 0);
     grid.update(world, AT<Vec>);
-    CHECK(listed(grid.within({0, 0}, 5)) == Ids{far, left, right});
+    CHECK(listed(grid.within({0, 0}, 5)) == Ids{distant, left, right});
     CHECK(listed(grid.within({0, 0}, 4.999)) == Ids{left, right});
     CHECK(listed(grid.within({1, 0}, 0)) == Ids{right});
     CHECK(grid.within({0, 0}, ENDLESS).size() == 3);
-    CHECK(listed(grid.inBox({1, -ENDLESS}, {ENDLESS, ENDLESS})) == Ids{far, right});
+    CHECK(listed(grid.inBox({1, -ENDLESS}, {ENDLESS, ENDLESS})) == Ids{distant, right});
     CHECK(grid.nearest({0, 0}, 1, 0.5).first() == EntityId{});
 
     const spatial::Found nearest = grid.nearest({0, 0}, SIZE_MAX);
@@ -117,7 +118,7 @@ TEST_CASE_METHOD(Field, "edges count, ties go by id, and an answer outlives its 
     CHECK(grid.nearest({0, 0}, 1).first() == left);
     grid.update(world, AT<Vec>);
     CHECK(grid.nearest({0, 0}, 1).first() == right);
-    CHECK(listed(nearest) == Ids{left, right, far});
+    CHECK(listed(nearest) == Ids{left, right, distant});
 }
 
 TEST_CASE_METHOD(Field, "short and long answers can be copied and moved") {

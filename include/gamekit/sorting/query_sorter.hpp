@@ -55,7 +55,7 @@ private:
         addresses_.resize(rows.size() * width);
         auto* row = rows.begin();
         const void** address = addresses_.begin();
-        query.each([&row, &address, &keyOf, end = rows.end()](EntityId id, Arguments... values) {
+        query.each([&, end = rows.end()](EntityId id, Arguments... values) {
             if (row != end) { // a custom store answers to no guard
                 *row = {id, Key{call(keyOf, id, static_cast<Arguments>(values)...)}};
                 requireOrdered(id, row++->key);
