@@ -86,6 +86,26 @@ void linkMembers() {
     require(world.memberCount() == 0, "a tree goes with its sources");
 }
 
+void lookAndListen() {
+    static constexpr timers::Key<EntityId> calls{"calls"};
+    World world;
+    world.registerStore(FUEL);
+    world.setContext(calls, {});
+    const EntityId distant = world.spawn(with(FUEL, 9));
+    const EntityId closest = world.spawn(with(FUEL, 1));
+
+    spatial::Grid<std::array<int, 2>> grid;
+    grid.update(world, FUEL, [](int fuel) { return std::array{fuel, 0}; });
+    require(grid.nearest({}, 1).first() == closest, "neighbours are found");
+
+    QuerySorter<int>{}.each(
+        world.query(FUEL), [](int fuel) { return fuel; },
+        [&](EntityId id, int&) { timers::deferPost(world, calls, 0, id); });
+    world.flush();
+    require(timers::takeDue(world, calls, 0) == closest && timers::takeDue(world, calls, 0) == distant,
+            "posts come in order");
+}
+
 void loadSaves() {
     World world;
     world.registerStore(FUEL);
@@ -171,6 +191,7 @@ int main(int argc, char** argv) {
     world.registerStore(FUEL);
     play(world);
     linkMembers();
+    lookAndListen();
     loadSaves();
 
     setFatalHandler(expectTheMistake);
