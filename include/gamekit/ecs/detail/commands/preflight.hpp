@@ -1,9 +1,9 @@
 #pragma once
 
-#include "../../../entity/detail/transition.hpp"
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
+#include "../../../entity/detail/transition.hpp"
 #include "../ids/scratch_bits.hpp"
 #include "../objects/members.hpp"
 #include "command_batch.hpp"
