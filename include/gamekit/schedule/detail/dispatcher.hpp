@@ -2,6 +2,7 @@
 
 #include "../../core/detail/unwind.hpp"
 #include "../../ecs/detail/ids/blocks.hpp"
+#include "../../ecs/detail/threads/core_count.hpp"
 #include "../../ecs/detail/threads/parallel_run.hpp"
 #include "../../ecs/detail/threads/spin_lock.hpp"
 #include "turn.hpp"
@@ -43,10 +44,10 @@ public:
     /// Prepares a round, and returns how many tasks it can use. With only one system ready that is 1, and the round is
     /// just that system.
     [[nodiscard]] std::size_t beginRound() noexcept {
-        static const std::size_t cores = std::thread::hardware_concurrency();
+
         draining_ = false;
         alone_ = readyCount_ == 1;
-        const std::size_t tasks = anyMayVisit_ && cores > unstarted_ ? cores : unstarted_;
+        const std::size_t tasks = anyMayVisit_ && coreCount() > unstarted_ ? coreCount() : unstarted_;
         return alone_ ? 1 : tasks < kMaxParts ? tasks : kMaxParts;
     }
 

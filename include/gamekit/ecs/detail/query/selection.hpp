@@ -116,11 +116,12 @@ public:
     [[nodiscard]] std::size_t count() const;
 
     /// Cuts the walk into consecutive parts with about as many matches each, and returns how many. Whole words are
-    /// quicker to visit, so it cuts within words only where a part has fewer matches than a word can.
+    /// quicker to visit, so it cuts within words only where whole ones would give too few parts to keep all cores busy.
     [[nodiscard]] std::size_t split(std::span<WalkPart> parts) const;
 
 private:
     static constexpr std::uint32_t kSummaryBlocks = kWordSize / kBlockWords;
+    static constexpr std::size_t kPartsForACore = 8;
 
     /// The words that may have matches, from the cursor to the end of its summary word, which the cursor then leaves.
     GAMEKIT_DETAIL_INLINE Word takeSummary(Cursor& cursor) const noexcept {

@@ -2,6 +2,8 @@
 
 #include "selection.hpp"
 
+#include "../threads/core_count.hpp"
+
 #include "../../../core/detail/sort.hpp"
 
 namespace gamekit::detail {
@@ -78,6 +80,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY std::size_t Selection::split(std::sp
     std::size_t total = 0;
     eachUnit([&](std::uint32_t, Word bits) { total += BlockBits::countOf(bits); });
     const std::size_t share = (total + parts.size() - 1) / parts.size();
+    const bool byWords = listed_ || share >= kWordSize || total >= kPartsForACore * coreCount() * kWordSize;
     std::size_t count = 0;
     std::size_t taken = share;
     const auto take = [&](std::uint32_t unit, std::size_t matches, std::uint32_t first, std::uint32_t last) {
@@ -90,7 +93,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY std::size_t Selection::split(std::sp
         taken += matches;
     };
     eachUnit([&](std::uint32_t unit, Word bits) {
-        if (listed_ || share >= kWordSize) {
+        if (byWords) {
             take(unit, BlockBits::countOf(bits), 0, kNoIndex);
         } else {
             eachBitOf(bits, unit, [&](std::uint32_t index) { take(unit, 1, index, index); });
