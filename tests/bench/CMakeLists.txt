@@ -41,6 +41,7 @@ endforeach()
 
 target_compile_options(bench_debug PRIVATE -O0)
 target_link_libraries(bench_parallel PRIVATE TBB::tbb)
+target_link_libraries(bench_systems PRIVATE TBB::tbb)
 target_sources(bench_memory PRIVATE harness/live_bytes.cpp)
 target_sources(bench_shapes PRIVATE harness/live_bytes.cpp)
 
