@@ -24,7 +24,10 @@ using Milliseconds = std::chrono::duration<double, std::milli>;
 
 class Battle {
 public:
-    explicit Battle(const Options& options) {
+    explicit Battle(const Options& options) : schedule_{makeSchedule(radar_, onThreads(options.threads))} {
+        if (options.threads > 1) {
+            ticker_.setExecutor(onThreads(options.threads));
+        }
         schema_.registerStores(world_);
         world_.events().on(DAMAGE, [this](const Damage& damage) { takeDamage(world_, damage); });
         if (options.loadPath.empty()) {
@@ -108,7 +111,7 @@ private:
     SaveFormat format_{schema_, /*version*/ 1, definitions_};
     World world_;
     Radar radar_;
-    PhaseSchedule schedule_ = makeSchedule(radar_);
+    PhaseSchedule schedule_;
     FixedStepClock clock_{60};
     TickNode node_;
     WorldTicker ticker_{node_, world_, schedule_, clock_.tickDelta()};

@@ -16,6 +16,7 @@ inline constexpr const char* USAGE = R"(Two fleets fight, with no display. The s
 Usage: fleet [OPTION...]
   --ships N     ships in a new battle, with three turrets each on average (default 30000)
   --ticks N     ticks to play, at 60 to a second of game time (default 600)
+  --threads N   threads to play on, which changes only the time (default 1)
   --sync-test   after every tick, roll back and replay, and fail if anything differs
   --load FILE   play on from a save, instead of starting a new battle
   --save FILE   save the battle at the end
@@ -26,6 +27,7 @@ Usage: fleet [OPTION...]
 struct Options {
     std::optional<std::uint32_t> ships;
     std::uint32_t ticks = 600;
+    std::uint32_t threads = 1;
     std::string loadPath;
     std::string savePath;
     bool syncTest = false;
@@ -40,6 +42,8 @@ inline Options parseOptions(examples::CommandLine line) {
             options.ships = line.number(2, MOST_SHIPS);
         } else if (line.is("--ticks")) {
             options.ticks = line.number(0, 1'000'000);
+        } else if (line.is("--threads")) {
+            options.threads = line.number(1, 64);
         } else if (line.is("--sync-test")) {
             options.syncTest = true;
         } else if (line.is("--load")) {
