@@ -65,7 +65,7 @@ TEST_CASE("a const World and a visitor's const parameter read a key") {
             {"getRequired", [](Stage& s) { use(s.reader.getRequired(s.bare, HEALTH)); }},
             {"const&", [](Stage& s) { s.world.query(HEALTH).each([](EntityId, const int&) {}); }},
             {"by value",
-             [](Stage& s) { s.world.query(HEALTH).each([sum = 0L](long value) mutable { sum += value; }); }},
+             [](Stage& s) { s.world.query(HEALTH).each([sum = 0L](long value) mutable { use(sum += value); }); }},
             {"a function", [](Stage& s) { s.world.query(HEALTH).each(readHealth); }},
             {"generic", [](Stage& s) { s.reader.query(HEALTH).each([](EntityId, auto&) {}); }},
             {"optional", [](Stage& s) { s.world.query().optional(HEALTH).each([](const int*) {}); }},
