@@ -91,7 +91,7 @@ public:
     [[nodiscard]] std::uint16_t port() const { return opened().address.port; }
 
     /// A peer's IP address, such as "192.0.2.7", for Options::admit. Empty if it is gone.
-    [[nodiscard]] std::string addressOf(PeerId peer) const {
+    [[nodiscard]] std::string addressOf(PeerId peer) const override {
         std::array<char, 64> text{};
         const bool known = isOpen(peer) && enet_address_get_host_ip(&host_->peers[indexOf(peer)].address, text.data(),
                                                                     text.size()) == 0;

@@ -8,4 +8,5 @@
 #include "net/detail/rules.ipp"
 #include "net/detail/session/session_handle.ipp"
 #include "net/impaired_transport.ipp"
+#include "net/profile.ipp"
 #include "net/simulated_network.ipp"

@@ -25,6 +25,7 @@ std::vector<std::byte> resealed(std::span<const std::byte> file) {
     in.number();
     in.fixed(8);
     if (checked) {
+        in.fixed(8);
         in.block();
     }
     out.raw(file.first(file.size() - in.left()));
@@ -56,7 +57,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     TolerantGame game;
     const EntityId ship = game.world.spawn(with(SHIP, {}));
     const std::uint64_t before = game.checksum();
-    net::Replay<Input> replay{game.wire(), game.world, game.stepFunction()};
+    net::Replay<Input, Order> replay{game.wire(), game.world, game.stepFunction()};
     if (const FileResult result = replay.tryOpen(resealed(bytesOf(data, size))); !result) {
         require(game.world.isAlive(ship) && game.checksum() == before, "a refusal changes nothing", result.message());
         return 0;

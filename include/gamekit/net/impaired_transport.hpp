@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 
 namespace gamekit::net {
 
@@ -34,6 +35,7 @@ public:
     void flush() override;
     [[nodiscard]] std::size_t backlog(PeerId peer) const override;
     void disconnect(PeerId peer) override;
+    [[nodiscard]] std::string addressOf(PeerId peer) const override;
 
 private:
     static constexpr std::size_t kNoWindow = ~std::size_t{0}; // the inner transport has its own

@@ -59,4 +59,8 @@ GAMEKIT_DETAIL_BODY void ImpairedTransport::disconnect(PeerId peer) {
     outgoing_->push({TransportEvent::Kind::Disconnected, peer, Channel::Log, {}}, link_);
 }
 
+GAMEKIT_DETAIL_BODY std::string ImpairedTransport::addressOf(PeerId peer) const {
+    return inner_->addressOf(peer);
+}
+
 } // namespace gamekit::net

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace gamekit::net {
 
@@ -26,10 +27,21 @@ struct Stats {
     std::uint32_t guests = 0;        ///< Host: the players and spectators that are let in.
     std::uint64_t rollbacks = 0;     ///< How often a prediction was wrong.
     std::uint64_t replayedTicks = 0; ///< How many ticks ran again.
-    std::uint64_t lateInputs = 0;    ///< This player's inputs that the host replaced. On the host, everyone's.
+    std::uint64_t lateInputs = 0;    ///< This machine's inputs that missed their tick. On the host, everyone's.
     std::uint64_t desyncs = 0;       ///< How many were reported.
     std::uint64_t bytesSent = 0;     ///< Without the transport's own.
     std::uint64_t bytesReceived = 0; ///< Without the transport's own.
+    float joinProgress = 0;          ///< How much of the host's World this peer has, from 0 to 1.
+};
+
+/// One machine in a match. It differs between peers, so it is for the view, and never for the step function.
+struct PeerStatus {
+    std::optional<PeerId> peer;       ///< Its connection, as the host knows it. Nothing for the host itself.
+    bool isLocal = false;             ///< It is this machine.
+    std::vector<std::uint32_t> seats; ///< None for a spectator or a dedicated host.
+    Seconds roundTrip{};              ///< To the host.
+    float joinProgress = 0;           ///< How much of the World it has been sent, from 0 to 1.
+    std::string contact;              ///< Its Options::contact.
 };
 
 /// A confirmed state, as this machine has it.
@@ -53,14 +65,14 @@ struct DesyncReport {
 /// A guest that the host has let in. It has been sent nothing of the World yet, so a listener can still drop it.
 struct Arrival {
     PeerId peer = 0;                   ///< The connection.
-    std::optional<std::uint32_t> seat; ///< Nothing for a spectator.
+    std::optional<std::uint32_t> seat; ///< That of its first player. Nothing for a spectator.
     std::string greeting;              ///< Its Options::greeting.
 };
 
 /// A connection that the host lost, refused or dropped.
 struct Departure {
     PeerId peer = 0;                   ///< The connection.
-    std::optional<std::uint32_t> seat; ///< Its seat, if it had one.
+    std::optional<std::uint32_t> seat; ///< That of its first player, if it had any.
     std::string reason;                ///< Why.
 };
 

@@ -18,15 +18,16 @@
 namespace gamekit::net {
 
 /// Plays what Session::record wrote, through the same step function. It borrows the World.
-template <class Input>
+template <class Input, class Order = NoOrders>
 class Replay {
 public:
     /// A replay with nothing open.
-    Replay(const WireFormat& wire, World& world, std::function<void(const Tick<Input>&)> stepFunction)
+    Replay(const WireFormat& wire, World& world, std::function<void(const Tick<Input, Order>&)> stepFunction)
         : rules_{"Replay", world, std::move(stepFunction)}, playback_{wire, world, rules_} {}
 
     /// Checks and copies a recording, and restores its first state. One that was cut short ends at the cut. Throws
-    /// LoadError, and changes nothing, if it is damaged or of another Schema, Definitions, Input or game version.
+    /// LoadError, and changes nothing, if it is damaged or of another Schema, Definitions, Input, Order or game
+    /// version.
     void open(std::span<const std::byte> bytes, std::string_view gameVersion = {}) {
         playback_.open(bytes, gameVersion);
     }
@@ -65,7 +66,7 @@ public:
     [[nodiscard]] EventScope& events() noexcept { return playback_.events(); }
 
 private:
-    detail::RulesFor<Input> rules_;
+    detail::RulesFor<Input, Order> rules_;
     detail::ReplayHandle playback_;
 };
 

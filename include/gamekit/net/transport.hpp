@@ -2,10 +2,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
+#include <string>
 
 namespace gamekit::net {
+
+namespace detail {
+struct KeptLines;
+class Switchboard;
+} // namespace detail
 
 /// Names a connection. A transport never gives two the same one.
 using PeerId = std::uint64_t;
@@ -26,10 +33,11 @@ struct TransportEvent {
         Disconnected, ///< The other side left, or could not be reached.
     };
 
-    Kind kind = Kind::Received;       ///< What happened.
-    PeerId peer = 0;                  ///< On which connection.
-    Channel channel = Channel::Log;   ///< How the message came.
-    std::span<const std::byte> bytes; ///< The message, valid until the next `poll`.
+    Kind kind = Kind::Received;     ///< What happened.
+    PeerId peer = 0;                ///< On which connection.
+    Channel channel = Channel::Log; ///< How the message came.
+    std::span<const std::byte>
+        bytes; ///< The message, valid until the next `poll`. Disconnected may give a reason, as text.
 };
 
 /// Carries a session's messages. A host's transport accepts connections, and a guest's has one, to the host.
@@ -58,8 +66,16 @@ public:
     /// Ends a connection, after a short effort to deliver its backlog. No more events need be reported for it.
     virtual void disconnect(PeerId peer) = 0;
 
+    /// The peer's address, without a port, for Options::admit and Options::contact. Empty if it is not known.
+    [[nodiscard]] virtual std::string addressOf(PeerId /*peer*/) const { return {}; }
+
 protected:
     Transport() = default;
+
+private:
+    friend detail::Switchboard;
+
+    std::shared_ptr<detail::KeptLines> kept_; // see Options::keepConnections
 };
 
 /// A host that nobody can join, for recording a single-player game.

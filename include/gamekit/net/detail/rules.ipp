@@ -6,43 +6,59 @@
 
 namespace gamekit::net::detail {
 
-GAMEKIT_DETAIL_BODY std::uint64_t Rules::inputFingerprint() const {
-    return gamekit::detail::TypeFingerprint::of(*inputType_);
+GAMEKIT_DETAIL_BODY std::uint64_t Rules::fingerprint(Payload payload) const {
+    return typeOf(payload) != nullptr ? gamekit::detail::TypeFingerprint::of(*typeOf(payload)) : 0;
 }
 
 GAMEKIT_DETAIL_BODY std::uint64_t Rules::firstInputFingerprint() const {
     return gamekit::detail::TypeFingerprint::of(*inputType_, 1);
 }
 
-GAMEKIT_DETAIL_BODY bool Rules::isInput(ByteView bytes) {
+GAMEKIT_DETAIL_BODY void* Rules::decode(Payload payload, ByteView bytes) {
     WireReader in{bytes};
-    read(in);
-    return static_cast<bool>(in.finish());
+    void* const value = typeOf(payload) != nullptr ? read(in, payload) : nullptr;
+    return in.finish() ? value : nullptr;
+}
+
+GAMEKIT_DETAIL_BODY void Rules::encodeAgain(Payload payload, Bytes& bytes) {
+    WireWriter out{bytes};
+    bytes.clear();
+    write(out, payload, Source::Decoded, 0);
+    if (bytes.size() > (payload == Payload::Input ? kMaxInputBytes : kMaxOrderBytes) ||
+        decode(payload, bytes) == nullptr) {
+        bytes.clear();
+        write(out, payload, Source::Default, 0);
+    }
 }
 
 GAMEKIT_DETAIL_BODY void Rules::idleInput(Bytes& input) {
-    encode(input, Source::Default);
+    encodeInput(input, Source::Default);
 }
 
 GAMEKIT_DETAIL_BODY void Rules::predictInput(Bytes& input) {
-    if (predicts_ && isInput(input)) {
-        encode(input, Source::Prediction);
+    if (predicts_ && decode(Payload::Input, input) != nullptr) {
+        encodeInput(input, Source::Prediction);
     }
 }
 
-GAMEKIT_DETAIL_BODY void Rules::readLocalInput(Bytes& input) {
-    encode(input, Source::Player);
+GAMEKIT_DETAIL_BODY void Rules::readLocalInput(Bytes& input, std::uint32_t local) {
+    encodeInput(input, Source::Player, local);
 }
 
-GAMEKIT_DETAIL_BODY void Rules::encode(Bytes& input, Source source) {
+GAMEKIT_DETAIL_BODY void Rules::unpack(ByteView bytes, Profile& profile) {
+    bytesOf(profile).assign(bytes.begin(), bytes.end());
+}
+
+GAMEKIT_DETAIL_BODY void Rules::encodeInput(Bytes& input, Source source, std::uint32_t local) {
     input.clear();
     WireWriter out{input};
-    write(out, source);
+    write(out, Payload::Input, source, local);
     if (input.size() > kMaxInputBytes) {
         fail<CapacityExceeded>({"Session::update"}, {"an input takes ", toText(input.size()), " bytes; the most is ",
-                                                     toText(kMaxInputBytes)});
+                                                     toText(kMaxInputBytes), ", so send what is large as an order"});
     }
-    require(isInput(input), "Session::update", "an input can't be read back, as when its codec refuses it");
+    require(decode(Payload::Input, input) != nullptr, "Session::update",
+            "an input can't be read back, as when its codec refuses it");
 }
 
 } // namespace gamekit::net::detail

@@ -8,6 +8,7 @@
 #include "guest_clock.hpp"
 #include "guest_ending.hpp"
 #include "keyframe_receiver.hpp"
+#include "player_sender.hpp"
 #include "playhead.hpp"
 #include "timeline.hpp"
 
@@ -15,9 +16,11 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace gamekit::net::detail {
 
@@ -42,7 +45,11 @@ public:
             host_ = event.peer;
             stage_ == Stage::Gone ? sayGoodbye(std::string{goodbye_}) : sayHello();
         } else if (event.kind == TransportEvent::Kind::Disconnected) {
-            ending_.fail(host_ ? "the connection to the host closed" : kUnreachable);
+            const std::string_view cause{reinterpret_cast<const char*>(event.bytes.data()), event.bytes.size()};
+            ending_.loseHost(!cause.empty() ? printable(cause)
+                             : host_        ? "the connection to the host closed"
+                                            : kUnreachable);
+
             host_.reset();
         } else if (WireReader in{event.bytes}; host_ && stage_ == Stage::Gone) {
             readAfterLeaving(in);
@@ -54,7 +61,7 @@ public:
 
     [[nodiscard]] std::optional<std::string> advance() override {
         if (hasTimedOut(silence_, options_)) {
-            ending_.fail(host_ ? "the host timed out" : kUnreachable);
+            ending_.loseHost(host_ ? "the host timed out" : kUnreachable);
             if (stage_ == Stage::Gone) {
                 hangUp();
             }
@@ -77,12 +84,17 @@ public:
         const bool due = fresh != 0 || clock_.now() >= lastPulse_ + interval;
         if (const int copies = pulsesToSend(due, elapsed_, unanswered_); copies != 0) {
             sendPulse(fresh, copies);
+            if (sender_ && host_) {
+                sender_->repair(*host_);
+            }
         }
         simulation_.stats.roundTrip = clock_.roundTrip();
-        return ending_.reason(timeline_);
+        simulation_.stats.joinProgress = timeline_ ? 1 : keyframes_.progress();
+        return isPlayingOut() ? std::nullopt : ending_.reason(timeline_);
     }
 
     void conclude() override {
+        hostGone_ = ending_.isHostGone() && confirmedTick() < options_.endTick.value_or(kMaxTick);
         if (timeline_) {
             timeline_->retreat();
             if (const std::optional<std::uint64_t> tick = timeline_->desyncedAt()) {
@@ -97,7 +109,9 @@ public:
     void noteLastState() override {} // it has guesses, which only `conclude` takes back
 
     void sayGoodbye(std::string_view reason) override {
-        stage_ = Stage::Gone;
+        if (std::exchange(stage_, Stage::Gone) != Stage::Gone && sender_ && host_) {
+            sender_->sendOrders(*host_, 0);
+        }
         if (host_ && unconfirmed_) {
             writeCheckpoint(outbox_.begin(Message::Last), *unconfirmed_);
             outbox_.send(*host_, Channel::Log);
@@ -123,12 +137,30 @@ public:
     }
 
     [[nodiscard]] SessionState state() const noexcept override {
-        return !timeline_                           ? SessionState::Joining
-               : clock_.isSet() || log_->end() != 0 ? SessionState::Running
-                                                    : SessionState::Waiting;
+        return !timeline_                                                      ? SessionState::Joining
+               : clock_.isSet() || log_->end() != welcome_.lineage.firstTick() ? SessionState::Running
+                                                                               : SessionState::Waiting;
     }
 
-    [[nodiscard]] std::optional<std::uint32_t> seat() const noexcept override { return welcome_.seat; }
+    void claimIds(TimedOrder& order) const override {
+        if (timeline_) {
+            timeline_->claimIds(order);
+        }
+    }
+
+    [[nodiscard]] std::optional<MatchState> matchState() const override {
+        if (!timeline_) {
+            return std::nullopt;
+        }
+        return MatchState{{timeline_->confirmed(), timeline_->lastFrame(), {}},
+                          timeline_->roster(),
+                          welcome_.players,
+                          welcome_.hostsSeats};
+    }
+
+    [[nodiscard]] bool isHostGone() const noexcept override { return hostGone_; }
+    [[nodiscard]] bool isListening() const noexcept override { return stage_ == Stage::Gone || !ending_.hasTrouble(); }
+    [[nodiscard]] std::span<const PeerStatus> peers() const noexcept override { return peers_; }
     [[nodiscard]] std::optional<PeerId> peerAt(std::uint32_t /*seatNumber*/) const noexcept override { return {}; }
     [[nodiscard]] std::uint64_t confirmedTick() const noexcept override {
         return timeline_ ? timeline_->confirmed() : 0;
@@ -146,7 +178,7 @@ private:
 
     static constexpr const char* kUnreachable = "the host can't be reached";
     static constexpr const char* kMalformed = "the host sent a malformed message: ";
-    static constexpr std::uint64_t kRepeatedInputs = 5;
+
     static constexpr std::uint64_t kLongestRepair = 512; // in frames
     static constexpr std::uint64_t kTicksInARun = 16;
     static constexpr std::uint64_t kMostRuns = 64;
@@ -160,9 +192,14 @@ private:
     void sayHello() {
         WireWriter out = outbox_.begin(Message::Hello);
         const Bytes schema = simulation_.wire.fingerprint();
-        Hello{Build::of(simulation_, options_, schema), options_.plays, options_.endTick.value_or(kMaxTick),
-              options_.greeting, options_.secret}
-            .write(out);
+        Hello hello{Build::of(simulation_, options_, schema),
+                    options_.endTick.value_or(kMaxTick),
+                    options_.greeting,
+                    options_.contact,
+                    equipment_.passport,
+                    options_.profiles};
+        hello.profiles.resize(equipment_.locals.size());
+        hello.write(out);
         outbox_.send(*host_, Channel::Log);
     }
 
@@ -174,12 +211,16 @@ private:
             const Echo echo = Echo::read(in);
             if (const std::uint64_t hostTick = readFrames(in); in.ok()) {
                 clock_.hear(echo, hostTick);
+                if (sender_) {
+                    sender_->hear(echo, hostTick);
+                }
             }
         } else if (kind == Message::Frames) {
             readFrames(in);
         } else if (is(Message::Welcome) && !log_) {
-            welcome_ = Welcome::read(in);
-            log_.emplace(welcome_.tick);
+            readWelcome(in);
+        } else if (is(Message::Peers)) {
+            peers_ = readPeers(in);
         } else if (is(Message::Last) && log_ && !ending_.last()) {
             ending_.readLast(in);
         } else if (is(Message::Goodbye)) {
@@ -187,8 +228,18 @@ private:
         } else if (kind == Message::Keyframe && channel == Channel::Bulk && keyframes_.whole() == nullptr &&
                    (!timeline_ || stage_ == Stage::Healing)) {
             accept(keyframes_.readPiece(in), "the host's snapshot is refused: ");
-        } else {
+        } else if (kind != Message::Alive) {
             in.refuse("it is of no kind that is expected now");
+        }
+    }
+
+    void readWelcome(WireReader& in) {
+        welcome_ = Welcome::read(in, equipment_.locals.size());
+        if (in.finish()) {
+            log_.emplace(welcome_.tick);
+            for (std::size_t local = 0; local < equipment_.locals.size(); ++local) {
+                equipment_.locals[local].seat = welcome_.places[local].seat;
+            }
         }
     }
 
@@ -228,6 +279,7 @@ private:
             ending_.fail(join({kMalformed, "its snapshot is of the wrong tick"}));
         } else if (!timeline_) {
             timeline_.emplace(equipment_, *log_, *keyframe, welcome_);
+            sender_.emplace(outbox_, timeline_->own());
         } else if (keyframe->tick > ending_.finish()) {
             ending_.fail("the host no longer has this peer's last state");
         } else if (keyframe->tick > timeline_->confirmed()) {
@@ -244,21 +296,39 @@ private:
         keyframes_.clear();
     }
 
-    /// Any before these are too late for the host, and are left to its prediction.
+    /// The ticks before these get no input of their own.
     [[nodiscard]] std::uint64_t mostFreshInputs() const noexcept {
         return static_cast<std::uint64_t>(std::ceil((kLongestUpdate + kPulseInterval).count() * options_.tickRate));
     }
 
+    /// None is read before this peer is ready, since all that are read are played.
     void readInputs(std::uint64_t fresh) {
-        for (std::uint64_t tick = clock_.tick() - fresh; welcome_.seat && tick < clock_.tick(); ++tick) {
-            simulation_.rules.readLocalInput(timeline_->ownInputs().open(tick));
+        if (fresh == 0 || stage_ == Stage::Loading) {
+            return;
         }
+        for (std::uint64_t tick = clock_.tick() - fresh; tick < clock_.tick(); ++tick) {
+            timeline_->readInputs(tick);
+        }
+        if (host_) {
+            sender_->sendOrders(*host_, clock_.tick() - fresh);
+        }
+    }
+
+    /// A spectator that was held behind sees the rest of the match at its own pace, though the host has ended it.
+    [[nodiscard]] bool isPlayingOut() const noexcept {
+        return welcome_.isHeldBehind && timeline_ && ending_.hasFarewell() && !hasBadFrame_ &&
+               simulation_.tick() < (std::min)(log_->end(), ending_.finish());
     }
 
     /// The tick to stand before at the end of this update.
     std::uint64_t goalAfter(std::uint64_t reached, double pace) {
         std::uint64_t goal = (std::min)(log_->end(), ending_.finish());
-        if (!ending_.isNear()) {
+        if (isPlayingOut()) {
+            const double ticks = elapsed_.count() * options_.tickRate;
+            goal = (std::max)(
+                reached,
+                playhead_.follow((std::max)(playhead_.position(), static_cast<double>(reached)) + ticks, ticks, goal));
+        } else if (!ending_.isNear()) {
             if (clock_.isSet()) {
                 goal = playhead_.follow(clock_.position() - options_.inputDelay, pace,
                                         (std::min)(timeline_->horizon(), ending_.finish()));
@@ -268,7 +338,7 @@ private:
                 goal = (std::min)(goal, reached + static_cast<std::uint64_t>(pace) + extra);
             }
             goal = (std::min)((std::max)(goal, reached), ending_.finish());
-            if (welcome_.seat && clock_.isSet()) {
+            if (!welcome_.places.empty() && clock_.isSet()) {
                 simulation_.stats.inputDelay =
                     static_cast<std::uint32_t>(clock_.tick() - (std::min)(goal, clock_.tick()));
             }
@@ -285,7 +355,9 @@ private:
             sendPulse(0, 1);
             equipment_.transport.flush();
         }
-        accept(result ? timeline_->runTo(goal, ending_.finish()) : result, kMalformed);
+        result = result ? timeline_->runTo(goal, ending_.finish()) : result;
+        hasBadFrame_ = !result;
+        accept(result, kMalformed);
         ending_.compare(*timeline_);
     }
 
@@ -317,9 +389,8 @@ private:
         Progress{toStamp(clock_.now()), toStamp(clock_.roundTrip()), confirmedTick(), log_ ? log_->end() : 0,
                  log_ ? std::optional{log_->gap(kLongestRepair)} : std::nullopt}
             .write(out);
-        if (timeline_) {
-            timeline_->ownInputs().write(out, clock_.tick(),
-                                         (std::min)(freshInputs + kRepeatedInputs, kMostInputsInAPulse));
+        if (sender_) {
+            sender_->writeLatest(out, freshInputs);
         }
         outbox_.sendPulse(*host_, copies);
         lastPulse_ = clock_.now();
@@ -342,10 +413,14 @@ private:
     int unanswered_ = 0; // the host's pulses since then
 
     Welcome welcome_;
-    std::optional<FrameLog> log_;      // from the welcome on
-    std::optional<Timeline> timeline_; // from the first keyframe on
+    std::optional<FrameLog> log_;        // from the welcome on
+    std::optional<Timeline> timeline_;   // from the first keyframe on
+    std::optional<PlayerSender> sender_; // likewise
+    std::vector<PeerStatus> peers_;
 
     GuestEnding ending_;
+    bool hasBadFrame_ = false;
+    bool hostGone_ = false;
     std::optional<Checkpoint> unconfirmed_; // this peer's last state, if it left before the host's came
     std::string goodbye_;                   // for a connection that is made only after it has left
 };

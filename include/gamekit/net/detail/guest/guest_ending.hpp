@@ -31,6 +31,15 @@ public:
     /// True once no more frames will come.
     [[nodiscard]] bool isNear() const noexcept { return trouble_ || farewell_; }
 
+    /// The host quit, or is lost with no word.
+    [[nodiscard]] bool isHostGone() const noexcept { return farewell_ ? hostQuit_ : hostLost_; }
+    [[nodiscard]] bool hasFarewell() const noexcept { return farewell_.has_value(); }
+
+    void loseHost(std::string_view reason) {
+        hostLost_ = hostLost_ || !trouble_;
+        fail(reason);
+    }
+
     /// The first reason stands.
     void fail(std::string_view reason) {
         if (!trouble_) {
@@ -47,6 +56,7 @@ public:
     void readGoodbye(WireReader& in) {
         if (const std::string_view reason = in.text(kMaxTextBytes); in.ok() && !farewell_) {
             farewell_ = printable(reason);
+            hostQuit_ = in.left() != 0 && in.number(1) != 0;
         }
     }
 
@@ -76,6 +86,8 @@ private:
     bool compared_ = false;
     std::optional<std::string> farewell_; // the host's
     std::optional<std::string> trouble_;
+    bool hostQuit_ = false;
+    bool hostLost_ = false;
 };
 
 } // namespace gamekit::net::detail

@@ -30,6 +30,7 @@ public:
             in.refuse("a snapshot is longer than it says");
         }
         WireWriter{pieces_}.raw(piece);
+        progress_ = static_cast<float>(pieces_.size()) / static_cast<float>(size + 1);
         if (!in.ok() || pieces_.size() != size) {
             return {};
         }
@@ -43,12 +44,15 @@ public:
 
     /// Null until the last piece has come.
     [[nodiscard]] const Keyframe* whole() const noexcept { return whole_ ? &*whole_ : nullptr; }
+
+    [[nodiscard]] float progress() const noexcept { return progress_; }
     void clear() noexcept { whole_.reset(); }
 
 private:
     const Simulation* simulation_;
     std::size_t mostBytes_;
     Bytes pieces_;
+    float progress_ = 0;
     std::optional<Keyframe> whole_;
 };
 

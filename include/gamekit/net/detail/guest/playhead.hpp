@@ -21,6 +21,8 @@ public:
         return (std::min)(static_cast<std::uint64_t>(position_), limit);
     }
 
+    [[nodiscard]] double position() const noexcept { return position_; }
+
     /// From 0 to 1, for a World that stands before `tick`.
     [[nodiscard]] double phaseAt(std::uint64_t tick) const noexcept {
         return std::clamp(position_ - static_cast<double>(tick), 0.0, 1.0);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../limits.hpp"
+#include "../../notices.hpp"
 #include "../../options.hpp"
 #include "../../transport.hpp"
 #include "../basics.hpp"
@@ -13,6 +14,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gamekit::net::detail {
 
@@ -52,7 +54,8 @@ struct Connection {
     Connection(PeerId id, Seconds now, const Options& options)
         : peer{id}, opened{now}, lastHeard{now},
           // All that a guest sends before it gives up on a stalled host may arrive at once.
-          messages{messageRate(options), messageRate(options) * (options.timeout.count() + 1)} {}
+          messages{messageRate(options), messageRate(options) * (options.timeout.count() + 1)},
+          extras{3 * messageRate(options), 3 * messageRate(options) * (options.timeout.count() + 1)} {}
 
     /// Marks it to be dropped. The first reason stands.
     void dismiss(std::string_view reason) {
@@ -61,10 +64,17 @@ struct Connection {
         }
     }
 
+    /// It is loading, and can't be expected to keep up.
+    void excuse(Seconds now) noexcept {
+        lastProgress = excusedAt = now;
+        leastLag = kMaxTick;
+    }
+
+    /// `tick` is the end of the log, as far as it may see.
     void enforceLimits(Seconds now, std::uint64_t tick, std::size_t backlog, const Options& options) {
         longestSilence = (std::max)(longestSilence, now - lastHeard);
         const Seconds patience = (std::max)(kLeastPatience, 3 * longestSilence); // a rare updater answers late
-        const std::uint64_t lag = tick - confirmed;
+        const std::uint64_t lag = tick - (std::min)(tick, confirmed);
         if (stage == Stage::Loading && lag < leastLag) {
             leastLag = lag;
             lastProgress = now;
@@ -77,7 +87,8 @@ struct Connection {
             dismiss("its join has stopped making progress");
         } else if ((backlog > kMostBacklog && !toldLast) || (keyframe && now - lastProgress > patience)) {
             dismiss("it doesn't take what it is sent");
-        } else if (stage >= Stage::Ready && static_cast<double>(lag) > patience.count() * options.tickRate) {
+        } else if (stage >= Stage::Ready && !toldLast && now - excusedAt > patience &&
+                   static_cast<double>(lag) > patience.count() * options.tickRate) {
             dismiss("it fell ten seconds behind");
         }
     }
@@ -85,17 +96,38 @@ struct Connection {
     [[nodiscard]] bool isAdmitted() const noexcept { return stage != Stage::Stranger && !dismissal; }
     [[nodiscard]] bool followsLog() const noexcept { return stage >= Stage::Loading && !dismissal; }
 
+    [[nodiscard]] std::optional<std::uint32_t> firstSeat() const noexcept {
+        return places.empty() ? std::nullopt : std::optional{places.front().seat};
+    }
+
+    [[nodiscard]] bool hasSeat(std::uint32_t seat) const noexcept {
+        return std::any_of(places.begin(), places.end(), [&](const Placement& place) { return place.seat == seat; });
+    }
+
+    [[nodiscard]] float joinProgress() const noexcept {
+        if (stage == Stage::Loading && keyframe) {
+            return static_cast<float>(keyframeSent) / static_cast<float>(keyframe->size());
+        }
+        return stage >= Stage::Loading ? 1.0F : 0.0F;
+    }
+
     PeerId peer;
     Stage stage = Stage::Stranger;
-    std::optional<std::uint32_t> seat;
+    std::vector<Placement> places; // of its players
+    bool hasVacated = false;
+    std::uint64_t delay = 0; // in ticks, by which a spectator is held behind
+    std::string contact;
+    std::uint64_t peersEdition = 0; // the last that it was sent
     std::optional<std::string> dismissal;
 
     Seconds opened;
     Seconds lastHeard;
     Seconds longestSilence{};
+    Seconds excusedAt = -kLeastPatience;
     Seconds lastProgress{};            // of its keyframe, or of its catching up
     std::uint64_t leastLag = kMaxTick; // since its keyframe last moved
     Allowance messages;
+    Allowance extras; // messages of orders, and of inputs that were lost
     Allowance heals{kHealsInAMinute / 60, kHealsInAMinute};
 
     std::optional<Stamp> stamp; // of its latest pulse
@@ -109,12 +141,14 @@ struct Connection {
     std::uint64_t nextFrame = 0;      // the first that it may lack and that no Frames message has had
     std::size_t framesSent = 0;       // in bytes, since its keyframe was begun
     std::uint64_t endTick = kMaxTick; // where its match ends
+    std::optional<Checkpoint> last;   // its state there, once the host has reached that
     bool toldLast = false;
 
     std::optional<std::uint64_t> desyncedAt; // it waits for a keyframe of this tick
     std::optional<std::uint64_t> unreported; // the same tick, until the game is told
     std::shared_ptr<const Bytes> keyframe;   // being sent
     std::size_t keyframeSent = 0;
+    std::uint64_t keyframeTick = 0;
 
 private:
     static double messageRate(const Options& options) noexcept { return (2.0 * options.tickRate) + 40; }

@@ -8,43 +8,53 @@
 #include "host_log.hpp"
 #include "keyframe_sender.hpp"
 #include "log_sender.hpp"
+#include "peer_list.hpp"
+#include "player_reader.hpp"
 #include "reception.hpp"
 #include "seating.hpp"
 
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace gamekit::net::detail {
 
 /// The middle of the star. It ticks by its own clock and waits for nobody, so it never predicts or rolls back.
 class Host final : public Role {
 public:
-    explicit Host(const Equipment& equipment)
-        : options_{equipment.options}, transport_{equipment.transport}, outbox_{equipment.outbox},
-          simulation_{equipment.simulation}, seating_{options_.players}, reception_{equipment, seating_},
-          recorder_{equipment.recorder}, log_{equipment}, frames_{equipment, log_}, keyframes_{equipment} {
-        if (options_.plays) {
-            seating_.take(kOwnSeat, {});
-            seating_.makeReady(kOwnSeat);
-            for (std::uint64_t tick = 0; tick < options_.inputDelay; ++tick) {
-                simulation_.rules.idleInput(seating_.inputsOf(kOwnSeat).open(tick));
-            }
-            simulation_.stats.inputDelay = options_.inputDelay;
+    /// Goes on with `match`, if there is one.
+    Host(const Equipment& equipment, const MatchState* match)
+        : options_{equipment.options}, transport_{equipment.transport}, simulation_{equipment.simulation},
+          locals_{equipment.locals}, seating_{match != nullptr ? Seating{*match, options_} : Seating{options_.players}},
+          reception_{equipment, seating_}, recorder_{equipment.recorder}, log_{equipment, seating_, match},
+          frames_{equipment, log_}, keyframes_{equipment, log_, seating_}, peers_{equipment} {
+        equipment.lineage.add(equipment.passport, log_.firstTick());
+        seatOwnPlayers(equipment.passport, match);
+        peers_.addHost();
+        simulation_.stats.joinProgress = 1;
+        if (match != nullptr) {
+            simulation_.restart(match->keyframe, match->keyframe.tick);
         }
     }
 
     void pass(Seconds elapsed) override {
         for (Connection& connection : reception_.connections()) {
             connection.messages.refill(elapsed);
+            connection.extras.refill(elapsed);
             connection.heals.refill(elapsed);
         }
         elapsed_ = elapsed;
         now_ += towardsTimeout(elapsed, options_);
-        if (stage_ == Stage::Waiting && seating_.readyCount() >= options_.waitFor) {
+        if (stage_ == Stage::Waiting && now_ > options_.timeout) {
+            seating_.giveUp(kAllSeats, now_ + options_.seatHold);
+        }
+        if (stage_ == Stage::Waiting && !seating_.awaitsAnyone() &&
+            (simulation_.tick() != 0 || seating_.readyCount() >= options_.waitFor)) {
             stage_ = Stage::Running;
         }
         ticksDue_ += stage_ == Stage::Running ? (std::min)(elapsed, kLongestUpdate).count() * options_.tickRate : 0;
@@ -58,7 +68,7 @@ public:
             }
         } else if (event.kind != TransportEvent::Kind::Received) {
             connection->dismiss("its connection closed");
-        } else if (!connection->messages.spend()) {
+        } else if (!(isExtra(event.bytes) ? connection->extras : connection->messages).spend()) {
             connection->dismiss("it sent too many messages");
         } else {
             connection->lastHeard = now_;
@@ -77,7 +87,11 @@ public:
             runTick();
         }
         sendLog(simulation_.tick() - first);
-        keyframes_.serve(reception_.connections(), log_, now_);
+        keyframes_.serve(reception_.connections(), now_);
+        peers_.update(reception_.connections());
+        if (stage_ != Stage::Over) {
+            peers_.tell(reception_.connections(), now_, false);
+        }
         return hasRunOut() ? std::optional<std::string>{kMatchOver} : std::nullopt;
     }
 
@@ -98,13 +112,15 @@ public:
     void sayGoodbye(std::string_view reason) override {
         using enum Connection::Stage;
         stage_ = Stage::Over;
+        peers_.tell(reception_.connections(), now_, true);
         for (Connection& connection : reception_.connections()) {
+            connection.delay = 0; // nobody can gain by what a spectator sees any more
             const bool hasWorld = connection.stage > Loading || (connection.stage == Loading && !connection.keyframe);
             if (hasWorld && !connection.toldLast) {
-                frames_.finish(connection, last_);
+                frames_.finish(connection, connection.last ? connection.last : last_);
             }
         }
-        reception_.close(reason);
+        reception_.close(reason, !hasRunOut());
     }
 
     void hangUp() override {
@@ -126,8 +142,13 @@ public:
     [[nodiscard]] std::uint64_t settledTick() const noexcept override { return simulation_.tick(); }
     [[nodiscard]] double phase() const noexcept override { return std::clamp(ticksDue_, 0.0, 1.0); }
 
-    [[nodiscard]] std::optional<std::uint32_t> seat() const noexcept override {
-        return options_.plays ? std::optional{kOwnSeat} : std::nullopt;
+    [[nodiscard]] bool isHostGone() const noexcept override { return false; }
+    [[nodiscard]] bool isListening() const noexcept override { return true; }
+    [[nodiscard]] std::span<const PeerStatus> peers() const noexcept override { return peers_.peers(); }
+    void claimIds(TimedOrder& /*order*/) const override {} // it never guesses
+
+    [[nodiscard]] std::optional<MatchState> matchState() const override {
+        return MatchState{{simulation_.tick(), log_.lastFrame(), {}}, log_.roster(), seating_.count(), seating_.own()};
     }
 
     [[nodiscard]] std::optional<PeerId> peerAt(std::uint32_t seatNumber) const noexcept override {
@@ -136,15 +157,38 @@ public:
 
 private:
     enum class Stage : std::uint8_t {
-        Waiting, // for players
+        Waiting, // for enough players or, after a handover, for those of the match
         Running,
         Over, // it only heals the guests whose last state differs
     };
 
-    static constexpr std::uint32_t kOwnSeat = 0;
     static constexpr double kRoundingSlack = 1e-4; // so that an update of one tick's length always runs one tick
 
     [[nodiscard]] bool hasRunOut() const noexcept { return simulation_.tick() >= options_.endTick.value_or(kMaxTick); }
+
+    static bool isExtra(ByteView message) noexcept {
+        const auto kind = message.empty() ? Message::Count : static_cast<Message>(message.front());
+        return kind == Message::Orders || kind == Message::Inputs;
+    }
+
+    void seatOwnPlayers(const Passport& passport, const MatchState* match) {
+        std::vector<Placement> places = seating_.find(passport, locals_.size(), {});
+        require(places.size() == locals_.size(), "Session",
+                "there are too few seats for the host's own players; see players and localPlayers");
+        seating_.take(places, passport, options_.profiles);
+        for (std::size_t local = 0; local < places.size(); ++local) {
+            const std::uint32_t seat = places[local].seat;
+            seating_.makeOwn(seat);
+            locals_[local].seat = seat;
+            locals_[local].orders.open(places[local], log_.firstTick(), simulation_.witness,
+                                       [](EntityId) { return false; });
+            for (std::uint64_t tick = 0; log_.firstTick() == 0 && tick < options_.inputDelay; ++tick) {
+                simulation_.rules.idleInput(seating_[seat].inputs.open(tick));
+            }
+            simulation_.stats.inputDelay = options_.inputDelay;
+        }
+        seating_.giveUp(match != nullptr ? match->hostsSeats : 0, options_.seatHold);
+    }
 
     void read(Connection& connection, Channel channel, WireReader& in) {
         using enum Connection::Stage;
@@ -152,6 +196,12 @@ private:
         const auto is = [&](Message expected) { return in.ok() && kind == expected && channel == Channel::Log; };
         if (kind == Message::GuestPulse && channel == Channel::Pulse) {
             readPulse(connection, in);
+        } else if (kind == Message::Alive && channel == Channel::Pulse) {
+            connection.excuse(now_);
+        } else if (is(Message::Inputs)) {
+            readInputs(in, connection, seating_, simulation_.rules);
+        } else if (kind == Message::Orders && channel != Channel::Bulk) {
+            readOrders(in, channel, connection, seating_, simulation_.rules);
         } else if (is(Message::Hello) && connection.stage == Stranger) {
             reception_.greet(connection, in, now_);
         } else if (is(Message::Goodbye)) {
@@ -163,9 +213,9 @@ private:
             }
         } else if (is(Message::Ready) && connection.stage == Loading && !connection.keyframe) {
             connection.stage = Ready;
-            connection.confirmed = simulation_.tick();
-            if (connection.seat) {
-                seating_.makeReady(*connection.seat);
+            connection.confirmed = log_.endFor(connection);
+            for (const Placement& place : connection.places) {
+                seating_.makeReady(place.seat);
             }
         } else if (is(Message::Desynced) && connection.stage == Ready) {
             const std::uint64_t tick = in.number(simulation_.tick());
@@ -189,7 +239,6 @@ private:
         }
     }
 
-    /// The seat comes from the connection, so a peer can supply no input but its own. The first for a tick stands.
     void readPulse(Connection& connection, WireReader& in) {
         const Progress progress = Progress::read(in);
         if (std::exchange(connection.stamp, progress.stamp) != progress.stamp) {
@@ -203,28 +252,12 @@ private:
             connection.missing = progress.missing.value_or(0);
             connection.nextFrame = (std::max)(connection.nextFrame, progress.logEnd);
         }
-        const std::uint64_t first = in.left() != 0 ? in.number(kMaxTick) : 0;
-        ByteView input;
-        for (std::uint64_t tick = first; in.left() != 0 && tick - first < kMostInputsInAPulse; ++tick) {
-            if (const std::uint64_t sizePlusOne = in.number(kMaxInputBytes + 1); sizePlusOne != 0) {
-                input = in.raw(sizePlusOne - 1); // 0 repeats the one before
-            }
-            if (!connection.seat) {
-                in.refuse("it has no seat, and so no input");
-            } else if (InputWindow& window = seating_.inputsOf(*connection.seat);
-                       in.ok() && tick - simulation_.tick() < InputWindow::kTicks && window.find(tick) == nullptr) {
-                if (simulation_.rules.isInput(input)) {
-                    window.open(tick).assign(input.begin(), input.end());
-                } else {
-                    in.refuse("an input is malformed");
-                }
-            }
-        }
+        readInputs(in, connection, seating_, simulation_.rules);
     }
 
     void review() {
         for (Connection& connection : reception_.connections()) {
-            connection.enforceLimits(now_, simulation_.tick(), transport_.backlog(connection.peer), options_);
+            connection.enforceLimits(now_, log_.endFor(connection), transport_.backlog(connection.peer), options_);
             if (log_.frames().isFull() && connection.followsLog() && connection.logEnd == log_.frames().first()) {
                 connection.dismiss("it fell too far behind");
             }
@@ -243,11 +276,18 @@ private:
     }
 
     void runTick() {
-        if (options_.plays) {
-            simulation_.rules.readLocalInput(
-                seating_.inputsOf(kOwnSeat).open(simulation_.tick() + options_.inputDelay));
+        const std::uint64_t tick = simulation_.tick();
+        for (std::uint32_t local = 0; local < locals_.size(); ++local) {
+            Seating::Seat& seat = seating_[*locals_[local].seat];
+            simulation_.rules.readLocalInput(seat.inputs.open(tick + options_.inputDelay), local);
+            for (OrderBook& orders = locals_[local].orders; orders.firstUnsent() != orders.end();) {
+                seat.orders.add(orders.sendNext(tick + options_.inputDelay));
+            }
         }
-        log_.runTick(seating_, simulation_.stats.guests != 0);
+        log_.runTick(simulation_.stats.guests != 0);
+        for (LocalPlayer& player : locals_) {
+            player.orders.notePlayed(log_.roster().seats[*player.seat].orders, tick);
+        }
         if (!hasRunOut()) {
             seeOff();
         }
@@ -256,22 +296,28 @@ private:
     /// Gives a guest whose match ends before the host's a last state to compare.
     void seeOff() {
         for (Connection& connection : reception_.connections()) {
-            if (stage_ != Stage::Over && connection.stage >= Connection::Stage::Loading && !connection.toldLast &&
-                connection.endTick <= simulation_.tick()) {
-                frames_.finish(connection, log_.checkpoint(!connection.dismissal));
+            if (stage_ == Stage::Over || connection.stage < Connection::Stage::Loading || connection.toldLast ||
+                connection.endTick > simulation_.tick()) {
+                continue;
+            }
+            if (!connection.last) {
+                connection.last = log_.checkpoint(!connection.dismissal);
+            }
+            if (connection.last->tick <= log_.endFor(connection)) {
+                frames_.finish(connection, connection.last);
             }
         }
     }
 
     void sendLog(std::uint64_t freshFrames) {
         const bool pulses = freshFrames != 0 || now_ >= nextPulse_;
-        const std::uint64_t first = frames_.firstToRepeat(freshFrames);
+
         std::uint64_t needed = simulation_.tick() - (std::min)(simulation_.tick(), frames_.mostRepeats());
         for (Connection& connection : reception_.connections()) {
             frames_.serve(connection);
             if (const int copies = pulsesToSend(pulses, elapsed_, connection.unanswered);
                 copies != 0 && connection.isAdmitted()) {
-                frames_.sendPulse(connection, echoFor(connection), first, copies);
+                frames_.sendPulse(connection, echoFor(connection), freshFrames, copies);
                 connection.unanswered = 0;
             }
             needed = connection.stage >= Connection::Stage::Loading ? (std::min)(needed, connection.logEnd) : needed;
@@ -280,21 +326,33 @@ private:
         log_.forgetBefore(needed);
     }
 
-    [[nodiscard]] Echo echoFor(const Connection& connection) const noexcept {
-        return {connection.stamp.has_value(), stage_ == Stage::Running, connection.stamp.value_or(0),
-                toStamp(now_ - connection.stampArrived), static_cast<std::uint8_t>(phase() * 255)};
+    [[nodiscard]] Echo echoFor(const Connection& connection) noexcept {
+        std::optional<std::uint64_t> lacks;
+        for (const Placement& place : connection.places) {
+            const InputInbox& inputs = seating_[place.seat].inputs;
+            if (inputs.hasGap() || inputs.reach() + kRepeatedInputs < simulation_.tick()) {
+                lacks = (std::min)(lacks.value_or(kMaxTick), inputs.reach());
+            }
+        }
+        return {connection.stamp.has_value(),
+                stage_ == Stage::Running && simulation_.tick() >= connection.delay,
+                connection.stamp.value_or(0),
+                toStamp(now_ - connection.stampArrived),
+                static_cast<std::uint8_t>(phase() * 255),
+                lacks};
     }
 
     const Options& options_;
     Transport& transport_;
-    Outbox& outbox_;
     Simulation& simulation_;
+    std::span<LocalPlayer> locals_;
     Seating seating_;
     Reception reception_;
     Recorder& recorder_;
     HostLog log_;
     LogSender frames_;
     KeyframeSender keyframes_;
+    PeerList peers_;
     Stage stage_ = Stage::Waiting;
     Seconds now_{};
     Seconds elapsed_{}; // in this update

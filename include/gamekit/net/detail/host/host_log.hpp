@@ -6,7 +6,10 @@
 #include "../basics.hpp"
 #include "../protocol/frame.hpp"
 #include "../protocol/frame_log.hpp"
+#include "../protocol/roster.hpp"
 #include "../session/role.hpp"
+#include "connection.hpp"
+#include "frame_maker.hpp"
 #include "seating.hpp"
 
 #include <algorithm>
@@ -22,27 +25,45 @@ namespace gamekit::net::detail {
 /// checksums, for a guest that disagrees with one.
 class HostLog {
 public:
-    explicit HostLog(const Equipment& equipment)
-        : simulation_{&equipment.simulation}, recorder_{&equipment.recorder},
+    /// Goes on with `match`, if there is one.
+    HostLog(const Equipment& equipment, Seating& seating, const MatchState* match)
+        : simulation_{&equipment.simulation}, recorder_{&equipment.recorder}, maker_{equipment, seating},
           interval_{equipment.options.checksumInterval},
-          kept_(((kKeptSeconds * equipment.options.tickRate) / interval_) + 1) {}
+          kept_(((kKeptSeconds * equipment.options.tickRate) / interval_) + 1),
+          firstTick_{match != nullptr ? match->keyframe.tick : 0}, frames_{firstTick_} {
+        if (match != nullptr) {
+            before_ = match->keyframe.before;
+            before_.orders = {}; // an order that was cut off is sent again
+            roster_ = match->roster;
+        }
+    }
+
+    [[nodiscard]] std::uint64_t firstTick() const noexcept { return firstTick_; }
+    [[nodiscard]] const Frame& lastFrame() const noexcept { return before_; }
+    [[nodiscard]] const Roster& roster() const noexcept { return roster_; }
+
+    /// The tick after the last that a guest may see.
+    [[nodiscard]] std::uint64_t endFor(const Connection& connection) const noexcept {
+        return frames_.end() - (std::min)(frames_.end(), connection.delay);
+    }
 
     [[nodiscard]] const FrameLog& frames() const noexcept { return frames_; }
     void forgetBefore(std::uint64_t tick) { frames_.forgetBefore(tick); }
 
     /// With no `audience`, nobody can ask for this tick's state.
-    void runTick(Seating& seating, bool audience) {
+    void runTick(bool audience) {
         const std::uint64_t tick = simulation_->tick();
-        simulation_->stats.lateInputs += seating.decide(tick, before_, frame_, simulation_->rules);
+        maker_.decide(before_, frame_);
         if (tick % interval_ == 0) {
             frame_.checksum = checkpoint(audience).checksum;
         }
         encoded_.clear();
         WireWriter out{encoded_};
-        writeFrame(out, before_, frame_);
+        writeFrame(out, before_, frame_, Reader::Guest);
         recorder_->add(tick, before_, frame_, nullptr, true);
         simulation_->run(frame_);
         frames_.add(tick, encoded_);
+        roster_.follow(tick, frame_);
         std::swap(before_, frame_);
     }
 
@@ -102,6 +123,7 @@ private:
 
     Simulation* simulation_;
     Recorder* recorder_;
+    FrameMaker maker_;
     std::uint32_t interval_;
     std::vector<Kept> kept_;
     std::size_t newest_ = 0;
@@ -110,7 +132,9 @@ private:
     Frame before_;
     Frame frame_;
     Bytes encoded_;
-    FrameLog frames_{0};
+    std::uint64_t firstTick_;
+    FrameLog frames_;
+    Roster roster_;
 };
 
 } // namespace gamekit::net::detail

@@ -6,6 +6,7 @@
 #include "../session/role.hpp"
 #include "connection.hpp"
 #include "host_log.hpp"
+#include "seating.hpp"
 
 #include <algorithm>
 #include <array>
@@ -22,19 +23,25 @@ namespace gamekit::net::detail {
 /// transport only a little of each at a time.
 class KeyframeSender {
 public:
-    explicit KeyframeSender(const Equipment& equipment) noexcept : equipment_{equipment} {}
+    KeyframeSender(const Equipment& equipment, HostLog& log, const Seating& seating) noexcept
+        : equipment_{equipment}, log_{&log}, seating_{&seating} {}
 
-    void serve(std::span<Connection> connections, HostLog& log, Seconds now) {
+    void serve(std::span<Connection> connections, Seconds now) {
         const auto slot = std::find_if(held_.begin(), held_.end(), [](const auto& held) { return held.expired(); });
         if (slot != held_.end() && now >= nextEncoding_) {
-            if (const std::shared_ptr<const Bytes> keyframe = startOne(connections, log, now)) {
-                *slot = keyframe;
+            if (const auto [prompt, delayed] = startOne(connections, now); prompt || delayed) {
+                *slot = prompt;
                 nextEncoding_ = now + kEncodingInterval;
             }
         }
         for (Connection& connection : connections) {
-            while (connection.keyframe &&
-                   equipment_.transport.backlog(connection.peer) + kPieceBytes <= kBytesUnderWay) {
+            if (connection.keyframe && connection.keyframeTick > log_->endFor(connection)) {
+                connection.excuse(now);
+                continue;
+            }
+            for (int count = 0; count < kMostPiecesInAnUpdate && connection.keyframe &&
+                                equipment_.transport.backlog(connection.peer) + kPieceBytes <= kBytesUnderWay;
+                 ++count) {
                 sendPiece(connection);
                 connection.lastProgress = now;
                 connection.leastLag = kMaxTick;
@@ -47,12 +54,17 @@ private:
     static constexpr std::size_t kPieceBytes = std::size_t{4} << 10;
     static constexpr std::size_t kBytesUnderWay = kMaxBytesInFlight - kPieceBytes; // the log needn't wait for room
 
-    /// Healing comes first, because the state that it needs is kept only briefly. All who wait to join share one.
-    std::shared_ptr<const Bytes> startOne(std::span<Connection> connections, HostLog& log, Seconds now) const {
-        std::shared_ptr<const Bytes> keyframe;
+    static constexpr int kMostPiecesInAnUpdate = 256; // a transport that compresses may have room for all
+
+    /// Healing comes first, because the state that it needs is kept only briefly. All who wait to join share one. Those
+    /// who are held behind get the second, which takes up no slot while they wait for it.
+    std::array<std::shared_ptr<const Bytes>, 2> startOne(std::span<Connection> connections, Seconds now) const {
+        std::array<std::shared_ptr<const Bytes>, 2> keyframes;
         const auto start = [&](Connection& connection, std::uint64_t tick) {
-            keyframe = keyframe ? keyframe : std::make_shared<const Bytes>(log.keyframeFor(tick));
+            std::shared_ptr<const Bytes>& keyframe = keyframes[connection.delay != 0 ? 1 : 0];
+            keyframe = keyframe ? keyframe : std::make_shared<const Bytes>(log_->keyframeFor(tick));
             connection.keyframe = keyframe;
+            connection.keyframeTick = WireReader{*keyframe}.number();
             connection.keyframeSent = connection.framesSent = 0;
             connection.lastProgress = now;
         };
@@ -69,11 +81,19 @@ private:
                 connection.stage = Connection::Stage::Loading;
                 connection.confirmed = connection.logEnd = connection.nextFrame = equipment_.simulation.tick();
                 WireWriter out = equipment_.outbox.begin(Message::Welcome);
-                Welcome{connection.seat, equipment_.simulation.tick(), equipment_.options.checksumInterval}.write(out);
+                Welcome{equipment_.simulation.tick(),
+                        equipment_.lineage,
+                        equipment_.options.checksumInterval,
+                        seating_->count(),
+                        seating_->own(),
+                        connection.delay != 0,
+                        log_->roster(),
+                        connection.places}
+                    .write(out);
                 equipment_.outbox.send(connection.peer, Channel::Log);
             }
         }
-        return keyframe;
+        return keyframes;
     }
 
     void sendPiece(Connection& connection) const {
@@ -90,6 +110,8 @@ private:
     }
 
     Equipment equipment_;
+    HostLog* log_;
+    const Seating* seating_;
     std::array<std::weak_ptr<const Bytes>, 4> held_;
     Seconds nextEncoding_{};
 };

@@ -23,16 +23,16 @@ public:
     LogSender(const Equipment& equipment, const HostLog& log) noexcept : equipment_{equipment}, log_{&log} {}
 
     void serve(Connection& connection) const {
-        while (connection.followsLog() && log_->frames().end() >= connection.nextFrame + kFramesInABatch &&
+        while (connection.followsLog() && log_->endFor(connection) >= connection.nextFrame + kFramesInABatch &&
                (!connection.keyframe || connection.framesSent <= connection.keyframeSent) && // they share the window
                equipment_.transport.backlog(connection.peer) < kMaxBytesInFlight) {
             sendBatch(connection);
         }
     }
 
-    /// Sends all that is left, and the checksum of the state that it leads to, if that is known.
+    /// Sends all that is left for it to see, and the checksum of the state that it leads to, if that is known.
     void finish(Connection& connection, const std::optional<Checkpoint>& last) const {
-        while (connection.nextFrame < log_->frames().end()) {
+        while (connection.nextFrame < log_->endFor(connection)) {
             sendBatch(connection);
         }
         if (last) {
@@ -45,36 +45,39 @@ public:
     /// The most old frames in a pulse.
     [[nodiscard]] std::uint64_t mostRepeats() const noexcept { return (std::max)(8U, equipment_.options.tickRate / 8); }
 
-    /// Where a pulse starts: it holds the `fresh` frames, the one before, and more if they are small.
-    [[nodiscard]] std::uint64_t firstToRepeat(std::uint64_t fresh) const noexcept {
+    /// Where a pulse that goes up to `end` starts: it holds the `fresh` frames, the one before, and more if they are
+    /// small.
+    [[nodiscard]] std::uint64_t firstToRepeat(std::uint64_t end, std::uint64_t fresh) const noexcept {
         const FrameLog& frames = log_->frames();
-        const std::uint64_t most = (std::min)(frames.end() - frames.first(), (std::max)(mostRepeats(), fresh + 1));
+        const std::uint64_t most =
+            (std::min)(end - (std::min)(end, frames.first()), (std::max)(mostRepeats(), fresh + 1));
         std::uint64_t count = 0;
         for (std::size_t size = 0; count < most; ++count) {
-            size += frames.at(frames.end() - count - 1).size() + 1;
+            size += frames.at(end - count - 1).size() + 1;
             if (size > (count > fresh ? kSmallPulseBytes : kMaxBytesInFlight)) {
                 break;
             }
         }
-        return frames.end() - count;
+        return end - count;
     }
 
-    void sendPulse(const Connection& connection, const Echo& echo, std::uint64_t first, int copies) const {
+    void sendPulse(const Connection& connection, const Echo& echo, std::uint64_t fresh, int copies) const {
+        const std::uint64_t end = log_->endFor(connection);
         const auto send = [&](std::uint64_t from, int count) {
             WireWriter out = equipment_.outbox.begin(Message::HostPulse);
             echo.write(out);
-            writeFrames(out, from, kMaxTick, kMaxMessageBytes);
+            writeFrames(out, from, end, kMaxMessageBytes);
             equipment_.outbox.sendPulse(connection.peer, count);
         };
-        send(first, 1);
+        send(firstToRepeat(end, fresh), 1);
         if (connection.followsLog() && connection.missing != 0) {
             WireWriter out = equipment_.outbox.begin(Message::Frames);
-            writeFrames(out, connection.logEnd, connection.logEnd + connection.missing, kRepairBytes);
+            writeFrames(out, connection.logEnd, (std::min)(connection.logEnd + connection.missing, end), kRepairBytes);
             equipment_.outbox.sendPulse(connection.peer, 1);
         }
         if (copies > 1) {
             equipment_.transport.flush();
-            send(log_->frames().end(), copies - 1);
+            send(end, copies - 1);
         }
     }
 
@@ -86,7 +89,7 @@ private:
 
     void sendBatch(Connection& connection) const {
         WireWriter out = equipment_.outbox.begin(Message::Frames);
-        connection.nextFrame = writeFrames(out, connection.nextFrame, kMaxTick, kBatchBytes);
+        connection.nextFrame = writeFrames(out, connection.nextFrame, log_->endFor(connection), kBatchBytes);
         connection.framesSent += out.size();
         equipment_.outbox.send(connection.peer, Channel::Log);
     }
@@ -94,7 +97,7 @@ private:
     /// Writes `tick`, and the frames up to `end` until the message has `enough` bytes. Returns the tick after them.
     std::uint64_t writeFrames(WireWriter& out, std::uint64_t tick, std::uint64_t end, std::size_t enough) const {
         out.number(tick);
-        for (; tick < (std::min)(end, log_->frames().end()) && out.size() < enough; ++tick) {
+        for (; tick < end && out.size() < enough; ++tick) {
             out.block(log_->frames().at(tick));
         }
         return tick;

@@ -9,6 +9,7 @@
 #include "seating.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -36,7 +37,7 @@ public:
 
     [[nodiscard]] std::optional<PeerId> peerAt(std::uint32_t seat) const noexcept {
         const auto found = std::find_if(connections_.begin(), connections_.end(),
-                                        [&](const Connection& each) { return each.seat == seat && !each.dismissal; });
+                                        [&](const Connection& each) { return each.hasSeat(seat) && !each.dismissal; });
         return found != connections_.end() ? std::optional{found->peer} : std::nullopt;
     }
 
@@ -72,18 +73,22 @@ public:
         }
         std::string refusal = mismatch(hello.build);
         if (refusal.empty() && equipment_.options.admit) {
-            refusal = equipment_.options.admit({connection.peer, hello.greeting, hello.plays});
+            refusal =
+                equipment_.options.admit({connection.peer, hello.greeting, !hello.profiles.empty(), hello.profiles});
         }
         if (refusal.empty() && !connection.dismissal) {
-            refusal = hello.plays ? seatPlayer(connection, hello.secret, now) : seatSpectator();
+            refusal = hello.profiles.empty() ? seatSpectator(connection) : seatPlayers(connection, hello, now);
         }
         if (!refusal.empty()) {
             connection.dismiss(refusal);
         } else if (!connection.dismissal) {
             connection.stage = Connection::Stage::Queued;
             connection.endTick = hello.endTick;
-            equipment_.simulation.events.publish(kArrival,
-                                                 {connection.peer, connection.seat, std::string{hello.greeting}});
+            const bool needsAddress = hello.contact.starts_with(':');
+            connection.contact =
+                (needsAddress ? equipment_.transport.addressOf(connection.peer) : "") + printable(hello.contact);
+            equipment_.simulation.events.publish(
+                kArrival, {connection.peer, connection.firstSeat(), std::string{hello.greeting}});
         }
     }
 
@@ -96,10 +101,8 @@ public:
             }
             Connection& gone = connections_[index];
             reportUnhealed(gone);
-            const Departure departure{gone.peer, gone.seat, std::move(*gone.dismissal)};
-            if (gone.seat && isOnlyHolder(gone)) {
-                seating_->vacate(*gone.seat, now + equipment_.options.seatHold);
-            }
+            const Departure departure{gone.peer, gone.firstSeat(), std::move(*gone.dismissal)};
+            vacate(gone, now);
             connections_.erase(connections_.begin() + static_cast<std::ptrdiff_t>(index));
             if (closed_) {
                 equipment_.transport.disconnect(departure.peer);
@@ -111,10 +114,11 @@ public:
     }
 
     /// Says goodbye to all. Those that may yet need healing stay connected.
-    void close(std::string_view reason) {
+    void close(std::string_view reason, bool inMidMatch) {
         closed_ = true;
         for (Connection& connection : connections_) {
-            equipment_.outbox.sayGoodbye(connection.peer, join({"the host ended the match: ", reason}));
+            equipment_.outbox.sayGoodbye(connection.peer, join({"the host ended the match: ", reason}),
+                                         inMidMatch && connection.isAdmitted());
             if (connection.stage < Connection::Stage::Ready && !connection.toldLast) {
                 connection.dismiss(reason);
             }
@@ -148,6 +152,9 @@ private:
         if (guests.inputFingerprint != hosts.inputFingerprint) {
             return "the Input type differs";
         }
+        if (guests.orderFingerprint != hosts.orderFingerprint) {
+            return "the Order type differs";
+        }
         if (guests.capacity != hosts.capacity) {
             const auto text = [](std::uint64_t most) { return most < Build::kNoCapacity ? toText(most) : "no limit"; };
             return differs("World's capacity", text(hosts.capacity), text(guests.capacity));
@@ -155,37 +162,39 @@ private:
         return compareArithmetic(hosts.arithmetic, guests.arithmetic);
     }
 
-    std::string seatPlayer(Connection& connection, std::string_view secret, Seconds now) {
-        std::optional<std::uint32_t> seat = seating_->seatOf(secret);
-        if (seat) {
-            for (Connection& former : connections_) {
-                if (former.seat == seat) {
-                    former.dismiss("its player came back on another connection");
-                    seating_->vacate(*seat, now);
-                }
+    std::string seatPlayers(Connection& connection, const Hello& hello, Seconds now) {
+        std::vector<Placement> places = seating_->find(hello.passport, hello.profiles.size(), now);
+        if (places.size() != hello.profiles.size()) {
+            return places.empty() ? "every seat is taken" : "there are too few free seats for its players";
+        }
+        for (Connection& former : connections_) {
+            if (std::any_of(places.begin(), places.end(),
+                            [&](const Placement& place) { return former.hasSeat(place.seat); })) {
+                former.dismiss("its player came back on another connection");
+                vacate(former, now);
             }
-        } else {
-            seat = seating_->freeSeat(now);
         }
-        if (!seat) {
-            return "every seat is taken";
-        }
-        seating_->take(*seat, secret);
-        connection.seat = seat;
+        seating_->take(places, hello.passport, hello.profiles);
+        connection.places = std::move(places);
         return {};
     }
 
-    [[nodiscard]] std::string seatSpectator() const {
-        const auto watching = std::count_if(connections_.begin(), connections_.end(),
-                                            [](const Connection& each) { return each.isAdmitted() && !each.seat; });
-        return std::cmp_less(watching, equipment_.options.spectators) ? "" : "there is no room for another spectator";
+    [[nodiscard]] std::string seatSpectator(Connection& connection) const {
+        const Options& options = equipment_.options;
+        connection.delay = static_cast<std::uint64_t>(std::ceil(options.spectatorDelay.count() * options.tickRate));
+        const auto watching = std::count_if(connections_.begin(), connections_.end(), [](const Connection& each) {
+            return each.isAdmitted() && each.places.empty();
+        });
+        return std::cmp_less(watching, options.spectators) ? "" : "there is no room for another spectator";
     }
 
-    /// False once its player has come back on another connection.
-    [[nodiscard]] bool isOnlyHolder(const Connection& connection) const noexcept {
-        return std::none_of(connections_.begin(), connections_.end(), [&](const Connection& other) {
-            return &other != &connection && other.seat == connection.seat;
-        });
+    /// Only once, since its players may be back on another connection before it is swept.
+    void vacate(Connection& connection, Seconds now) const noexcept {
+        if (!std::exchange(connection.hasVacated, true)) {
+            for (const Placement& place : connection.places) {
+                seating_->vacate(place.seat, now + equipment_.options.seatHold);
+            }
+        }
     }
 
     Equipment equipment_;

@@ -10,15 +10,21 @@
 #include "../../options.hpp"
 #include "../arithmetic.hpp"
 #include "../basics.hpp"
+#include "../players/order_book.hpp"
 #include "../session/simulation.hpp"
 #include "frame.hpp"
+#include "lineage.hpp"
+#include "passport.hpp"
+#include "roster.hpp"
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gamekit::net::detail {
 
@@ -28,16 +34,22 @@ inline constexpr std::uint64_t kProtocolVersion = 2;
 
 enum class Message : std::uint8_t {
     Hello,      // guest: see the struct
-    Goodbye,    // either: a reason
+    Goodbye,    // either: a reason; from a host to those that it has let in, a 1 if it quits in mid-match
     Welcome,    // host: see the struct
     Keyframe,   // host: the size of the whole; the next piece
     Ready,      // guest: it has caught up, and can be put into the log
     Frames,     // host: a first tick; frames
     HostPulse,  // host: an Echo; a first tick; frames
-    GuestPulse, // guest: its Progress; inputs, as an InputWindow writes them
+    GuestPulse, // guest: its Progress; a run of each player's latest inputs
     Desynced,   // guest: the tick whose checksum differs
     Healed,     // guest: a DesyncReport
     Last,       // either: the Checkpoint at which the guest's match ends
+    Inputs,     // guest: a run of each player's inputs, which the host has said it lacks
+    Orders,     // guest: SentOrders
+    Peers,      // host: see writePeers
+    Alive,      // either: it is busy, or holds the guest for its next session
+    Close,      // either: see Switchboard
+    Count,
 };
 
 /// Peers speak at least this often, so that silence means trouble.
@@ -45,6 +57,8 @@ inline constexpr Seconds kPulseInterval{0.05};
 /// A host runs no more ticks in one update than fit into this. After a longer one, the match has paused.
 inline constexpr Seconds kLongestUpdate{0.25};
 inline constexpr std::uint64_t kMostInputsInAPulse = 72;
+/// A pulse has at least so many inputs from before its fresh ones.
+inline constexpr std::uint64_t kRepeatedInputs = 5;
 
 /// How much of an update counts as the other side's silence. Never all of a timeout: both may have been stopped.
 inline Seconds towardsTimeout(Seconds elapsed, const Options& options) noexcept {
@@ -70,7 +84,8 @@ struct Build {
         const std::size_t capacity = simulation.world.capacity();
         return {options.gameVersion,
                 options.tickRate,
-                simulation.rules.inputFingerprint(),
+                simulation.rules.fingerprint(Payload::Input),
+                simulation.rules.fingerprint(Payload::Order),
                 schemaFingerprint,
                 capacity < kNoCapacity ? capacity : kNoCapacity,
                 simulation.rules.arithmetic()};
@@ -80,13 +95,15 @@ struct Build {
         out.text(gameVersion);
         out.number(tickRate);
         out.fixed(inputFingerprint, 8);
+        out.fixed(orderFingerprint, 8);
         out.block(schemaFingerprint);
         out.number(capacity);
         arithmetic.write(out);
     }
 
     static Build read(WireReader& in) {
-        return {in.text(kMaxTextBytes), in.number(), in.fixed(8), in.block(), in.number(), Arithmetic::read(in)};
+        return {in.text(kMaxTextBytes), in.number(), in.fixed(8), in.fixed(8), in.block(), in.number(),
+                Arithmetic::read(in)};
     }
 
     static constexpr std::uint32_t kNoCapacity = ~std::uint32_t{0}; // the same with any size of size_t
@@ -94,49 +111,112 @@ struct Build {
     std::string_view gameVersion;
     std::uint64_t tickRate;
     std::uint64_t inputFingerprint;
+    std::uint64_t orderFingerprint;
     ByteView schemaFingerprint;
     std::uint64_t capacity; // of the World
     Arithmetic arithmetic;
 };
 
 struct Hello {
-    void write(WireWriter& out) const {
+    void write(WireWriter& out) {
         out.number(kProtocolVersion);
         build.write(out);
-        out.number(plays ? 1 : 0);
         out.number(endTick);
         out.text(greeting);
-        out.text(secret);
+        out.text(contact);
+        out.raw(passport.proof);
+        out.number(passport.hasSecret ? 1 : 0);
+        out.number(profiles.size());
+        for (Profile& profile : profiles) {
+            out.block(bytesOf(profile));
+        }
     }
 
     /// Reads what follows the version.
     static Hello read(WireReader& in) {
-        return {Build::read(in), in.number(1) != 0, in.number(), in.text(kMaxTextBytes), in.text(kMaxTextBytes)};
+        Hello hello{Build::read(in), in.number(), in.text(kMaxTextBytes), in.text(kMaxProfileBytes), {}, {}};
+        readInto(in, hello.passport.proof);
+        hello.passport.hasSecret = in.number(1) != 0;
+        hello.profiles.resize(static_cast<std::size_t>(in.number(kMaxPlayers)));
+        for (Profile& profile : hello.profiles) {
+            copyInto(bytesOf(profile), in.block(kMaxProfileBlock));
+        }
+        return hello;
     }
 
     Build build;
-    bool plays;
     std::uint64_t endTick;
     std::string_view greeting;
-    std::string_view secret;
+    std::string_view contact;
+    Passport passport;
+    std::vector<Profile> profiles; // one for each player
 };
 
 struct Welcome {
     void write(WireWriter& out) const {
-        out.number(seat ? *seat + 1 : 0);
         out.number(tick);
+        lineage.write(out);
         out.number(checksumInterval - 1);
+        out.number(players);
+        out.number(hostsSeats);
+        out.number(isHeldBehind ? 1 : 0);
+        roster.write(out);
+        for (const Placement& place : places) {
+            out.number(place.seat);
+            out.number(place.nextOrder);
+            out.number(place.isFormerSeat ? 1 : 0);
+        }
     }
 
-    static Welcome read(WireReader& in) {
-        const auto seatPlusOne = static_cast<std::uint32_t>(in.number(kMaxPlayers));
-        return {seatPlusOne != 0 ? std::optional{seatPlusOne - 1} : std::nullopt, in.number(kMaxTick),
-                in.number(kMaxTick) + 1};
+    static Welcome read(WireReader& in, std::size_t localPlayers) {
+        Welcome welcome;
+        welcome.tick = in.number(kMaxTick);
+        welcome.lineage = Lineage::read(in);
+        welcome.checksumInterval = in.number(kMaxTick) + 1;
+        welcome.players = static_cast<std::uint32_t>(in.number(kMaxPlayers));
+        welcome.hostsSeats = readSeats(in);
+        welcome.isHeldBehind = in.number(1) != 0;
+        welcome.roster = Roster::read(in);
+        Seats own = 0;
+        while (welcome.places.size() < localPlayers) {
+            const auto seat = static_cast<std::uint32_t>(in.number(kMaxPlayers - 1));
+            if ((std::exchange(own, own | only(seat)) & only(seat)) != 0) {
+                in.refuse("two players have one seat");
+            }
+            welcome.places.push_back({seat, in.number(Roster::kMaxSerial), in.number(1) != 0});
+        }
+        return welcome;
     }
 
-    std::optional<std::uint32_t> seat;
-    std::uint64_t tick = 0; // of the keyframe that follows
+    std::uint64_t tick = 0; // of the keyframe that follows, and of the roster
+    Lineage lineage;
     std::uint64_t checksumInterval = 1;
+    std::uint32_t players = 0;
+    Seats hostsSeats = 0;
+    bool isHeldBehind = false;
+    Roster roster;
+    std::vector<Placement> places;
+};
+
+struct SentOrder {
+    static void write(WireWriter& out, std::uint32_t local, std::uint64_t number, const TimedOrder& order) {
+        out.number(local);
+        out.number(number);
+        out.number(order.tick);
+        out.block(order.bytes);
+        order.claim.write(out);
+    }
+
+    static SentOrder read(WireReader& in) {
+        SentOrder sent{static_cast<std::size_t>(in.number(kMaxPlayers)), in.number(), {in.number(kMaxTick), {}, {}}};
+        copyInto(sent.order.bytes, in.block(kMaxOrderBytes));
+        sent.order.claim.read(in, sent.order.bytes.size());
+        return sent;
+    }
+
+    std::size_t local;
+    std::uint64_t number;
+    TimedOrder order;
 };
 
 /// A guest's time in milliseconds, which wraps.
@@ -178,16 +258,23 @@ struct Progress {
 /// The host's answer to the latest pulse of a guest, from which the guest sets its clock.
 struct Echo {
     void write(WireWriter& out) const {
-        out.number((heard ? 1U : 0U) | (running ? 2U : 0U));
+        out.number((heard ? 1U : 0U) | (running ? 2U : 0U) | (lacks ? 4U : 0U));
         out.fixed(stamp, 2);
         out.number(heldMs);
         out.fixed(phase, 1);
+        if (lacks) {
+            out.number(*lacks);
+        }
     }
 
     static Echo read(WireReader& in) {
-        const std::uint64_t flags = in.number(3);
-        return {(flags & 1) != 0, (flags & 2) != 0, static_cast<Stamp>(in.fixed(2)),
-                static_cast<Stamp>(in.number(0xFFFF)), static_cast<std::uint8_t>(in.fixed(1))};
+        const std::uint64_t flags = in.number(7);
+        return {(flags & 1) != 0,
+                (flags & 2) != 0,
+                static_cast<Stamp>(in.fixed(2)),
+                static_cast<Stamp>(in.number(0xFFFF)),
+                static_cast<std::uint8_t>(in.fixed(1)),
+                (flags & 4) != 0 ? std::optional{in.number(kMaxTick)} : std::nullopt};
     }
 
     bool heard;   // there is a stamp to answer
@@ -195,7 +282,41 @@ struct Echo {
     Stamp stamp;
     Stamp heldMs;       // since the stamp arrived
     std::uint8_t phase; // 256ths of a tick since the host's latest
+    /// The tick from which the host lacks inputs, if the next pulse may not have them all.
+    std::optional<std::uint64_t> lacks;
 };
+
+/// The host comes first. `reader` is the guest that it is for.
+inline void writePeers(WireWriter& out, std::span<const PeerStatus> peers, PeerId reader) {
+    for (const PeerStatus& status : peers) {
+        out.number(status.peer.value_or(0));
+        out.number((2 * status.seats.size()) + (status.peer == reader ? 1 : 0));
+        for (const std::uint32_t seat : status.seats) {
+            out.number(seat);
+        }
+        out.number(toStamp(status.roundTrip + Seconds{0.0005}));
+        out.number(static_cast<std::uint64_t>(status.joinProgress * 100));
+        out.text(status.contact);
+    }
+}
+
+inline std::vector<PeerStatus> readPeers(WireReader& in) {
+    std::vector<PeerStatus> peers;
+    while (in.left() != 0 && peers.size() <= 2 * std::size_t{kMaxPlayers}) {
+        PeerStatus& status = peers.emplace_back();
+        const PeerId peer = in.number();
+        status.peer = peers.size() != 1 ? std::optional{peer} : std::nullopt;
+        const std::uint64_t seatsAndMark = in.number((2 * kMaxPlayers) + 1);
+        status.isLocal = seatsAndMark % 2 != 0;
+        while (status.seats.size() < seatsAndMark / 2) {
+            status.seats.push_back(static_cast<std::uint32_t>(in.number(kMaxPlayers - 1)));
+        }
+        status.roundTrip = Seconds{static_cast<double>(in.number(0xFFFF)) / 1000};
+        status.joinProgress = static_cast<float>(in.number(100)) / 100;
+        status.contact = printable(in.text(kMaxTextBytes));
+    }
+    return peers;
+}
 
 inline void writeCheckpoint(WireWriter out, const Checkpoint& checkpoint) {
     out.number(checkpoint.tick);

@@ -76,7 +76,9 @@ private:
         simulation.operation = operation;
     }
 
-    void decode(const Recording::Stop& stop) { requireSound(simulation.decodeKeyframe(stop.keyframe, keyframe_)); }
+    void decode(const Recording::Stop& stop) {
+        requireSound(simulation.decodeKeyframe(stop.keyframe, keyframe_, recording_.isOfFormat1()));
+    }
 
     /// What `open` accepted fails only if the definitions or the World's capacity have changed since.
     void requireSound(const FileResult& result) const {

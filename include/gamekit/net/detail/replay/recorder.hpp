@@ -65,7 +65,8 @@ public:
             out.number(kReplayVersion);
             out.text(options_->gameVersion);
             out.number(options_->tickRate);
-            out.fixed(simulation_->rules.inputFingerprint(), 8);
+            out.fixed(simulation_->rules.fingerprint(Payload::Input), 8);
+            out.fixed(simulation_->rules.fingerprint(Payload::Order), 8);
             out.block(simulation_->wire.fingerprint());
         }
         WireWriter record{record_};
@@ -77,7 +78,7 @@ public:
             endRecord(Record::Keyframe);
             lastKeyframe_ = tick;
         }
-        writeFrame(record, before, frame);
+        writeFrame(record, before, frame, Reader::Replay);
         endRecord(Record::Frame);
         begun_ = true;
         nextTick_ = tick + 1;

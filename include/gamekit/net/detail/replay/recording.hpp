@@ -42,6 +42,7 @@ public:
     [[nodiscard]] bool isCut() const noexcept { return cut_; }
     /// The host's, of the state after the last tick.
     [[nodiscard]] std::optional<std::uint64_t> lastChecksum() const noexcept { return lastChecksum_; }
+    [[nodiscard]] bool isOfFormat1() const noexcept { return version_ == 1; }
     [[nodiscard]] bool isOpen() const noexcept { return !stops_.empty(); }
     [[nodiscard]] std::uint32_t tickRate() const noexcept { return tickRate_; }
     [[nodiscard]] std::uint64_t firstTick() const noexcept { return isOpen() ? stops_.front().tick : 0; }
@@ -74,8 +75,12 @@ private:
         tickRate_ = static_cast<std::uint32_t>(in.number(kMaxTickRate));
         const Rules& rules = simulation.rules;
         if (const std::uint64_t input = in.fixed(8);
-            in.ok() && input != (version_ == 1 ? rules.firstInputFingerprint() : rules.inputFingerprint())) {
+            in.ok() && input != (version_ == 1 ? rules.firstInputFingerprint() : rules.fingerprint(Payload::Input))) {
             return FileResult{"the replay has another Input type"};
+        }
+        if (const std::uint64_t order = version_ == 1 ? 0 : in.fixed(8);
+            order != 0 && order != rules.fingerprint(Payload::Order)) {
+            return FileResult{"the replay has another Order type"};
         }
         if (const ByteView fingerprint = version_ == 1 ? ByteView{} : in.block(); in.ok() && version_ != 1) {
             if (const FileResult same = simulation.wire.checkFingerprint(fingerprint); !same) {
@@ -103,7 +108,7 @@ private:
             if (outcome == RecordReader::Outcome::Damaged) {
                 result = FileResult{"it is damaged"};
             } else if (kind == Record::Keyframe) {
-                result = simulation.decodeKeyframe(content, keyframe);
+                result = simulation.decodeKeyframe(content, keyframe, isOfFormat1());
                 if (result && !stops_.empty() && (keyframe.tick != endTick() || keyframe.tick == stops_.back().tick)) {
                     result = FileResult{"a keyframe is out of place"};
                 }

@@ -5,12 +5,15 @@
 #include "../../options.hpp"
 #include "../../transport.hpp"
 #include "../basics.hpp"
+#include "../players/order_book.hpp"
 #include "../protocol/messages.hpp"
 #include "../replay/recorder.hpp"
+#include "legacy.hpp"
 #include "simulation.hpp"
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -42,8 +45,12 @@ public:
         }
     }
 
-    void sayGoodbye(PeerId peer, std::string_view reason) {
-        begin(Message::Goodbye).text(reason.substr(0, kMaxTextBytes));
+    void sayGoodbye(PeerId peer, std::string_view reason, bool hostQuits = false) {
+        WireWriter out = begin(Message::Goodbye);
+        out.text(reason.substr(0, kMaxTextBytes));
+        if (hostQuits) {
+            out.number(1);
+        }
         send(peer, Channel::Log);
     }
 
@@ -65,6 +72,9 @@ struct Equipment {
     Outbox& outbox;
     Simulation& simulation;
     Recorder& recorder;
+    std::span<LocalPlayer> locals;
+    const Passport& passport;
+    Lineage& lineage; // of the World's state
 };
 
 /// What a host and a guest do differently. An update is `pass`, then `receive` for each event, then `advance`.
@@ -85,9 +95,16 @@ public:
     virtual void sayGoodbye(std::string_view reason) = 0;
     virtual void hangUp() = 0;
     virtual void drop(PeerId peer, std::string_view reason) = 0;
+    /// Gives an order of this machine's the claim that its ids need.
+    virtual void claimIds(TimedOrder& order) const = 0;
+    /// After `conclude`. Nothing if the World never held the match.
+    [[nodiscard]] virtual std::optional<MatchState> matchState() const = 0;
 
     [[nodiscard]] virtual SessionState state() const noexcept = 0;
-    [[nodiscard]] virtual std::optional<std::uint32_t> seat() const noexcept = 0;
+    [[nodiscard]] virtual bool isHostGone() const noexcept = 0;
+    /// False once nothing more that arrives can matter in this update.
+    [[nodiscard]] virtual bool isListening() const noexcept = 0;
+    [[nodiscard]] virtual std::span<const PeerStatus> peers() const noexcept = 0;
     [[nodiscard]] virtual std::optional<PeerId> peerAt(std::uint32_t seatNumber) const noexcept = 0;
     [[nodiscard]] virtual std::uint64_t confirmedTick() const noexcept = 0;
     /// The first tick whose cues may still change.

@@ -4,6 +4,7 @@
 #include "../../../ecs/world.hpp"
 #include "../../../wire/wire_format.hpp"
 #include "../../cues.hpp"
+#include "../../handover.hpp"
 #include "../../limits.hpp"
 #include "../../notices.hpp"
 #include "../../options.hpp"
@@ -14,6 +15,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace gamekit::net::detail {
@@ -26,8 +28,12 @@ public:
     SessionHandle(const WireFormat& wire, World& world, Transport& transport, Options&& options, Rules& rules);
     ~SessionHandle();
 
-    void requireIdle(const char* operation) const;
+    void requireReadable(bool takesPlayer) const;
     void update(Seconds elapsed);
+    void send(Bytes&& order, std::uint32_t local);
+    FileResult trySend(Bytes&& order, std::uint32_t local);
+    void keepAlive();
+    [[nodiscard]] Handover handover();
     void leave(std::string_view reason);
     void drop(PeerId peer, std::string_view reason);
     void record(std::function<void(ByteView)>&& sink, std::uint64_t keyframeInterval);
@@ -35,7 +41,11 @@ public:
     [[nodiscard]] std::optional<PeerId> peerAt(std::uint32_t seatNumber) const noexcept;
     [[nodiscard]] SessionState state() const noexcept;
     [[nodiscard]] std::string_view endReason() const noexcept;
-    [[nodiscard]] std::optional<std::uint32_t> seat() const noexcept;
+    [[nodiscard]] std::optional<std::uint32_t> seat(std::uint32_t local) const noexcept;
+    [[nodiscard]] bool isHostGone() const noexcept;
+    [[nodiscard]] std::span<const PeerStatus> peers() const noexcept;
+    [[nodiscard]] World& world() const noexcept;
+    [[nodiscard]] std::uint32_t tickRate() const noexcept;
     [[nodiscard]] std::uint64_t tick() const noexcept;
     [[nodiscard]] std::uint64_t confirmedTick() const noexcept;
     [[nodiscard]] float alpha() const noexcept;
