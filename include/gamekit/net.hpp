@@ -13,6 +13,7 @@
 #include "net/replay.hpp"
 #include "net/session.hpp"
 #include "net/simulated_network.hpp"
+#include "net/smoothed.hpp"
 #include "net/tick.hpp"
 #include "net/transport.hpp"
 #include "wire.hpp"

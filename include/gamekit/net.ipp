@@ -4,6 +4,7 @@
 
 #include "net/cues.ipp"
 #include "net/detail/arithmetic.ipp"
+#include "net/detail/blending.ipp"
 #include "net/detail/replay/replay_handle.ipp"
 #include "net/detail/rules.ipp"
 #include "net/detail/session/session_handle.ipp"
