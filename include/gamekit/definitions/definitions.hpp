@@ -1,7 +1,6 @@
 #pragma once
 
 #include "../core/detail/lifetime.hpp"
-#include "../core/detail/owned.hpp"
 #include "../ecs/with.hpp"
 #include "../ecs/world.hpp"
 #include "../state/detail/schema_data.hpp"
@@ -36,7 +35,7 @@ public:
     Definition edit(std::string_view name);
 
     /// True if the name is defined.
-    [[nodiscard]] bool contains(std::string_view name) const { return data_ && data_->find(name) != nullptr; }
+    [[nodiscard]] bool contains(std::string_view name) const;
 
     /// Spawns a member and its children. `overrides` replace or add to the root's values before any hook or observer
     /// runs. Throws CapacityExceeded unless the World has room for them all. If a copy or an allocation fails, none is
@@ -67,9 +66,7 @@ public:
 private:
     friend detail::StateAccess;
 
-    [[nodiscard]] std::shared_ptr<detail::DefinitionLibrary> library() const {
-        return data_ ? data_ : detail::makeShared<detail::DefinitionLibrary>();
-    }
+    [[nodiscard]] std::shared_ptr<detail::DefinitionLibrary> library() const;
 
     std::shared_ptr<detail::DefinitionLibrary> data_; // null until the first definition
     detail::Lifetime lifetime_;

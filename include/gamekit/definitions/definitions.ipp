@@ -1,6 +1,7 @@
 #pragma once
 
 #include "definitions.hpp"
+#include "detail/definition_map.hpp"
 
 namespace gamekit {
 
@@ -26,12 +27,20 @@ GAMEKIT_DETAIL_BODY Definition Definitions::define(std::string_view name) {
     auto definition = detail::makeShared<detail::DefinitionData>();
     definition->name = name;
     data_ = library();
-    return {data_, data_->definitions.emplace(name, std::move(definition)).first->second};
+    return {data_, data_->definitions->emplace(name, std::move(definition)).first->second};
 }
 
 GAMEKIT_DETAIL_BODY Definition Definitions::edit(std::string_view name) {
     static_cast<void>(library()->require("Definitions::edit", name));
-    return {data_, data_->definitions.find(name)->second};
+    return {data_, data_->definitions->find(name)->second};
+}
+
+GAMEKIT_DETAIL_BODY bool Definitions::contains(std::string_view name) const {
+    return data_ && data_->find(name) != nullptr;
+}
+
+GAMEKIT_DETAIL_BODY std::shared_ptr<detail::DefinitionLibrary> Definitions::library() const {
+    return data_ ? data_ : detail::makeShared<detail::DefinitionLibrary>();
 }
 
 } // namespace gamekit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../definitions/detail/definition_map.hpp"
 #include "reflector.hpp"
 
 #include "detail/world_paths.hpp"
@@ -90,7 +91,7 @@ GAMEKIT_DETAIL_BODY EditResult Reflector::attempt(const char* operation, EntityI
 GAMEKIT_DETAIL_BODY std::vector<std::string> namesOf(const Definitions& definitions) {
     std::vector<std::string> names;
     if (const auto& library = detail::StateAccess::data(definitions)) {
-        for (const auto& named : library->definitions) {
+        for (const auto& named : *library->definitions) {
             names.push_back(named.first);
         }
     }

@@ -51,9 +51,7 @@ template <class T, class... Args>
     return Owned<T>{new T(static_cast<Args&&>(args)...)};
 }
 
-GAMEKIT_DETAIL_NOINLINE inline std::shared_ptr<void> shareUntyped(void* object, void (*destroy)(void*)) {
-    return {object, destroy};
-}
+std::shared_ptr<void> shareUntyped(void* object, void (*destroy)(void*));
 
 /// Like std::make_shared, with one kind of control block for all types: one more allocation, far less to compile.
 template <class T, class... Args>
@@ -63,3 +61,7 @@ template <class T, class... Args>
 }
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "owned.ipp"
+#endif

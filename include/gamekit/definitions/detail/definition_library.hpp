@@ -8,7 +8,6 @@
 
 #include <atomic>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -38,8 +37,13 @@ struct DefinitionData {
 /// Counts a library's changes. Worlds on other threads look at it to see what they may drop.
 using Revision = std::atomic<std::uint64_t>;
 
+struct DefinitionMap;
+
 /// The contents of a Definitions, or a draft of changes to them.
 struct DefinitionLibrary {
+    DefinitionLibrary();
+    ~DefinitionLibrary();
+
     [[nodiscard]] DefinitionData* findOwn(std::string_view name) const;
 
     [[nodiscard]] DefinitionData* find(std::string_view name) const;
@@ -51,9 +55,7 @@ struct DefinitionLibrary {
                                           std::string_view user = {}) const;
 
     /// True if a chain of bases this long must have come back to a definition.
-    [[nodiscard]] bool isCycle(const Vector<const DefinitionData*>& chain) const noexcept {
-        return chain.size() > definitions.size() + (beneath != nullptr ? beneath->definitions.size() : 0);
-    }
+    [[nodiscard]] bool isCycle(const Vector<const DefinitionData*>& chain) const noexcept;
 
     static std::string whyUnknown(std::string_view name, std::string_view user);
 
@@ -62,9 +64,9 @@ struct DefinitionLibrary {
     /// The last of `path` also stands earlier in it.
     static std::string whyCyclic(const char* links, const Vector<const DefinitionData*>& path);
 
-    std::map<std::string, std::shared_ptr<DefinitionData>, std::less<>> definitions;
+    Owned<DefinitionMap> definitions;
     // Worlds' caches hold this in place of the library, whose values can then go with the Definitions.
-    std::shared_ptr<Revision> revision = makeShared<Revision>(0U);
+    std::shared_ptr<Revision> revision;
 
     // A draft lies over a library, and hides those of its definitions that have the draft's owner.
     const DefinitionLibrary* beneath = nullptr;

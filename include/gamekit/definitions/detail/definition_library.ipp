@@ -1,8 +1,18 @@
 #pragma once
 
 #include "definition_library.hpp"
+#include "definition_map.hpp"
 
 namespace gamekit::detail {
+
+GAMEKIT_DETAIL_BODY DefinitionLibrary::DefinitionLibrary()
+    : definitions{makeOwned<DefinitionMap>()}, revision{makeShared<Revision>(0U)} {}
+
+GAMEKIT_DETAIL_BODY DefinitionLibrary::~DefinitionLibrary() = default;
+
+GAMEKIT_DETAIL_BODY bool DefinitionLibrary::isCycle(const Vector<const DefinitionData*>& chain) const noexcept {
+    return chain.size() > definitions->size() + (beneath != nullptr ? beneath->definitions->size() : 0);
+}
 
 GAMEKIT_DETAIL_BODY const DefinedChild& DefinitionData::child(std::size_t number) const noexcept {
     const std::size_t inFile = fromFile.children.size();
@@ -10,8 +20,8 @@ GAMEKIT_DETAIL_BODY const DefinedChild& DefinitionData::child(std::size_t number
 }
 
 GAMEKIT_DETAIL_BODY DefinitionData* DefinitionLibrary::findOwn(std::string_view name) const {
-    const auto found = definitions.find(name);
-    return found != definitions.end() ? found->second.get() : nullptr;
+    const auto found = definitions->find(name);
+    return found != definitions->end() ? found->second.get() : nullptr;
 }
 
 GAMEKIT_DETAIL_BODY DefinitionData* DefinitionLibrary::find(std::string_view name) const {

@@ -7,6 +7,7 @@
 #include "../../ecs/detail/objects/origins.hpp"
 #include "child_index.hpp"
 #include "definition_library.hpp"
+#include "definition_map.hpp"
 #include "flattener.hpp"
 
 #include <cstdint>
@@ -83,7 +84,7 @@ public:
     [[nodiscard]] std::string whyRefused(std::string_view name) const {
         if (known_) {
             return join(
-                {"unknown definition ", inQuotes(name), suggestion(name, keysOf(known_->library->definitions))});
+                {"unknown definition ", inQuotes(name), suggestion(name, keysOf(*known_->library->definitions))});
         }
         return join({std::string_view{format_} == "SaveFormat" ? "the file" : "the snapshot", " names more than ",
                      toText(kMaxUncheckedDefinitions), " definitions; give the ", format_,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <limits>
+#include <cfloat>
 #include <type_traits>
 
 namespace gamekit::detail {
@@ -8,7 +8,7 @@ namespace gamekit::detail {
 /// False for NaN too.
 template <class Number>
 constexpr bool isFiniteAndNotNegative(Number value) noexcept {
-    return value >= 0 && value <= (std::numeric_limits<Number>::max)();
+    return value >= 0 && static_cast<long double>(value) <= LDBL_MAX;
 }
 
 /// Any std::chrono::duration. Matching it by shape spares every user the cost of <chrono>.

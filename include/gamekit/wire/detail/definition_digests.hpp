@@ -2,6 +2,7 @@
 
 #include "../../core/detail/scratch.hpp"
 #include "../../definitions/detail/definition_library.hpp"
+#include "../../definitions/detail/definition_map.hpp"
 #include "../../state/detail/schema_data.hpp"
 #include "../../values/detail/value_hash.hpp"
 #include "../wire_reader.hpp"
@@ -26,7 +27,7 @@ public:
         if (library == nullptr) {
             return;
         }
-        for (const auto& [name, definition] : library->definitions) {
+        for (const auto& [name, definition] : *library->definitions) {
             Group& group = groups_[digestOfText(name) % kGroups];
             group.digest += digestOf(*definition);
             group.names.push_back(name);

@@ -5,6 +5,7 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/wording.hpp"
 #include "../definition_library.hpp"
+#include "../definition_map.hpp"
 #include "child_finder.hpp"
 #include "definition_order.hpp"
 
@@ -31,7 +32,7 @@ public:
     [[nodiscard]] DefinitionLibrary& next() noexcept { return next_; }
 
     void requireOutsideStep(const char* operation) const {
-        for (const auto& [name, former] : present_->definitions) {
+        for (const auto& [name, former] : *present_->definitions) {
             if (next_.replaces(*former)) {
                 detail::requireOutsideStep(operation, name, former->step);
             }
@@ -41,7 +42,7 @@ public:
     /// Lays the code's edits over what was read, as at the game's start. Returns what that would break, or nothing.
     [[nodiscard]] std::string keepEdits() {
         bool replacesAny = false;
-        for (const auto& [name, former] : present_->definitions) {
+        for (const auto& [name, former] : *present_->definitions) {
             if (!next_.replaces(*former)) {
                 continue;
             }
@@ -59,7 +60,7 @@ public:
     }
 
     void commit() noexcept {
-        auto& definitions = present_->definitions;
+        auto& definitions = *present_->definitions;
         for (auto each = definitions.begin(); next_.owner && each != definitions.end();) {
             const auto current = each++;
             DefinitionData& former = *current->second;
@@ -71,7 +72,7 @@ public:
                 dropped_.insert(definitions.extract(current));
             }
         }
-        definitions.merge(next_.definitions);
+        definitions.merge(*next_.definitions);
         ++*present_->revision;
         held_ = present_;
     }
@@ -81,7 +82,7 @@ private:
     [[nodiscard]] std::string whatBreaks() const {
         ChildFinder before{*present_};
         ChildFinder after{next_};
-        for (const auto& [name, former] : present_->definitions) {
+        for (const auto& [name, former] : *present_->definitions) {
             const DefinitionData* const kept = next_.find(name);
             if (kept == nullptr || (kept != former.get() && !former->edited)) {
                 continue;
@@ -98,7 +99,7 @@ private:
             }
         }
         DefinitionOrder order{next_};
-        for (const auto& entry : next_.definitions) {
+        for (const auto& entry : *next_.definitions) {
             if (std::string cycle = order.add(*entry.second); !cycle.empty()) {
                 return cycle;
             }
@@ -109,7 +110,7 @@ private:
     std::shared_ptr<DefinitionLibrary>& held_;
     std::shared_ptr<DefinitionLibrary> present_;
     DefinitionLibrary next_;
-    decltype(DefinitionLibrary::definitions) dropped_;
+    DefinitionMap dropped_;
 };
 
 } // namespace gamekit::detail

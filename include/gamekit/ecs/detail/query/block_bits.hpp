@@ -11,23 +11,6 @@ namespace gamekit::detail {
 /// A position within a block.
 using Slot = std::uint16_t;
 
-/// Where the set bits of each byte are.
-struct BitPositions {
-    constexpr BitPositions() noexcept {
-        for (unsigned byte = 1; byte < 256; ++byte) {
-            for (Slot bit = 0; (byte >> bit) != 0; ++bit) {
-                positions[byte][counts[byte]] = bit;
-                counts[byte] = static_cast<std::uint8_t>(counts[byte] + ((byte >> bit) & 1U));
-            }
-        }
-    }
-
-    Slot positions[256][8] = {};
-    std::uint8_t counts[256] = {};
-};
-
-inline constexpr BitPositions kBitPositions;
-
 /// A block's matches, as the bits that three arrays of words have in common.
 struct MatchWords {
     GAMEKIT_DETAIL_INLINE Word operator[](std::size_t word) const noexcept {

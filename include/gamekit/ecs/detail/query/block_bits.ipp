@@ -4,6 +4,23 @@
 
 namespace gamekit::detail {
 
+/// Where the set bits of each byte are.
+struct BitPositions {
+    constexpr BitPositions() noexcept {
+        for (unsigned byte = 1; byte < 256; ++byte) {
+            for (Slot bit = 0; (byte >> bit) != 0; ++bit) {
+                positions[byte][counts[byte]] = bit;
+                counts[byte] = static_cast<std::uint8_t>(counts[byte] + ((byte >> bit) & 1U));
+            }
+        }
+    }
+
+    Slot positions[256][8] = {};
+    std::uint8_t counts[256] = {};
+};
+
+inline constexpr BitPositions kBitPositions;
+
 GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void BlockBits::assign(MatchWords matches, Word occupied) noexcept {
     Word copy[kBlockWords]; // the compiler knows that this lies elsewhere
     if (occupied == kWholeBlock) {

@@ -10,7 +10,6 @@
 #include <array>
 #include <atomic>
 #include <cstddef>
-#include <thread> // with the clock and the durations that sleep_for needs, for much less than <chrono> costs
 
 namespace gamekit::detail {
 
@@ -51,10 +50,6 @@ public:
 
 private:
     using PartFunction = void (*)(const void* work, std::size_t part);
-    using Clock = std::chrono::steady_clock;
-
-    static constexpr std::chrono::milliseconds kSpinTime{10};
-    static constexpr std::chrono::seconds kDeadlockTime{10};
 
     struct Part {
         CommandBatch* lane = nullptr;
@@ -77,8 +72,9 @@ private:
         return parts_[part].done.load(std::memory_order_acquire);
     }
 
-    /// False if it gave up. A long gap counts as a short one, so that a debugger uses up no patience.
-    bool awaitPart(std::size_t part, Clock::duration patience = (Clock::duration::max)()) const noexcept;
+    /// False if it gave up, which it may only if told so. A long gap counts as a short one, so that a debugger uses up
+    /// no patience.
+    bool awaitPart(std::size_t part, bool mayGiveUp = false) const noexcept;
 
     void joinLanes(std::size_t end);
 

@@ -2,6 +2,8 @@
 
 #include "parallel_run.hpp"
 
+#include <thread> // with the clock and the durations that sleep_for needs, for much less than <chrono> costs
+
 namespace gamekit::detail {
 
 GAMEKIT_DETAIL_BODY ParallelRun::~ParallelRun() {
@@ -89,7 +91,7 @@ GAMEKIT_DETAIL_BODY void ParallelRun::awaitTurn(const char* /*operation*/, const
         return;
     }
     for (std::size_t part = 0; part < own; ++part) {
-        if (!awaitPart(part, part < parts_[own].older ? kDeadlockTime : (Clock::duration::max)())) {
+        if (!awaitPart(part, part < parts_[own].older)) {
             fail<InvalidOperation>({"Query::eachParallel"},
                                    "a visit waited 10 seconds for an earlier one, whose own jobs it may be blocking; "
                                    "use deferSpawnNoId or deferInstantiateNoId, or isolate the visitor's jobs");
@@ -102,8 +104,11 @@ GAMEKIT_DETAIL_BODY void ParallelRun::awaitTurn(const char* /*operation*/, const
     parts_[own].hasTurn = true;
 }
 
-GAMEKIT_DETAIL_BODY bool ParallelRun::awaitPart(std::size_t part, Clock::duration patience) const noexcept {
-    for (Clock::duration waited{}; !isDone(part) && waited < patience;) {
+GAMEKIT_DETAIL_BODY bool ParallelRun::awaitPart(std::size_t part, bool mayGiveUp) const noexcept {
+    using Clock = std::chrono::steady_clock;
+    constexpr std::chrono::milliseconds kSpinTime{10};
+    constexpr std::chrono::seconds kDeadlockTime{10};
+    for (Clock::duration waited{}; !isDone(part) && (!mayGiveUp || waited < kDeadlockTime);) {
         const Clock::time_point start = Clock::now();
         if (waited < kSpinTime) {
             std::this_thread::yield();

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "../../../core/detail/unwind.hpp"
+#include "thread_id.hpp"
 
 #include <atomic>
 #include <cstdint>
-#include <thread>
 
 namespace gamekit::detail {
 
@@ -13,7 +13,7 @@ class Readers : Pinned {
 public:
     /// Names a reader's thread. A reader that finds none free is only counted, which costs no more than a refusal.
     struct Seat {
-        std::atomic<std::thread::id> thread{std::thread::id{}};
+        std::atomic<ThreadId> thread{ThreadId{}};
     };
 
     [[nodiscard]] std::uint32_t count() const noexcept { return count_.load(std::memory_order_relaxed); }

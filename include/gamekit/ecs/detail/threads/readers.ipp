@@ -7,7 +7,7 @@ namespace gamekit::detail {
 GAMEKIT_DETAIL_BODY bool Readers::includeCaller() const noexcept {
     bool found = false;
     for (const Seat& seat : seats_) {
-        found = found || seat.thread.load(std::memory_order_relaxed) == std::this_thread::get_id();
+        found = found || seat.thread.load(std::memory_order_relaxed) == thisThread();
     }
     return found;
 }
@@ -15,8 +15,7 @@ GAMEKIT_DETAIL_BODY bool Readers::includeCaller() const noexcept {
 GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY Readers::Seat* Readers::enter() noexcept {
     count_.fetch_add(1, std::memory_order_relaxed);
     for (Seat& seat : seats_) {
-        if (std::thread::id none;
-            seat.thread.compare_exchange_strong(none, std::this_thread::get_id(), std::memory_order_relaxed)) {
+        if (ThreadId none{}; seat.thread.compare_exchange_strong(none, thisThread(), std::memory_order_relaxed)) {
             return &seat;
         }
     }
@@ -25,7 +24,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY Readers::Seat* Readers::enter() noex
 
 GAMEKIT_DETAIL_BODY void Readers::leave(Seat* seat) noexcept {
     if (seat != nullptr) {
-        seat->thread.store(std::thread::id{}, std::memory_order_relaxed);
+        seat->thread.store(ThreadId{}, std::memory_order_relaxed);
     }
     count_.fetch_sub(1, std::memory_order_relaxed);
 }

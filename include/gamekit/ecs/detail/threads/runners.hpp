@@ -2,12 +2,12 @@
 
 #include "../../../core/detail/compiler.hpp"
 #include "../../../core/detail/unwind.hpp"
+#include "thread_id.hpp"
 
 #include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <thread>
 
 namespace gamekit::detail {
 
@@ -20,7 +20,7 @@ inline constexpr std::size_t kMaxParts = 64;
 class Runners : Pinned {
 public:
     struct Runner {
-        std::atomic<std::thread::id> thread{std::thread::id{}};
+        std::atomic<ThreadId> thread{ThreadId{}};
         std::atomic<std::uintptr_t> frame{0};
         std::size_t part = 0;
     };
@@ -43,7 +43,7 @@ public:
     [[nodiscard]] GAMEKIT_DETAIL_HOT const Runner* ofThread() const noexcept {
         static thread_local std::size_t guess = 0; // where it was found last time, in whichever Runners that was
         const Runner& runner = runners_[guess];
-        return runner.thread.load(std::memory_order_relaxed) == std::this_thread::get_id() ? &runner : search(guess);
+        return runner.thread.load(std::memory_order_relaxed) == thisThread() ? &runner : search(guess);
     }
 
     /// The runner that the caller is inside, or null.

@@ -10,7 +10,7 @@ GAMEKIT_DETAIL_BODY Runners::Seat::Seat(Runners& runners, std::uintptr_t frame) 
     }
     for (std::size_t number = 0; number < runners.runners_.size(); ++number) {
         Runner& runner = runners.runners_[number];
-        if (std::thread::id none; runner.thread.compare_exchange_strong(none, std::this_thread::get_id())) {
+        if (ThreadId none{}; runner.thread.compare_exchange_strong(none, thisThread())) {
             runner.frame.store(frame);
             std::size_t count = runners.count_.load();
             while (count <= number && !runners.count_.compare_exchange_weak(count, number + 1)) {
@@ -24,12 +24,12 @@ GAMEKIT_DETAIL_BODY Runners::Seat::Seat(Runners& runners, std::uintptr_t frame) 
 GAMEKIT_DETAIL_BODY Runners::Seat::~Seat() {
     if (runner_ != nullptr) {
         runner_->frame.store(0);
-        runner_->thread.store(std::thread::id{});
+        runner_->thread.store(ThreadId{});
     }
 }
 
 GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY const Runners::Runner* Runners::search(std::size_t& place) const noexcept {
-    const std::thread::id self = std::this_thread::get_id();
+    const ThreadId self = thisThread();
     for (std::size_t number = count_.load(); number-- > 0;) {
         if (runners_[number].thread.load() == self) {
             place = number;
@@ -40,7 +40,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY const Runners::Runner* Runners::sear
 }
 
 GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY const Runners::Runner* Runners::ofCaller() const noexcept {
-    const std::thread::id self = std::this_thread::get_id();
+    const ThreadId self = thisThread();
     const std::uintptr_t here = stackPosition();
     const Runner* byThread = nullptr;
     const Runner* byStack = nullptr;

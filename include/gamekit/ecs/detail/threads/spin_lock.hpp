@@ -1,10 +1,9 @@
 #pragma once
 
-#include "../../../core/detail/compiler.hpp"
 #include "../../../core/detail/unwind.hpp"
+#include "thread_id.hpp"
 
 #include <atomic>
-#include <thread>
 
 namespace gamekit::detail {
 
@@ -15,11 +14,7 @@ public:
     public:
         /// Does nothing for null.
         explicit Hold(SpinLock* lock) noexcept : held_{lock != nullptr && lock->take() ? lock : nullptr} {}
-        ~Hold() {
-            if (held_ != nullptr) {
-                held_->holder_.store(std::thread::id{}, std::memory_order_release);
-            }
-        }
+        ~Hold();
 
     private:
         SpinLock* held_;
@@ -27,18 +22,13 @@ public:
 
 private:
     /// False if the caller has it already.
-    GAMEKIT_DETAIL_NOINLINE bool take() noexcept {
-        const std::thread::id self = std::this_thread::get_id();
-        for (std::thread::id holder; !holder_.compare_exchange_strong(holder, self); holder = {}) {
-            if (holder == self) {
-                return false;
-            }
-            std::this_thread::yield();
-        }
-        return true;
-    }
+    bool take() noexcept;
 
-    std::atomic<std::thread::id> holder_{std::thread::id{}};
+    std::atomic<ThreadId> holder_{ThreadId{}};
 };
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "spin_lock.ipp"
+#endif

@@ -5,6 +5,7 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/file_result.hpp"
 #include "../../../definitions/detail/definition_library.hpp"
+#include "../../../definitions/detail/definition_map.hpp"
 #include "../../../definitions/detail/member_counter.hpp"
 #include "../../../definitions/detail/reload/definition_order.hpp"
 #include "../../../state/detail/schema_data.hpp"
@@ -120,7 +121,7 @@ private:
             return file.document.refuse({inQuotes(name), " is already defined", first != nullptr ? " in " : "",
                                          first != nullptr ? first->file->source : "", "; rename one of the two"});
         }
-        DefinitionData& definition = *draft_.definitions.emplace(name, makeShared<DefinitionData>()).first->second;
+        DefinitionData& definition = *draft_.definitions->emplace(name, makeShared<DefinitionData>()).first->second;
         definition.name = name;
         definition.owner = draft_.owner;
         numbers_.emplace(&definition, declared_.size());
@@ -199,7 +200,7 @@ private:
                 names.emplace_back(declared.definition->name);
             }
         }
-        for (const auto& [known, definition] : draft_.beneath->definitions) {
+        for (const auto& [known, definition] : *draft_.beneath->definitions) {
             if (!draft_.replaces(*definition)) {
                 names.emplace_back(known);
             }

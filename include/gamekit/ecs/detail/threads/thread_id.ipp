@@ -1,0 +1,20 @@
+#pragma once
+
+#include "thread_id.hpp"
+
+#include "../../../core/detail/compiler.hpp"
+
+#include <cstring>
+#include <thread>
+
+namespace gamekit::detail {
+
+GAMEKIT_DETAIL_BODY ThreadId thisThread() noexcept {
+    const std::thread::id id = std::this_thread::get_id();
+    static_assert(sizeof id <= sizeof(ThreadId));
+    ThreadId bits{};
+    std::memcpy(&bits, &id, sizeof id);
+    return bits;
+}
+
+} // namespace gamekit::detail
