@@ -28,8 +28,8 @@ void playParallel(Stage<Side>& stage, typename Side::World& world, const Operati
         case 8: return stage.definitions.deferInstantiateNoId(world, DEFINITIONS[op.value % 7]);
         case 9: return op.value % 2 == 0 ? world.deferUnparent(id) : world.deferSetActive(id, op.other % 2 == 0);
         case 10: return world.deferRelate(id, RELATIONS[op.value % 3], other);
-        case 11: return op.value % 2 == 0 ? Side::deferPost(world, op.key % 3, value)
-                                          : void(Side::post(world, op.key % 3, value));
+        case 11: return mayWait && op.value % 2 != 0 ? void(Side::post(world, op.key % 3, value))
+                                                     : Side::deferPost(world, op.key % 3, value);
         default: return;
         }
         // clang-format on
