@@ -1,6 +1,7 @@
 #include "support/catch.hpp"
 
 #include <gamekit/gamekit.hpp>
+#include <gamekit/sorting.hpp>
 #include <gamekit/spatial.hpp>
 #include <gamekit/timers.hpp>
 
@@ -67,6 +68,28 @@ TEST_CASE("visitors of eachParallel search, post, cancel and take with the seria
         parallel.world.flush();
         CHECK(parallel.schema.checksum(parallel.world) == serial.schema.checksum(serial.world));
     }
+}
+
+TEST_CASE_METHOD(Town, "a system that declares its keys needs to write only what a sorted visit does") {
+    static constexpr ComponentKey<int> rank{"rank"};
+    world.registerStore(rank);
+    const EntityId ranked = world.spawn(with(AT, {-1, -1}), with(rank, 0));
+    QuerySorter<int> sorter;
+    const auto byX = [](const auto& at, const auto& /*rank*/) { return at[0]; };
+    const auto runWith = [&](auto visitor) {
+        PhaseSchedule schedule = createConventionalSchedule();
+        const auto system = [&](World&, float, std::uint64_t) {
+            grid.update(world.query(AT));
+            sorter.each(world.query(AT, rank), byX, visitor);
+        };
+        schedule.addSystem("simulate", system).reads(AT).writes(rank);
+        schedule.run(world, 1, 0);
+    };
+    runWith([](const Point& /*at*/, int& place) { ++place; });
+    CHECK(world.getRequired(ranked, rank) == 1);
+    CHECK(grid.within({-1, -1}, 0).first() == ranked);
+    CHECK_THROWS_WITH(runWith([](Point& at, int& /*place*/) { at = {}; }), ContainsSubstring("\"at\""));
+    CHECK(world.getRequired(ranked, AT)[0] == -1);
 }
 
 TEST_CASE("another thread may read and destroy a snapshot while its queue goes on changing") {

@@ -6,6 +6,7 @@
 #include "../ecs/query.hpp"
 #include "../ecs/visit.hpp"
 #include "../ecs/world.hpp"
+#include "detail/argument_uses.hpp"
 #include "detail/kept_order.hpp"
 #include "detail/sort_keys.hpp"
 
@@ -55,18 +56,19 @@ private:
         addresses_.resize(rows.size() * width);
         auto* row = rows.begin();
         const void** address = addresses_.begin();
-        query.each([&, end = rows.end()](EntityId id, Arguments... values) {
+        query.each([&, end = rows.end()](EntityId id, detail::ConstArgument<Arguments>... values) {
             if (row != end) { // a custom store answers to no guard
-                *row = {id, Key{call(keyOf, id, static_cast<Arguments>(values)...)}};
+                *row = {id, Key{call(keyOf, id, values...)}};
                 requireOrdered(id, row++->key);
-                ((*address++ = addressOf<Arguments>(values)), ...);
+                ((*address++ = addressOf<detail::ConstArgument<Arguments>>(values)), ...);
             }
         });
         rows.truncate(static_cast<std::size_t>(row - rows.begin()));
         order_.sort();
 
-        // The query runs again only so that it holds the guard.
-        query.each([&](EntityId /*id*/, Arguments... /*values*/) {
+        // The query runs again only to hold the guard, and to check what a system has declared.
+        using Uses = detail::ArgumentUses<Visitor, std::index_sequence<Nth...>, Arguments...>;
+        query.each([&](EntityId /*id*/, typename Uses::template Of<Nth, Arguments>... /*values*/) {
             const auto* const sortedRows = order_.rows().data();
             const void* const* const addresses = addresses_.data();
             for (const detail::Ranked<Key>& ranked : order_.order()) {

@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -73,16 +74,7 @@ public:
         beginUpdate();
         feed_ = nullptr;
         layers_.rebuild([&](detail::Vector<Entry>& items) {
-            items.resize(query.count());
-            Entry* next = items.begin();
-            query.each([&next, end = items.end(), &locate](EntityId id, const auto&... values) {
-                withEntry(id, locate(values...), [&](const Entry& entry) {
-                    if (next != end) { // a custom store answers to no guard
-                        *next++ = entry;
-                    }
-                });
-            });
-            items.truncate(static_cast<std::size_t>(next - items.begin()));
+            gather(query, locate, items, static_cast<decltype(*query.begin())*>(nullptr));
         });
         isCurrent_ = true;
     }
@@ -163,11 +155,29 @@ private:
         ++updates_;
     }
 
+    /// Its visitor names its parameters as const, so that a system needs to declare only reads.
+    template <class AnyQuery, class Locate, class... Arguments>
+    static void gather(const AnyQuery& query, const Locate& locate, detail::Vector<Entry>& items,
+                       std::tuple<EntityId, Arguments...>* /*row*/) {
+        items.resize(query.count());
+        Entry* next = items.begin();
+        query.each(
+            [&next, end = items.end(), &locate](EntityId id, gamekit::detail::ConstArgument<Arguments>... values) {
+                withCoordinates(id, locate(values...), [&](const Coordinates& at) {
+                    if (next != end) { // a custom store answers to no guard
+                        next->id = id;
+                        next++->at = at;
+                    }
+                });
+            });
+        items.truncate(static_cast<std::size_t>(next - items.begin()));
+    }
+
     template <class Located, class Use>
-    GAMEKIT_DETAIL_INLINE static void withEntry(EntityId id, const Located& located, Use use) {
+    GAMEKIT_DETAIL_INLINE static void withCoordinates(EntityId id, const Located& located, Use use) {
         if constexpr (std::same_as<Located, std::optional<Point>>) {
             if (located) {
-                withEntry(id, *located, use);
+                withCoordinates(id, *located, use);
             }
         } else {
             static_assert(
@@ -175,7 +185,7 @@ private:
                 "put the position first in the query, or give `update` a function that returns the Grid's point");
             const Coordinates at = detail::coordinatesOf(static_cast<const Point&>(located));
             detail::requireInRange("spatial::Grid::update", at, id);
-            use(Entry{id, at});
+            use(at);
         }
     }
 
@@ -196,7 +206,7 @@ private:
             }
             if (after != nullptr) {
                 ++feed.values;
-                withEntry(id, locate(*after), [&](const Entry& entry) { layers_.add(entry); });
+                withCoordinates(id, locate(*after), [&](const Coordinates& at) { layers_.add({id, at}); });
             }
         });
         // A tracker sees nothing in a new World at the address of its own.

@@ -16,7 +16,7 @@ struct Axis {
     /// Never falls as the coordinate rises, so the cells of a box's corners bound those of all that is in it.
     [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint32_t cellOf(double coordinate) const noexcept {
         const double cell = inCells(coordinate);
-        const double fromFirst = cell > 0 ? cell : 0;
+        const double fromFirst = cell > first ? cell : first;
         return static_cast<std::uint32_t>(static_cast<std::int32_t>(fromFirst < last ? fromFirst : last));
     }
 
@@ -36,6 +36,7 @@ struct Axis {
     double last = 0;  // count - 1
     std::uint32_t count = 1;
     std::uint32_t stride = 1; // between the numbers of neighbouring cells
+    double first = 0;         // not a constant, against which g++ would clamp with branches
 };
 
 /// Cells of about equal sides that suit some items. They are numbered along the first axis first.

@@ -33,6 +33,11 @@ using TermValue = std::conditional_t<Const, const typename Term<T>::Value, typen
 template <class T, bool Const>
 using TermArgument = std::conditional_t<Term<T>::kRequired, TermValue<T, Const>&, TermValue<T, Const>*>;
 
+/// A visitor's argument, which is a reference or a pointer, with its value const.
+template <class Argument>
+using ConstArgument = std::conditional_t<std::is_reference_v<Argument>, const std::remove_reference_t<Argument>&,
+                                         const std::remove_pointer_t<std::remove_reference_t<Argument>>*>;
+
 void requireDeclaredTerms(const DeclaredSystems& systems, const char* operation, const TermKeys* keys,
                           std::size_t count, ReadTerms read);
 
