@@ -10,6 +10,7 @@ package_names() {
     libenet-dev) echo enet enet-devel ENET ;;
     libfmt-dev) echo fmt fmt-devel fmt ;;
     libimgui-dev) echo imgui imgui-devel IMGUI ;;
+    libnanoflann-dev) echo nanoflann nanoflann-devel nanoflann ;;
     libsdl2-dev) echo sdl2 SDL2-devel SDL2 ;;
     libtbb-dev) echo tbb tbb-devel TBB ;;
     nlohmann-json3-dev) echo nlohmann-json json-devel nlohmann_json ;;

@@ -63,7 +63,7 @@ done
 use_compiler "$CXX"
 need_build_tools
 need_packages python3
-want_packages libbenchmark-dev libtbb-dev
+want_packages libbenchmark-dev libnanoflann-dev libtbb-dev
 
 # The targets are set against EnTT 3.16, so another version on the system doesn't count.
 has_entt() {
