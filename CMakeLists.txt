@@ -28,6 +28,7 @@ if(GAMEKIT_EXACT_FLOATS)
         "$<${others}:-ffp-contract=off>")
 endif()
 include(cmake/compiled.cmake)
+include(cmake/enet.cmake)
 include(cmake/module.cmake)
 
 if(GAMEKIT_INSTALL)

@@ -9,7 +9,8 @@ install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${CMAKE_INSTALL_DATAD
 install(TARGETS gamekit EXPORT gamekit INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT gamekit NAMESPACE gamekit:: FILE gamekitTargets.cmake DESTINATION "${gamekit_package_dir}")
 install(FILES "${CMAKE_CURRENT_LIST_DIR}/gamekitConfig.cmake" "${CMAKE_CURRENT_LIST_DIR}/compiled.cmake"
-    "${CMAKE_CURRENT_LIST_DIR}/module.cmake" DESTINATION "${gamekit_package_dir}")
+    "${CMAKE_CURRENT_LIST_DIR}/enet.cmake" "${CMAKE_CURRENT_LIST_DIR}/module.cmake"
+    DESTINATION "${gamekit_package_dir}")
 
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/gamekitConfigVersion.cmake"
     COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)

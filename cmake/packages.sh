@@ -12,7 +12,9 @@ package_names() {
     libimgui-dev) echo imgui imgui-devel IMGUI ;;
     libnanoflann-dev) echo nanoflann nanoflann-devel nanoflann ;;
     libsdl2-dev) echo sdl2 SDL2-devel SDL2 ;;
+    libsodium-dev) echo libsodium libsodium-devel SODIUM ;;
     libtbb-dev) echo tbb tbb-devel TBB ;;
+    libzstd-dev) echo zstd libzstd-devel ZSTD ;;
     nlohmann-json3-dev) echo nlohmann-json json-devel nlohmann_json ;;
     g++) echo gcc gcc-c++ ;;
     ninja-build) echo ninja ninja-build ;;

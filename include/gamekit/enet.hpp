@@ -1,15 +1,19 @@
 #pragma once
 
-// A transport over UDP and IPv4, with no encryption. Needs ENet 1.3.
+// An encrypted transport over UDP and IPv4. Needs ENet 1.3, libsodium and zstd 1.4, which gamekit::enet links.
 
+#include "enet/detail/address.hpp"
+#include "enet/detail/lines.hpp"
+#include "enet/detail/peers.hpp"
+#include "enet/detail/private_line.hpp"
+#include "enet/detail/pulse_pieces.hpp"
 #include "net.hpp"
-#include "net/detail/transports/pulse_pieces.hpp"
 
 #include <enet/enet.h>
+#include <sodium.h>
 
-#include <algorithm>
 #include <array>
-#include <charconv>
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -17,9 +21,8 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <system_error>
+
 #include <utility>
-#include <vector>
 
 namespace gamekit::net {
 
@@ -29,8 +32,8 @@ public:
     using Error::Error;
 };
 
-/// Carries a session over ENet. Call `listen` or `connect` once, before the session is made. Addresses are written as
-/// `HOST:PORT`; looking up a name may block.
+/// Carries a session over ENet, with every message encrypted and authenticated. Call `listen` or `connect` once, before
+/// the session is made. Addresses are written as `HOST:PORT`; looking up a name may block.
 class EnetTransport final : public Transport {
 public:
     /// Waits up to two seconds for the last messages to peers that were disconnected.
@@ -38,8 +41,8 @@ public:
         if (host_ == nullptr) {
             return;
         }
-        for (const Line& line : lines_) {
-            disconnect(line.id);
+        for (std::size_t index = 0; index < lines_.size(); ++index) {
+            disconnect(lines_[index].id);
         }
         while (hasRecentGoodbyes()) {
             static_cast<void>(service(/*milliseconds*/ 5));
@@ -50,34 +53,50 @@ public:
         enet_deinitialize();
     }
 
-    /// Hosts on this address and no other: "0.0.0.0:7777" is all of the machine's. Port 0 takes a free one. Throws
-    /// NetworkError.
-    void listen(std::string_view address) { requireOpened("EnetTransport::listen", tryListen(address)); }
-
-    /// Like `listen`, but returns the failure.
-    FileResult tryListen(std::string_view address) {
-        ENetAddress own{};
-        FileResult result = resolve(address, own);
-        if (result && !open(&own, kMostLines)) {
-            return FileResult{detail::join({"can't listen on ", address, ": it is in use, or not this machine's"})};
-        }
-        hosting_ = static_cast<bool>(result);
-        return result;
+    /// Hosts on this address and no other: "0.0.0.0:7777" is all of the machine's. Port 0 takes a free one. Only a
+    /// guest
+    /// with the same `joinCode` can connect. Throws NetworkError.
+    void listen(std::string_view address, std::string_view joinCode = {}) {
+        requireOpened("EnetTransport::listen", tryListen(address, joinCode));
     }
 
-    /// Starts to connect. Throws NetworkError for a bad address. If nobody answers, the session ends and says so.
-    void connect(std::string_view address) { requireOpened("EnetTransport::connect", tryConnect(address)); }
-
-    /// Like `connect`, but returns the failure.
-    FileResult tryConnect(std::string_view address) {
-        ENetAddress remote{};
-        if (FileResult result = resolve(address, remote); !result) {
+    /// Like `listen`, but returns the failure.
+    FileResult tryListen(std::string_view address, std::string_view joinCode = {}) {
+        ENetAddress own{};
+        if (FileResult result = prepare(address, own); !result) {
             return result;
         }
+        randombytes_buf(door_.salt.data(), door_.salt.size());
+        const std::optional<detail::SecretKey> key = detail::keyOfJoinCode(joinCode, door_.salt);
+        if (!key) {
+            return FileResult{"there is too little memory to hash the join code"};
+        }
+        if (!open(&own, kMostLines)) {
+            return FileResult{detail::join({"can't listen on ", address, ": it is in use, or not this machine's"})};
+        }
+        door_.isHost = true;
+        door_.key = *key;
+        return {};
+    }
+
+    /// Starts to connect. Throws NetworkError for a bad address. If nobody answers, or the host has another `joinCode`,
+    /// the session ends and says so.
+    void connect(std::string_view address, std::string_view joinCode = {}) {
+        requireOpened("EnetTransport::connect", tryConnect(address, joinCode));
+    }
+
+    /// Like `connect`, but returns the failure.
+    FileResult tryConnect(std::string_view address, std::string_view joinCode = {}) {
+        ENetAddress remote{};
+        if (FileResult result = prepare(address, remote); !result) {
+            return result;
+        }
+        door_.joinCode = joinCode;
         const ENetAddress loopback{remote.host, 0};
         const bool local = ENET_NET_TO_HOST_32(remote.host) >> 24 == 127; // so no other machine can reach this socket
-        ENetPeer* const peer =
-            open(local ? &loopback : nullptr, 1) ? enet_host_connect(host_, &remote, kChannels, 0) : nullptr;
+        ENetPeer* const peer = open(local ? &loopback : nullptr, 1)
+                                   ? enet_host_connect(host_, &remote, kChannels, kHandshakeVersion)
+                                   : nullptr;
         if (peer == nullptr) {
             return FileResult{"can't open a socket"};
         }
@@ -100,7 +119,7 @@ public:
 
     [[nodiscard]] bool isHost() const override {
         static_cast<void>(opened());
-        return hosting_;
+        return door_.isHost;
     }
 
     [[nodiscard]] std::optional<TransportEvent> poll() override { return service(0); }
@@ -111,18 +130,21 @@ public:
             return;
         }
         const std::size_t index = indexOf(peer);
-        if (channel == Channel::Pulse && bytes.size() > detail::PulsePieces::kPieceBytes) {
-            lines_[index].pieces.split(bytes, [&](detail::ByteView piece) { queue(index, kPieceChannel, piece); });
+        const std::optional<detail::ByteView> sealed = lines_[index].privacy->seal(channel, bytes);
+        if (!sealed) {
+            enet_peer_disconnect(&host_->peers[index], 0); // better than a gap
+        } else if (channel == Channel::Pulse && sealed->size() > detail::PulsePieces::kPieceBytes) {
+            lines_[index].pieces.split(*sealed, [&](detail::ByteView piece) { queue(index, kPieceChannel, piece); });
         } else {
-            queue(index, static_cast<enet_uint8>(channel), bytes);
+            queue(index, static_cast<enet_uint8>(channel), *sealed);
         }
     }
 
     void flush() override {
         enet_host_flush(&opened());
         for (std::size_t index = 0; index < lines_.size(); ++index) {
-            if (std::exchange(lines_[index].heard, false) || (!hosting_ && connections_ == 0)) {
-                cancelBackOff(host_->peers[index]);
+            if (std::exchange(lines_[index].heard, false) || (!door_.isHost && connections_ == 0)) {
+                detail::cancelBackOff(host_->peers[index]);
             }
         }
     }
@@ -133,31 +155,23 @@ public:
 
     void disconnect(PeerId peer) override {
         if (isOpen(peer)) {
-            enet_peer_timeout(&host_->peers[indexOf(peer)], 0, kLingerMs, kLingerMs);
-            enet_peer_disconnect_later(&host_->peers[indexOf(peer)], 0);
-            lines_[indexOf(peer)].id = 0;
-            lines_[indexOf(peer)].closedAt = enet_time_get();
+            close(indexOf(peer), Refusal::Orderly);
         }
     }
 
 private:
     static constexpr enet_uint8 kPieceChannel = 3; // after those of Channel
     static constexpr std::size_t kChannels = 4;
-    static constexpr enet_uint16 kBriskAttempts = 100;
+    static constexpr enet_uint32 kHandshakeVersion = 2;
     static constexpr enet_uint32 kLingerMs = 30'000;
     static constexpr enet_uint32 kLastWaitMs = 2000;
     static constexpr enet_uint32 kNeverMs = ~enet_uint32{0}; // only the session knows its timeout
     static constexpr std::size_t kMostLines = 512;           // far more than a session keeps open
 
-    /// Goes with the ENetPeer of the same index.
-    struct Line {
-        PeerId id = 0;           // while it is open
-        std::uint64_t knock = 0; // the order in which handshakes began
-        std::size_t backlog = 0;
-        enet_uint32 closedAt = 0;
-        bool heard = false; // since the last flush
-        detail::PulsePieces pieces;
-    };
+    /// Why a connection is closed. It travels in ENet's own goodbye.
+    enum class Refusal : enet_uint32 { Orderly, WrongCode, Broken, Older };
+
+    using Line = detail::EnetLine;
 
     struct DestroyPacket {
         void operator()(ENetPacket* packet) const noexcept { enet_packet_destroy(packet); }
@@ -181,25 +195,9 @@ private:
         return *host_;
     }
 
-    FileResult resolve(std::string_view text, ENetAddress& address) const {
-        detail::require(host_ == nullptr, "EnetTransport", "it is already open; use one transport for each session");
-        const std::size_t colon = text.rfind(':');
-        const char* const end = text.data() + text.size();
-        if (colon == 0 || colon == std::string_view::npos || !isPort(text.data() + colon + 1, end, address.port)) {
-            return FileResult{detail::join({"\"", text, "\" is not HOST:PORT, such as 127.0.0.1:7777"})};
-        }
-        const std::string name{text.substr(0, colon)};
-        const bool started = enet_initialize() == 0;
-        const bool found = started && enet_address_set_host(&address, name.c_str()) == 0;
-        if (started) {
-            enet_deinitialize();
-        }
-        return FileResult{found ? "" : detail::join({"no IPv4 address is known for \"", name, "\""})};
-    }
-
-    static bool isPort(const char* first, const char* end, enet_uint16& port) noexcept {
-        const std::from_chars_result parsed = std::from_chars(first, end, port);
-        return parsed.ec == std::errc{} && parsed.ptr == end;
+    FileResult prepare(std::string_view text, ENetAddress& address) const {
+        detail::require(host_ == nullptr, "EnetTransport", "it is already open; make another");
+        return sodium_init() < 0 ? FileResult{"libsodium can't start"} : detail::resolve(text, address);
     }
 
     bool open(const ENetAddress* own, std::size_t peers) {
@@ -216,11 +214,12 @@ private:
         enet_socket_set_option(host_->socket, ENET_SOCKOPT_RCVBUF, 4 << 20);
         host_->peers[0].data = this; // an ENetHost has no such field
         host_->intercept = [](ENetHost* host, ENetEvent* /*event*/) {
-            static_cast<EnetTransport*>(host->peers[0].data)->noteDatagram();
+            auto& self = *static_cast<EnetTransport*>(host->peers[0].data);
+            self.lines_.noteDatagram(*host, self.door_.isHost);
             return 0;
         };
         host_->checksum = enet_crc32;
-        host_->maximumPacketSize = kMaxMessageBytes;
+        host_->maximumPacketSize = kMaxMessageBytes + (2 * detail::kPackingSlack);
         host_->maximumWaitingData = 8 * kMaxMessageBytes;
         return true;
     }
@@ -242,83 +241,27 @@ private:
         }
     }
 
-    /// ENet doubles its wait each time that it resends, with no limit, and resends nothing while its oldest message
-    /// waits. That suits a silent peer. One that answers would be kept waiting for seconds after an outage or bad luck.
-    static void cancelBackOff(ENetPeer& peer) noexcept {
-        const enet_uint32 longest = peer.roundTripTime + (4 * peer.roundTripTimeVariance) + 50;
-        ENetList* const sent = &peer.sentReliableCommands;
-        for (ENetListNode* node = sent->sentinel.next; node != &sent->sentinel; node = node->next) {
-            auto& command = *reinterpret_cast<ENetOutgoingCommand*>(node);
-            if (command.sendAttempts < kBriskAttempts) {
-                command.roundTripTimeout = (std::min)(command.roundTripTimeout, longest);
-                peer.nextTimeout = peer.host->serviceTime;
-            }
-        }
-    }
-
-    static bool isClosing(const ENetPeer& peer) noexcept {
-        return peer.state == ENET_PEER_STATE_DISCONNECT_LATER || peer.state == ENET_PEER_STATE_DISCONNECTING;
+    void close(std::size_t index, Refusal refusal) {
+        enet_peer_timeout(&host_->peers[index], 0, kLingerMs, kLingerMs);
+        enet_peer_disconnect_later(&host_->peers[index], static_cast<enet_uint32>(refusal));
+        lines_[index].id = 0;
+        lines_[index].privacy.reset();
+        lines_[index].closedAt = enet_time_get();
     }
 
     [[nodiscard]] bool hasRecentGoodbyes() const noexcept {
         for (std::size_t index = 0; index < lines_.size(); ++index) {
-            if (isClosing(host_->peers[index]) && enet_time_get() - lines_[index].closedAt < kLastWaitMs) {
+            if (detail::isClosing(host_->peers[index]) && enet_time_get() - lines_[index].closedAt < kLastWaitMs) {
                 return true;
             }
         }
         return false;
     }
 
-    /// Sees each datagram before ENet does.
-    void noteDatagram() noexcept {
-        if (host_->receivedDataLength < 2) {
-            return;
-        }
-        const std::size_t index =
-            ((std::size_t{host_->receivedData[0]} << 8) | host_->receivedData[1]) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
-        if (index < lines_.size()) {
-            lines_[index].heard = lines_[index].heard || isSender(host_->peers[index]);
-        } else if (index == ENET_PROTOCOL_MAXIMUM_PEER_ID && hosting_) {
-            makeRoom();
-        }
-    }
-
-    [[nodiscard]] bool isSender(const ENetPeer& peer) const noexcept {
-        return peer.address.host == host_->receivedAddress.host;
-    }
-
-    /// Unfinished handshakes and goodbyes hold lines, with no event for a session to act on. So when a handshake finds
-    /// no line free, the oldest of those goes: the oldest of the sender's own, if it has many.
-    void makeRoom() noexcept {
-        Line* oldest = nullptr;
-        Line* oldestOwn = nullptr;
-        std::size_t own = 0;
-        for (std::size_t index = 0; index < lines_.size(); ++index) {
-            const ENetPeer& peer = host_->peers[index];
-            Line& line = lines_[index];
-            if (peer.state == ENET_PEER_STATE_DISCONNECTED) {
-                line.knock = ++knocks_; // ENet takes the first that is free
-                return;
-            }
-            if (peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT || isClosing(peer)) {
-                oldest = oldest == nullptr || line.knock < oldest->knock ? &line : oldest;
-                if (isSender(peer)) {
-                    ++own;
-                    oldestOwn = oldestOwn == nullptr || line.knock < oldestOwn->knock ? &line : oldestOwn;
-                }
-            }
-        }
-        if (Line* const line = own > kMaxStrangers ? oldestOwn : oldest) {
-            enet_peer_reset(&host_->peers[line - lines_.data()]);
-            line->knock = ++knocks_;
-        }
-    }
-
     /// Passes over what comes from peers that were disconnected, but only so much of it in one call. So too with
     /// errors: ENet gives one for each datagram that is too long, and stopping there would let a few hold up all the
     /// others.
     std::optional<TransportEvent> service(enet_uint32 milliseconds) {
-        using enum TransportEvent::Kind;
         ENetEvent event{};
         for (int passed = 0; passed < 1024; ++passed) {
             const int outcome = enet_host_service(&opened(), &event, milliseconds);
@@ -329,38 +272,97 @@ private:
                 continue;
             }
             received_.reset(event.packet);
-            const auto index = static_cast<std::size_t>(event.peer - host_->peers);
-            Line& line = lines_[index];
-            if (event.type == ENET_EVENT_TYPE_CONNECT) {
-                enet_peer_throttle_configure(event.peer, 5000, 2, 0); // or a rising round trip drops pulses
-                enet_peer_timeout(event.peer, 0, kNeverMs, kNeverMs);
-                line.pieces = {};
-                line.id = (++connections_ * kMostLines) + index;
-                return TransportEvent{Connected, line.id, Channel::Log, {}};
-            }
-            if (line.id == 0) {
-                continue;
-            }
-            if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
-                return TransportEvent{Disconnected, std::exchange(line.id, 0), Channel::Log, {}};
-            }
-            const detail::ByteView bytes = std::as_bytes(std::span{received_->data, received_->dataLength});
-            if (event.channelID != kPieceChannel) {
-                return TransportEvent{Received, line.id, static_cast<Channel>(event.channelID), bytes};
-            }
-            if (const std::optional<detail::ByteView> pulse = line.pieces.join(bytes)) {
-                return TransportEvent{Received, line.id, Channel::Pulse, *pulse};
+            if (const std::optional<TransportEvent> news = handle(event)) {
+                return news;
             }
         }
         return std::nullopt;
     }
 
+    std::optional<TransportEvent> handle(const ENetEvent& event) {
+        const auto index = static_cast<std::size_t>(event.peer - host_->peers);
+        Line& line = lines_[index];
+        if (event.type == ENET_EVENT_TYPE_CONNECT) {
+            return begin(index, event.data);
+        }
+        if (!line.privacy) {
+            return std::nullopt;
+        }
+        if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
+            line.privacy.reset();
+            return endOf(std::exchange(line.id, 0), static_cast<Refusal>(event.data));
+        }
+        const detail::ByteView bytes = std::as_bytes(std::span{received_->data, received_->dataLength});
+        if (event.channelID != kPieceChannel) {
+            return receive(index, static_cast<Channel>(event.channelID), bytes);
+        }
+        const std::optional<detail::ByteView> pulse = line.id != 0 ? line.pieces.join(bytes) : std::nullopt;
+        return pulse ? receive(index, Channel::Pulse, *pulse) : std::nullopt;
+    }
+
+    std::optional<TransportEvent> begin(std::size_t index, enet_uint32 version) {
+        ENetPeer& peer = host_->peers[index];
+        if (door_.isHost ? version != kHandshakeVersion : peer.channelCount != kChannels) {
+            detail::Bytes goodbye{std::byte{1}}; // as gamekit 1.1 reads one
+            WireWriter{goodbye}.text("the network protocol differs: the host has gamekit 2");
+            queue(index, static_cast<enet_uint8>(Channel::Log), goodbye);
+            close(index, Refusal::Older);
+            return endOf(0, Refusal::Older);
+        }
+        enet_peer_throttle_configure(&peer, 5000, 2, 0); // or a rising round trip drops pulses
+        enet_peer_timeout(&peer, 0, kNeverMs, kNeverMs);
+        lines_.limitKeyExchanges(*host_);
+        lines_[index].pieces = {};
+        lines_[index].privacy = std::make_unique<detail::PrivateLine>(door_);
+        if (door_.isHost) {
+            lines_[index].privacy->offer([&](Channel channel, detail::ByteView bytes) {
+                queue(index, static_cast<enet_uint8>(channel), bytes);
+            });
+        }
+        return std::nullopt;
+    }
+
+    std::optional<TransportEvent> receive(std::size_t index, Channel channel, detail::ByteView bytes) {
+        using enum detail::PrivateLine::Outcome;
+        Line& line = lines_[index];
+        detail::ByteView message;
+        const auto reply = [&](Channel on, detail::ByteView answer) {
+            queue(index, static_cast<enet_uint8>(on), answer);
+        };
+        switch (const detail::PrivateLine::Outcome outcome = line.privacy->receive(channel, bytes, message, reply)) {
+        case Nothing:
+            return std::nullopt;
+        case Opened:
+            line.id = (++connections_ * kMostLines) + index;
+            return TransportEvent{TransportEvent::Kind::Connected, line.id, Channel::Log, {}};
+        case Message:
+            return TransportEvent{TransportEvent::Kind::Received, line.id, channel, message};
+        default:
+            const Refusal refusal = outcome == WrongCode ? Refusal::WrongCode : Refusal::Broken;
+            const PeerId id = line.id;
+            close(index, refusal);
+            return endOf(id, refusal);
+        }
+    }
+
+    /// A host's session hears nothing of a connection that never opened.
+    [[nodiscard]] std::optional<TransportEvent> endOf(PeerId id, Refusal refusal) const {
+        const std::string_view reason = refusal == Refusal::WrongCode ? "the join code differs from the host's"
+                                        : refusal == Refusal::Broken  ? "a message was forged or damaged on its way"
+                                        : refusal == Refusal::Older
+                                            ? "the network protocol differs: the host has another gamekit"
+                                            : "";
+        if (id == 0 && door_.isHost) {
+            return std::nullopt;
+        }
+        return TransportEvent{TransportEvent::Kind::Disconnected, id, Channel::Log, std::as_bytes(std::span{reason})};
+    }
+
     ENetHost* host_ = nullptr;
-    std::vector<Line> lines_;
+    detail::Door door_;
+    detail::EnetLines lines_;
     Packet received_;
     PeerId connections_ = 0;
-    std::uint64_t knocks_ = 0;
-    bool hosting_ = false;
 };
 
 } // namespace gamekit::net

@@ -1,9 +1,8 @@
 # Follows the tutorial: appends each block to the file that its first line names, and builds that project.
 
 gamekit_find(SDL2)
-gamekit_find(ENET)
 gamekit_find(nlohmann_json)
-if(NOT (SDL2_FOUND AND ENET_FOUND AND nlohmann_json_FOUND)
+if(NOT (SDL2_FOUND AND GAMEKIT_ENET_FOUND AND nlohmann_json_FOUND)
         OR NOT EXISTS /usr/share/doc/libimgui-dev/examples/backends/imgui_impl_sdl.cpp)
     message(STATUS "gamekit: the packages that the tutorial names are not installed, so it is left out")
     gamekit_add_skipped_test(docs_tutorial)

@@ -5,7 +5,11 @@
 #include "relay.hpp"
 #include "support/catch.hpp"
 
+#include <array>
+#include <cstdint>
+#include <cstdlib>
 #include <gamekit/enet.hpp>
+#include <vector>
 
 #include <algorithm>
 #include <chrono>
@@ -212,7 +216,8 @@ TEST_CASE("a join over ENet may take minutes, on a long and lossy link") {
     relay.loss = 0.1F;
     Peer host{relay.host, {.waitFor = 2}, 0};
     Peer guest{relay.guest, {}, 1};
-    host.game.world.getRequiredContext(ROSTER).emplace_back(3'500'000, 'x');
+    std::string& noise = host.game.world.getRequiredContext(ROSTER).emplace_back(3'500'000, 'x');
+    std::generate(noise.begin(), noise.end(), [&] { return static_cast<char>(relay.random.next()); });
     int frames = 0;
     for (; guest.session.state() == SessionState::Joining; ++frames) {
         relay.passFrame();
@@ -221,6 +226,63 @@ TEST_CASE("a join over ENet may take minutes, on a long and lossy link") {
     }
     CHECK(guest.endReason().empty());
     CHECK(frames > 3600);
+}
+
+// GAMEKIT_NET_MINUTES sets how long.
+TEST_CASE("eight players with 96-byte inputs play over lossy links to one state") {
+    using Noise = std::array<std::uint64_t, 12>;
+    static constexpr ContextKey<std::uint64_t> SUM{"sum"};
+    struct Player {
+        Player(net::Transport& transport, std::uint64_t endTick)
+            : session{WireFormat{schema.add(SUM)},
+                      world,
+                      transport,
+                      {.players = 8, .waitFor = 8, .endTick = endTick},
+                      [this](const auto& tick) {
+                          std::uint64_t sum = tick.number == 0 ? 0 : world.getRequiredContext(SUM);
+                          for (const auto& player : tick.players) {
+                              sum = (sum * 31) + player.input.front() + player.input.back();
+                          }
+                          world.setContext(SUM, sum);
+                      }} {}
+
+        Schema schema;
+        World world;
+        net::Session<Noise> session;
+    };
+    const char* const minutes = std::getenv("GAMEKIT_NET_MINUTES");
+    const std::uint64_t ticks = minutes != nullptr ? 3600 * std::stoull(minutes) : 120;
+    Relay first;
+    std::list<Relay> others;
+    std::vector<Relay*> relays{&first};
+    while (relays.size() < 7) {
+        relays.push_back(&others.emplace_back(first.host));
+    }
+    std::list<Player> players;
+    const Player& host = players.emplace_back(first.host, ticks);
+    for (Relay* relay : relays) {
+        relay->random = math::Random{players.size()};
+        relay->loss = 0.05F;
+        relay->framesOfDelay = 3;
+        players.emplace_back(relay->guest, ticks);
+    }
+    for (std::uint64_t frame = 0; frame < ticks + 300; ++frame) {
+        for (Relay* relay : relays) {
+            relay->passFrame();
+        }
+        for (Player& player : players) {
+            player.session.update(FRAME, [&] {
+                Noise noise{};
+                std::generate(noise.begin(), noise.end(), [&] { return first.random.next(); });
+                return noise;
+            });
+        }
+    }
+    for (const Player& player : players) {
+        CHECK(player.session.endReason() == "the last tick was reached");
+        CHECK(player.session.stats().desyncs == 0);
+        CHECK(player.world.getRequiredContext(SUM) == host.world.getRequiredContext(SUM));
+    }
 }
 
 TEST_CASE("EnetTransport names what is wrong with an address") {

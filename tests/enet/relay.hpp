@@ -8,7 +8,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace enet_test {
@@ -18,18 +20,16 @@ inline constexpr std::uint32_t LOOPBACK = 0x7F000001;
 /// A host's transport and a guest's on 127.0.0.1, with a socket between them that delays and loses datagrams. It moves
 /// ENet's clock forward, so that minutes take a moment.
 class Relay {
+    gamekit::net::EnetTransport ownHost_;
+
 public:
-    Relay() {
-        host.listen("127.0.0.1:0");
-        ENetAddress own{ENET_HOST_TO_NET_32(LOOPBACK), 0};
-        hostAddress_ = {own.host, host.port()};
-        socket_ = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
-        enet_socket_bind(socket_, &own);
-        enet_socket_get_address(socket_, &own);
-        enet_socket_set_option(socket_, ENET_SOCKOPT_NONBLOCK, 1);
-        enet_socket_set_option(socket_, ENET_SOCKOPT_RCVBUF, 1 << 20);
-        guest.connect("127.0.0.1:" + std::to_string(own.port));
+    explicit Relay(std::string_view hostsCode = {}, std::string_view guestsCode = {}) : host{ownHost_} {
+        host.listen("127.0.0.1:0", hostsCode);
+        connect(guestsCode);
     }
+
+    /// Another guest of a host that is listening.
+    explicit Relay(gamekit::net::EnetTransport& listening) : host{listening} { connect({}); }
 
     Relay(const Relay&) = delete;
     Relay& operator=(const Relay&) = delete;
@@ -53,6 +53,9 @@ public:
             guestAddress_ = down ? guestAddress_ : from;
             if (!random.chance(loss)) {
                 held_.push_back({frame_ + framesOfDelay, down, {bytes.begin(), bytes.begin() + size}});
+                if (watch) {
+                    watch(held_.back().bytes, down);
+                }
             }
         }
         for (; !held_.empty() && held_.front().due <= frame_; held_.pop_front()) {
@@ -62,11 +65,12 @@ public:
         }
     }
 
-    gamekit::net::EnetTransport host;
+    gamekit::net::EnetTransport& host;
     gamekit::net::EnetTransport guest;
     int framesOfDelay = 0; // each way
     float loss = 0;        // each way
     gamekit::math::Random random;
+    std::function<void(std::vector<std::byte>& datagram, bool isHosts)> watch;
 
 private:
     struct Held {
@@ -75,7 +79,18 @@ private:
         std::vector<std::byte> bytes;
     };
 
-    ENetSocket socket_;
+    void connect(std::string_view guestsCode) {
+        ENetAddress own{ENET_HOST_TO_NET_32(LOOPBACK), 0};
+        hostAddress_ = {own.host, host.port()};
+        socket_ = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
+        enet_socket_bind(socket_, &own);
+        enet_socket_get_address(socket_, &own);
+        enet_socket_set_option(socket_, ENET_SOCKOPT_NONBLOCK, 1);
+        enet_socket_set_option(socket_, ENET_SOCKOPT_RCVBUF, 1 << 20);
+        guest.connect("127.0.0.1:" + std::to_string(own.port), guestsCode);
+    }
+
+    ENetSocket socket_{};
     ENetAddress hostAddress_{};
     ENetAddress guestAddress_{};
     std::deque<Held> held_;

@@ -37,9 +37,12 @@ public:
 
     void check() {
         const std::vector<Machine*> stayers = guests();
+        for (int frame = 0; frame < 900 && party_.host->session->state() != SessionState::Running; ++frame) {
+            party_.run(1); // a new host may wait for a guest that has left
+        }
         party_.run(480);
         party_.host->session->leave();
-        party_.run(600);
+        party_.run(240);
 
         // Each host's recording leads to the state that the next started from.
         for (std::size_t index = 0; index < files_.size(); ++index) {

@@ -1,8 +1,8 @@
 #include "support/catch.hpp"
 
+#include <gamekit/enet/detail/pulse_pieces.hpp>
 #include <gamekit/math.hpp>
 #include <gamekit/net.hpp>
-#include <gamekit/net/detail/transports/pulse_pieces.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -7,7 +7,7 @@ set(layers core values entity ecs schedule state definitions)
 # Every other folder is opt-in. It includes the layers, and of its like only what is listed here. net draws math's
 # random numbers.
 set(net_may_include wire math)
-set(enet_may_include net)
+set(enet_may_include net wire)
 set(imgui_may_include reflection)
 
 # Sets `result` to the folder that a file is in. A top-level file counts as the folder that it gathers.

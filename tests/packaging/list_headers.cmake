@@ -8,8 +8,9 @@ list(REMOVE_ITEM headers gamekit/compiled.hpp)
 foreach(header IN LISTS headers)
     if(header MATCHES "\\.ipp$")
         # Its header includes it.
-    elseif(header MATCHES "/enet\\.hpp$")
-        string(APPEND all "#if __has_include(<enet/enet.h>)\n#include <${header}>\n#endif\n")
+    elseif(header MATCHES "^gamekit/enet")
+        string(APPEND all "#if __has_include(<enet/enet.h>) && __has_include(<sodium.h>) && __has_include(<zstd.h>)\n"
+            "#include <${header}>\n#endif\n")
     elseif(header MATCHES "^gamekit/imgui")
         string(APPEND all "#if __has_include(<imgui.h>)\n#include <${header}>\n#endif\n")
     else()

@@ -45,11 +45,7 @@ public:
             host_ = event.peer;
             stage_ == Stage::Gone ? sayGoodbye(std::string{goodbye_}) : sayHello();
         } else if (event.kind == TransportEvent::Kind::Disconnected) {
-            const std::string_view cause{reinterpret_cast<const char*>(event.bytes.data()), event.bytes.size()};
-            ending_.loseHost(!cause.empty() ? printable(cause)
-                             : host_        ? "the connection to the host closed"
-                                            : kUnreachable);
-
+            ending_.loseHost(causeOf(event, host_ ? "the connection to the host closed" : kUnreachable));
             host_.reset();
         } else if (WireReader in{event.bytes}; host_ && stage_ == Stage::Gone) {
             readAfterLeaving(in);

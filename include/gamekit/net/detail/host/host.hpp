@@ -67,7 +67,7 @@ public:
                 reception_.open(event.peer, now_);
             }
         } else if (event.kind != TransportEvent::Kind::Received) {
-            connection->dismiss("its connection closed");
+            connection->dismiss(causeOf(event, "its connection closed"));
         } else if (!(isExtra(event.bytes) ? connection->extras : connection->messages).spend()) {
             connection->dismiss("it sent too many messages");
         } else {

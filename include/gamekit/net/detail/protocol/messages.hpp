@@ -60,6 +60,13 @@ inline constexpr std::uint64_t kMostInputsInAPulse = 72;
 /// A pulse has at least so many inputs from before its fresh ones.
 inline constexpr std::uint64_t kRepeatedInputs = 5;
 
+/// What a transport says of a connection's end, or else `usual`.
+inline std::string causeOf(const TransportEvent& end, std::string_view usual) {
+    return printable(end.bytes.empty()
+                         ? usual
+                         : std::string_view{reinterpret_cast<const char*>(end.bytes.data()), end.bytes.size()});
+}
+
 /// How much of an update counts as the other side's silence. Never all of a timeout: both may have been stopped.
 inline Seconds towardsTimeout(Seconds elapsed, const Options& options) noexcept {
     return (std::min)(elapsed, (std::max)(options.timeout / 2, kLongestUpdate));

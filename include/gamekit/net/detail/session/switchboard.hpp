@@ -169,8 +169,8 @@ private:
             return opens;
         }
         Line* const line = find(event.peer);
-        if (line != nullptr && event.kind == TransportEvent::Kind::Disconnected) {
-            const bool wasOpen = line->open;
+        if (event.kind == TransportEvent::Kind::Disconnected) {
+            const bool wasOpen = line != nullptr ? line->open : !hosts_;
             std::erase_if(kept_->lines, [&](const Line& each) { return each.peer == event.peer; });
             return wasOpen;
         }

@@ -4,10 +4,10 @@
 // its pieces, the piece's index, and the bytes. ENet could split it, but up to 1.3.18 each pulse that loses a part
 // counts against the receiver's maximumWaitingData for good.
 
-#include "../../../wire/wire_reader.hpp"
-#include "../../../wire/wire_writer.hpp"
-#include "../../limits.hpp"
-#include "../basics.hpp"
+#include "../../net/detail/basics.hpp"
+#include "../../net/limits.hpp"
+#include "../../wire/wire_reader.hpp"
+#include "../../wire/wire_writer.hpp"
 
 #include <algorithm>
 #include <bitset>
