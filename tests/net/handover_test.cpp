@@ -130,6 +130,18 @@ TEST_CASE("secrets hold under each new host, and a guest that is slow to follow 
                                          "host returned to 0"});
 }
 
+TEST_CASE("spectators stay under a new host, as far behind") {
+    Party party{{.spectators = 1, .spectatorDelay = Seconds{1}}};
+    Machine& heir = party.join({"heir"});
+    Machine& watcher = party.join({});
+    party.run(120);
+    party.finish();
+    party.promote(heir);
+    party.follow(watcher);
+    party.run(120);
+    CHECK(static_cast<double>(heir.session->tick() - watcher.session->tick()) == Approx(63).margin(3));
+}
+
 TEST_CASE("a handover outlasts a new host that never answers") {
     Table table;
     table.crash();

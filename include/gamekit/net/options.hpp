@@ -56,8 +56,8 @@ struct Options {
     Seconds spectatorDelay{};                             ///< Host: how far behind spectators are held, up to 600 s.
     bool keepConnections = false; ///< They stay open after the end, for the next session on the same transport.
 
-    /// Goes on with the match of an earlier session. That decides `players`, `plays`, `localPlayers`, `profiles`,
-    /// `tickRate`, `gameVersion` and `secret`.
+    /// Goes on with the match of an earlier session. That decides `players`, `spectators`, `spectatorDelay`, `plays`,
+    /// `localPlayers`, `profiles`, `tickRate`, `gameVersion` and `secret`.
     Handover resume{};
 };
 

@@ -3,10 +3,12 @@
 #include "../../notices.hpp"
 #include "../basics.hpp"
 #include "../protocol/frame_log.hpp"
+#include "../protocol/joining.hpp"
 #include "../protocol/messages.hpp"
 #include "../session/role.hpp"
 #include "guest_clock.hpp"
 #include "guest_ending.hpp"
+#include "host_link.hpp"
 #include "keyframe_receiver.hpp"
 #include "player_sender.hpp"
 #include "playhead.hpp"
@@ -30,34 +32,34 @@ class Guest final : public Role {
 public:
     explicit Guest(const Equipment& equipment)
         : equipment_{equipment}, options_{equipment.options}, outbox_{equipment.outbox},
-          simulation_{equipment.simulation}, clock_{options_.tickRate}, playhead_{options_.tickRate},
+          simulation_{equipment.simulation}, link_{equipment}, clock_{options_.tickRate}, playhead_{options_.tickRate},
           keyframes_{simulation_, options_.maxSnapshotBytes}, ending_{options_.endTick} {}
 
     void pass(Seconds elapsed) override {
         clock_.pass(elapsed);
-        silence_ += towardsTimeout(elapsed, options_);
+        link_.pass(elapsed);
         elapsed_ = elapsed;
     }
 
     void receive(const TransportEvent& event) override {
-        silence_ = {};
+        link_.hear();
         if (event.kind == TransportEvent::Kind::Connected) {
-            host_ = event.peer;
-            stage_ == Stage::Gone ? sayGoodbye(std::string{goodbye_}) : sayHello();
+            link_.open(event.peer);
+            stage_ == Stage::Gone ? sayGoodbye(std::string{goodbye_}) : link_.sayHello();
         } else if (event.kind == TransportEvent::Kind::Disconnected) {
-            ending_.loseHost(causeOf(event, host_ ? "the connection to the host closed" : kUnreachable));
-            host_.reset();
-        } else if (WireReader in{event.bytes}; host_ && stage_ == Stage::Gone) {
+            ending_.loseHost(causeOf(event, link_.host() ? "the connection to the host closed" : kUnreachable));
+            link_.noteClosed();
+        } else if (WireReader in{event.bytes}; link_.host() && stage_ == Stage::Gone) {
             readAfterLeaving(in);
-        } else if (host_ && !ending_.hasTrouble()) {
+        } else if (link_.host() && !ending_.hasTrouble()) {
             read(event.channel, in);
             accept(in.finish(), kMalformed);
         }
     }
 
     [[nodiscard]] std::optional<std::string> advance() override {
-        if (hasTimedOut(silence_, options_)) {
-            ending_.loseHost(host_ ? "the host timed out" : kUnreachable);
+        if (link_.isLost()) {
+            ending_.loseHost(link_.host() ? "the host timed out" : kUnreachable);
             if (stage_ == Stage::Gone) {
                 hangUp();
             }
@@ -75,13 +77,10 @@ public:
             runTo(goalAfter((std::max)(reached, simulation_.tick()), pace));
             sendNews();
         }
-        // A host that has stalled needs few reminders, and has room for few.
-        const Seconds interval = silence_ > kLongestUpdate && timeline_ ? kLongestUpdate : kPulseInterval;
-        const bool due = fresh != 0 || clock_.now() >= lastPulse_ + interval;
-        if (const int copies = pulsesToSend(due, elapsed_, unanswered_); copies != 0) {
+        if (const int copies = link_.pulsesDue(fresh != 0, timeline_.has_value()); copies != 0) {
             sendPulse(fresh, copies);
-            if (sender_ && host_) {
-                sender_->repair(*host_);
+            if (sender_) {
+                sender_->repair(*link_.host());
             }
         }
         simulation_.stats.roundTrip = clock_.roundTrip();
@@ -105,15 +104,15 @@ public:
     void noteLastState() override {} // it has guesses, which only `conclude` takes back
 
     void sayGoodbye(std::string_view reason) override {
-        if (std::exchange(stage_, Stage::Gone) != Stage::Gone && sender_ && host_) {
-            sender_->sendOrders(*host_, 0);
+        if (std::exchange(stage_, Stage::Gone) != Stage::Gone && sender_ && link_.host()) {
+            sender_->sendOrders(*link_.host(), 0);
         }
-        if (host_ && unconfirmed_) {
+        if (unconfirmed_) {
             writeCheckpoint(outbox_.begin(Message::Last), *unconfirmed_);
-            outbox_.send(*host_, Channel::Log);
+            link_.send();
         }
-        if (host_) {
-            outbox_.sayGoodbye(*host_, reason);
+        if (link_.host()) {
+            outbox_.sayGoodbye(*link_.host(), reason);
         }
         goodbye_ = reason;
         if (!unconfirmed_) {
@@ -123,9 +122,7 @@ public:
 
     void hangUp() override {
         stage_ = Stage::Gone;
-        if (const std::optional<PeerId> host = std::exchange(host_, std::nullopt)) {
-            equipment_.transport.disconnect(*host);
-        }
+        link_.hangUp();
     }
 
     void drop(PeerId /*peer*/, std::string_view /*reason*/) override {
@@ -150,7 +147,7 @@ public:
         }
         return MatchState{{timeline_->confirmed(), timeline_->lastFrame(), {}},
                           timeline_->roster(),
-                          welcome_.players,
+                          welcome_.rules,
                           welcome_.hostsSeats};
     }
 
@@ -185,25 +182,11 @@ private:
         }
     }
 
-    void sayHello() {
-        WireWriter out = outbox_.begin(Message::Hello);
-        const Bytes schema = simulation_.wire.fingerprint();
-        Hello hello{Build::of(simulation_, options_, schema),
-                    options_.endTick.value_or(kMaxTick),
-                    options_.greeting,
-                    options_.contact,
-                    equipment_.passport,
-                    options_.profiles};
-        hello.profiles.resize(equipment_.locals.size());
-        hello.write(out);
-        outbox_.send(*host_, Channel::Log);
-    }
-
     void read(Channel channel, WireReader& in) {
         const auto kind = static_cast<Message>(in.fixed(1));
         const auto is = [&](Message expected) { return kind == expected && channel == Channel::Log; };
         if (kind == Message::HostPulse && channel == Channel::Pulse) {
-            ++unanswered_;
+            link_.hearPulse();
             const Echo echo = Echo::read(in);
             if (const std::uint64_t hostTick = readFrames(in); in.ok()) {
                 clock_.hear(echo, hostTick);
@@ -284,7 +267,7 @@ private:
             const DesyncReport report = timeline_->heal(*keyframe);
             WireWriter out = outbox_.begin(Message::Healed);
             writeReport(out, simulation_.world, report);
-            send();
+            link_.send();
             stage_ = Stage::Ready;
             ending_.noteHealing();
             simulation_.report(report);
@@ -305,15 +288,15 @@ private:
         for (std::uint64_t tick = clock_.tick() - fresh; tick < clock_.tick(); ++tick) {
             timeline_->readInputs(tick);
         }
-        if (host_) {
-            sender_->sendOrders(*host_, clock_.tick() - fresh);
+        if (link_.host()) {
+            sender_->sendOrders(*link_.host(), clock_.tick() - fresh);
         }
     }
 
     /// A spectator that was held behind sees the rest of the match at its own pace, though the host has ended it.
     [[nodiscard]] bool isPlayingOut() const noexcept {
-        return welcome_.isHeldBehind && timeline_ && ending_.hasFarewell() && !hasBadFrame_ &&
-               simulation_.tick() < (std::min)(log_->end(), ending_.finish());
+        return welcome_.places.empty() && welcome_.rules.spectatorDelayMs != 0 && timeline_ && ending_.hasFarewell() &&
+               !hasBadFrame_ && simulation_.tick() < (std::min)(log_->end(), ending_.finish());
     }
 
     /// The tick to stand before at the end of this update.
@@ -357,30 +340,22 @@ private:
         ending_.compare(*timeline_);
     }
 
-    void send() {
-        if (host_) {
-            outbox_.send(*host_, Channel::Log);
-        }
-    }
-
     void sendNews() {
         const std::uint64_t end = (std::min)(log_->end(), ending_.finish());
         if (stage_ == Stage::Loading && simulation_.tick() + options_.inputDelay + kTicksInARun >= end) {
             static_cast<void>(outbox_.begin(Message::Ready));
-            send();
+            link_.send();
             stage_ = Stage::Ready;
         }
         if (stage_ == Stage::Ready && timeline_->desyncedAt()) {
             outbox_.begin(Message::Desynced).number(*timeline_->desyncedAt());
-            send();
+            link_.send();
             stage_ = Stage::Healing;
         }
     }
 
     void sendPulse(std::uint64_t freshInputs, int copies) {
-        if (!host_) {
-            return;
-        }
+
         WireWriter out = outbox_.begin(Message::GuestPulse);
         Progress{toStamp(clock_.now()), toStamp(clock_.roundTrip()), confirmedTick(), log_ ? log_->end() : 0,
                  log_ ? std::optional{log_->gap(kLongestRepair)} : std::nullopt}
@@ -388,9 +363,7 @@ private:
         if (sender_) {
             sender_->writeLatest(out, freshInputs);
         }
-        outbox_.sendPulse(*host_, copies);
-        lastPulse_ = clock_.now();
-        unanswered_ = 0;
+        link_.sendPulse(copies);
     }
 
     Equipment equipment_;
@@ -398,15 +371,12 @@ private:
     Outbox& outbox_;
     Simulation& simulation_;
     Stage stage_ = Stage::Loading;
+    HostLink link_;
     GuestClock clock_;
     Playhead playhead_;
     KeyframeReceiver keyframes_;
 
-    std::optional<PeerId> host_; // while the connection is open
-    Seconds silence_{};
     Seconds elapsed_{}; // in this update
-    Seconds lastPulse_ = -kPulseInterval;
-    int unanswered_ = 0; // the host's pulses since then
 
     Welcome welcome_;
     std::optional<FrameLog> log_;        // from the welcome on

@@ -10,6 +10,7 @@
 #include "../basics.hpp"
 #include "../protocol/frame.hpp"
 #include "../protocol/frame_log.hpp"
+#include "../protocol/joining.hpp"
 #include "../protocol/roster.hpp"
 #include "own_players.hpp"
 #include "sightings.hpp"

@@ -148,7 +148,8 @@ public:
     void claimIds(TimedOrder& /*order*/) const override {} // it never guesses
 
     [[nodiscard]] std::optional<MatchState> matchState() const override {
-        return MatchState{{simulation_.tick(), log_.lastFrame(), {}}, log_.roster(), seating_.count(), seating_.own()};
+        return MatchState{
+            {simulation_.tick(), log_.lastFrame(), {}}, log_.roster(), HouseRules::of(options_), seating_.own()};
     }
 
     [[nodiscard]] std::optional<PeerId> peerAt(std::uint32_t seatNumber) const noexcept override {

@@ -2,6 +2,7 @@
 
 #include "../../limits.hpp"
 #include "../basics.hpp"
+#include "../protocol/joining.hpp"
 #include "../protocol/messages.hpp"
 #include "../session/role.hpp"
 #include "connection.hpp"
@@ -84,9 +85,8 @@ private:
                 Welcome{equipment_.simulation.tick(),
                         equipment_.lineage,
                         equipment_.options.checksumInterval,
-                        seating_->count(),
+                        HouseRules::of(equipment_.options),
                         seating_->own(),
-                        connection.delay != 0,
                         log_->roster(),
                         connection.places}
                     .write(out);

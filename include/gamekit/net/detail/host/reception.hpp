@@ -3,6 +3,7 @@
 #include "../../notices.hpp"
 #include "../../options.hpp"
 #include "../basics.hpp"
+#include "../protocol/joining.hpp"
 #include "../protocol/messages.hpp"
 #include "../session/role.hpp"
 #include "connection.hpp"

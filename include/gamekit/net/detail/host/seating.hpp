@@ -46,12 +46,11 @@ public:
             seats_[seat].orders = OrderInbox{entry.orders};
         });
         seats_.resize(
-            (std::max)(match.players, static_cast<std::uint32_t>(std::bit_width(present | match.roster.known))));
+            (std::max)(options.players, static_cast<std::uint32_t>(std::bit_width(present | match.roster.known))));
         played_ = match.roster.known;
         present_ = taken_ = absent_ = awaited_ = present;
     }
 
-    [[nodiscard]] std::uint32_t count() const noexcept { return static_cast<std::uint32_t>(seats_.size()); }
     [[nodiscard]] Seat& operator[](std::uint32_t seat) noexcept { return seats_[seat]; }
     [[nodiscard]] Seats own() const noexcept { return own_; }
     [[nodiscard]] Seats leaving() const noexcept { return leaving_; }

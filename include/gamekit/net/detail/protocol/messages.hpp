@@ -8,14 +8,10 @@
 #include "../../limits.hpp"
 #include "../../notices.hpp"
 #include "../../options.hpp"
-#include "../arithmetic.hpp"
 #include "../basics.hpp"
 #include "../players/order_book.hpp"
-#include "../session/simulation.hpp"
+#include "../session/insides.hpp"
 #include "frame.hpp"
-#include "lineage.hpp"
-#include "passport.hpp"
-#include "roster.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -33,9 +29,9 @@ namespace gamekit::net::detail {
 inline constexpr std::uint64_t kProtocolVersion = 2;
 
 enum class Message : std::uint8_t {
-    Hello,      // guest: see the struct
+    Hello,      // guest: see joining.hpp
     Goodbye,    // either: a reason; from a host to those that it has let in, a 1 if it quits in mid-match
-    Welcome,    // host: see the struct
+    Welcome,    // host: see joining.hpp
     Keyframe,   // host: the size of the whole; the next piece
     Ready,      // guest: it has caught up, and can be put into the log
     Frames,     // host: a first tick; frames
@@ -83,127 +79,6 @@ inline int pulsesToSend(bool due, Seconds elapsed, int unanswered) noexcept {
     const double copies = (std::max)({due ? 1.0 : 0.0, (2 * elapsed / kLongestUpdate) - 1, unanswered / 3.0});
     return static_cast<int>((std::min)(copies, 8.0));
 }
-
-/// All that a host and a guest must have in common.
-struct Build {
-    /// Borrows `options` and `schemaFingerprint`.
-    static Build of(const Simulation& simulation, const Options& options, ByteView schemaFingerprint) {
-        const std::size_t capacity = simulation.world.capacity();
-        return {options.gameVersion,
-                options.tickRate,
-                simulation.rules.fingerprint(Payload::Input),
-                simulation.rules.fingerprint(Payload::Order),
-                schemaFingerprint,
-                capacity < kNoCapacity ? capacity : kNoCapacity,
-                simulation.rules.arithmetic()};
-    }
-
-    void write(WireWriter& out) const {
-        out.text(gameVersion);
-        out.number(tickRate);
-        out.fixed(inputFingerprint, 8);
-        out.fixed(orderFingerprint, 8);
-        out.block(schemaFingerprint);
-        out.number(capacity);
-        arithmetic.write(out);
-    }
-
-    static Build read(WireReader& in) {
-        return {in.text(kMaxTextBytes), in.number(), in.fixed(8), in.fixed(8), in.block(), in.number(),
-                Arithmetic::read(in)};
-    }
-
-    static constexpr std::uint32_t kNoCapacity = ~std::uint32_t{0}; // the same with any size of size_t
-
-    std::string_view gameVersion;
-    std::uint64_t tickRate;
-    std::uint64_t inputFingerprint;
-    std::uint64_t orderFingerprint;
-    ByteView schemaFingerprint;
-    std::uint64_t capacity; // of the World
-    Arithmetic arithmetic;
-};
-
-struct Hello {
-    void write(WireWriter& out) {
-        out.number(kProtocolVersion);
-        build.write(out);
-        out.number(endTick);
-        out.text(greeting);
-        out.text(contact);
-        out.raw(passport.proof);
-        out.number(passport.hasSecret ? 1 : 0);
-        out.number(profiles.size());
-        for (Profile& profile : profiles) {
-            out.block(bytesOf(profile));
-        }
-    }
-
-    /// Reads what follows the version.
-    static Hello read(WireReader& in) {
-        Hello hello{Build::read(in), in.number(), in.text(kMaxTextBytes), in.text(kMaxProfileBytes), {}, {}};
-        readInto(in, hello.passport.proof);
-        hello.passport.hasSecret = in.number(1) != 0;
-        hello.profiles.resize(static_cast<std::size_t>(in.number(kMaxPlayers)));
-        for (Profile& profile : hello.profiles) {
-            copyInto(bytesOf(profile), in.block(kMaxProfileBlock));
-        }
-        return hello;
-    }
-
-    Build build;
-    std::uint64_t endTick;
-    std::string_view greeting;
-    std::string_view contact;
-    Passport passport;
-    std::vector<Profile> profiles; // one for each player
-};
-
-struct Welcome {
-    void write(WireWriter& out) const {
-        out.number(tick);
-        lineage.write(out);
-        out.number(checksumInterval - 1);
-        out.number(players);
-        out.number(hostsSeats);
-        out.number(isHeldBehind ? 1 : 0);
-        roster.write(out);
-        for (const Placement& place : places) {
-            out.number(place.seat);
-            out.number(place.nextOrder);
-            out.number(place.isFormerSeat ? 1 : 0);
-        }
-    }
-
-    static Welcome read(WireReader& in, std::size_t localPlayers) {
-        Welcome welcome;
-        welcome.tick = in.number(kMaxTick);
-        welcome.lineage = Lineage::read(in);
-        welcome.checksumInterval = in.number(kMaxTick) + 1;
-        welcome.players = static_cast<std::uint32_t>(in.number(kMaxPlayers));
-        welcome.hostsSeats = readSeats(in);
-        welcome.isHeldBehind = in.number(1) != 0;
-        welcome.roster = Roster::read(in);
-        Seats own = 0;
-        while (welcome.places.size() < localPlayers) {
-            const auto seat = static_cast<std::uint32_t>(in.number(kMaxPlayers - 1));
-            if ((std::exchange(own, own | only(seat)) & only(seat)) != 0) {
-                in.refuse("two players have one seat");
-            }
-            welcome.places.push_back({seat, in.number(Roster::kMaxSerial), in.number(1) != 0});
-        }
-        return welcome;
-    }
-
-    std::uint64_t tick = 0; // of the keyframe that follows, and of the roster
-    Lineage lineage;
-    std::uint64_t checksumInterval = 1;
-    std::uint32_t players = 0;
-    Seats hostsSeats = 0;
-    bool isHeldBehind = false;
-    Roster roster;
-    std::vector<Placement> places;
-};
 
 struct SentOrder {
     static void write(WireWriter& out, std::uint32_t local, std::uint64_t number, const TimedOrder& order) {

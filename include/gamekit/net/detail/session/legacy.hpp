@@ -3,6 +3,7 @@
 #include "../../options.hpp"
 #include "../players/order_book.hpp"
 #include "../protocol/frame.hpp"
+#include "../protocol/joining.hpp"
 #include "../protocol/lineage.hpp"
 #include "../protocol/passport.hpp"
 #include "../protocol/roster.hpp"
@@ -18,7 +19,7 @@ namespace gamekit::net::detail {
 struct MatchState {
     Keyframe keyframe;
     Roster roster;
-    std::uint32_t players = 0;
+    HouseRules rules;
     Seats hostsSeats = 0;
 };
 

@@ -58,7 +58,9 @@ public:
           transport_{transport, options_.keepConnections} {
         if (legacy_) {
             Legacy::carryOver(legacy_->options, options_);
-            options_.players = legacy_->match ? (std::max)(legacy_->match->players, 1U) : options_.players;
+        }
+        if (legacy_ && legacy_->match) {
+            legacy_->match->rules.applyTo(options_);
         }
         requireSensible(options_);
         passport_ = legacy_ ? legacy_->passport : Passport::of(options_.secret);
