@@ -55,6 +55,7 @@ TEST_CASE("in a session the inspector shows figures and desyncs, and edits nothi
     game.screen.click("Session");
     CHECK(std::stoi(game.screen.beside("ping")) == Approx(100).margin(35));
     CHECK(std::stoi(game.screen.beside("rollbacks")) > 10);
+    CHECK(std::stoi(game.screen.beside("guest, seat 1 (here)")) == Approx(100).margin(35));
     hosting.hull().hp = 55;
     play();
     CHECK(game.screen.beside("desyncs") == "1");

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace gamekit::net {
 struct DesyncReport;
@@ -36,6 +37,13 @@ concept ReplayLike = requires(T& replay) {
     { replay.tick() } -> std::same_as<std::uint64_t>;
 };
 
+/// What the session tab shows of a net::PeerStatus.
+struct PeerFigures {
+    std::string name;
+    double roundTripSeconds;
+    float joinProgress;
+};
+
 /// What the session tab shows of net::Stats.
 struct SessionFigures {
     double roundTripSeconds;
@@ -46,6 +54,7 @@ struct SessionFigures {
     std::uint64_t desyncs;
     std::uint64_t bytesSent;
     std::uint64_t bytesReceived;
+    std::vector<PeerFigures> peers{};
 };
 
 /// What is shown of a net::DesyncReport.
@@ -79,8 +88,17 @@ Leader leaderOf(Source& source, Desync& last) {
     if constexpr (SessionLike<Source>) {
         leader.figures = [&source] {
             const auto& stats = source.stats();
-            return SessionFigures{stats.roundTrip.count(), stats.inputDelay, stats.rollbacks, stats.replayedTicks,
-                                  stats.lateInputs,        stats.desyncs,    stats.bytesSent, stats.bytesReceived};
+            SessionFigures figures{stats.roundTrip.count(), stats.inputDelay, stats.rollbacks, stats.replayedTicks,
+                                   stats.lateInputs,        stats.desyncs,    stats.bytesSent, stats.bytesReceived};
+            for (const auto& peer : source.peers()) {
+                std::string name = !peer.peer ? "host" : peer.seats.empty() ? "spectator" : "guest";
+                for (const std::uint32_t seat : peer.seats) {
+                    name += ", seat " + std::to_string(seat);
+                }
+                figures.peers.push_back(
+                    {name + (peer.isLocal ? " (here)" : ""), peer.roundTrip.count(), peer.joinProgress});
+            }
+            return figures;
         };
     } else {
         leader.firstTick = [&source] { return source.firstTick(); };

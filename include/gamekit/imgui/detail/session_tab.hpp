@@ -24,6 +24,11 @@ inline void drawSession(Subject& subject, const Desync& desync) {
         showFigures({"desyncs", std::to_string(stats.desyncs)});
         showFigures({"sent", bytesText(static_cast<std::size_t>(stats.bytesSent))});
         showFigures({"received", bytesText(static_cast<std::size_t>(stats.bytesReceived))});
+        for (const PeerFigures& peer : stats.peers) {
+            showFigures({peer.name, peer.joinProgress < 1
+                                        ? "joining, " + std::to_string(std::lround(100 * peer.joinProgress)) + "%"
+                                        : std::to_string(std::llround(1000 * peer.roundTripSeconds)) + " ms"});
+        }
         ImGui::EndTable();
     }
     if (!desync.message.empty()) {
