@@ -37,12 +37,14 @@ Together, for up to 8 players. Nobody can rewind, pause, save or reload, and a l
   --players N          with --host: wait for N players before the first tick
   --spectators N       with --host: let up to N others watch (default none)
   --spectate           take no ship
+  --code WORDS         with --host: let in only those who pass the same
   --secret WORD        with --join: come back to the same seat with the same word
   --lag MS             add this much to the round trip
   --loss PERCENT       lose this share of the messages, each way
   --record FILE        write a replay; with neither --host nor --join, of a match alone
   --replay FILE        watch one; the left and right arrows seek
-With --ticks N, each prints the checksum of confirmed tick N. A match keeps real time even with no display.
+If the host goes, the guest that came first takes over, on a port that it has kept ready. A recording then goes on in
+FILE.2. With --ticks N, each prints the checksum of confirmed tick N. A match keeps real time even with no display.
 )";
 
 struct Options {
@@ -53,6 +55,7 @@ struct Options {
     std::string hostAddress;
     std::string joinAddress;
     std::string secret;
+    std::string joinCode;
     std::string recordPath;
     std::string replayPath;
     std::uint32_t players = 1;
@@ -86,8 +89,9 @@ inline void requireConsistent(const Options& options) {
     refuseIf(options.players != 1 && options.hostAddress.empty(), "--players needs --host");
     refuseIf(options.spectators != 0 && options.hostAddress.empty(), "--spectators needs --host");
     refuseIf(!options.secret.empty() && options.joinAddress.empty(), "--secret needs --join");
-    refuseIf((options.spectate || options.lagMs != 0 || options.lossPercent != 0) && !options.isOnline(),
-             "--spectate, --lag and --loss need --host or --join");
+    refuseIf((options.spectate || !options.joinCode.empty() || options.lagMs != 0 || options.lossPercent != 0) &&
+                 !options.isOnline(),
+             "--spectate, --code, --lag and --loss need --host or --join");
 }
 
 inline Options parseOptions(examples::CommandLine line) {
@@ -121,6 +125,8 @@ inline Options parseOptions(examples::CommandLine line) {
             options.spectators = line.number(0, 32);
         } else if (line.is("--spectate")) {
             options.spectate = true;
+        } else if (line.is("--code")) {
+            options.joinCode = line.text();
         } else if (line.is("--secret")) {
             options.secret = line.text();
         } else if (line.is("--lag")) {

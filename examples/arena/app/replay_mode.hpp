@@ -73,7 +73,8 @@ public:
 
     void draw() {
         Canvas& canvas = screen_.canvas();
-        drawScene(canvas, game_.world(), isAtEnd() || screen_.inspection().isPaused() ? 1 : clock_.alpha());
+        drawScene(canvas, game_.world(),
+                  betweenTicks(isAtEnd() || screen_.inspection().isPaused() ? 1 : clock_.alpha()));
         screen_.hud().draw(canvas, HINTS);
         drawMeter(canvas, "replay",
                   static_cast<float>(replay_.tick() - replay_.firstTick() + 1) /

@@ -64,7 +64,7 @@ public:
                              : motion_ == Motion::Forward    ? clock_.alpha()
                              : motion_ == Motion::Backward   ? 1 - clock_.alpha()
                                                              : 0;
-        drawScene(canvas, game_.world(), weight);
+        drawScene(canvas, game_.world(), betweenTicks(weight));
         if (clock_.isPaused()) {
             drawCurtain(canvas, "paused", "P to play on    N for one tick");
         } else if (motion_ != Motion::Forward) {
