@@ -55,9 +55,11 @@ target_include_directories(bench_growth PRIVATE . ..)
 gamekit_link_with_extras(bench_growth PRIVATE)
 gamekit_enable_warnings(bench_growth)
 
-add_executable(bench_traffic traffic.cpp)
-target_link_libraries(bench_traffic PRIVATE gamekit::gamekit)
-gamekit_enable_warnings(bench_traffic)
+foreach(table IN ITEMS smoothing traffic)
+    add_executable(bench_${table} ${table}.cpp)
+    target_link_libraries(bench_${table} PRIVATE gamekit::gamekit)
+    gamekit_enable_warnings(bench_${table})
+endforeach()
 
 # What the scripts need to know about this build.
 file(GENERATE OUTPUT toolchain.json CONTENT "{

@@ -8,7 +8,7 @@ all_areas=()
 for source in "$here"/areas/*.cpp; do
     all_areas+=("$(basename "$source" .cpp)")
 done
-all_areas+=(compile growth traffic)
+all_areas+=(compile growth smoothing traffic)
 
 usage() {
     cat <<USAGE
@@ -95,14 +95,14 @@ configure_build "$here" "$build" --log-level=WARNING -DCMAKE_BUILD_TYPE= -DGAMEK
 
 rm -rf "$build/results"
 mkdir "$build/results"
-results=() growth_scenes=() traffic=false
+results=() growth_scenes=() tables=()
 for selection in "${selections[@]}"; do
     area=${selection%%/*}
     if [[ $area == growth ]]; then
         [[ $selection == */* ]] && growth_scenes+=("${selection#*/}") || growth_scenes+=("")
         continue
-    elif [[ $area == traffic ]]; then
-        traffic=true
+    elif [[ $area == smoothing || $area == traffic ]]; then
+        tables+=("$area")
         continue
     fi
     filter="^$area/"
@@ -126,9 +126,9 @@ chart=${chart:-$build/performance.svg}
         echo
         "$build/bench_growth" "$scenes" "$rounds" "$divisor"
     done
-    if $traffic; then
+    for table in "${tables[@]}"; do
         echo
-        "$build/bench_traffic"
-    fi
+        "$build/bench_$table"
+    done
 } | tee "$build/report.md"
 say "the report is also in $build/report.md"

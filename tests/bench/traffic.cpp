@@ -21,10 +21,12 @@ using namespace gamekit;
 constexpr int TICK_RATE = 60;
 constexpr net::Seconds FRAME{1.0 / TICK_RATE};
 
-/// Counts what ENet would put on the line: its headers and acknowledgements, and those of UDP and IPv4.
+/// Counts what ENet would put on the line: its headers and acknowledgements, the cipher's, and those of UDP and IPv4.
 struct Metered final : net::Transport {
     static constexpr std::size_t DATAGRAM = 20 + 8 + 8;
     static constexpr std::size_t COMMAND = 8;
+    static constexpr std::size_t TAG = 16;
+    static constexpr std::size_t COUNTER = 3; // for the first nine hours
 
     explicit Metered(net::Transport& transport) : inner{transport} {}
 
@@ -41,7 +43,7 @@ struct Metered final : net::Transport {
 
     /// A log message shares the datagram of that update's pulse.
     void send(net::PeerId peer, net::Channel channel, std::span<const std::byte> bytes) override {
-        sent += bytes.size() + COMMAND + (channel == net::Channel::Pulse ? DATAGRAM : 0);
+        sent += bytes.size() + COMMAND + TAG + (channel == net::Channel::Pulse ? DATAGRAM + COUNTER : 0);
         inner.send(peer, channel, bytes);
     }
 
