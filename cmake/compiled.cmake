@@ -95,7 +95,8 @@ function(gamekit_detail_add_bodies)
         target_link_libraries(gamekit_bodies PRIVATE gamekit::gamekit)
     endif()
     target_compile_definitions(gamekit_bodies PRIVATE GAMEKIT_COMPILED)
-    target_compile_options(gamekit_bodies PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+    # No warnings: the game's -Werror is meant for its own code.
+    target_compile_options(gamekit_bodies PRIVATE -w $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
     # Other libraries are found where the game finds them, and Dear ImGui is configured as it is there.
     foreach(user IN LISTS users)
         target_include_directories(gamekit_bodies SYSTEM PRIVATE "$<TARGET_PROPERTY:${user},INCLUDE_DIRECTORIES>")
