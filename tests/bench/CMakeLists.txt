@@ -3,6 +3,8 @@ cmake_minimum_required(VERSION 3.21...3.25)
 project(gamekit_bench LANGUAGES CXX)
 
 set(GAMEKIT_BENCH_OPT 3 CACHE STRING "The optimisation level: 3 for -O3")
+option(GAMEKIT_TEST_HEADER_ONLY "Measure gamekit::gamekit, and not gamekit::compiled" ON)
+set(GAMEKIT_SKIP_PARTS json_schema imgui)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -38,7 +40,11 @@ file(GLOB areas CONFIGURE_DEPENDS areas/*.cpp)
 foreach(source IN LISTS areas)
     cmake_path(GET source STEM area)
     add_executable(bench_${area} ${source})
-    target_link_libraries(bench_${area} PRIVATE bench_harness gamekit::gamekit EnTT::EnTT)
+    set(library ${GAMEKIT_LIBRARY})
+    if(area STREQUAL "debug")
+        set(library gamekit::gamekit) # so that none of it is optimised
+    endif()
+    target_link_libraries(bench_${area} PRIVATE bench_harness ${library} EnTT::EnTT)
     gamekit_enable_warnings(bench_${area})
 endforeach()
 
@@ -57,15 +63,27 @@ gamekit_enable_warnings(bench_growth)
 
 foreach(table IN ITEMS smoothing traffic)
     add_executable(bench_${table} ${table}.cpp)
-    target_link_libraries(bench_${table} PRIVATE gamekit::gamekit)
+    target_link_libraries(bench_${table} PRIVATE ${GAMEKIT_LIBRARY})
     gamekit_enable_warnings(bench_${table})
 endforeach()
+
+gamekit_find(IMGUI)
+if(IMGUI_FOUND)
+    set(imgui "${GAMEKIT_IMGUI_INCLUDE_DIR}")
+    get_target_property(imgui_libraries gamekit_imgui INTERFACE_LINK_LIBRARIES)
+endif()
+if(NOT GAMEKIT_TEST_HEADER_ONLY)
+    set(mode ", gamekit::compiled")
+endif()
 
 # What the scripts need to know about this build.
 file(GENERATE OUTPUT toolchain.json CONTENT "{
   \"compiler\": \"${GAMEKIT_COMPILER}\",
-  \"description\": \"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, -O${GAMEKIT_BENCH_OPT} -DNDEBUG\",
+  \"description\": \"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, -O${GAMEKIT_BENCH_OPT} -DNDEBUG${mode}\",
   \"gamekit\": \"$<TARGET_PROPERTY:gamekit::gamekit,INTERFACE_INCLUDE_DIRECTORIES>\",
+  \"json\": \"$<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>\",
+  \"imgui\": \"${imgui}\",
+  \"imgui_libraries\": \"${imgui_libraries}\",
   \"entt\": \"$<TARGET_PROPERTY:EnTT::EnTT,INTERFACE_INCLUDE_DIRECTORIES>\"
 }
 ")

@@ -21,14 +21,15 @@ Usage: tests/bench/run.sh [OPTIONS] [AREA[/ROWS]...]
   --quick        the same as --sizes 10000 --rounds 1, and a tenth of the sizes for growth
   --cxx NAME     the compiler (default: \$CXX, or c++)
   --opt LEVEL    the optimisation level (default: 3)
+  --compiled     measure speed with gamekit::compiled, and not header-only
   --build-only   build, and measure nothing
-  --docs         draw the chart as docs/performance.svg, not in the build folder
+  --docs         write the figures of docs/performance.md and the README; with no AREA, measure just those
 
 A missed target is reported; contenders that disagree on a result fail the run.
 USAGE
 }
 
-sizes=10000,100000,1000000 rounds=5 divisor=1 opt=3 build_only=false chart='' selections=()
+sizes='' rounds=5 divisor=1 opt=3 header_only=ON build_only=false docs=false selections=()
 export CXX=${CXX:-c++}
 while (($#)); do
     case $1 in
@@ -41,13 +42,20 @@ while (($#)); do
     --opt) opt=$2 && shift ;;
     --quick) sizes=10000 rounds=1 divisor=10 ;;
     --build-only) build_only=true ;;
-    --docs) chart=$GAMEKIT_ROOT/docs/performance.svg ;;
+    --compiled) header_only=OFF ;;
+    --docs) docs=true ;;
     -h | --help) usage && exit ;;
     -*) die "there is no option $1; see --help" ;;
     *) selections+=("$1") ;;
     esac
     shift
 done
+need_packages python3
+if $docs; then
+    sizes=${sizes:-100000}
+    ((${#selections[@]})) || read -ra selections <<<"$(python3 -B "$here/report/page.py" --rows)"
+fi
+sizes=${sizes:-10000,100000,1000000}
 [[ $sizes =~ ^[1-9][0-9]{3,6}(,[1-9][0-9]{3,6})*$ ]] || die "--sizes takes counts from 1000 to 9999999, joined by commas"
 [[ $rounds =~ ^[1-9][0-9]{0,2}$ ]] || die "--rounds takes a number from 1 to 999"
 [[ $opt =~ ^[0-3sg]$ ]] || die "--opt takes 0, 1, 2, 3, s or g"
@@ -62,8 +70,11 @@ done
 
 use_compiler "$CXX"
 need_build_tools
-need_packages python3
 want_packages libbenchmark-dev libnanoflann-dev libtbb-dev
+if [[ " ${selections[*]}" == *" compile"* ]]; then
+    install_packages libimgui-dev || say "going on without the inspector"
+    ! $docs || need_packages clang-19
+fi
 
 # The targets are set against EnTT 3.16, so another version on the system doesn't count.
 has_entt() {
@@ -88,14 +99,15 @@ fi
 
 # The build talks on stderr, so that stdout is the report alone.
 build=$GAMEKIT_BUILD_DIR/bench-$(basename "${CXX##* }")-O$opt
+[[ $header_only == ON ]] || build+=-compiled
 configure_build "$here" "$build" --log-level=WARNING -DCMAKE_BUILD_TYPE= -DGAMEKIT_BENCH_OPT="$opt" \
-    -DGAMEKIT_WARNINGS_AS_ERRORS=OFF ${entt[@]+"${entt[@]}"} >&2
+    -DGAMEKIT_TEST_HEADER_ONLY=$header_only -DGAMEKIT_WARNINGS_AS_ERRORS=OFF ${entt[@]+"${entt[@]}"} >&2
 ((${#targets[@]} == 0)) || run_build "$build" "${targets[@]}" >&2
 ! $build_only || exit 0
 
 rm -rf "$build/results"
 mkdir "$build/results"
-results=() growth_scenes=() tables=()
+results=() other_results=() growth_scenes=() tables=()
 for selection in "${selections[@]}"; do
     area=${selection%%/*}
     if [[ $area == growth ]]; then
@@ -112,6 +124,11 @@ for selection in "${selections[@]}"; do
     started=$SECONDS
     if [[ $area == compile ]]; then
         python3 -B "$here/compile/measure.py" "$build/toolchain.json" --rounds "$rounds" --filter "$filter" >"$result"
+        if $docs; then
+            other_results=("$build/results/clang.json")
+            python3 -B "$here/compile/measure.py" "$build/toolchain.json" --rounds "$rounds" --filter "$filter" \
+                --compiler clang++-19 >"${other_results[0]}"
+        fi
     else
         "$build/bench_$area" --sizes="$sizes" --rounds="$rounds" --benchmark_filter="$filter" \
             --benchmark_format=json >"$result"
@@ -119,16 +136,19 @@ for selection in "${selections[@]}"; do
     say "measured $selection in $((SECONDS - started)) s"
 done
 
-chart=${chart:-$build/performance.svg}
+chart=$build/performance.svg
 {
     ((${#results[@]} == 0)) || python3 -B "$here/report/report.py" "$build/toolchain.json" "${results[@]}" --chart "$chart"
     for scenes in ${growth_scenes[@]+"${growth_scenes[@]}"}; do
         echo
         "$build/bench_growth" "$scenes" "$rounds" "$divisor"
     done
-    for table in "${tables[@]}"; do
+    for table in ${tables[@]+"${tables[@]}"}; do
         echo
         "$build/bench_$table"
     done
 } | tee "$build/report.md"
 say "the report is also in $build/report.md"
+if $docs && ((${#results[@]})); then
+    python3 -B "$here/report/page.py" "$build/toolchain.json" "${results[@]}" ${other_results[@]+"${other_results[@]}"}
+fi

@@ -117,7 +117,8 @@ Digest play(Meter& meter, std::size_t size) {
     for (std::uint32_t i = 0; i < LIFESPAN; ++i) {
         game.runFrame();
     }
-    meter.time(size * 2 * LIFESPAN, [&] { // one fall and one rise
+    const std::size_t meanCount = size * 9 / 10; // over one fall and one rise
+    meter.time(meanCount * 2 * LIFESPAN, [&] {
         for (std::uint32_t i = 0; i < 2 * LIFESPAN; ++i) {
             game.runFrame();
         }

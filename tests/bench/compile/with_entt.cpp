@@ -1,9 +1,5 @@
 // The twin of with_gamekit.cpp.
-#ifdef INCLUDE_ALL_OF_ENTT
-#include <entt/entt.hpp>
-#else
 #include <entt/entity/registry.hpp>
-#endif
 
 #include <cstdio>
 

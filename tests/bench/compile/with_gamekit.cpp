@@ -1,4 +1,4 @@
-// The program whose compile time is measured. with_entt.cpp is its twin.
+// The smallest program whose compile time is measured. with_entt.cpp is its twin.
 #include <cstdio>
 
 #if defined(IMPORT_THE_MODULE)

@@ -33,6 +33,10 @@ def machine():
     return f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores"
 
 
+def caption_of(toolchain):
+    return f"{json.loads(toolchain.read_text())['description']}; {machine()}"
+
+
 def print_table(header, lines):
     """Two columns of text, then figures; padded so that it reads well in a terminal too."""
     if not lines:
@@ -75,7 +79,7 @@ def main():
 
     results = load(options.results)
     sizes = sorted({size for measured in results.values() for size in measured if size})
-    caption = f"{json.loads(options.toolchain.read_text())['description']}; {machine()}"
+    caption = caption_of(options.toolchain)
     print(f"{caption}. Each figure is the best sample of interleaved rounds.")
     try:
         verdicts = (print_tables(results, sizes) if sizes else []) + print_tables(results, [0])

@@ -10,7 +10,6 @@ RIVALS = {
     "entt-view": "EnTT view",
     "entt-group": "EnTT owning group",
     "entt-4-groups": "EnTT with four groups",
-    "entt-all-headers": "EnTT through entt.hpp",
     "2-stores": "2 stores",
     "direct": "direct put",
     "flat": "flat members",
@@ -97,6 +96,7 @@ ROWS = {
     "iteration/churned": Row("iterate, after replacing half three times", *ALL_MATCH),
     "iteration/mixed-50": Row("iterate, mixed shapes, 50% match", Within("arrays", 1.5)),
     "iteration/mixed-10": Row("iterate, mixed shapes, 10% match", Within("arrays", 1.5)),
+    # With only a hundred matches, starting a query takes as long as the work.
     "iteration/mixed-1": Row("iterate, mixed shapes, 1% match", Within("arrays", 1.5)),
     "iteration/put-80": Row("iterate, put later on 80%", SCATTERED),
     "iteration/put-50": Row("iterate, put later on 50%", SCATTERED, Faster("entt-view", 2)),
@@ -132,6 +132,7 @@ ROWS = {
     "state/restore": Row("restore", *RESTORE),
     "state/restore-replaced": Row("restore, after replacing 1%", *RESTORE),
     "state/instantiate": Row("instantiate", Within("spawn", 1.5)),
+    # These and the polls read the holes too, and ids, records and links. memcpy and memcmp cover live values alone.
     "checksum/world": Row("checksum of a World", Within("memcpy", 6)),
     "checksum/snapshot": Row("checksum of a Snapshot", Within("memcpy", 6)),
     "checksum/thinned-world": Row("checksum after disposing 2%", Within("memcpy", 6)),
@@ -151,6 +152,7 @@ ROWS = {
     "families/definition": Row("build and dispose families by a definition", Within("flat", 3)),
     "families/capture": Row("capture families", Within("flat", 2)),
     "families/restore": Row("restore families", Within("flat", 2)),
+    # Each also edits its target's list of sources, which at a million is seldom in the cache. put writes in one place.
     "relations/relate": Row("relate", Within("put", 5)),
     "relations/unrelate": Row("unrelate", Within("put", 5)),
     "relations/target": Row("random targetOf", Within("get", 1.5)),
@@ -168,6 +170,7 @@ ROWS = {
     "shapes/small-snapshot": Row("20 members in 5 shapes: snapshot", AtMostBytes(16, "KB"), unit="KB"),
     "net/bytes": Row("a snapshot on the wire", Within("values", 1.3), unit="bytes"),
     "net/encode": Row("encode a snapshot", Within("memcpy", 10)),
+    # It checks every byte, and builds ids and records as well as values.
     "net/decode": Row("decode a snapshot", Within("memcpy", 10)),
     "net/rollback": Row("a session's frame that rolls back 8 ticks", Within("memcpy", 12)),
     "spatial/update": Row("update a Grid, all moved", Within("hand-grid", 1.2), Faster("nanoflann", 1)),
@@ -192,12 +195,21 @@ ROWS = {
     "trees/dispose": Row("dispose an active tree"),
     "trees/publish-each": Row("publish to each object of a tree"),
     "trees/publish-root": Row("publish once to a tree of listeners"),
+    # Two bytes for each index remember a query's matches, so that a pass over holes allocates nothing.
     "memory/spawned": Row("memory of a spawned entity", AtMostBytes(40), unit="bytes"),
     "memory/nested": Row("memory of a member of a family", AtMostBytes(64), unit="bytes"),
+    # The pool's slot table and the marks for disposal take 6 bytes for each index of a block that it touches.
     "memory/rare": Row("memory of a 256-byte component on 1%", AtMostBytes(4 * 256), unit="bytes"),
-    "compile/O0": Row("compile at -O0", Within("entt", 1.25), Faster("entt-all-headers"), unit="s"),
-    "compile/O2": Row("compile at -O2", Faster("entt"), Faster("entt-all-headers"), unit="s"),
-    "compile/ecs": Row("compile with ecs.hpp, at -O0", Within("entt", 0.9), unit="s"),
-    "compile/precompiled": Row("compile with a precompiled header, at -O0", Within("entt", 0.4), unit="s"),
-    "compile/module": Row("compile with the module, at -O0", Within("entt", 0.4), unit="s"),
+    "compile/query-O0": Row("compile a query at -O0", Within("entt", 0.75), unit="s"),
+    "compile/query-O2": Row("compile a query at -O2", Within("entt", 0.75), unit="s"),
+    "compile/save-O0": Row("compile a save and a load at -O0", Within("entt", 1.25), unit="s"),
+    "compile/save-O2": Row("compile a save and a load at -O2", Within("entt", 1.5), unit="s"),
+    "compile/session-O0": Row("compile a session at -O0", Within("entt", 1.25), unit="s"),
+    "compile/session-O2": Row("compile a session at -O2", Within("entt", 1.5), unit="s"),
+    "compile/inspector-O0": Row("compile the inspector at -O0", Within("entt", 1.5), unit="s"),
+    "compile/ecs": Row("compile a query with ecs.hpp, at -O0", Within("entt", 0.9), unit="s"),
+    "compile/precompiled": Row("compile a query with a precompiled header, at -O0", Within("entt", 0.4), unit="s"),
+    "compile/module": Row("compile a query with the module, at -O0", Within("entt", 0.4), unit="s"),
+    "compile/header-only-O0": Row("compile a query header-only, at -O0", Within("entt", 1.25), unit="s"),
+    "compile/header-only-O2": Row("compile a query header-only, at -O2", Faster("entt"), unit="s"),
 }
