@@ -39,6 +39,13 @@ TABLES = {
         ("Systems that overlap, with `eachParallel` in them", "systems/frame", ("serial",)),
         ("Systems that overlap", "systems/overlap-only", ("serial",)),
     ),
+    "helpers": (
+        ("Update a `Grid`, all moved", "spatial/update", ("hand-grid", "nanoflann")),
+        ("`within`", "spatial/within", ("hand-grid", "nanoflann")),
+        ("A tick with 100 timers due", "timers/tick", ("heap",)),
+        ("The same, with captures and rollbacks", "timers/rollback", ("heap",)),
+        ("A sorted visit, 1% changed", "sorting/changed-1", ("sort",)),
+    ),
     "losses": (
         ("Iterate with 2% disposed", "iteration/thinned-2", ("arrays", "entt-view")),
         HALF_GONE,
