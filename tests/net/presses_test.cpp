@@ -56,6 +56,15 @@ TEST_CASE("late taps of bits are played with the stick where it was, and the sti
     CHECK(played.back().second >= 60 - 5);
 }
 
+TEST_CASE("a stick of any type catches up at once, even if it moves only now and then") {
+    using Stick = std::array<std::uint8_t, 2>;
+    const std::vector<Stick> played = playedThroughOutage<Stick>([](int read) {
+        return Stick{static_cast<std::uint8_t>(100 + (read / 2)), static_cast<std::uint8_t>(100 + ((read + 1) / 2))};
+    });
+    const auto moving = std::find_if(played.begin(), played.end(), [](const Stick& stick) { return stick[1] > 100; });
+    CHECK(moving[10][0] >= 108);
+}
+
 TEST_CASE("late taps in a row are each played once if the game predicts none") {
     const std::vector<int> played =
         playedThroughOutage<int>([](int read) { return read >= 1 && read <= 5 ? 1 : 0; }, [](int) { return 0; });

@@ -198,7 +198,9 @@ private:
         if (kind == Message::GuestPulse && channel == Channel::Pulse) {
             readPulse(connection, in);
         } else if (kind == Message::Alive && channel == Channel::Pulse) {
-            connection.excuse(now_);
+            if (!connection.keyframe) { // a busy guest still takes its snapshot, which others may be waiting for
+                connection.excuse(now_);
+            }
         } else if (is(Message::Inputs)) {
             readInputs(in, connection, seating_, simulation_.rules);
         } else if (kind == Message::Orders && channel != Channel::Bulk) {

@@ -4,6 +4,7 @@
 // keeps a click with the place that it was aimed at. One is kept if any of its fields
 //   - leaves zero, or is the zero between two presses; or
 //   - is not what the game would have predicted, unless it has been so for several inputs in a row, as a stick is.
+// Neither holds for a field that roams from one new value to the next, as no button does.
 
 #include "../../../values/detail/encoded.hpp"
 #include "../../../wire/detail/value_encoder.hpp"
@@ -13,6 +14,8 @@
 #include "input_queue.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -39,7 +42,7 @@ public:
         std::uint64_t number = (std::max)(inputs.first(), next - (std::min)(next, kHindsight));
         rules_->idleInput(idle_);
         study(idle_, current_);
-        surprises_.assign(current_.actual.size(), 0);
+        habits_.assign(current_.actual.size(), {});
         for (; number < next; ++number) {
             moveTo(inputs[number].bytes);
         }
@@ -47,7 +50,7 @@ public:
         for (; number + 1 < end; ++number) {
             moveTo(inputs[number].bytes);
             split(inputs[number + 1].bytes, following_);
-            if (matters()) {
+            if (matters(end - number > kFarBehind ? kRoamsFarBehind : kRoams)) {
                 break;
             }
         }
@@ -60,12 +63,23 @@ private:
         2; // surprises in a row, after which a float or a signed number is a stick
     static constexpr std::uint64_t kOtherRun = kHindsight - 1; // and anything else, such as bits for buttons
 
+    static constexpr int kRoams = 6; // new values among the last eight
+    static constexpr int kRoamsFarBehind = 3;
+    static constexpr std::uint64_t kFarBehind = 8;
+
     struct Field {
         std::uint64_t digest;
         bool isZero;
         bool isAxis;
     };
     using Fields = std::vector<Field>;
+
+    /// What one field has done lately.
+    struct Habit {
+        std::uint64_t surprises = 0; // inputs in a row that were not as predicted
+        std::uint8_t news = 0;       // a bit for each input that went from a value other than zero to a new one
+        std::array<std::uint64_t, 8> recent{};
+    };
 
     struct Study {
         Fields actual;
@@ -75,19 +89,26 @@ private:
     void moveTo(const Bytes& input) {
         std::swap(before_, current_);
         study(input, current_);
-        for (std::size_t field = 0; field < surprises_.size(); ++field) {
-            const bool foreseen = current_.actual[field].digest == before_.predicted[field].digest;
-            surprises_[field] = foreseen ? 0 : surprises_[field] + 1;
+        for (std::size_t field = 0; field < habits_.size(); ++field) {
+            const Field& now = current_.actual[field];
+            Habit& habit = habits_[field];
+            habit.surprises = now.digest == before_.predicted[field].digest ? 0 : habit.surprises + 1;
+            const bool isNew = !now.isZero && !before_.actual[field].isZero &&
+                               std::find(habit.recent.begin(), habit.recent.end(), now.digest) == habit.recent.end();
+            habit.news = static_cast<std::uint8_t>((habit.news << 1) | (isNew ? 1 : 0));
+            std::copy_backward(habit.recent.begin(), habit.recent.end() - 1, habit.recent.end());
+            habit.recent.front() = now.digest;
         }
     }
 
-    [[nodiscard]] bool matters() const noexcept {
-        for (std::size_t field = 0; field < surprises_.size(); ++field) {
+    [[nodiscard]] bool matters(int newsToRoam) const noexcept {
+        for (std::size_t field = 0; field < habits_.size(); ++field) {
             const Field& now = current_.actual[field];
             const bool isEdge = played_.actual[field].isZero ? !now.isZero : now.isZero && !following_[field].isZero;
             const bool lasts = now.digest == current_.predicted[field].digest;
-            const bool isStick = surprises_[field] > (now.isAxis && lasts ? kStickRun : kOtherRun);
-            if (isEdge || (now.digest != played_.predicted[field].digest && !isStick)) {
+            const bool isStick = habits_[field].surprises > (now.isAxis && lasts ? kStickRun : kOtherRun);
+            const bool roams = lasts && std::popcount(habits_[field].news) >= newsToRoam;
+            if (!roams && (isEdge || (now.digest != played_.predicted[field].digest && !isStick))) {
                 return true;
             }
         }
@@ -106,7 +127,7 @@ private:
         if (const void* value = rules_->decode(Payload::Input, input)) {
             addFields(*rules_->typeOf(Payload::Input), value, fields);
         }
-        fields.resize((std::max)(fields.size(), surprises_.size())); // in case a codec has changed its mind
+        fields.resize((std::max)(fields.size(), habits_.size())); // in case a codec has changed its mind
     }
 
     /// Every value of a type has the same count of fields, since what varies in size is one.
@@ -137,7 +158,7 @@ private:
     Study before_;
     Study current_;
     Fields following_;
-    std::vector<std::uint64_t> surprises_; // for each field, how many inputs in a row were not as predicted
+    std::vector<Habit> habits_;
     Bytes idle_;
     Bytes prediction_;
     Bytes bytes_;

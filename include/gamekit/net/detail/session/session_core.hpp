@@ -103,6 +103,9 @@ public:
             role_->pass((std::min)(elapsed, kLongestElapsed));
             receive(elapsed);
             std::optional<std::string> ending = role_->advance();
+            if (role_->state() != SessionState::Joining) {
+                legacy_.reset();
+            }
             if (!endReason_) {
                 ending_ = ending ? std::move(ending) : std::move(ending_);
                 simulation.deliverCues(role_->settledTick());
@@ -126,6 +129,7 @@ public:
     }
 
     void keepAlive() {
+        ScopeExit onException{[this] { ending_ = "an error"; }}; // a message may have been lost
         inbox_.putAside([this](const TransportEvent& event) {
             const bool opens = event.kind == TransportEvent::Kind::Connected && !transport_.isHost();
             if (opens) { // a host speaks only to those that have said hello
@@ -133,6 +137,7 @@ public:
             }
             return opens;
         });
+        onException.dismiss();
     }
 
     [[nodiscard]] Handover handover() {
@@ -244,7 +249,7 @@ private:
     }
 
     Options options_;
-    std::shared_ptr<const Legacy> legacy_;
+    std::shared_ptr<const Legacy> legacy_; // until the World holds the new match
     Passport passport_;
     Lineage lineage_;
     std::vector<LocalPlayer> locals_;
