@@ -17,7 +17,7 @@ GAMEKIT_DETAIL_BODY std::uint64_t Rules::firstInputFingerprint() const {
 GAMEKIT_DETAIL_BODY void* Rules::decode(Payload payload, ByteView bytes) {
     WireReader in{bytes};
     void* const value = typeOf(payload) != nullptr ? read(in, payload) : nullptr;
-    return in.finish() ? value : nullptr;
+    return in.ok() && in.left() == 0 ? value : nullptr;
 }
 
 GAMEKIT_DETAIL_BODY void Rules::encodeAgain(Payload payload, Bytes& bytes) {
@@ -46,7 +46,9 @@ GAMEKIT_DETAIL_BODY void Rules::readLocalInput(Bytes& input, std::uint32_t local
 }
 
 GAMEKIT_DETAIL_BODY void Rules::unpack(ByteView bytes, Profile& profile) {
-    bytesOf(profile).assign(bytes.begin(), bytes.end());
+    if (!bytes.empty() || !bytesOf(profile).empty()) {
+        bytesOf(profile).assign(bytes.begin(), bytes.end());
+    }
 }
 
 GAMEKIT_DETAIL_BODY void Rules::encodeInput(Bytes& input, Source source, std::uint32_t local) {

@@ -33,7 +33,7 @@ public:
           firstTick_{match != nullptr ? match->keyframe.tick : 0}, frames_{firstTick_} {
         if (match != nullptr) {
             before_ = match->keyframe.before;
-            before_.orders = {}; // an order that was cut off is sent again
+            before_.orders.assign(kMaxPlayers, {}); // an order that was cut off is sent again
             roster_ = match->roster;
         }
     }

@@ -49,7 +49,7 @@ inline Seats readSeats(WireReader& in) {
 }
 
 inline void copyInto(Bytes& bytes, ByteView from) {
-    bytes.assign(from.begin(), from.end());
+    bytes.assign(from.data(), from.data() + from.size());
 }
 
 template <std::size_t Size>
@@ -61,6 +61,9 @@ void readInto(WireReader& in, std::array<std::byte, Size>& bytes) {
 /// One seat's orders in one frame, each after its size: those that are played, and then the start of the next.
 struct OrderStream {
     void follow(const OrderStream& before) {
+        if (bytes.empty() && before.bytes.empty()) {
+            return;
+        }
         copyInto(bytes, before.unfinished());
         carried = bytes.size();
         played = count = 0;
@@ -121,6 +124,15 @@ struct Frame {
         newcomers.resize(static_cast<std::size_t>(std::popcount(joined)));
     }
 
+    /// The seats whose orders go on in this frame.
+    [[nodiscard]] Seats ordering() const noexcept {
+        Seats seats = 0;
+        eachSeat(present, [&](std::uint32_t seat) {
+            seats |= orders[seat].bytes.size() != orders[seat].carried ? only(seat) : 0;
+        });
+        return seats;
+    }
+
     /// What a press is told from. No press begins in an input that the host made up.
     [[nodiscard]] const Bytes& previous(std::uint32_t seat) const noexcept {
         return (predicted & only(seat)) != 0 ? inputs[seat] : lastReal[seat];
@@ -146,10 +158,10 @@ struct Frame {
     std::optional<std::uint64_t> checksum; // of the host's state before the tick
     std::vector<Newcomer> newcomers;       // in the order of their seats
 
-    // Of those present.
-    std::array<Bytes, kMaxPlayers> inputs;
-    std::array<Bytes, kMaxPlayers> lastReal; // before this tick; empty if there was none
-    std::array<OrderStream, kMaxPlayers> orders;
+    // By seat, of those present. They lie outside, so that frames swap quickly.
+    std::vector<Bytes> inputs = std::vector<Bytes>(kMaxPlayers);
+    std::vector<Bytes> lastReal = std::vector<Bytes>(kMaxPlayers); // before this tick; empty if there was none
+    std::vector<OrderStream> orders = std::vector<OrderStream>(kMaxPlayers);
 };
 
 inline constexpr std::uint64_t kHasRoster = 1;
@@ -165,12 +177,11 @@ enum class Reader : bool { Replay, Guest };
 
 inline void writeFrame(WireWriter& out, const Frame& before, const Frame& frame, Reader reader) {
     Seats changed = frame.joined;
-    Seats ordering = 0;
+    const Seats ordering = frame.ordering();
     bool resized = frame.joined != 0;
     eachSeat(frame.present, [&](std::uint32_t seat) {
         changed |= frame.inputs[seat] != before.inputs[seat] ? only(seat) : 0;
         resized = resized || frame.inputs[seat].size() != before.inputs[seat].size();
-        ordering |= frame.orders[seat].bytes.size() != frame.orders[seat].carried ? only(seat) : 0;
     });
     const bool hasRoster = (frame.joined | frame.left) != 0;
     const bool hasPredicted = frame.predicted != (before.predicted & frame.present);

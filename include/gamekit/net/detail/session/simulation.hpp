@@ -107,12 +107,12 @@ public:
         WireReader in{bytes};
         eachSeat(readFrame(in, before, frame),
                  [&](std::uint32_t seat) { refuseMalformed(in, Payload::Input, frame.inputs[seat]); });
-        eachSeat(frame.present, [&](std::uint32_t seat) {
+        eachSeat(frame.ordering(), [&](std::uint32_t seat) {
             for (WireReader orders{frame.orders[seat].whole()}; orders.left() != 0;) {
                 refuseMalformed(in, Payload::Order, orders.block());
             }
         });
-        return in.finish();
+        return in.ok() && in.left() == 0 ? FileResult{} : in.finish();
     }
 
     FileResult decodeKeyframe(ByteView bytes, Keyframe& keyframe, bool isOfFormat1 = false) const {
