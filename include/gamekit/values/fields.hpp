@@ -44,7 +44,8 @@ template <class Owner, class Member>
 
 /// The members of `T` that checksums, diffs, saves and definition files see. Specialise it next to `T`, at global
 /// scope: `template <> inline constexpr auto gamekit::fields<Pos> = std::tuple{field("x", &Pos::x)};`
-/// Numbers, enums, strings, EntityId, bitsets, durations, empty types and standard containers of them need none.
+/// Aggregates, numbers, enums, strings, EntityId, bitsets, durations, empty types and standard containers of them need
+/// none.
 template <class T>
 inline constexpr auto fields = detail::NoFields{};
 

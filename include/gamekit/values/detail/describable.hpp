@@ -14,9 +14,6 @@
 
 namespace gamekit::detail {
 
-template <class... Types>
-struct TypeList {};
-
 template <class Listed>
 inline constexpr bool kIsTransient = false;
 template <class Owner, class Member>
@@ -49,6 +46,15 @@ TypeList<std::remove_cv_t<Arguments>...> argumentsOf(const Template<Arguments...
 template <class T, std::size_t... Numbers>
 TypeList<typename decltype(kListed<T, Numbers>)::Value...> membersOf(std::index_sequence<Numbers...>);
 
+template <class T, std::size_t Number>
+constexpr std::string_view nameOfField() noexcept {
+    if constexpr (HasFields<T>) {
+        return kListed<T, Number>.name;
+    } else {
+        return nameAt<MemberAddress{kBoundUnbuilt<T, kMemberCount<T>>.addresses[Number]}>();
+    }
+}
+
 /// The types that `T` directly holds. A map gives its key first.
 template <class T>
 constexpr auto partsOf() noexcept {
@@ -56,6 +62,8 @@ constexpr auto partsOf() noexcept {
     constexpr ValueKind kind = kindOf<T>();
     if constexpr (kind == Record && HasFields<T>) {
         return decltype(membersOf<T>(std::make_index_sequence<ListedPositions<T, false>::kCount>{})){};
+    } else if constexpr (kind == Record && !std::is_empty_v<T>) {
+        return typename decltype(kBoundUnbuilt<T, kMemberCount<T>>)::Types{};
     } else if constexpr (kind == Coded) {
         return TypeList<typename CodecAccess<T>::StandIn>{};
     } else if constexpr (kind == Tuple || kind == Variant) {
@@ -109,7 +117,7 @@ void appendPathToOpaque([[maybe_unused]] std::string& path) {
     if constexpr (!Opaque<T>) {
         [&]<class Part, std::size_t Number>(TypeList<Part, std::index_sequence<Number>>) {
             if constexpr (kindOf<T>() == ValueKind::Record) {
-                path.append(".").append(kListed<T, Number>.name);
+                path.append(".").append(nameOfField<T, Number>());
             }
             appendPathToOpaque<Part, T, Outer...>(path);
         }(firstIndescribable<T, Outer...>(partsOf<T>(), std::index_sequence<0>{}));

@@ -46,8 +46,10 @@ struct PartAccess {
     using Stored = std::conditional_t<(alignof(Part) > alignof(T)) && !isScalar(kindOf<Part>()), Unaligned<Part>, Part>;
 
     static const void* in(const void* whole) {
-        if constexpr (kKind == ValueKind::Record) {
+        if constexpr (HasFields<T>) {
             return listedMemberIn<T, Index, false>(whole);
+        } else if constexpr (kKind == ValueKind::Record) {
+            return bindMembers<kMemberCount<T>>(as<T>(whole)).addresses[Index];
         } else {
             using std::get;
             return addressOf(get<Index>(as<T>(whole)));
@@ -68,7 +70,7 @@ struct PartAccess {
             part.open = &open;
         }
         if constexpr (kKind == ValueKind::Record) {
-            part.name = kListed<T, Index>.name;
+            part.name = nameOfField<T, Index>();
         }
         return part;
     }
@@ -99,36 +101,13 @@ template <class T, std::size_t... Numbers>
 inline constexpr TransientDescription kTransients[sizeof...(Numbers)] = {
     {&listedMemberIn<T, Numbers, true>, sizeof(typename decltype(kListed<T, Numbers, true>)::Value)}...};
 
-/// An optional that takes whatever its value takes, so a second way in would be ambiguous.
-template <class T>
-concept ConvertsByItself =
-    OptionalLike<T> && (std::is_scalar_v<typename T::value_type> || std::is_aggregate_v<typename T::value_type>);
-
-/// Initialises any member of `T` but no base, so that braces go on into the bases' members. It is never called.
-/// Being `&&`, it is never a worse match than a member's template constructor, whose body is thus never compiled.
-template <class T, std::size_t>
-struct AnyMemberOf {
-    template <class Member>
-        requires(!std::is_base_of_v<Member, T> && !ConvertsByItself<Member>)
-    operator Member() && {
-        std::abort();
-    }
-};
-
-template <class T, std::size_t... Numbers>
-concept TakesInitialisers = requires { T{AnyMemberOf<T, Numbers>{}...}; };
-
 template <class T, class Member, class Pointer>
 concept AtFixedOffset = requires(Pointer member) { static_cast<Member T::*>(member); };
 
 #ifdef GAMEKIT_DETAIL_KNOWS_PADDING
 template <class T>
 bool isPaddingOf(std::size_t start, std::size_t end) noexcept {
-    union Unbuilt {
-        Unbuilt() noexcept {}  // NOLINT(modernize-use-equals-default): that would be deleted
-        ~Unbuilt() noexcept {} // NOLINT(modernize-use-equals-default)
-        T value;
-    } marks;
+    Unbuilt<T> marks;
     std::memset(static_cast<void*>(&marks), 1, sizeof marks);
     __builtin_clear_padding(&marks);
     return std::memchr(reinterpret_cast<const char*>(&marks) + start, 1, end - start) == nullptr;
@@ -151,9 +130,11 @@ constexpr void describeMembers(TypeDescription& type, const std::tuple<Listed...
     constexpr std::size_t initialisers =
         (std::size_t{0} + ... +
          (sizeof(typename Listed::Value) / sizeof(std::remove_all_extents_t<typename Listed::Value>)));
-    if constexpr (std::is_aggregate_v<T> && initialisers < 128) {
+    if constexpr (kMemberCount<T> != 0) {
+        type.hasUnlistedMember = kMemberCount<T> > sizeof...(Listed);
+    } else if constexpr (std::is_aggregate_v<T> && initialisers < 128) {
         type.hasUnlistedMember = []<std::size_t... Numbers>(std::index_sequence<Numbers...>) {
-            return TakesInitialisers<T, Numbers...>;
+            return TakesInBraces<T, Numbers...>;
         }(std::make_index_sequence<initialisers + 1>{});
     }
     if constexpr (constexpr std::size_t count = ListedPositions<T, true>::kCount; count != 0) {

@@ -3,6 +3,7 @@
 #include "../../core/entity_id.hpp"
 #include "../fields.hpp"
 #include "../value_codec.hpp"
+#include "aggregates.hpp"
 
 #include <concepts>
 #include <cstddef>
@@ -24,7 +25,7 @@ enum class ValueKind : std::uint8_t {
     Double,
     String,
     Id,
-    Record, ///< A struct with `fields`, or an empty one.
+    Record, ///< An aggregate, a struct with `fields`, or an empty one.
     Tuple,
     Variant,
     Optional,
@@ -120,6 +121,16 @@ concept BitsetLike = kIsStandardOfSize<T> && requires(T& bits) { bits.flip(); };
 template <class T>
 concept HasCodec = !std::is_base_of_v<NoCodec, ValueCodec<T>>;
 
+template <class T>
+using IsDescribedByHand = std::bool_constant<HasFields<T> || HasCodec<T>>;
+
+template <class T>
+inline constexpr std::size_t kMemberCount = countMembers<T, IsDescribedByHand>();
+
+/// An aggregate whose members the compiler gives.
+template <class T>
+concept SelfDescribing = !HasFields<T> && HasAddressableMembers<T, kMemberCount<T>>;
+
 /// Stands for a member of a packed struct, which may lie at an address where no `T` can be used.
 template <class T>
 struct Unaligned {
@@ -174,7 +185,7 @@ constexpr ValueKind kindWithoutCodec() noexcept {
     } else if constexpr (SequenceLike<T>) {
         return Sequence;
     } else {
-        return std::is_empty_v<T> ? Record : Unknown;
+        return std::is_empty_v<T> || SelfDescribing<T> ? Record : Unknown;
     }
 }
 

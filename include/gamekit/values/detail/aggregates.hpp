@@ -1,0 +1,208 @@
+#pragma once
+
+// Finds an aggregate's members and their names. A structured binding of the wrong size doesn't compile, so nothing here
+// can miscount. The probes see to it that a type which can't be bound is only left without a description.
+
+#include "arity.hpp"
+
+#include <cstddef>
+#include <cstdlib>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+namespace gamekit::detail {
+
+template <class... Types>
+struct TypeList {};
+
+// The probes are never converted. Being `&&`, a conversion is no worse a match than a member's template constructor.
+
+/// Only a constructor that takes anything takes this.
+struct NoMember {};
+
+template <class T>
+struct BaseOf {
+    template <class Base>
+        requires(std::is_base_of_v<Base, T> && !std::is_same_v<Base, T>)
+    operator Base() &&;
+};
+
+/// An optional that takes whatever its value takes, so a second way in would be ambiguous.
+template <class T>
+concept ConvertsByItself = requires(T& optional) {
+    optional.has_value();
+    requires std::is_scalar_v<typename T::value_type> || std::is_aggregate_v<typename T::value_type>;
+};
+
+/// Initialises any member of `T` but no base, so that braces go on into the bases' members.
+template <class T, bool WithUnions = true, std::size_t = 0>
+struct MemberOf {
+    template <class Member>
+        requires(!std::is_base_of_v<Member, T> && !ConvertsByItself<Member> && (WithUnions || !std::is_union_v<Member>))
+    operator Member() && {
+        std::abort();
+    }
+};
+
+struct AnyUnion {
+    template <class Member>
+        requires std::is_union_v<Member>
+    operator Member() &&;
+};
+
+template <template <class> class IsWanted>
+struct AnyWanted {
+    template <class Member>
+        requires IsWanted<Member>::value
+    operator Member() &&;
+};
+
+template <class T, class Probe, std::size_t Position>
+concept TakesAt = Arity<Position>::template kTakes<T, Probe> && !Arity<Position>::template kTakes<T, NoMember>;
+
+/// An anonymous union can't be bound.
+template <class T, template <class> class IsDescribed, std::size_t Position>
+concept HasBareUnionAt = TakesAt<T, AnyUnion, Position> && !TakesAt<T, AnyWanted<IsDescribed>, Position>;
+
+template <class T, std::size_t Low = 0, std::size_t High = kMostBoundMembers>
+constexpr std::size_t mostBraces() noexcept {
+    constexpr std::size_t middle = High - Low > 8 ? Low + 4 : (Low + High + 1) / 2; // most types have few
+    if constexpr (Low == High) {
+        return Low;
+    } else if constexpr (Arity<middle>::template kTakes<T>) {
+        return mostBraces<T, middle, High>();
+    } else {
+        return mostBraces<T, Low, middle - 1>();
+    }
+}
+
+template <class T, std::size_t... Numbers>
+concept TakesInBraces = requires { T{MemberOf<T, true, Numbers>{}...}; };
+
+/// These are all its members. Parentheses never spill into an array's elements, which would count as members.
+template <class T, std::size_t... Numbers>
+concept TakesInParentheses =
+    requires { T(MemberOf<T, false, Numbers>{}...); } && !requires { T{MemberOf<T, true, Numbers>{}..., {}}; };
+
+/// For an aggregate with a member that empty braces can't make.
+template <class T, std::size_t... Numbers>
+constexpr std::size_t countByConversions() noexcept {
+    constexpr std::size_t count = sizeof...(Numbers);
+    if constexpr (TakesInBraces<T, Numbers...> && !TakesInBraces<T, Numbers..., count>) {
+        return TakesInParentheses<T, Numbers...> ? count : 0;
+    } else if constexpr (count < kMostBoundMembers) {
+        return countByConversions<T, Numbers..., count>();
+    } else {
+        return 0;
+    }
+}
+
+/// 0 unless the members can be bound. A const or a reference member makes a type unassignable.
+template <class T, template <class> class IsDescribed>
+constexpr std::size_t countMembers() noexcept {
+    if constexpr (!std::is_class_v<T> || !std::is_aggregate_v<T> || std::is_empty_v<T>) {
+        return 0;
+    } else if constexpr (!std::is_move_assignable_v<T> || requires { std::tuple_size<T>::value; } ||
+                         TakesAt<T, BaseOf<T>, 0>) {
+        return 0;
+    } else if constexpr (constexpr std::size_t count = mostBraces<T>();
+                         !Arity<count>::template kTakes<T> || Arity<count>::template kTakes<T, MemberOf<T>>) {
+        return countByConversions<T>();
+    } else {
+        return []<std::size_t... Positions>(std::index_sequence<Positions...>) {
+            return (HasBareUnionAt<T, IsDescribed, Positions> || ...) ? 0 : sizeof...(Positions);
+        }(std::make_index_sequence<count>{});
+    }
+}
+
+/// The addresses of an aggregate's members, with their types.
+template <class... Members>
+struct Bound {
+    using Types = TypeList<Members...>;
+
+    const void* addresses[sizeof...(Members)];
+};
+
+struct Binder {
+    template <class... Members>
+    static constexpr Bound<Members...> of(const Members&... members) noexcept {
+        return {{const_cast<const void*>(static_cast<const volatile void*>(__builtin_addressof(members)))...}};
+    }
+};
+
+template <std::size_t Count, class T>
+constexpr auto bindMembers(const T& whole) noexcept {
+    return Arity<Count>::template bindOrElseWriteFieldsForThisType<Binder>(whole);
+}
+
+/// Gives a `T`'s members addresses at compile time.
+template <class T>
+union Unbuilt {
+    constexpr Unbuilt() noexcept : none{} {}
+    constexpr ~Unbuilt() {} // NOLINT(modernize-use-equals-default): that would be deleted
+
+    char none;
+    T value;
+};
+
+template <class T>
+#ifdef __clang__ // version 14 takes the union for no literal type
+[[clang::no_destroy]] inline const Unbuilt<T> kUnbuilt{};
+#else
+inline constexpr Unbuilt<T> kUnbuilt{};
+#endif
+
+/// Older compilers take the address of a member as a template's argument only inside a struct.
+struct MemberAddress {
+    const void* address;
+};
+
+/// The last identifier in the compiler's name for this function.
+template <MemberAddress Member>
+constexpr auto nameAt() noexcept {
+#if defined(_MSC_VER) && !defined(__clang__)
+    const char* end = __FUNCSIG__ + sizeof __FUNCSIG__ - sizeof "(void) noexcept";
+#else
+    const char* end = __PRETTY_FUNCTION__ + sizeof __PRETTY_FUNCTION__ - 1;
+#endif
+    const auto isInName = [](char letter) {
+        return (letter & 0x80) != 0 || letter == '_' || (letter >= '0' && letter <= '9') ||
+               ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
+    };
+    while (!isInName(end[-1])) {
+        --end;
+    }
+    const char* start = end;
+    while (isInName(start[-1])) {
+        --start;
+    }
+    return std::string_view{start, static_cast<std::size_t>(end - start)};
+}
+
+template <class T, std::size_t Count>
+inline constexpr auto kBoundUnbuilt = bindMembers<Count>(kUnbuilt<T>.value);
+
+template <class T, class... Members>
+constexpr bool areAligned(TypeList<Members...> /*members*/) noexcept {
+    return ((alignof(Members) <= alignof(T)) && ...);
+}
+
+template <class... Members>
+constexpr bool areConstant(const Bound<Members...>& bound) noexcept {
+    bool constant = true;
+    for (const void* address : bound.addresses) {
+        constant = constant && address != nullptr;
+    }
+    return constant;
+}
+
+/// A bit-field has no address, and a member of a packed struct none that can be used.
+template <class T, std::size_t Count>
+concept HasAddressableMembers = Count != 0 && requires {
+    typename std::bool_constant<areConstant(bindMembers<Count>(kUnbuilt<T>.value))>;
+    requires areAligned<T>(typename decltype(bindMembers<Count>(kUnbuilt<T>.value))::Types{});
+};
+
+} // namespace gamekit::detail
