@@ -83,7 +83,7 @@ endforeach()
 if(GAMEKIT_TEST_FOLDERS)
     set(folders ${GAMEKIT_TEST_FOLDERS})
 elseif(NOT GAMEKIT_SLOW_TESTS)
-    list(FILTER folders INCLUDE REGEX "^(core|ecs|entity|fmt|json|values|schedule|state|definitions)$")
+    list(FILTER folders INCLUDE REGEX "^(core|ecs|entity|fmt|json|values|schedule|state|objects|definitions)$")
 endif()
 
 foreach(folder IN LISTS folders)

@@ -18,7 +18,7 @@ struct Hull {
 };
 
 struct Opaque {
-    int secret = 0;
+    const int* secret = nullptr;
 };
 
 } // namespace views_test

@@ -11,7 +11,7 @@ struct Padded {
 };
 
 struct Opaque {
-    int value;
+    long double value;
 };
 
 } // namespace checksum_test

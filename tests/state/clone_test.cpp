@@ -21,7 +21,7 @@ constexpr ComponentKey<std::map<EntityId, std::string>> GRUDGES{"grudges"};
 struct Game {
     explicit Game(IComponentStoreFactory* factory = nullptr)
         : owned{factory != nullptr ? std::make_unique<World>(*factory) : std::make_unique<World>()} {
-        schema.add(HP).add(AIM).add(GRUDGES).ignore(SPRITE).registerStores(world);
+        schema.add(HP).add(AIM).add(GRUDGES).ignore(SPRITE).ignoreObjects().registerStores(world);
         world.registerStore(SPRITE);
     }
 

@@ -51,7 +51,7 @@ std::string diffOf(const T& a, const T& b) {
 
 TEST_CASE("a type that lacks fields anywhere inside has no description") {
     struct Bare {
-        int value;
+        const int* value;
     };
     struct Extended : std::vector<int> {
         int extra;

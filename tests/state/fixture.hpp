@@ -68,7 +68,7 @@ enum class Registration { Forwards, Backwards };
 struct Scene {
     explicit Scene(StoreKind storeKind = StoreKind::Paged, Registration order = Registration::Forwards)
         : kind{storeKind} {
-        schema.ignore(VOLUME);
+        schema.ignore(VOLUME).ignoreObjects();
         if (order == Registration::Forwards) {
             addStores(POS, HEALTH, ARMOUR, NAME, TARGET, SPRITE);
             schema.add(POS).add(HEALTH).add(ARMOUR).add(NAME).add(TARGET).add(SCORE).add(LEVEL).ignore(SPRITE);

@@ -21,7 +21,7 @@ inline constexpr RelationKey OWNED_BY{"ownedBy", OnTargetGone::Dispose};
 
 struct Game {
     Game() {
-        schema.add(MASS).add(OWNED_BY).ignore(BODY).registerStores(world);
+        schema.ignoreObjects().add(MASS).add(OWNED_BY).ignore(BODY).registerStores(world);
         world.registerStore(BODY);
         for (const char* name : {"gun", "tank"}) {
             definitions.define(name).set(MASS, 1).dress(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../fwd.hpp"
 #include "detail/channels.hpp"
 #include "detail/empty_callback.hpp"
 #include "detail/fail.hpp"
@@ -22,6 +23,7 @@ struct ScopeHost {
 
     void* host = nullptr;
     bool (*hasWorkers)(void* host) noexcept = nullptr;
+    Entity* entity = nullptr;
 };
 
 ScopeHost& hostOf(EventScope& scope) noexcept;
@@ -57,7 +59,8 @@ public:
         requireSerial({"EventScope::listenTo", &key});
         requireOpen({"EventScope::listenTo", &key});
         makeRoomForOutgoing();
-        Subscription subscription = source.subscribe("EventScope::listenTo", key, std::move(listener), false);
+        Subscription subscription =
+            source.subscribe("EventScope::listenTo", key, std::move(listener), false, host_.entity);
         outgoing_.push_back(subscription);
         return subscription;
     }
@@ -82,7 +85,8 @@ private:
     void endSubscriptions() noexcept;
 
     template <class T, class Listener>
-    Subscription subscribe(const char* operation, const EventKey<T>& key, Listener listener, bool justOnce) {
+    Subscription subscribe(const char* operation, const EventKey<T>& key, Listener listener, bool justOnce,
+                           Entity* subscriber = nullptr) {
         static_assert(std::is_invocable_v<Listener&, const T&>, "write the listener as [](const Event& event) {...}");
         requireSerial({operation, &key});
         if (detail::isEmptyCallback(listener)) {
@@ -91,10 +95,11 @@ private:
         const std::shared_ptr<detail::Listener> entry =
             std::make_shared<detail::TypedListener<T, Listener>>(std::move(listener));
         entry->once = justOnce;
-        requireOpen({operation, &key});
-        channels_.obtain(key).listeners.add(entry);
-        return Subscription{entry};
+        return add(operation, key, entry, subscriber);
     }
+
+    Subscription add(const char* operation, const EventKeyBase& key, const std::shared_ptr<detail::Listener>& listener,
+                     Entity* subscriber);
 
     void requireOpen(const detail::Site& site) const;
 

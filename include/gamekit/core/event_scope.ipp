@@ -1,5 +1,6 @@
 #pragma once
 
+#include "detail/step.hpp"
 #include "event_scope.hpp"
 
 namespace gamekit {
@@ -33,6 +34,19 @@ GAMEKIT_DETAIL_BODY void EventScope::endSubscriptions() noexcept {
     for (const Subscription& subscription : outgoing) {
         subscription.cancel();
     }
+}
+
+GAMEKIT_DETAIL_BODY Subscription EventScope::add(const char* operation, const EventKeyBase& key,
+                                                 const std::shared_ptr<detail::Listener>& listener,
+                                                 Entity* subscriber) {
+    requireOpen({operation, &key});
+    if (detail::Subscriber::current != nullptr) {
+        detail::Subscriber::current->add({listener, key, host_.entity, subscriber});
+    } else if (detail::StepScope::current != nullptr && (host_.entity != nullptr || subscriber != nullptr)) {
+        detail::StepScope::current->looseEnds.push_back({listener, &key, host_.entity, subscriber});
+    }
+    channels_.obtain(key).listeners.add(listener);
+    return Subscription{listener};
 }
 
 GAMEKIT_DETAIL_BODY void EventScope::requireOpen(const detail::Site& site) const {

@@ -5,9 +5,12 @@
 #include "../core/keys.hpp"
 #include "../ecs/with.hpp"
 #include "../fwd.hpp"
+#include "../state/detail/objects/part_types.hpp"
 #include "detail/definition_library.hpp"
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -32,6 +35,34 @@ public:
     template <detail::NamedComponentKey Key, detail::LargeValueFor<Key> Given = detail::ValueOf<Key>>
     Definition set(Key&& key, Given&& value) {
         return setDefined(detail::defineValue(key, *detail::Staged<detail::ValueOf<Key>>{std::forward<Given>(value)}));
+    }
+
+    /// Makes instances of a subclass of Entity, in place of any that a base has. Its default constructor builds them.
+    template <detail::ObjectClass Class>
+    Definition setClass() {
+        static_assert(std::is_default_constructible_v<Class>, "a definition's class needs a default constructor");
+        return addPart("Definition::setClass", {{&detail::kObjectType<Class>, detail::PartRole::Class},
+                                                &detail::kPartMaker<Class, detail::PartRole::Class>,
+                                                {}});
+    }
+
+    /// Gives instances a copy of a local component, in place of any that this definition or a base has for the key.
+    template <detail::NamedComponentKey Key>
+    Definition setLocal(Key&& key, const detail::ValueOf<Key>& value) {
+        return addPart("Definition::setLocal",
+                       definePart<detail::PartRole::Local>(static_cast<const KeyBase*>(&key), &key, value, 0));
+    }
+
+    /// Gives instances a copy of an effect, after those of any base. It lasts for `ticks` ticks, or until it is
+    /// removed.
+    template <std::move_constructible Effect>
+    Definition addEffect(const Effect& effect, std::optional<std::uint32_t> ticks = std::nullopt) {
+        if (ticks == 0U) {
+            detail::fail<InvalidOperation>({"Definition::addEffect"},
+                                           "a duration must be at least one tick; leave it out for a lasting effect");
+        }
+        return addPart("Definition::addEffect", definePart<detail::PartRole::Effect>(
+                                                    &detail::kObjectType<Effect>, nullptr, effect, ticks.value_or(0)));
     }
 
     /// Starts from another definition's values, children and local parts. It may be defined later.
@@ -92,14 +123,27 @@ public:
         return setOn("Definition::unrelate", source, detail::defineNoTarget(key));
     }
 
-    /// Adds local parts to each new object, also after a restore or a load. `dresser` runs under the World's guard,
-    /// after any base's, once the values and the parent are in place. It must not change simulation state.
+    /// Calls `dresser` with each new object, also after a restore or a load. It runs under the World's guard, after any
+    /// base's, once the values and the parent are in place. What it does to the state of a member that returns or loads
+    /// doesn't last.
     Definition dress(Dresser dresser);
 
 private:
     friend Definitions;
 
     Definition setDefined(const detail::DefinedValue& defined);
+
+    template <detail::PartRole Role, class T>
+    static detail::DefinedPart definePart(const void* address, const KeyBase* key, const T& value,
+                                          std::uint32_t ticks) {
+        static_assert(std::is_copy_constructible_v<T>, "a definition's values must be copyable; add this one in dress");
+        return {{address, Role},
+                &detail::kPartMaker<T, Role>,
+                {key, &detail::kCopyableType<T>, detail::makeShared<T>(value), {}},
+                ticks};
+    }
+
+    Definition addPart(const char* operation, const detail::DefinedPart& part);
 
     Definition(std::shared_ptr<detail::DefinitionLibrary> library,
                std::shared_ptr<detail::DefinitionData> data) noexcept

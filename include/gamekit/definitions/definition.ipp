@@ -28,6 +28,11 @@ GAMEKIT_DETAIL_BODY Definition Definition::setDefined(const detail::DefinedValue
     return *this;
 }
 
+GAMEKIT_DETAIL_BODY Definition Definition::addPart(const char* operation, const detail::DefinedPart& part) {
+    detail::overlay(edit(operation).fromCode.parts, part);
+    return *this;
+}
+
 GAMEKIT_DETAIL_BODY detail::DefinitionData& Definition::edit(const char* operation) {
     if (data_->dropped) {
         detail::fail<MissingRegistration>({operation}, {"a reload has dropped the definition \"", data_->name,

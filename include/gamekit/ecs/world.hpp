@@ -89,6 +89,11 @@ public:
         }
     }
 
+    /// The World of a member, or of the nearest member above an entity. Null if there is none, as in an `onDispose`
+    /// that
+    /// `disposeEntity` or a restore runs. This is how the hooks of a member that has loaded find their World.
+    [[nodiscard]] static World* of(const Entity& entity) noexcept;
+
     /// The member's id. Throws StaleHandle if this World doesn't own it.
     [[nodiscard]] EntityId idOf(MemberRef member) const { return core_.objects.requireId("World::idOf", member); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../entity/detail/tree.hpp"
 #include "world.hpp"
 
 #include "../entity/detail/lifecycle.hpp"
@@ -10,10 +11,19 @@ namespace gamekit {
 
 GAMEKIT_DETAIL_BODY World::World() noexcept : World{WorldOptions{}} {}
 
-GAMEKIT_DETAIL_BODY World::World(WorldOptions options) noexcept : core_{nullptr, options.capacity} {}
+GAMEKIT_DETAIL_BODY World::World(WorldOptions options) noexcept : core_{nullptr, options.capacity} {
+    core_.objects.world = this;
+}
 
 GAMEKIT_DETAIL_BODY World::World(IComponentStoreFactory& factory, WorldOptions options) noexcept
-    : core_{&factory, options.capacity} {}
+    : core_{&factory, options.capacity} {
+    core_.objects.world = this;
+}
+
+GAMEKIT_DETAIL_BODY World* World::of(const Entity& entity) noexcept {
+    const detail::Membership* const owner = detail::Tree::worldOf(entity);
+    return owner != nullptr ? owner->world : nullptr;
+}
 
 GAMEKIT_DETAIL_BODY World::~World() {
     core_.closeForDestructor();

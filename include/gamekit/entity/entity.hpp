@@ -192,22 +192,21 @@ public:
     template <std::move_constructible Effect>
         requires(!detail::Large<Effect>)
     EffectHandle addEffect(Effect effect, std::optional<std::uint32_t> ticks = std::nullopt) {
-        return startEffect(std::make_shared<detail::TypedEffect<Effect>>(nullptr, std::move(effect)), ticks);
+        return startEffect(std::make_shared<detail::TypedEffect<Effect>>(std::in_place, std::move(effect)), ticks);
     }
 
     /// As above. Throws InvalidOperation unless `ticks` is from 1 to 4,294,967,295.
     template <std::move_constructible Effect, class Ticks>
         requires(std::is_arithmetic_v<Ticks> && !detail::Large<Effect>)
     EffectHandle addEffect(Effect effect, Ticks ticks) {
-        static_assert(std::is_integral_v<Ticks>, "give an effect's duration in whole ticks, not in seconds");
-        const bool fits = ticks > 0 && static_cast<std::uint64_t>(ticks) <= UINT32_MAX;
-        return addEffect(std::move(effect), std::optional{fits ? static_cast<std::uint32_t>(ticks) : std::uint32_t{0}});
+        return addEffect(std::move(effect), durationOf(ticks));
     }
 
     /// As above, for a very large effect.
     template <detail::Large Effect, class Ticks = std::optional<std::uint32_t>>
     EffectHandle addEffect(Effect&& effect, Ticks ticks = {}) {
-        return addEffect(std::make_shared<std::remove_cvref_t<Effect>>(std::forward<Effect>(effect)), ticks);
+        using Typed = detail::TypedEffect<std::remove_cvref_t<Effect>>;
+        return startEffect(std::make_shared<Typed>(std::in_place, std::forward<Effect>(effect)), durationOf(ticks));
     }
 
     /// Lists, removes and ticks this entity's effects.
@@ -234,8 +233,26 @@ private:
 
     static bool isAmongWorkers(void* self) noexcept;
 
+    /// 0 for a number that is no duration.
+    template <class Ticks>
+    static std::optional<std::uint32_t> durationOf(Ticks ticks) noexcept {
+        if constexpr (std::is_arithmetic_v<Ticks>) {
+            static_assert(std::is_integral_v<Ticks>, "give an effect's duration in whole ticks, not in seconds");
+            return ticks > 0 && static_cast<std::uint64_t>(ticks) <= UINT32_MAX ? static_cast<std::uint32_t>(ticks)
+                                                                                : 0U;
+        } else {
+            return ticks;
+        }
+    }
+
+    /// The value that a restore has put here, for the dresser that would otherwise add it. Null at any other time.
+    void* claimRestored(const KeyBase& key) noexcept;
+
     template <class T, class... Args>
     T& buildComponent(const ComponentKey<T>& key, Args&&... args) {
+        if (void* const restored = claimRestored(key)) {
+            return *static_cast<T*>(restored);
+        }
         const EntityPtr alive = share();
         requireAbsent(key);
         auto part = detail::makeOwned<detail::HookedPart<T>>(&key, std::forward<Args>(args)...);

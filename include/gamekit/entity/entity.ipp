@@ -69,6 +69,7 @@ GAMEKIT_DETAIL_BODY void Entity::changeContext(const ContextKeyBase& key, void* 
     const EntityPtr alive = share();
     detail::Transition::requireUndisposed(detail::siteOf("Entity::setContext", *this, &key), *this);
     const detail::Transition freeze{this};
+    detail::Tree::notePart(*this, {&key, detail::PartRole::Context});
     assign(node_.ensureExtras().contexts, key, value);
     announceContext(key);
 }
@@ -110,6 +111,17 @@ GAMEKIT_DETAIL_BODY void Entity::eachComponentBelow(const KeyBase& key, void* co
 
 GAMEKIT_DETAIL_BODY EffectHandle Entity::startEffect(const std::shared_ptr<detail::Effect>& effect,
                                                      std::optional<std::uint32_t> ticks) {
+    if (node_.hasUnclaimed) [[unlikely]] {
+        std::shared_ptr<detail::Effect> restored;
+        node_.extras->effects.read([&](const std::shared_ptr<detail::Effect>& each) {
+            if (!restored && each->type == effect->type && std::exchange(each->isUnclaimed, false)) {
+                restored = each;
+            }
+        });
+        if (restored) {
+            return EffectHandle{restored};
+        }
+    }
     effect->remainingTicks = ticks;
     detail::LocalParts::addEffect(*this, effect);
     return EffectHandle{effect};
@@ -119,12 +131,16 @@ GAMEKIT_DETAIL_BODY EntityPtr Entity::shareForQueue() {
     if (node_.disposing || state() == EntityState::Disposed) {
         return nullptr;
     }
-    return detail::Lifecycle::requireShared(detail::siteOf("Entity::disposeDeferred", *this), *this);
+    EntityPtr shared = detail::Lifecycle::requireShared(detail::siteOf("Entity::disposeDeferred", *this), *this);
+    if (detail::StepScope::current != nullptr) {
+        detail::StepScope::current->looseEnds.push_back({.listener = {}, .queued = shared});
+    }
+    return shared;
 }
 
 GAMEKIT_DETAIL_BODY void Entity::openEvents() {
     detail::Transition::requireSerial(detail::siteOf("Entity::events", *this), *this);
-    detail::hostOf(node_.ensureExtras().events) = {this, &isAmongWorkers};
+    detail::hostOf(node_.ensureExtras().events) = {this, &isAmongWorkers, this};
 }
 
 GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void Entity::askWorld(const char* operation, const KeyBase& key,
@@ -228,5 +244,52 @@ GAMEKIT_DETAIL_BODY Effects::Effects(Entity& owner) noexcept
 GAMEKIT_DETAIL_BODY void Effects::requireSerial(const char* operation) const {
     detail::Transition::requireSerial(detail::siteOf(operation, *owner_), *owner_);
 }
+
+
+GAMEKIT_DETAIL_BODY void* Entity::claimRestored(const KeyBase& key) noexcept {
+    detail::Part* const part = node_.hasUnclaimed ? node_.extras->components.find(key) : nullptr;
+    if (part == nullptr || !std::exchange(part->isUnclaimed, false)) {
+        return nullptr;
+    }
+    part->isGiven = true;
+    return part->address;
+}
+
+namespace detail {
+
+inline HookListener recordOf(const NewListener& added, std::uint64_t part, PartIdentity owner,
+                             HookLevel level) noexcept {
+    const bool toMember = added.source != nullptr && nodeOf(*added.source).owner != nullptr;
+    return {added.listener, &added.key, added.source, toMember ? nodeOf(*added.source).id : EntityId{},
+            part,           owner,      level,        added.listener->once};
+}
+
+GAMEKIT_DETAIL_BODY void HookRun::note(Subscriber& self, const NewListener& added) {
+    auto& run = static_cast<HookRun&>(self);
+    HookListeners& listeners = nodeOf(*run.entity_).ensureExtras().listeners;
+    if (std::exchange(run.isFirst_, false)) { // these take the place of those that ended since the last such hook
+        listeners.keepIf([&](const HookListener& each) {
+            return each.part != run.part_ || each.level != run.level_ || each.ifLive();
+        });
+    }
+    listeners.push_back(recordOf(added, run.part_, run.owner_, run.level_));
+    added.listener->isOfMember = Tree::worldOf(*run.entity_) != nullptr;
+}
+
+GAMEKIT_DETAIL_BODY void Construction::note(Subscriber& self, const NewListener& added) {
+    static_cast<Construction&>(self).listeners_.push_back(
+        recordOf(added, 0, {nullptr, PartRole::Class}, HookLevel::Construction));
+}
+
+GAMEKIT_DETAIL_BODY void Construction::finish(Entity& built, const ObjectType& type) {
+    nodeOf(built).type = &type;
+    nodeOf(built).birth = nextBirth();
+    for (HookListener& each : listeners_) {
+        each.owner.address = &type;
+        nodeOf(built).ensureExtras().listeners.push_back(std::move(each));
+    }
+}
+
+} // namespace detail
 
 } // namespace gamekit

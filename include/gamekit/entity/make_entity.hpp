@@ -40,7 +40,17 @@ struct DisposingAllocator {
 /// Builds an Entity or a subclass. Dropping its last owner disposes it, subclass hooks included.
 template <std::derived_from<Entity> Object = Entity, class... Args>
 [[nodiscard]] std::shared_ptr<Object> makeEntity(Args&&... args) {
-    return std::allocate_shared<Object>(detail::DisposingAllocator<Object>{}, std::forward<Args>(args)...);
+    if constexpr (std::same_as<Object, Entity>) {
+        EntityPtr entity =
+            std::allocate_shared<Entity>(detail::DisposingAllocator<Entity>{}, std::forward<Args>(args)...);
+        detail::nodeOf(*entity).isPlain = true;
+        return entity;
+    } else {
+        detail::Construction construction;
+        auto object = std::allocate_shared<Object>(detail::DisposingAllocator<Object>{}, std::forward<Args>(args)...);
+        construction.finish(*object, detail::kObjectType<Object>);
+        return object;
+    }
 }
 
 } // namespace gamekit

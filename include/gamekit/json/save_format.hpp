@@ -142,7 +142,7 @@ private:
 
     FileResult addPart(World& world, const Input& input, LoadedMembers& added) const;
 
-    FileResult replaceState(detail::WorldCore& core, const Input& input) const;
+    FileResult replaceState(World& world, const Input& input) const;
 
     FileResult readSnapshot(detail::WorldCore& core, const Input& input, detail::SnapshotData& snapshot) const;
 

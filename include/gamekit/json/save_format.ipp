@@ -52,11 +52,11 @@ GAMEKIT_DETAIL_BODY FileResult SaveFormat::trySaveFile(const World& world, const
 }
 
 GAMEKIT_DETAIL_BODY void SaveFormat::load(World& world, std::string_view text, std::string_view source) const {
-    detail::raiseUnless<LoadError>(replaceState(detail::WorldAccess::core(world), {"SaveFormat::load", text, source}));
+    detail::raiseUnless<LoadError>(replaceState(world, {"SaveFormat::load", text, source}));
 }
 
 GAMEKIT_DETAIL_BODY FileResult SaveFormat::tryLoad(World& world, std::string_view text, std::string_view source) const {
-    return replaceState(detail::WorldAccess::core(world), {"SaveFormat::tryLoad", text, source});
+    return replaceState(world, {"SaveFormat::tryLoad", text, source});
 }
 
 GAMEKIT_DETAIL_BODY void SaveFormat::loadFile(World& world, const std::filesystem::path& path) const {
@@ -138,7 +138,11 @@ GAMEKIT_DETAIL_BODY FileResult SaveFormat::write(const char* operation, const Wo
     using Contexts = detail::SaveWriter::Contexts;
     const auto places = roots ? detail::SavedPlaces{core.storage, *roots} : detail::SavedPlaces{core.storage};
     detail::SaveWriter writer{operation, schema(), library(noneYet), core, places, text};
-    return writer.write(version_, maxBytes_, roots ? Contexts::LeftOut : Contexts::Saved);
+    detail::CapturedExternals externals;
+    if (!roots) {
+        detail::captureExternals(schema(), world, externals);
+    }
+    return writer.write(version_, maxBytes_, roots ? Contexts::LeftOut : Contexts::Saved, externals);
 }
 
 GAMEKIT_DETAIL_BODY FileResult SaveFormat::writeFile(const char* operation, const World& world,
@@ -152,8 +156,7 @@ GAMEKIT_DETAIL_BODY FileResult SaveFormat::readFile(const char* operation, World
                                                     const std::filesystem::path& path) const {
     std::string text;
     const FileResult opened = detail::readFile(path, maxBytes_, text);
-    return opened ? replaceState(detail::WorldAccess::core(world), {operation, text, detail::nameOf(path), &text})
-                  : opened;
+    return opened ? replaceState(world, {operation, text, detail::nameOf(path), &text}) : opened;
 }
 
 GAMEKIT_DETAIL_BODY FileResult SaveFormat::addPart(World& world, const Input& input, LoadedMembers& added) const {
@@ -171,13 +174,15 @@ GAMEKIT_DETAIL_BODY FileResult SaveFormat::addPart(World& world, const Input& in
     return result;
 }
 
-GAMEKIT_DETAIL_BODY FileResult SaveFormat::replaceState(detail::WorldCore& core, const Input& input) const {
+GAMEKIT_DETAIL_BODY FileResult SaveFormat::replaceState(World& world, const Input& input) const {
+    detail::WorldCore& core = detail::WorldAccess::core(world);
     core.storage.requireIdle({input.operation});
     requireUsable({input.operation}, core);
     detail::SnapshotData snapshot;
     FileResult result = readSnapshot(core, input, snapshot);
-    if (result) {
-        detail::restore(input.operation, schema(), core, snapshot);
+    if (const std::string problem = result ? detail::restore(input.operation, schema(), world, snapshot) : "";
+        !problem.empty()) {
+        return FileResult{detail::join({input.source, ": ", problem})};
     }
     return result;
 }

@@ -21,14 +21,17 @@ GAMEKIT_DETAIL_BODY void Schema::registerStores(World& world) const {
 }
 
 GAMEKIT_DETAIL_BODY void Schema::capture(const World& world, Snapshot& snapshot) const {
-    detail::capture(data_, detail::WorldAccess::core(world), detail::dataToFill(snapshot));
+    detail::capture(data_, world, detail::dataToFill(snapshot));
 }
 
 GAMEKIT_DETAIL_BODY void Schema::restore(World& world, const Snapshot& snapshot) const {
     detail::WorldCore& core = detail::WorldAccess::core(world);
     core.storage.guard.requireSerial({"Schema::restore"});
     const auto replaying = core.replay();
-    detail::restore("Schema::restore", data_, core, detail::dataOf(snapshot));
+    if (const std::string problem = detail::restore("Schema::restore", data_, world, detail::dataOf(snapshot));
+        !problem.empty()) {
+        detail::fail<LoadError>({"Schema::restore"}, {problem});
+    }
 }
 
 GAMEKIT_DETAIL_BODY EntityId Schema::clone(World& world, MemberRef member) const {
@@ -40,7 +43,7 @@ GAMEKIT_DETAIL_BODY EntityId Schema::clone(const World& from, MemberRef member, 
 }
 
 GAMEKIT_DETAIL_BODY std::uint64_t Schema::checksum(const World& world) const {
-    return detail::checksum(data_, detail::WorldAccess::core(world));
+    return detail::checksum(data_, world);
 }
 
 GAMEKIT_DETAIL_BODY std::uint64_t Schema::checksum(const Snapshot& snapshot) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../ecs/detail/commands/settle.hpp"
+#include "detail/objects/step_check.hpp"
 #include "sync_test.hpp"
 
 #include "../core/detail/step.hpp"
@@ -51,16 +53,22 @@ GAMEKIT_DETAIL_BODY void SyncTest::requireBorrowed() const {
 }
 
 GAMEKIT_DETAIL_BODY void SyncTest::runTick(std::uint64_t tick) {
-    const detail::StepScope inStep;
+    detail::StepScope inStep; // NOLINT(misc-const-correctness): the step adds to it
     step_(tick);
     requireBorrowed();
-    world_->settle();
+    detail::settle(detail::WorldAccess::core(*world_).commands, "SyncTest::step");
+    detail::requireNoLooseEnds("SyncTest::step", inStep, detail::StateAccess::data(*schema_),
+                               detail::WorldAccess::core(*world_));
 }
 
 GAMEKIT_DETAIL_BODY std::optional<Desync> SyncTest::compare(std::uint64_t tick) {
     schema_->capture(*world_, replayed_);
     std::optional<Difference> difference = diff(before(tick + 1), replayed_);
-    return difference ? std::optional{Desync{tick, std::move(*difference)}} : std::nullopt;
+    if (difference) {
+        return Desync{tick, std::move(*difference)};
+    }
+    std::swap(before(tick + 1), replayed_); // it knows the objects as they are now, which spares their hooks next time
+    return std::nullopt;
 }
 
 } // namespace gamekit

@@ -70,6 +70,14 @@ public:
         return const_cast<Item*>(std::as_const(*this).find(identity));
     }
 
+    /// After this, one `append` can't fail.
+    void reserveMore() {
+        items_.reserveMore();
+        if (items_.size() >= kUnindexed) {
+            index_.reserveMore(1);
+        }
+    }
+
     /// No item may have its identity yet.
     Item& append(Item item) {
         items_.reserveMore();

@@ -1,16 +1,27 @@
 #pragma once
 
+#include "callbacks.hpp"
 #include "unwind.hpp"
 #include "vector.hpp"
 
 #include <atomic>
+#include <compare>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <utility>
 
 namespace gamekit::detail {
 
 class ListenerList;
+
+/// A list is in this order. A restore gives a listener the place of one that it stands for, or one between others.
+struct ListenerOrder {
+    friend constexpr std::strong_ordering operator<=>(const ListenerOrder&, const ListenerOrder&) noexcept = default;
+
+    std::uint64_t after = 0;
+    std::uint64_t rank = 0;
+};
 
 struct Listener : Pinned {
     virtual ~Listener() = default;
@@ -19,7 +30,10 @@ struct Listener : Pinned {
     // Workers of an eachParallel may cancel, and can do nothing else with a World's lists.
     std::atomic<ListenerList*> list{nullptr}; // null once cancelled
     std::size_t position = 0;
+    std::uint64_t birth = nextBirth();
+    ListenerOrder order{birth, 0};
     bool once = false;
+    bool isOfMember = false;        // a member's own code has subscribed it, so it comes and goes with that member
     std::atomic<bool> muted{false}; // about to be cancelled
 };
 
@@ -48,6 +62,12 @@ public:
     static void cancel(Listener& listener) noexcept;
 
     void clear() noexcept;
+
+    /// Null for a gap.
+    [[nodiscard]] const Listener* at(std::size_t position) const noexcept { return listeners_[position].get(); }
+
+    /// Call after changing listeners' `order`.
+    void sort();
 
     void dispatch(const void* payload, FirstError& errors);
 

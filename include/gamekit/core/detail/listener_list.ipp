@@ -1,6 +1,7 @@
 #pragma once
 
 #include "listener_list.hpp"
+#include "sort.hpp"
 
 namespace gamekit::detail {
 
@@ -28,6 +29,8 @@ GAMEKIT_DETAIL_BODY void ListenerList::clear() noexcept {
 }
 
 GAMEKIT_DETAIL_BODY void ListenerList::dispatch(const void* payload, FirstError& errors) {
+    Subscriber* const hook = std::exchange(Subscriber::current, nullptr);
+    callbacksRun += listeners_.size();
     Pass pass{0, listeners_.size(), passes_};
     passes_ = &pass;
     while (pass.next < pass.end) {
@@ -39,6 +42,7 @@ GAMEKIT_DETAIL_BODY void ListenerList::dispatch(const void* payload, FirstError&
         }
     }
     passes_ = pass.outer;
+    Subscriber::current = hook;
     closeGapsIfMany();
 }
 
@@ -73,6 +77,30 @@ GAMEKIT_DETAIL_BODY void ListenerList::closeGapsIfMany() noexcept {
     }
     while (listeners_.size() > kept) {
         listeners_.pop_back();
+    }
+}
+
+GAMEKIT_DETAIL_BODY void ListenerList::sort() {
+    struct Placed {
+        ListenerOrder order;
+        Listener* listener;
+    };
+    Vector<Placed> placed;
+    placed.reserve(listeners_.size());
+    for (const std::shared_ptr<Listener>& listener : listeners_) {
+        if (listener) {
+            placed.push_back({listener->order, listener.get()});
+        }
+    }
+    sortBy<&Placed::order>(placed);
+    const Placed* next = placed.begin();
+    for (std::size_t position = 0; position < listeners_.size(); ++position) {
+        if (listeners_[position]) {
+            Listener& wanted = *next++->listener;
+            listeners_[position]->position = wanted.position;
+            listeners_[position].swap(listeners_[wanted.position]);
+            wanted.position = position;
+        }
     }
 }
 

@@ -10,7 +10,7 @@ namespace gamekit::detail {
 
 /// Sorts by a member, or by the items themselves. It is qsort because each std::sort slows every user's build.
 template <auto Member = nullptr, class T>
-void sortBy(Vector<T>& items) noexcept {
+void sortItems(T* items, std::size_t count) noexcept {
     static_assert(std::is_trivially_copyable_v<T>);
     constexpr auto compare = [](const void* left, const void* right) {
         const T& a = *static_cast<const T*>(left);
@@ -21,12 +21,17 @@ void sortBy(Vector<T>& items) noexcept {
             return static_cast<int>(b.*Member < a.*Member) - static_cast<int>(a.*Member < b.*Member);
         }
     };
-    for (std::size_t next = 1; next < items.size(); ++next) {
+    for (std::size_t next = 1; next < count; ++next) {
         if (compare(&items[next - 1], &items[next]) > 0) {
-            std::qsort(items.data(), items.size(), sizeof(T), compare);
+            std::qsort(items, count, sizeof(T), compare);
             return;
         }
     }
+}
+
+template <auto Member = nullptr, class T>
+void sortBy(Vector<T>& items) noexcept {
+    sortItems<Member>(items.data(), items.size());
 }
 
 } // namespace gamekit::detail

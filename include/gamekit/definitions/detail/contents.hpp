@@ -51,6 +51,9 @@ void overlay(ValueList& values, const DefinedValue& value);
 
 void overlay(ValueList& values, const ValueList& above);
 
+/// A class replaces any other, and a local component that of the same key. An effect is appended.
+void overlay(PartList& parts, const DefinedPart& part);
+
 /// A child, or a change to a named one.
 struct DefinedChild {
     [[nodiscard]] std::string_view identity() const noexcept { return name; }
@@ -71,6 +74,7 @@ void overlay(ChildList& children, DefinedChild child);
 struct Contents {
     ValueList values;
     ChildList children;
+    PartList parts;
 };
 
 } // namespace gamekit::detail

@@ -31,6 +31,20 @@ GAMEKIT_DETAIL_BODY void overlay(ValueList& values, const ValueList& above) {
     }
 }
 
+GAMEKIT_DETAIL_BODY void overlay(PartList& parts, const DefinedPart& part) {
+    const PartRole role = part.identity.role;
+    for (std::size_t position = 0; role != PartRole::Effect && position < parts.size(); ++position) {
+        if (DefinedPart& existing = parts[position];
+            existing.identity == part.identity || (role == PartRole::Class && existing.identity.role == role)) {
+            if (part.value.value || existing.identity != part.identity) { // code gives a class no values
+                existing = part;
+            }
+            return;
+        }
+    }
+    parts.push_back(part);
+}
+
 GAMEKIT_DETAIL_BODY void overlay(ChildList& children, DefinedChild child) {
     DefinedChild* const existing = children.find(child.name);
     if (existing == nullptr) {

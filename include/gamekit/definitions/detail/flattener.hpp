@@ -24,6 +24,7 @@ struct FlatDefinition {
 
     ValueList values;
     ChildList children;
+    PartList parts;
     Vector<Dresser> dressers;
     std::string problem; // the first, if any. The rest is then as much as could be folded
     bool cyclic = false;
@@ -49,8 +50,8 @@ public:
                 flat.dressers.push_back(dresser);
                 ++work;
             }
-            if (chain.size() > kShortChain &&
-                work >= kShortChain + flat.values.size() + flat.children.size() + flat.dressers.size()) {
+            if (chain.size() > kShortChain && work >= kShortChain + flat.values.size() + flat.children.size() +
+                                                          flat.parts.size() + flat.dressers.size()) {
                 kept_.append({&link, flat});
                 work = 0;
             }
@@ -92,7 +93,10 @@ private:
     /// Returns the number of items that it folded.
     std::size_t fold(const Contents& contents, const DefinitionData& definition, FlatDefinition& flat) const {
         overlay(flat.values, contents.values);
-        std::size_t folded = contents.values.size();
+        for (const DefinedPart& part : contents.parts) {
+            overlay(flat.parts, part);
+        }
+        std::size_t folded = contents.values.size() + contents.parts.size();
         if (children_ == Children::Folded) {
             for (const DefinedChild& child : contents.children) {
                 if (!child.definition.empty() || flat.children.find(child.name) != nullptr) {

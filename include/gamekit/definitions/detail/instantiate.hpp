@@ -2,6 +2,7 @@
 
 #include "../../core/detail/arena.hpp"
 #include "../../core/detail/unwind.hpp"
+#include "../../ecs/detail/objects/new_object.hpp"
 #include "../../ecs/detail/world_core.hpp"
 #include "prefab_cache.hpp"
 
@@ -16,8 +17,8 @@ namespace gamekit::detail {
 class Instance : public Finisher {
 public:
     Instance(WorldCore& world, std::shared_ptr<const Prefab> prefab) noexcept
-        : Finisher{&finishDeferred, prefab->references.empty() ? nullptr : &prepareDeferred}, world_{&world},
-          prefab_{std::move(prefab)} {}
+        : Finisher{&finishDeferred, prefab->references.empty() && !prefab->hasParts ? nullptr : &prepareDeferred},
+          world_{&world}, prefab_{std::move(prefab)} {}
 
     /// Copies the prefab's values, but for those that need a new copy for each set of ids. `overrides` must last as
     /// long as the arena's contents.
@@ -45,6 +46,9 @@ private:
     /// Copies the values that refer to members, and writes the ids into them. It may be repeated with other ids.
     void stageReferences(Arena& arena);
 
+    /// Those of the members with parts, which may refer to others. It may be repeated with other ids.
+    void buildObjects();
+
     static const char* prepareDeferred(Finisher& self, CommandBatch& batch);
 
     static void finishDeferred(Finisher& self, FirstError& errors) { static_cast<Instance&>(self).assemble(errors); }
@@ -68,7 +72,8 @@ private:
     WorldCore* world_;
     std::shared_ptr<const Prefab> prefab_;
     EntityId* ids_ = nullptr;
-    void*** values_ = nullptr; // by member, then in the order of its plan
+    Vector<NewObject> objects_; // by member; empty if none has parts
+    void*** values_ = nullptr;  // by member, then in the order of its plan
 };
 
 /// Returns a null id for a full World unless it is `required`.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../ecs/detail/objects/part_values.hpp"
 #include "instantiate.hpp"
 
 #include "../../ecs/detail/links/relating.hpp"
@@ -38,8 +39,9 @@ GAMEKIT_DETAIL_BODY EntityId Instance::spawnNow(Arena& arena) {
     for (; reserved < size(); ++reserved) {
         ids_[reserved] = storage.ids().reserve(plan(reserved).shape);
     }
-    if (const auto lock = storage.lockForCallbacks(); !prefab_->references.empty()) {
+    if (const auto lock = storage.lockForCallbacks(); !prefab_->references.empty() || prefab_->hasParts) {
         stageReferences(arena);
+        buildObjects();
     }
     for (; filled < size(); ++filled) {
         const Prefab::Member& member = prefab_->members[filled];
@@ -138,16 +140,32 @@ GAMEKIT_DETAIL_BODY void Instance::stageReferences(Arena& arena) {
     }
 }
 
+GAMEKIT_DETAIL_BODY void Instance::buildObjects() {
+    objects_.resize(prefab_->hasParts ? size() : 0);
+    for (std::size_t number = 0; number < objects_.size(); ++number) {
+        if (const Prefab::Member& member = prefab_->members[number]; !member.parts.empty()) {
+            const auto all = [](PartIdentity) { return true; };
+            const std::uint32_t* target = member.partTargets.begin();
+            objects_[number] = NewObject{makeDefinedObject(member.parts, all)};
+            giveDefinedParts(*objects_[number], member.parts, all, [&](const MemberPath&) {
+                return *target++ != Prefab::kNobody ? ids_[target[-1]] : EntityId{};
+            });
+        }
+    }
+}
+
 GAMEKIT_DETAIL_BODY const char* Instance::prepareDeferred(Finisher& self, CommandBatch& batch) {
 #if GAMEKIT_DETAIL_EXCEPTIONS
     try {
 #endif
         static_cast<Instance&>(self).stageReferences(batch.payloads);
+        static_cast<Instance&>(self).buildObjects();
 #if GAMEKIT_DETAIL_EXCEPTIONS
     } catch (const std::bad_alloc&) {
         throw;      // the batch stays pending, as for any allocation
     } catch (...) { // and with this it would fail at each flush
-        return "a value threw while its references were written; call instantiate to see the exception";
+        return "a value threw while its references were written, or its object built; call instantiate to see the "
+               "exception";
     }
 #endif
     return nullptr;
@@ -167,7 +185,11 @@ GAMEKIT_DETAIL_BODY void Instance::assemble(FirstError& errors) {
         }
         for (std::size_t number = 0; number < size(); ++number) {
             if (isAlive(number) && prefab_->members[number].needsObject) {
-                errors.run([&] { objects.obtain(ids_[number].index()); });
+                errors.run([&] {
+                    number < objects_.size() && objects_[number]
+                        ? objects.install(ids_[number].index(), objects_[number].share())
+                        : static_cast<void>(objects.obtain(ids_[number].index()));
+                });
             }
         }
         for (std::size_t number = 0; number < size(); ++number) {
@@ -175,6 +197,12 @@ GAMEKIT_DETAIL_BODY void Instance::assemble(FirstError& errors) {
                 world_->spawner.announce(plan(number), ids_[number], errors);
             }
         }
+        for (const NewObject& object : objects_) {
+            if (object) {
+                Lifecycle::catchUpParts(*object, Hook::Attach, errors);
+            }
+        }
+        objects_.clear();
         for (std::size_t number = 0; number < size(); ++number) {
             if (Entity* entity = isAlive(number) ? objects.objectAt(ids_[number].index()) : nullptr) {
                 world_->origins.find(prefab_->members[number].origin.number)->dress(*entity, errors);

@@ -46,6 +46,7 @@ public:
             FlatDefinition flat = known_->flattener.flatten(*definition);
             flat.requireSound(operation_);
             origin->dressers = std::move(flat.dressers);
+            origin->parts = std::move(flat.parts);
             origin->values = makeShared<ValueList>(std::move(flat.values));
         }
         list_.push_back(origin);
@@ -64,6 +65,7 @@ public:
             return listed;
         }
         wanted.dressers = plain.dressers;
+        wanted.parts = plain.parts;
         wanted.values = plain.values;
         if (const ChildIndex::Child* child = known_ ? known_->children.inRole(wanted.role, wanted.name) : nullptr;
             child != nullptr && !ChildIndex::overridesOf(*child).empty()) {

@@ -24,7 +24,9 @@ struct Prefab {
         Vector<const void*> addresses; // of `values`
         OriginPin origin;
         std::uint32_t parent;
-        bool needsObject = false; // it is dressed, or one below it is
+        bool needsObject = false; // it is dressed or has parts, or one below it does
+        PartList parts = {};
+        Vector<std::uint32_t> partTargets = {}; // of the references in `parts`, in their order
     };
 
     /// A binding of one value, whose targets are found among the members.
@@ -55,6 +57,7 @@ struct Prefab {
     std::size_t overrideCount = 0;
     SpawnPlan* rootPlan = nullptr;
     bool needsAssembly = false; // it has children, local parts or references
+    bool hasParts = false;
     Vector<Member> members;
     Vector<Reference> references;
 };

@@ -42,6 +42,9 @@ public:
                 reference.targets.push_back(follow(reference.member, target));
             }
         }
+        for (std::uint32_t number = 0; prefab_->hasParts && number < nextMember(); ++number) {
+            followPartReferences(number);
+        }
         for (std::size_t number = prefab_->members.size(); --number > 0;) {
             prefab_->members[prefab_->members[number].parent].needsObject |= prefab_->members[number].needsObject;
         }
@@ -114,13 +117,16 @@ private:
         FlatDefinition flat = flattener_->flatten(definition);
         flat.requireSound(operation_);
         overlay(flat.values, overrides);
-        prefab_->needsAssembly = prefab_->needsAssembly || !flat.dressers.empty();
 
         Prefab::Member member{nullptr, {}, {}, {}, open_.empty() ? 0 : open_.back().member};
         addValues(member, flat.values, callersKeys);
-        member.needsObject = !flat.dressers.empty();
+        member.parts = flat.parts;
         const auto origin = makeShared<Origin>(definition.name, std::move(role));
         origin->dressers = std::move(flat.dressers);
+        origin->parts = std::move(flat.parts);
+        member.needsObject = origin->needsObject();
+        prefab_->needsAssembly = prefab_->needsAssembly || member.needsObject;
+        prefab_->hasParts = prefab_->hasParts || !member.parts.empty();
         origin->values = makeShared<ValueList>(std::move(flat.values));
         member.origin = world_->origins.pin(origin);
         auto unnamed = countUnnamed(flat.children);
@@ -165,6 +171,17 @@ private:
             member.addresses.push_back(value.value.get());
         }
         member.plan = &world_->spawner.planFor(operation_, keys);
+    }
+
+    void followPartReferences(std::uint32_t number) {
+        Prefab::Member& member = prefab_->members[number];
+        for (const DefinedPart& part : member.parts) {
+            for (std::size_t binding = 0; part.value.bindings && binding < part.value.bindings->size(); ++binding) {
+                for (const MemberPath& target : (*part.value.bindings)[binding].targets) {
+                    member.partTargets.push_back(follow(number, target));
+                }
+            }
+        }
     }
 
     [[nodiscard]] std::uint32_t follow(std::uint32_t holder, const MemberPath& path) const {

@@ -30,6 +30,9 @@ GAMEKIT_DETAIL_BODY Subscription WorldCore::addObserver(const Site& site, Listen
     storage.guard.requireSerial(site);
     storage.requireOpen(site);
     StoreRecord& record = storage.stores.require(site.operation, *site.key);
+    if (Subscriber::current != nullptr) {
+        Subscriber::current->add({observer, *site.key, nullptr, nullptr});
+    }
     (record.*list).add(observer);
     if (storage.signatures.reviewObservers(record)) {
         spawner.forgetPages();

@@ -13,6 +13,27 @@
 
 namespace gamekit::detail {
 
+/// While one lasts, the effects that are state end on this thread without `onDispose`: a restore is taking them away.
+class Withdrawal : Pinned {
+public:
+    using Covers = bool (*)(const void* rules, PartIdentity effect) noexcept;
+
+    Withdrawal(const void* rules, Covers coversEffect) noexcept
+        : rules_{rules}, covers_{coversEffect}, outer_{std::exchange(current, this)} {}
+    ~Withdrawal() { current = outer_; }
+
+    static bool covers(PartIdentity effect) noexcept {
+        return current != nullptr && current->covers_(current->rules_, effect);
+    }
+
+private:
+    GAMEKIT_DETAIL_VISIBLE static inline thread_local const Withdrawal* current = nullptr;
+
+    const void* rules_;
+    Covers covers_;
+    const Withdrawal* outer_;
+};
+
 /// Effects come and go inside hooks, so each one records which hooks it has had.
 struct Effect : Part {
     virtual void tick(Entity& owner, float delta) = 0;
@@ -20,17 +41,23 @@ struct Effect : Part {
     /// Runs the hook if it is due.
     void advance(Hook hook, Entity& owner, FirstError& errors);
 
+    [[nodiscard]] PartIdentity identity() const noexcept { return {type, PartRole::Effect}; }
+
+    const ObjectType* type = nullptr;
     const Entity* host = nullptr;
     std::size_t position = 0; // in its list
+    std::uint64_t serial = 0; // ascends in its list, and passes to the effect that a restore makes in its place
     std::optional<std::uint32_t> remainingTicks;
-    bool attached = false;
-    bool active = false;
     bool ended = false;
 };
 
 template <class T>
 struct TypedEffect final : HookedPart<T, Effect> {
-    using HookedPart<T, Effect>::HookedPart;
+    template <class... Given>
+    explicit TypedEffect(std::in_place_t /*unused*/, Given&&... given)
+        : HookedPart<T, Effect>{nullptr, std::forward<Given>(given)...} {
+        this->type = &kObjectType<T>;
+    }
 
     void tick(Entity& owner, float delta) override {
         withHookTarget(this->value, [&](auto& target) { callTickOn(target, owner, delta); });
@@ -48,6 +75,10 @@ public:
     [[nodiscard]] std::size_t liveCount() const noexcept { return liveCount_; }
 
     void add(const std::shared_ptr<Effect>& effect);
+
+    /// After this, `count` calls of `add` and `moveToEnd` can't fail.
+    void reserveMore(std::size_t count) { effects_.reserveMore(count); }
+    void moveToEnd(Effect& effect) noexcept;
 
     /// Visits the effects that have not ended, for a visitor that runs no users' code. It writes nothing.
     template <class Visitor>

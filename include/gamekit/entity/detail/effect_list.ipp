@@ -5,12 +5,16 @@
 namespace gamekit::detail {
 
 GAMEKIT_DETAIL_BODY void Effect::advance(Hook hook, Entity& owner, FirstError& errors) {
-    const bool entering = hook == Hook::Attach || hook == Hook::Activate;
-    bool& flag = hook == Hook::Attach || hook == Hook::Detach ? attached : active;
-    if (flag != entering && !(entering && ended)) {
-        flag = entering;
-        errors.run([&] { runHook(hook, owner); });
+    if (!ended || hook == Hook::Deactivate || hook == Hook::Detach) {
+        Part::advance(hook, owner, identity(), errors);
     }
+}
+
+GAMEKIT_DETAIL_BODY void EffectList::moveToEnd(Effect& effect) noexcept {
+    effects_.push_back(std::move(effects_[effect.position]));
+    effect.position = effects_.size() - 1;
+    ++walkDepth_;
+    leaveWalk();
 }
 
 GAMEKIT_DETAIL_BODY void EffectList::add(const std::shared_ptr<Effect>& effect) {
@@ -41,7 +45,10 @@ GAMEKIT_DETAIL_BODY void EffectList::end(Effect& effect, Entity& owner, FirstErr
     ++walkDepth_;
     effect.advance(Hook::Deactivate, owner, errors);
     effect.advance(Hook::Detach, owner, errors);
-    errors.run([&] { effect.runHook(Hook::Dispose, owner); });
+    if (effect.hasHooks && !Withdrawal::covers(effect.identity())) {
+        ++callbacksRun;
+        errors.run([&] { effect.runHook(Hook::Dispose, owner); });
+    }
     leaveWalk();
 }
 

@@ -22,6 +22,7 @@ struct EntityExtras {
     KeyedParts contexts;
     EffectList effects;
     EventScope events;
+    HookListeners listeners;
 };
 
 template <class E>
@@ -56,11 +57,16 @@ struct EntityNode {
     Membership* owner = nullptr;
     EntityId id; // outlives the membership, to tell a former member from a stranger
     Owned<EntityExtras> extras;
+    const ObjectType* type = nullptr;          // of a subclass, if makeEntity built it
+    std::uint64_t birth = 0;                   // likewise
+    HookCounts hooks;                          // its own
     std::atomic<Entity*> unownedHint{nullptr}; // see Siblings; walks that only read move these too
     std::atomic<std::uint32_t> memberHint{kNoIndex};
     LifecycleState state;
-    bool madeByWorld : 1 = false; // so it is a plain Entity, with no hooks of its own
-    bool frozen : 1 = false;      // on a root: hooks are running somewhere in its tree
+    bool isPlain : 1 = false;    // it is known to be no subclass, and so to have no hooks of its own
+    bool isStripped : 1 = false; // it has lost a part that was given to it
+    bool hasUnclaimed : 1 = false;
+    bool frozen : 1 = false; // on a root: hooks are running somewhere in its tree
     bool disposing : 1 = false;
     bool destroyingValues : 1 = false; // disposal is running destructors, whose removals must not throw
     bool eventsClosed : 1 = false;
@@ -112,6 +118,26 @@ struct EntityAccess {
 template <class E>
 auto& nodeOf(E& entity) noexcept {
     return EntityAccess::node(entity);
+}
+
+/// Visits what an object holds: `visit(identity, part)`, with a null part for its class. Contexts come next, then local
+/// components, and then effects.
+template <class Visitor>
+GAMEKIT_DETAIL_HOT void eachPartOf(const EntityNode& node, Visitor visit) {
+    if (!node.isPlain) {
+        visit(PartIdentity{node.type, PartRole::Class}, static_cast<Part*>(nullptr));
+    }
+    if (const EntityExtras* const extras = node.extras.get()) {
+        for (Part* part = extras->contexts.first(); part != nullptr; part = part->next) {
+            visit(PartIdentity{part->key, PartRole::Context}, part);
+        }
+        for (Part* part = extras->components.first(); part != nullptr; part = part->next) {
+            visit(PartIdentity{part->key, PartRole::Local}, part);
+        }
+        extras->effects.read([&](const std::shared_ptr<Effect>& effect) {
+            visit(effect->identity(), static_cast<Part*>(effect.get()));
+        });
+    }
 }
 
 template <class E>

@@ -64,6 +64,19 @@ concept DeclaresOnTick = GAMEKIT_DETAIL_DECLARES(T, onTick);
 
 #undef GAMEKIT_DETAIL_DECLARES
 
+template <class T>
+concept TakesHooks = HookBearer<T> && (requires(T& target, Entity& owner) { target.onAttach(owner); } ||
+ requires(T& target, Entity& owner) { target.onActivate(owner); } ||
+ requires(T& target, Entity& owner) { target.onDeactivate(owner); } ||
+ requires(T& target, Entity& owner) { target.onDetach(owner); } ||
+ requires(T& target, Entity& owner) { target.onDispose(owner); } ||
+ requires(T& target, const ContextKeyBase& key) { target.onContextChanged(key); } ||
+ requires(T& target, Entity& owner, const ContextKeyBase& key) { target.onContextChanged(owner, key); });
+
+/// Whether a stored `T` has any hook but `onTick`.
+template <class T>
+concept HasHooks = TakesHooks<typename HookTarget<T>::Type>;
+
 #define GAMEKIT_DETAIL_CALL_HOOK(name, Declares)                                                                       \
     if constexpr (requires { target.name(owner); }) {                                                                  \
         target.name(owner);                                                                                            \

@@ -216,6 +216,29 @@ public:
         }
     }
 
+    /// Runs a subclass's own hook, if it is its turn.
+    GAMEKIT_DETAIL_HOT static void advanceOwn(E& entity, Hook hook, FirstError& errors) {
+        EntityNode& node = nodeOf(entity);
+        if (!node.isPlain && hook == Hook::Dispose) {
+            ++callbacksRun;
+            errors.run([&] { EntityAccess::runOwnHook(entity, hook); });
+        } else if (!node.isPlain && node.hooks.take(hook)) {
+            const HookRun run{entity, 0, {node.type, PartRole::Class}, levelOf(hook)};
+            errors.run([&] { EntityAccess::runOwnHook(entity, hook); });
+        }
+    }
+
+    /// Runs `onAttach` or `onActivate` on the parts that lack it, if the entity is in that state.
+    static void catchUpParts(E& entity, Hook hook, FirstError& errors) {
+        if (hook == Hook::Attach ? hasHadAttach(entity) : entity.state() == EntityState::Active) {
+            const Freeze freeze{&entity};
+            advanceOwn(entity, hook, errors);
+            if (EntityExtras* const extras = nodeOf(entity).extras.get()) {
+                runPartHooks(entity, *extras, hook, errors);
+            }
+        }
+    }
+
     static bool hasHadAttach(const E& entity) noexcept {
         return nodeOf(entity).parent != nullptr && entity.state() != EntityState::Detached;
     }
@@ -254,7 +277,7 @@ private:
     GAMEKIT_DETAIL_HOT static void step(Spot spot, EntityState state, Hook hook, FirstError& errors) {
         takeState(spot, state);
         if (E* const entity = spot.object()) {
-            errors.run([&] { EntityAccess::runOwnHook(*entity, hook); });
+            advanceOwn(*entity, hook, errors);
             if (EntityExtras* const extras = nodeOf(*entity).extras.get()) {
                 runPartHooks(*entity, *extras, hook, errors);
             }
@@ -268,7 +291,12 @@ private:
         }
         for (Part* part = reversed ? extras.components.last() : extras.components.first(); part != nullptr;
              part = reversed ? part->previous : part->next) {
-            errors.run([&] { part->runHook(hook, entity); });
+            if (hook != Hook::Dispose) {
+                part->advance(hook, entity, {part->key, PartRole::Local}, errors);
+            } else if (part->hasHooks) {
+                ++callbacksRun;
+                errors.run([&] { part->runHook(hook, entity); });
+            }
         }
         if (!reversed && !extras.effects.empty()) {
             extras.effects.runHook(hook, entity, errors);
@@ -299,12 +327,27 @@ private:
         }
     }
 
+    static void noteOutlivingListeners(HookListeners& listeners) noexcept {
+        FirstError errors;
+        for (const HookListener& each : listeners) {
+            if (StepScope::current != nullptr && each.ifLive()) {
+                errors.run([&] {
+                    StepScope::current->looseEnds.push_back(
+                        {each.listener, each.event, nullptr, nullptr, each.owner.address});
+                });
+            }
+        }
+        listeners = {};
+        errors.report();
+    }
+
     static void dismantle(E& entity) noexcept {
         EntityNode& node = nodeOf(entity);
         if (node.extras) {
             node.extras->effects.destroyDisposed();
             node.extras->components.clear();
             node.extras->contexts.clear();
+            noteOutlivingListeners(node.extras->listeners);
         }
         node.destroyingValues = false;
         node.disposing = false;

@@ -22,14 +22,9 @@ class BasicLocalParts {
     using Freeze = BasicTransition<E>;
 
 public:
-    static void* component(const E& entity, const KeyBase& key) noexcept {
-        const EntityExtras* extras = nodeOf(entity).extras.get();
-        return extras != nullptr ? extras->components.addressOf(key) : nullptr;
-    }
-
     static void requireAbsent(const Site& site, E& entity) {
         Freeze::requireChangeable(site, entity);
-        if (component(entity, *site.key) != nullptr) {
+        if (has(entity, *site.key)) {
             fail<DuplicateRegistration>(site, "the entity already has this component; use replaceComponent");
         }
     }
@@ -40,11 +35,12 @@ public:
             return;
         }
         Freeze::requireChangeable(site, entity);
-        if (!next && component(entity, *site.key) == nullptr) {
+        if (!next && !has(entity, *site.key)) {
             return;
         }
         KeyedParts& components = nodeOf(entity).ensureExtras().components;
         components.reserveMore();
+        BasicTree<E>::notePart(entity, {site.key, PartRole::Local});
         FirstError errors;
         Owned<Part> former; // destroyed once the tree is free again
         {
@@ -62,6 +58,10 @@ public:
             if (taken) {
                 current = next.get();
                 former = components.exchange(*site.key, std::move(next));
+                if (former) {
+                    nodeOf(entity).isStripped = nodeOf(entity).isStripped || former->isGiven;
+                    forgetEndedListeners(nodeOf(entity).extras->listeners, former->birth);
+                }
             }
             if (current != nullptr) {
                 runDueHooks(entity, *current, Hook::Attach, Hook::Activate, errors);
@@ -76,13 +76,21 @@ public:
             if (entity.state() == EntityState::Disposed) {
                 return;
             }
-            errors.run([&] { EntityAccess::runOwnContextHook(entity, key); });
+            if (!nodeOf(entity).isPlain) {
+                const HookRun run{entity, 0, {nodeOf(entity).type, PartRole::Class}, HookLevel::Activity};
+                errors.run([&] { EntityAccess::runOwnContextHook(entity, key); });
+            }
             if (EntityExtras* extras = nodeOf(entity).extras.get()) {
-                const auto tell = [&](Part& part) { errors.run([&] { part.contextChanged(key, entity); }); };
+                const auto tell = [&](Part& part, PartIdentity identity) {
+                    if (part.hasHooks) {
+                        const HookRun run{entity, part.birth, identity, HookLevel::Activity};
+                        errors.run([&] { part.contextChanged(key, entity); });
+                    }
+                };
                 for (Part* part = extras->components.first(); part != nullptr; part = part->next) {
-                    tell(*part);
+                    tell(*part, {part->key, PartRole::Local});
                 }
-                extras->effects.each([&](const std::shared_ptr<Effect>& effect) { tell(*effect); });
+                extras->effects.each([&](const std::shared_ptr<Effect>& effect) { tell(*effect, effect->identity()); });
             }
         });
     }
@@ -94,8 +102,7 @@ public:
             fail<InvalidOperation>(
                 site, "a duration must be at least one tick, and fit 32 bits; leave it out for a lasting effect");
         }
-        nodeOf(entity).ensureExtras().effects.add(effect);
-        effect->host = &entity;
+        insert(entity, effect, nextBirth());
         FirstError errors;
         const Freeze freeze{&entity};
         for (const Hook hook : {Hook::Attach, Hook::Activate}) {
@@ -108,7 +115,25 @@ public:
 
     static void endEffect(E& entity, Effect& effect, FirstError& errors) {
         const Freeze freeze{&entity};
+        const std::uint64_t birth = effect.birth;
+        nodeOf(entity).isStripped = nodeOf(entity).isStripped || effect.isGiven;
         nodeOf(entity).extras->effects.end(effect, entity, errors);
+        forgetEndedListeners(nodeOf(entity).extras->listeners, birth);
+    }
+
+    /// Adds a part without running any of its hooks.
+    static void insert(E& entity, PartRole role, Owned<Part> part) {
+        EntityExtras& extras = nodeOf(entity).ensureExtras();
+        const KeyBase& key = *part->key;
+        BasicTree<E>::notePart(entity, {&key, role});
+        (role == PartRole::Context ? extras.contexts : extras.components).exchange(key, std::move(part));
+    }
+
+    static void insert(E& entity, const std::shared_ptr<Effect>& effect, std::uint64_t serial) {
+        nodeOf(entity).ensureExtras().effects.add(effect);
+        effect->host = &entity;
+        effect->serial = serial;
+        BasicTree<E>::notePart(entity, effect->identity());
     }
 
     static void tickEffects(E& entity, float delta, FirstError& errors) {
@@ -117,7 +142,7 @@ public:
         }
         const EntityPtr alive = entity.share();
         nodeOf(entity).extras->effects.each([&](const std::shared_ptr<Effect>& effect) {
-            if (!effect->active || entity.state() != EntityState::Active) {
+            if (!effect->hooks.isActive() || entity.state() != EntityState::Active) {
                 return;
             }
             errors.run([&] { effect->tick(entity, delta); });
@@ -128,6 +153,10 @@ public:
     }
 
 private:
+    static bool has(const E& entity, const KeyBase& key) noexcept {
+        return nodeOf(entity).extras && nodeOf(entity).extras->components.find(key) != nullptr;
+    }
+
     static bool isDue(const E& entity, Hook hook) noexcept {
         return hook == Hook::Attach || hook == Hook::Detach ? BasicLifecycle<E>::hasHadAttach(entity)
                                                             : entity.state() == EntityState::Active;
@@ -136,7 +165,7 @@ private:
     static void runDueHooks(E& entity, Part& part, Hook first, Hook second, FirstError& errors) {
         for (const Hook hook : {first, second}) {
             if (isDue(entity, hook)) {
-                errors.run([&] { part.runHook(hook, entity); });
+                part.advance(hook, entity, {part.key, PartRole::Local}, errors);
             }
         }
     }

@@ -6,6 +6,7 @@
 #include "../../core/keys.hpp"
 #include "../../fwd.hpp"
 #include "../entity_state.hpp"
+#include "part_identity.hpp"
 
 #include <cstdint>
 
@@ -49,6 +50,9 @@ public:
     /// Takes a childless member's values and id. Its object stays where it is, unowned.
     virtual void release(std::uint32_t index, FirstError& errors) = 0;
 
+    /// An object of its trees is getting a part of this kind.
+    virtual void notePart(PartIdentity identity) noexcept = 0;
+
     virtual void requireMovable(const Site& site, const char* remedy) const = 0;
     virtual void requireSerial(const Site& site) const = 0;
     [[nodiscard]] virtual bool hasWorkers() const noexcept = 0;
@@ -64,6 +68,8 @@ public:
 
     /// Throws if the running system declares its keys, but not this use of one.
     virtual void requireDeclared(const char* operation, const KeyBase& key, KeyAccess access) const = 0;
+
+    World* world = nullptr;
 
 protected:
     Membership() = default;

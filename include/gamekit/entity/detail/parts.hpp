@@ -5,6 +5,7 @@
 #include "../../core/detail/owned.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../../core/keys.hpp"
+#include "hook_runs.hpp"
 #include "hooks.hpp"
 
 #include <memory>
@@ -19,10 +20,23 @@ struct Part : Pinned {
     virtual void runHook(Hook /*hook*/, Entity& /*owner*/) {}
     virtual void contextChanged(const ContextKeyBase& /*changed*/, Entity& /*owner*/) {}
 
+    /// Runs the hook if it is its turn.
+    void advance(Hook hook, Entity& owner, PartIdentity identity, FirstError& errors) {
+        if (hooks.take(hook) && hasHooks) {
+            const HookRun run{owner, birth, identity, levelOf(hook)};
+            errors.run([&] { runHook(hook, owner); });
+        }
+    }
+
     const KeyBase* key = nullptr;
     void* address = nullptr;
+    std::uint64_t birth = nextBirth();
+    HookCounts hooks;
     Part* previous = nullptr; // in a KeyedParts
     Part* next = nullptr;
+    bool hasHooks = false;
+    bool isGiven = Subscriber::current != nullptr; // by a dresser, a constructor or a hook, which a restore runs again
+    bool isUnclaimed = false; // a restore has put it there, and that code has not asked to add it yet
 };
 
 /// Builds with parentheses where it can, and with braces for aggregates on compilers that need them.
@@ -48,7 +62,11 @@ struct ValuePart : Base {
 
 template <class T, class Base = Part>
 struct HookedPart : ValuePart<T, Base> {
-    using ValuePart<T, Base>::ValuePart;
+    template <class... Args>
+    explicit HookedPart(const KeyBase* partKey, Args&&... args)
+        : ValuePart<T, Base>{partKey, std::forward<Args>(args)...} {
+        this->hasHooks = HasHooks<T>;
+    }
 
     void runHook(Hook hook, Entity& owner) override {
         withHookTarget(this->value, [&](auto& target) { callHookOn(target, hook, owner); });
@@ -88,6 +106,8 @@ public:
 
     /// Puts `next` in the place of the key's part, or last. A null `next` removes. Returns the former part.
     Owned<Part> exchange(const KeyBase& key, Owned<Part> next);
+
+    void moveToEnd(Part& part) noexcept { insert(*take(part).release(), nullptr); }
 
     /// Overwrites in place where the type allows it, so that pointers to the value hold.
     template <class T>

@@ -62,9 +62,25 @@ public:
         } else {
             nodeOf(*object).place = parent.world() != nullptr ? parent.world()->takePlace() : 0;
             Order::appendUnowned(*object);
+            if (Membership* const world = worldOf(*object)) {
+                noteParts(*world, *object);
+            }
             if (parent.world() != nullptr) {
                 Order::noteNearbyMember(*object, parent.kin(Membership::Kin::LastChild).index());
             }
+        }
+    }
+
+    /// Tells a World what an object that joins its trees holds, with the unowned ones below it.
+    static void noteParts(Membership& world, E& top) noexcept {
+        eachUnownedFrom(top, [&](E& entity) {
+            eachPartOf(nodeOf(entity), [&](PartIdentity identity, const Part*) { world.notePart(identity); });
+        });
+    }
+
+    static void notePart(const E& entity, PartIdentity identity) noexcept {
+        if (Membership* const world = worldOf(entity)) {
+            world->notePart(identity);
         }
     }
 

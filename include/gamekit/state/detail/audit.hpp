@@ -3,6 +3,7 @@
 #include "../../core/detail/fail.hpp"
 #include "../../ecs/detail/world_core.hpp"
 #include "../../values/detail/value_audit.hpp"
+#include "objects/one_rule.hpp"
 #include "schema_data.hpp"
 
 #include <cstddef>
@@ -15,8 +16,11 @@ namespace gamekit::detail {
 inline std::vector<std::string> audit(const SchemaData& schema, const WorldCore& world) {
     const auto quoted = [](const KeyBase& key) { return join({"\"", key.label(), "\""}); };
     Vector<std::string> holes;
-    for (const SchemaEntry& entry : schema.entries) {
-        if (entry.description != nullptr) {
+    for (const ObjectRules::Listing& listing : rulesOf(schema.objects)) {
+        if (!listing.kind) {
+            continue;
+        }
+        if (const SchemaEntry& entry = listing.kind->entry; entry.description != nullptr) {
             UnlistedMemberSearch{holes}.search(*entry.description, quoted(*entry.key));
         } else {
             holes.push_back(join({quoted(*entry.key), ": ", entry.whyUndescribed()}));
@@ -32,6 +36,7 @@ inline std::vector<std::string> audit(const SchemaData& schema, const WorldCore&
             holes.push_back(join({quoted(key), ": the World's context is neither added nor ignored"}));
         }
     }
+    auditObjects(rulesOf(schema.objects), world.objects, holes);
     return {holes.begin(), holes.end()};
 }
 

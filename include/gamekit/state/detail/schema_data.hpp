@@ -3,69 +3,91 @@
 #include "../../core/detail/fail.hpp"
 #include "../../core/detail/keyed_list.hpp"
 #include "../../core/detail/owned.hpp"
+#include "../../core/detail/shared_callback.hpp"
 #include "../../core/detail/vector.hpp"
 #include "../../ecs/detail/stores/copyable_type.hpp"
 #include "../../ecs/detail/stores/store_table.hpp"
 #include "../../entity/detail/parts.hpp"
 #include "../../values/detail/describe.hpp"
+#include "objects/part_types.hpp"
 
+#include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 namespace gamekit::detail {
 
 class FlatLayout;
+class ObjectRules;
 
 /// One key of simulation state. Two entries may have the same label, which only a file can't allow.
 struct SchemaEntry {
-    [[nodiscard]] bool isContext() const noexcept { return makeContext != nullptr; }
+    [[nodiscard]] bool isContext() const noexcept { return role == PartRole::Context; }
 
     [[nodiscard]] const TypeDescription& requireDescription(const char* operation) const;
 
     /// For a call that would drop a member that `fields` forgets.
     void requireWhole(const char* operation) const;
 
+    /// For a call that has to find each id in a value.
+    void requireVisibleIds(const char* operation) const {
+        if (!type->plain || type->size >= sizeof(EntityId)) {
+            requireWhole(operation);
+        }
+    }
+
     [[nodiscard]] std::string whyUndescribed() const;
 
     const KeyBase* key;
     const CopyableType* type;
-    const TypeDescription* description;                          // null without `fields`
-    Owned<Part> (*makeContext)(const KeyBase& key, void* value); // moves from `value`; null for a component
-    void (*appendPathToOpaque)(std::string& path) = nullptr;     // only without a description
-    std::shared_ptr<const FlatLayout> layout = nullptr;          // only with a description
-    std::shared_ptr<const void> initial = nullptr;               // of a context that a save lacks
+    const TypeDescription* description;                      // null without `fields`
+    const PartMaker* maker;                                  // for where an object holds it
+    PartRole role;                                           // likewise: a component is Local
+    void (*appendPathToOpaque)(std::string& path) = nullptr; // only without a description
+    std::shared_ptr<const FlatLayout> layout = nullptr;      // only with a description
+    std::shared_ptr<const void> initial = nullptr;           // of a context that a save lacks
     bool holdsIds = false;
     bool hasUnlistedMember = false;
+    bool hasCaches = false;  // some of it is not state, and the rest can be written without that
     bool isRelation = false; // its values are the targets, as EntityId
 };
 
 SchemaEntry withLayout(SchemaEntry entry);
 
-template <class T>
-SchemaEntry makeSchemaEntry(const KeyBase& key, decltype(SchemaEntry::makeContext) makeContext) {
-    if constexpr (Describable<T>) {
-        return withLayout({&key, &kCopyableType<T>, describe<T>(), makeContext});
+template <class T, PartRole Role>
+SchemaEntry makeSchemaEntry(const KeyBase* key) {
+    using Value = typename PartValue<T>::Type;
+    if constexpr (Describable<Value>) {
+        return withLayout({key, &kCopyableType<Value>, describe<Value>(), &kPartMaker<T, Role>, Role});
     } else {
-        return {&key, &kCopyableType<T>, nullptr, makeContext, &appendPathToOpaque<T>};
+        return {key, &kCopyableType<Value>, nullptr, &kPartMaker<T, Role>, Role, &appendPathToOpaque<Value>};
     }
 }
 
-template <class T>
-Owned<Part> makeContextPart(const KeyBase& key, void* value) {
-    return makeOwned<ValuePart<T>>(&key, std::move(*static_cast<T*>(value)));
-}
+/// State that an engine keeps by itself.
+struct External {
+    std::string name;
+    SharedCallback<const World&, std::vector<std::byte>&> save;
+    SharedCallback<World&, std::span<const std::byte>, bool&> load; // clears the flag to refuse
+};
 
 struct SchemaData {
     [[nodiscard]] const SchemaEntry* find(const KeyBase& key) const noexcept;
 
     [[nodiscard]] bool lists(const KeyBase& key) const noexcept { return listings_.find(&key) != nullptr; }
 
+    /// A key that can't be copied is state only on objects, so it gets no entry.
     void add(SchemaEntry entry);
+    void addType(const char* operation, const ObjectType& type, std::string_view name, SchemaEntry entry);
+    void addExternal(External external);
 
-    void ignoreStore(const KeyBase& key);
-
-    void ignoreContext(const KeyBase& key) { list({"Schema::ignore", &key}, kIgnored); }
+    void ignore(const KeyBase& key, PartRole role);
+    void ignoreType(const char* operation, PartIdentity part);
+    void ignoreObjects();
 
     /// Every added component needs a store, and every store must be added or ignored.
     void requireMatch(const char* operation, const StoreTable& stores) const;
@@ -75,6 +97,8 @@ struct SchemaData {
     std::shared_ptr<const void> revision; // the same only for Schemas with the same keys
     Vector<SchemaEntry> entries;
     Vector<const KeyBase*> ignored; // stores
+    std::shared_ptr<const ObjectRules> objects;
+    Vector<External> externals;
 
 private:
     static constexpr std::size_t kIgnored = ~std::size_t{0};
@@ -86,7 +110,12 @@ private:
         std::size_t entry;
     };
 
-    void list(const Site& site, std::size_t entry);
+    void list(const Site& site, std::size_t entry, PartRole role, const SchemaEntry* added);
+
+    /// The rules, which no snapshot or other Schema shares by now.
+    ObjectRules& editObjects();
+
+    void requireUnlisted(const char* operation, PartIdentity part) const;
 
     [[noreturn]] void failUnlisted(const Site& site, const char* kind) const;
 

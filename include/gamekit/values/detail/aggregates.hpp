@@ -22,11 +22,26 @@ struct TypeList {};
 /// Only a constructor that takes anything takes this.
 struct NoMember {};
 
+/// Converts to what `Picks`. It also ties with a constructor that takes anything, which a compiler would otherwise
+/// compile for it.
+template <class Picks>
+struct Only {
+    template <class Type>
+        requires(Picks::template kPicks<Type> || std::is_convertible_v<NoMember, Type>)
+    operator Type() &&;
+};
+
 template <class T>
-struct BaseOf {
-    template <class Base>
-        requires(std::is_base_of_v<Base, T> && !std::is_same_v<Base, T>)
-    operator Base() &&;
+struct BasesOf {
+    template <class Type>
+    static constexpr bool kPicks = std::is_base_of_v<Type, T> && !std::is_same_v<Type, T>;
+};
+
+/// An anonymous union can't be bound.
+template <template <class> class IsDescribed>
+struct BareUnions {
+    template <class Type>
+    static constexpr bool kPicks = std::conjunction_v<std::is_union<Type>, std::negation<IsDescribed<Type>>>;
 };
 
 /// An optional that takes whatever its value takes, so a second way in would be ambiguous.
@@ -46,25 +61,10 @@ struct MemberOf {
     }
 };
 
-struct AnyUnion {
-    template <class Member>
-        requires std::is_union_v<Member>
-    operator Member() &&;
-};
-
-template <template <class> class IsWanted>
-struct AnyWanted {
-    template <class Member>
-        requires IsWanted<Member>::value
-    operator Member() &&;
-};
-
-template <class T, class Probe, std::size_t Position>
-concept TakesAt = Arity<Position>::template kTakes<T, Probe> && !Arity<Position>::template kTakes<T, NoMember>;
-
-/// An anonymous union can't be bound.
-template <class T, template <class> class IsDescribed, std::size_t Position>
-concept HasBareUnionAt = TakesAt<T, AnyUnion, Position> && !TakesAt<T, AnyWanted<IsDescribed>, Position>;
+/// Whether the base or the member at a position is of a type that `Picks`.
+template <class T, class Picks, std::size_t Position>
+concept HasAt =
+    Arity<Position>::template kTakes<T, Only<Picks>> && !Arity<Position>::template kTakes<T, Only<BasesOf<void>>>;
 
 template <class T, std::size_t Low = 0, std::size_t High = kMostBoundMembers>
 constexpr std::size_t mostBraces() noexcept {
@@ -105,14 +105,14 @@ constexpr std::size_t countMembers() noexcept {
     if constexpr (!std::is_class_v<T> || !std::is_aggregate_v<T> || std::is_empty_v<T>) {
         return 0;
     } else if constexpr (!std::is_move_assignable_v<T> || requires { std::tuple_size<T>::value; } ||
-                         TakesAt<T, BaseOf<T>, 0>) {
+                         HasAt<T, BasesOf<T>, 0>) {
         return 0;
     } else if constexpr (constexpr std::size_t count = mostBraces<T>();
                          !Arity<count>::template kTakes<T> || Arity<count>::template kTakes<T, MemberOf<T>>) {
         return countByConversions<T>();
     } else {
         return []<std::size_t... Positions>(std::index_sequence<Positions...>) {
-            return (HasBareUnionAt<T, IsDescribed, Positions> || ...) ? 0 : sizeof...(Positions);
+            return (HasAt<T, BareUnions<IsDescribed>, Positions> || ...) ? 0 : sizeof...(Positions);
         }(std::make_index_sequence<count>{});
     }
 }

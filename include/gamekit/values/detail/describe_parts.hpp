@@ -137,7 +137,7 @@ constexpr void describeMembers(TypeDescription& type, const std::tuple<Listed...
             return TakesInBraces<T, Numbers...>;
         }(std::make_index_sequence<initialisers + 1>{});
     }
-    if constexpr (constexpr std::size_t count = ListedPositions<T, true>::kCount; count != 0) {
+    if constexpr (constexpr std::size_t count = ListedPositions<T, true, std::tuple<Listed...>>::kCount; count != 0) {
         type.transientCount = count;
         type.transients = []<std::size_t... Numbers>(std::index_sequence<Numbers...>) {
             return &kTransients<T, Numbers...>[0];

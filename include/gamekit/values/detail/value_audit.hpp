@@ -42,7 +42,6 @@ public:
         }
     }
 
-private:
     struct Covered {
         std::size_t start;
         std::size_t end;
@@ -55,31 +54,27 @@ private:
             return type.isPadding(end, next);
         }
         const std::size_t lowestBit = next & (~next + 1);
-        return type.gaps == Gaps::MayBePadding &&
-               next - end < (lowestBit < type.alignment ? lowestBit : type.alignment);
+        return type.gaps != Gaps::AreMembers && next - end < (lowestBit < type.alignment ? lowestBit : type.alignment);
     }
 
-    /// Where the first bytes are that belong to no listed member and are not padding, or "".
-    static std::string placeOfGap(const TypeDescription& type) {
-        if (type.gaps == Gaps::Unknown) {
-            return {};
-        }
-        Scratch scratch;
-        const void* const storage = scratch.reserve(type.size, type.alignment);
-        Vector<Covered> members;
+    /// Where the first bytes of a value are that no listed member covers, nor any of `members`, and that aren't
+    /// `harmless(start, end)`. Empty if there are none.
+    template <class Predicate>
+    static std::string placeOfGap(const TypeDescription& type, const void* value, Vector<Covered> members,
+                                  Predicate harmless) {
         for (std::size_t index = 0; index < type.partCount; ++index) {
-            const std::size_t start = offsetWithin(storage, type.parts[index].in);
+            const std::size_t start = offsetWithin(value, type.parts[index].in);
             members.push_back({start, start + type.parts[index].type->size, type.parts[index].name});
         }
         for (std::size_t index = 0; index < type.transientCount; ++index) {
-            const std::size_t start = offsetWithin(storage, type.transients[index].in);
+            const std::size_t start = offsetWithin(value, type.transients[index].in);
             members.push_back({start, start + type.transients[index].size, {}});
         }
         members.push_back({type.size, type.size, {}});
         sortBy<&Covered::start>(members);
         Covered last{0, 0, {}};
         for (const Covered& member : members) {
-            if (member.start > last.end && !mayBePadding(type, last.end, member.start)) {
+            if (member.start > last.end && !harmless(last.end, member.start)) {
                 return !last.name.empty()     ? join({"after \"", last.name, "\" "})
                        : !member.name.empty() ? join({"before \"", member.name, "\" "})
                                               : join({"at byte ", toText(last.end), " "});
@@ -87,6 +82,16 @@ private:
             last = member.end > last.end ? member : last;
         }
         return {};
+    }
+
+private:
+    static std::string placeOfGap(const TypeDescription& type) {
+        if (type.gaps == Gaps::Unknown) {
+            return {};
+        }
+        Scratch scratch;
+        return placeOfGap(type, scratch.reserve(type.size, type.alignment), {},
+                          [&](std::size_t start, std::size_t end) { return mayBePadding(type, start, end); });
     }
 
     Vector<std::string>* findings_;

@@ -3,6 +3,8 @@
 #include "../../core/detail/scratch.hpp"
 #include "../../definitions/detail/definition_library.hpp"
 #include "../../definitions/detail/definition_map.hpp"
+#include "../../ecs/detail/objects/part_values.hpp"
+#include "../../state/detail/objects/object_rules.hpp"
 #include "../../state/detail/schema_data.hpp"
 #include "../../values/detail/value_hash.hpp"
 #include "../wire_reader.hpp"
@@ -103,6 +105,15 @@ private:
         hasher.add(definition.name);
         hasher.add(definition.base);
         hasher.add(digestOf(all.values));
+        for (const DefinedPart& part : definition.fromCode.parts) {
+            overlay(all.parts, part);
+        }
+        for (const DefinedPart& part : all.parts) {
+            if (const PartKind* const kind = rulesOf(schema_->objects).find(part.identity)) {
+                hasher.add(kind->digest + part.ticks);
+                hashDefined(hasher, kind->entry, part.value);
+            }
+        }
         for (const DefinedChild& child : all.children) {
             hasher.add(child.name);
             hasher.add(child.definition);
@@ -118,19 +129,23 @@ private:
             Hasher hasher;
             hasher.add(defined.key->label());
             if (const SchemaEntry* const entry = schema_->find(*defined.key)) {
-                Scratch copy;
-                defined.type->copyConstruct(copy.reserve(defined.type->size, defined.type->alignment),
-                                            defined.value.get());
-                copy.own(defined.type->destroy);
-                writeReferences(defined, copy.get(), [](const MemberPath& path) {
-                    return IdBits::make(static_cast<std::uint32_t>(digestOfText(path.names)),
-                                        path.fromParent ? 1U << kTagBits : 2U << kTagBits);
-                });
-                hashValue(hasher, *entry->description, copy.get(), {{"WireFormat::fingerprint", defined.key}});
+                hashDefined(hasher, *entry, defined);
             }
             sum += hasher.digest();
         }
         return sum;
+    }
+
+    static void hashDefined(Hasher& hasher, const SchemaEntry& entry, const DefinedValue& defined) {
+        if (!defined.value) {
+            return;
+        }
+        const ValueCopy copy{*entry.type, defined.value.get()};
+        writeReferences(defined, copy.get(), [](const MemberPath& path) {
+            return IdBits::make(static_cast<std::uint32_t>(digestOfText(path.names)),
+                                path.fromParent ? 1U << kTagBits : 2U << kTagBits);
+        });
+        hashValue(hasher, *entry.description, copy.get(), {{"WireFormat::fingerprint", entry.key}});
     }
 
     const SchemaData* schema_;

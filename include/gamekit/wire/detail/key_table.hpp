@@ -2,6 +2,7 @@
 
 #include "../../core/detail/fail.hpp"
 #include "../../core/relation_key.hpp"
+#include "../../state/detail/objects/object_rules.hpp"
 #include "../../state/detail/schema_data.hpp"
 #include "../wire_reader.hpp"
 #include "../wire_writer.hpp"
@@ -14,6 +15,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace gamekit::detail {
 
@@ -22,95 +24,124 @@ inline std::string quotedSafely(std::string_view name) {
     return join({"\"", printable(name.substr(0, 80)), "\""});
 }
 
-/// A Schema's keys in the order of the wire, which is stores before contexts, each by label. Written out, it is the
-/// fingerprint.
+/// What a Schema adds, in the order of the wire: by kind, and then by label. Written out, it is the fingerprint.
 class KeyTable {
 public:
-    enum class Kind : std::uint8_t { Component, Context };
+    enum class Kind : std::uint8_t { Component, Context, Class, Effect, External };
     using Name = std::pair<Kind, std::string_view>;
 
     KeyTable(const char* operation, const SchemaData& schema) : schema_{&schema} {
-        for (std::size_t position = 0; position < schema.entries.size(); ++position) {
-            const SchemaEntry& entry = schema.entries[position];
+        for (const ObjectRules::Listing& listing : rulesOf(schema.objects)) {
+            if (!listing.kind) {
+                continue;
+            }
+            const SchemaEntry& entry = listing.kind->entry;
             if (entry.requireDescription(operation).construct == nullptr) {
                 fail<InvalidOperation>({operation, entry.key}, "the key's type has no default value to decode into");
             }
-            if (!positions_.emplace(Name{kindOf(entry), entry.key->label()}, position).second) {
+            if (!listed_
+                     .emplace(Name{kKindsByRole[static_cast<std::size_t>(entry.role)], entry.key->label()},
+                              listing.kind.get())
+                     .second) {
                 fail<DuplicateRegistration>({operation, entry.key}, "two keys have this label; rename one");
             }
+        }
+        for (const auto& [name, kind] : listed_) {
+            parts_.push_back(kind);
+        }
+        for (const External& external : schema.externals) {
+            listed_.emplace(Name{Kind::External, external.name}, nullptr);
         }
         for (const KeyBase* key : schema.ignored) {
             ignored_.emplace(key->label(), key);
         }
     }
 
-    /// Visits each entry's position in the Schema.
+    /// All but the externals.
+    [[nodiscard]] const std::vector<const PartKind*>& parts() const noexcept { return parts_; }
+
+    /// Visits the position in the Schema of each store and World context.
     template <class Visitor>
     void each(Visitor visit) const {
-        for (const auto& [name, position] : positions_) {
-            visit(position);
+        for (const PartKind* kind : parts_) {
+            if (const SchemaEntry* const entry = schema_->find(*kind->entry.key)) {
+                visit(static_cast<std::size_t>(entry - schema_->entries.begin()));
+            }
+        }
+    }
+
+    template <class Visitor>
+    void eachExternal(Visitor visit) const {
+        for (auto each = listed_.lower_bound({Kind::External, {}}); each != listed_.end(); ++each) {
+            visit(each->first.second);
         }
     }
 
     /// The component key with this label, added or ignored. Null if there is none.
     [[nodiscard]] const ComponentKeyBase* findComponent(std::string_view label) const {
-        const auto added = positions_.find({Kind::Component, label});
+        const auto added = listed_.find({Kind::Component, label});
         const auto ignored = ignored_.find(label);
-        return static_cast<const ComponentKeyBase*>(added != positions_.end()   ? schema_->entries[added->second].key
+        return static_cast<const ComponentKeyBase*>(added != listed_.end() && schema_->lists(*added->second->entry.key)
+                                                        ? added->second->entry.key
                                                     : ignored != ignored_.end() ? ignored->second
                                                                                 : nullptr);
     }
 
     void writeFingerprint(WireWriter& out) const {
-        out.number(positions_.size());
-        for (const auto& [name, position] : positions_) {
+        out.number(listed_.size());
+        for (const auto& [name, kind] : listed_) {
             out.number(static_cast<std::uint64_t>(name.first));
             out.text(name.second);
-            out.fixed(fingerprintAt(position, kWireFormat), 8);
+            out.fixed(fingerprintOf(kind, kWireFormat), 8);
         }
     }
 
     /// Names the first key in which a fingerprint differs from this one. Empty if none does, or if `in` has a fault.
     [[nodiscard]] std::string compareFingerprint(WireReader& in, std::uint64_t format) const {
-        auto own = positions_.begin();
+        auto own = listed_.begin();
         for (std::uint64_t count = in.number(); count != 0; --count, ++own) {
-            const Name theirs{static_cast<Kind>(in.number(static_cast<std::uint64_t>(Kind::Context))), in.text()};
+            const Name theirs{static_cast<Kind>(in.number(static_cast<std::uint64_t>(Kind::External))), in.text()};
             const std::uint64_t type = in.fixed(8);
-            if (!in.ok() || (own != positions_.end() && own->first < theirs)) {
+            if (!in.ok() || (own != listed_.end() && own->first < theirs)) {
                 break;
             }
-            if (own == positions_.end() || own->first != theirs) {
+            if (own == listed_.end() || own->first != theirs) {
                 return describe(theirs, "is in the sender's Schema, but not in the receiver's");
             }
-            if (type != fingerprintAt(own->second, format)) {
+            if (type != fingerprintOf(own->second, format)) {
                 return describe(theirs, "is of another type in the sender's Schema");
             }
         }
-        return in.ok() && own != positions_.end()
+        return in.ok() && own != listed_.end()
                    ? describe(own->first, "is in the receiver's Schema, but not in the sender's")
                    : std::string{};
     }
 
 private:
-    static Kind kindOf(const SchemaEntry& entry) noexcept {
-        return entry.isContext() ? Kind::Context : Kind::Component;
-    }
+    static constexpr Kind kKindsByRole[] = {Kind::Class, Kind::Context, Kind::Component, Kind::Effect};
 
     static std::string describe(const Name& name, std::string_view problem) {
+        constexpr std::string_view words[] = {"key", "context", "class", "effect", "external"};
         return join(
-            {name.first == Kind::Context ? "the context " : "the key ", quotedSafely(name.second), " ", problem});
+            {"the ", words[static_cast<std::size_t>(name.first)], " ", quotedSafely(name.second), " ", problem});
     }
 
-    [[nodiscard]] std::uint64_t fingerprintAt(std::size_t position, std::uint64_t format) const {
-        const SchemaEntry& entry = schema_->entries[position];
+    static std::uint64_t fingerprintOf(const PartKind* kind, std::uint64_t format) {
+        if (kind == nullptr) {
+            return 0;
+        }
+        const SchemaEntry& entry = kind->entry;
         if (entry.isRelation) {
             return static_cast<const RelationKey*>(entry.key)->onTargetGone() == OnTargetGone::Dispose ? 2 : 1;
         }
-        return TypeFingerprint::of(*entry.description, format);
+        // A key that can't be copied has no column.
+        return TypeFingerprint::of(*entry.description, format) +
+               (kind->identity.isKeyed() && entry.maker->fields != nullptr ? 1U : 0U);
     }
 
     const SchemaData* schema_;
-    std::map<Name, std::size_t> positions_;
+    std::map<Name, const PartKind*> listed_; // null for an external
+    std::vector<const PartKind*> parts_;
     std::map<std::string_view, const KeyBase*> ignored_;
 };
 

@@ -16,6 +16,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -106,16 +107,18 @@ private:
     void writeDefinitions() {
         const CapturedRecords& records = snapshot_.records;
         Vector<std::uint32_t> numbers(records.origins().size() + 1);
-        std::map<std::vector<std::byte>, std::uint32_t> numbersByBytes;
+        std::map<std::string, std::uint32_t> numbersByBytes;
         std::vector<std::byte> all;
         if (!records.origins().empty()) {
             eachBit(live_, [&](std::uint32_t index) {
                 if (const std::uint32_t origin = records[index].origin; origin != 0 && numbers[origin] == 0) {
                     const auto next = static_cast<std::uint32_t>(numbersByBytes.size() + 1);
-                    const auto [place, isNew] = numbersByBytes.emplace(bytesOf(*records.find(origin)), next);
+                    const std::vector<std::byte> bytes = bytesOf(*records.find(origin));
+                    const auto [place, isNew] = numbersByBytes.emplace(
+                        std::string{reinterpret_cast<const char*>(bytes.data()), bytes.size()}, next);
                     numbers[origin] = place->second;
                     if (isNew) {
-                        WireWriter{all}.raw(place->first);
+                        WireWriter{all}.raw(bytes);
                     }
                 }
             });

@@ -1,7 +1,8 @@
 #pragma once
 
 // A snapshot is a magic word, the format's version, the Schema's fingerprint, the ids, the members, each key's
-// values, and a seal over all that. Format 1 has no seal, and its members don't say what they were made as.
+// values, each external's bytes, the objects if any hold state, and a seal over all that.
+// Format 1 has no seal, and its members don't say what they were made as.
 
 #include "../../core/file_result.hpp"
 #include "../../definitions/detail/origin_table.hpp"
@@ -13,6 +14,7 @@
 #include "seal.hpp"
 #include "wire_columns.hpp"
 #include "wire_ids.hpp"
+#include "wire_objects.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -53,9 +55,12 @@ inline IndexBits contextIndex() {
 inline std::vector<std::byte> encodeSnapshot(const char* operation, const SchemaData& schema,
                                              const SnapshotData& snapshot) {
     const KeyTable keys{operation, schema};
+    for (const PartKind* kind : keys.parts()) {
+        kind->entry.requireWhole(operation);
+    }
     std::size_t likelySize = 1024 + (5 * snapshot.ids.liveCount());
     for (const CapturedValues& column : snapshot.columns) {
-        column.entry.requireWhole(operation);
+
         likelySize += 64 + (column.count * wireSizeOf(*column.entry.layout));
     }
     std::vector<std::byte> bytes;
@@ -70,6 +75,10 @@ inline std::vector<std::byte> encodeSnapshot(const char* operation, const Schema
         writeColumn(out, {{operation, entry.key}, snapshot.ids.state().tag}, entry.isContext() ? context : live,
                     *snapshot.find(*entry.key, position));
     });
+    keys.eachExternal([&](std::string_view name) { out.block(findExternal(snapshot.externals, name)->bytes); });
+    if (!snapshot.objects.objects.empty()) {
+        writeObjects(out, operation, keys, snapshot.objects, snapshot.ids.state().tag);
+    }
     out.fixed(sealOf(bytes), kSealBytes);
     return bytes;
 }
@@ -126,6 +135,15 @@ inline FileResult decodeSnapshot(const DecodeSettings& settings, const SchemaDat
     });
     if (!in.ok() && latest != nullptr) {
         return FileResult{join({"in the values of \"", latest->label(), "\", ", in.finish().message()})};
+    }
+    listExternals(schema, out.externals);
+    keys.eachExternal([&](std::string_view name) {
+        const std::span<const std::byte> block = in.block();
+        const_cast<CapturedExternal*>(findExternal(out.externals, name))->bytes.assign(block.begin(), block.end());
+    });
+    out.objects.reset(schema.objects);
+    if (format != 1 && in.left() != 0) {
+        readObjects(in, keys, live, settings.tag, out.objects);
     }
     FileResult result = in.finish();
     if (result) {

@@ -6,7 +6,9 @@
 #include "../../../core/entity_id.hpp"
 #include "../../../core/keys.hpp"
 #include "../stores/copyable_type.hpp"
+#include "part_maker.hpp"
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -61,5 +63,15 @@ void writeReferences(const DefinedValue& defined, void* copy, IdOf idOf) {
 }
 
 using ValueList = KeyedList<DefinedValue, const KeyBase*>;
+
+/// A class, a local component or an effect that a definition gives.
+struct DefinedPart {
+    PartIdentity identity;
+    const PartMaker* maker;
+    DefinedValue value;
+    std::uint32_t ticks = 0; // of an effect; 0 if it lasts
+};
+
+using PartList = Vector<DefinedPart>;
 
 } // namespace gamekit::detail

@@ -8,6 +8,7 @@
 #include "../storage.hpp"
 #include "member_data.hpp"
 #include "object_table.hpp"
+#include "part_census.hpp"
 
 #include <cstdint>
 #include <utility>
@@ -80,12 +81,18 @@ public:
         return entity != nullptr ? *entity : build(index);
     }
 
+    /// Gives a member that has had an object set aside this one instead. It has had no hooks yet, and gets none.
+    void install(std::uint32_t index, EntityPtr object);
+
+    [[nodiscard]] const PartCensus& census() const noexcept { return census_; }
+    void notePart(PartIdentity identity) noexcept override { census_.add(identity); }
+
     /// Builds the objects of a whole subtree.
     void obtainBelow(std::uint32_t top);
 
     /// False for a plain Entity with nothing on it, which no users' code hears from.
     [[nodiscard]] static bool mayHaveHooks(const Entity& entity) noexcept {
-        return !nodeOf(entity).madeByWorld || nodeOf(entity).extras;
+        return !nodeOf(entity).isPlain || nodeOf(entity).extras;
     }
 
     /// An `onDispose` hook finds its entity's children although they have lost their ids, so those need objects.
@@ -140,6 +147,7 @@ private:
     void unbind(Entity& entity) noexcept;
 
     ObjectTable table_;
+    PartCensus census_;
     Cascade* cascade_ = nullptr;
     Vector<EntityPtr> spares_;
     // Set by `bind`, so that a file that makes no objects doesn't compile their lifecycle.

@@ -45,9 +45,7 @@ GAMEKIT_DETAIL_BODY void Objects::dropSpares() noexcept {
 }
 
 GAMEKIT_DETAIL_BODY EntityPtr Objects::makePlain() {
-    EntityPtr entity = makeEntity();
-    nodeOf(*entity).madeByWorld = true;
-    return entity;
+    return makeEntity();
 }
 
 GAMEKIT_DETAIL_BODY void Objects::bind(EntityPtr entity, EntityId id) noexcept {
@@ -55,6 +53,14 @@ GAMEKIT_DETAIL_BODY void Objects::bind(EntityPtr entity, EntityId id) noexcept {
     node.owner = this;
     node.id = id;
     table_.set(id.index(), entity.get());
+    if (!node.isPlain || node.extras || node.firstUnowned != nullptr) {
+        Tree::noteParts(*this, *entity);
+        for (std::size_t number = 0; node.extras && number < node.extras->listeners.size(); ++number) {
+            if (const auto listener = node.extras->listeners[number].ifLive()) {
+                listener->isOfMember = true;
+            }
+        }
+    }
     node.held = std::move(entity);
     build_ = [](Objects& self, std::uint32_t index) -> Entity& { return self.obtain(index); };
     dispose_ = &disposeWithHooks;
@@ -156,6 +162,21 @@ GAMEKIT_DETAIL_BODY void Objects::catchUp(Entity& entity, const Entity* anchor, 
 GAMEKIT_DETAIL_BODY void Objects::unbind(Entity& entity) noexcept {
     table_.set(nodeOf(entity).id.index(), nullptr);
     nodeOf(entity).owner = nullptr;
+}
+
+GAMEKIT_DETAIL_BODY void Objects::install(std::uint32_t index, EntityPtr object) {
+    if (objectAt(index) != nullptr) {
+        fail<InvalidOperation>({"World::resolve", nullptr, storage().ids().idAt(index)},
+                               "the member's object was asked for before its class and parts were in place; don't "
+                               "resolve a member from a custom store or a component's constructor");
+    }
+    if (const std::uint32_t parent = storage().hierarchy.parentOf(index); parent != kNoIndex) {
+        obtain(parent);
+    }
+    spares_.empty() ? spares_.push_back(std::move(object)) : spares_.back() = std::move(object);
+    for (Entity* child = nodeOf(build(index)).firstUnowned; child != nullptr; child = nodeOf(*child).nextUnowned) {
+        nodeOf(*child).place = takePlace();
+    }
 }
 
 } // namespace gamekit::detail

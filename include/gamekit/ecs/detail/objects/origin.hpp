@@ -32,6 +32,8 @@ struct Origin {
 
     void dress(Entity& entity, FirstError& errors) const;
 
+    [[nodiscard]] bool needsObject() const noexcept { return !dressers.empty() || !parts.empty(); }
+
     [[nodiscard]] bool isLike(const Origin& other) const noexcept;
 
     std::string name;
@@ -39,6 +41,7 @@ struct Origin {
     std::uint64_t nameDigest;
     std::uint64_t digest; // of the name and the role
     Vector<Dresser> dressers;
+    PartList parts;
     std::shared_ptr<const ValueList> values; // with the role's overrides; null if only the name is known
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../../core/detail/callbacks.hpp"
 #include "origin.hpp"
 
 #include "../../../core/detail/hasher.hpp"
@@ -19,6 +20,7 @@ GAMEKIT_DETAIL_BODY Origin::Origin(std::string definition, ChildRole madeAs) noe
 
 GAMEKIT_DETAIL_BODY void Origin::dress(Entity& entity, FirstError& errors) const {
     for (const Dresser& dresser : dressers) {
+        const Subscriber view{[](Subscriber&, const NewListener& added) { added.listener->isOfMember = true; }};
         errors.run([&] { dresser(entity); });
     }
 }
@@ -32,6 +34,11 @@ GAMEKIT_DETAIL_BODY bool Origin::isLike(const Origin& other) const noexcept {
         const DefinedValue& theirs = (*other.values)[position];
         same = own.value == theirs.value &&
                (own.bindings ? own.bindings->size() : 0) == (theirs.bindings ? theirs.bindings->size() : 0);
+    }
+    same = same && parts.size() == other.parts.size();
+    for (std::size_t position = 0; same && position < parts.size(); ++position) {
+        same = parts[position].identity == other.parts[position].identity &&
+               parts[position].value.value == other.parts[position].value.value;
     }
     return same;
 }

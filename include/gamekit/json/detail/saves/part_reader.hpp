@@ -57,7 +57,8 @@ private:
         if (!entities_.readOutline(list, count) || !refuseClash(count)) {
             return false;
         }
-        graft_.emplace(world_, schema_, count);
+        graft_.emplace(operation_, world_, schema_, count);
+        graft_->objects().isExact = false;
         addMembers();
         return entities_.readContents(list, *this);
     }
@@ -101,6 +102,11 @@ private:
             adopted_[number - 1] = graft_->adopt(origins_.list()[number - 1]);
         }
         (*graft_)[position].origin = adopted_[number - 1];
+    }
+
+    CapturedObjects& objectsFor(std::size_t position) {
+        (*graft_)[position].object = static_cast<std::uint32_t>(graft_->objects().objects.size());
+        return graft_->objects();
     }
 
     void* build(std::size_t position, std::size_t key, const void* model) {

@@ -22,14 +22,20 @@ public:
     SaveReader(const char* operation, const SchemaData& schema, OriginTable& origins, DocumentReader& document,
                SnapshotData& out)
         : origins_{origins}, entities_{operation, schema, origins, document},
-          contexts_{operation, schema, FileKeys::Kind::Contexts}, document_{document}, out_{out} {}
+          contexts_{operation, schema, FileKeys::Kind::Contexts}, document_{document}, out_{out} {
+        out.objects.reset(schema.objects);
+        out.objects.isExact = false;
+        listExternals(schema, out.externals);
+    }
 
     /// The save's top level must have been checked.
     bool read(const Json& save, const Storage& world) {
         out_.columns.resize(entities_.components().size() + contexts_.size());
         if (!entities_.readExternal(save) ||
             !document_.required(save, "entities", [&](const Json& list) { return readEntities(list, world); }) ||
-            !readContexts(save)) {
+            !readContexts(save) || !document_.ifPresent(save, "externals", [&](const Json& object) {
+                return readExternals(document_, object, out_.externals);
+            })) {
             return false;
         }
         builder_.finish(origins_.list(), out_);
@@ -91,6 +97,8 @@ private:
     void setOrigin(std::size_t position, std::uint32_t number) noexcept {
         builder_.setOrigin(entities_.ids[position].index(), number);
     }
+
+    CapturedObjects& objectsFor(std::size_t /*position*/) noexcept { return out_.objects; }
 
     void* build(std::size_t position, std::size_t key, const void* model) {
         CapturedValues& column = out_.columns[key];

@@ -6,17 +6,21 @@
 #include "../../../definitions/detail/origin_table.hpp"
 #include "../../../ecs/detail/stores/components.hpp"
 #include "../../../ecs/detail/world_core.hpp"
+#include "../../../state/detail/objects/object_capturer.hpp"
 #include "../../../state/detail/schema_data.hpp"
 #include "../../file_limits.hpp"
 #include "../components/file_keys.hpp"
 #include "../components/value_writer.hpp"
+#include "saved_objects.hpp"
 #include "saved_places.hpp"
 #include "trial_load.hpp"
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -29,8 +33,8 @@ class SaveWriter : Pinned {
 public:
     enum class Contexts : bool { LeftOut, Saved };
 
-    SaveWriter(const char* operation, const SchemaData& schema, const DefinitionLibrary* library,
-               const WorldCore& world, const SavedPlaces& places, std::string& out)
+    SaveWriter(const char* operation, const SchemaData& schema, const DefinitionLibrary* library, WorldCore& world,
+               const SavedPlaces& places, std::string& out)
         : operation_{operation}, world_{world}, storage_{world.storage},
           components_{operation, schema, FileKeys::Kind::Components},
           contexts_{operation, schema, FileKeys::Kind::Contexts}, origins_{operation, "SaveFormat", library},
@@ -38,16 +42,25 @@ public:
         for (std::size_t key = 0; key < components_.size(); ++key) {
             stores_.push_back(storage_.stores.find(*components_[key].key));
         }
-        for (const SchemaEntry& entry : schema.entries) {
-            entry.requireWhole(operation);
-            if (mayRefuseOwnText(*entry.description)) {
-                doubtful_.push_back(&entry);
+        const PartListReader readable{operation, schema};
+        for (const auto& [name, kind] : readable.names()) {
+            kind->entry.requireWhole(operation);
+            if (mayRefuseOwnText(*kind->entry.description)) {
+                doubtful_.insert(kind->entry.key);
             }
         }
+        ObjectCapturer::capture(operation, schema, world, objects_, ObjectCapturer::Values::Borrowed, [&](auto add) {
+            for (std::uint32_t ref = 1; ref <= places.size(); ++ref) {
+                if (Entity* const entity = world.objects.objectAt(places[ref].index)) {
+                    add(*entity);
+                }
+            }
+        });
     }
 
     /// Fails rather than write what could not be loaded.
-    FileResult write(std::uint32_t version, std::size_t maxBytes, Contexts contexts) {
+    FileResult write(std::uint32_t version, std::size_t maxBytes, Contexts contexts,
+                     const CapturedExternals& externals) {
         out_ += join({kOpening, "1,\n  \"version\": ", toText(version)});
         writeContexts(contexts);
         out_ += ",\n  \"entities\": [";
@@ -58,6 +71,7 @@ public:
         out_ += places_.size() != 0 ? "\n  ]" : "]";
         writeExternal();
         writeRoots();
+        writeExternals(externals);
         out_ += "\n}\n";
         if (problem_.empty() && out_.size() > maxBytes) {
             problem_ = join({operation_, ": the save is larger than the limit of ", toText(maxBytes),
@@ -70,6 +84,7 @@ private:
     static constexpr std::string_view kOpening = "{\n  \"gamekit\": ";
     static constexpr std::size_t kContextDepth = 2;
     static constexpr std::size_t kMemberDepth = 3;
+    static constexpr std::size_t kPartDepth = 5;
 
     /// Call for each key that format 1 lacks.
     void needFormat2() noexcept { out_[kOpening.size()] = '2'; }
@@ -115,7 +130,7 @@ private:
         for (std::size_t key = 0; contexts == Contexts::Saved && key < contexts_.size(); ++key) {
             if (const void* value = world_.contexts.addressOf(*contexts_[key].key)) {
                 out_ += any ? ",\n    " : "\n    ";
-                writeValue(contexts_[key], {}, value, kContextDepth);
+                writeValue(contexts_[key].key->label(), contexts_[key], {}, value, kContextDepth);
                 any = true;
             }
         }
@@ -142,11 +157,83 @@ private:
         for (std::size_t key = 0; key < components_.size(); ++key) {
             if (const void* value = stores_[key]->find(id)) {
                 out_ += separator;
-                writeValue(components_[key], id, value, kMemberDepth + 1);
+                writeValue(components_[key].key->label(), components_[key], id, value, kMemberDepth + 1);
                 separator = ", ";
             }
         }
-        out_ += "}}";
+        out_ += '}';
+        if (nextObject_ < objects_.objects.size() && objects_.objects[nextObject_].index == place.index) {
+            writeObject(id, objects_.objects[nextObject_++]);
+        }
+        out_ += '}';
+    }
+
+    void writeObject(EntityId id, const CapturedObject& object) {
+        needFormat2();
+        out_ += ", \"object\": [";
+        std::span<const CapturedListener> listeners = objects_.listenersOf(object);
+        for (std::uint32_t number = 0; number < object.partCount; ++number) {
+            const CapturedPart& part = objects_.partsOf(object)[number];
+            out_ += number == 0 ? "{" : ", {";
+            values_.writeKey(nameOf(part.kind->role()));
+            values_.writeString(part.kind->label(), kPartDepth);
+            out_ += ", ";
+            writeValue("value", part.kind->entry, id, part.value, kPartDepth);
+            writeNumber("ticks", part.ticks);
+            out_ += part.isGiven && part.kind->role() == PartRole::Effect ? ", \"given\": true" : "";
+            bool any = false;
+            for (; !listeners.empty() && listeners[0].part == number; listeners = listeners.subspan(1)) {
+                if (!listeners[0].source || !referenceTo(listeners[0].source).isNull()) {
+                    out_ += std::exchange(any, true) ? ", " : ", \"listeners\": [";
+                    writeListener(listeners[0]);
+                }
+            }
+            out_ += any ? "]}" : "}";
+        }
+        out_ += ']';
+    }
+
+    void writeListener(const CapturedListener& listener) {
+        out_ += "{\"event\": ";
+        values_.writeString(listener.event, kPartDepth + 2);
+        if (listener.source) {
+            out_ += ", \"of\": ";
+            values_.writeReference(listener.source, kPartDepth + 2);
+        }
+        writeName("from",
+                  listener.level != HookLevel::Activity ? kHookNames[static_cast<std::size_t>(listener.level)] : "");
+        out_ += listener.once ? ", \"once\": true" : "";
+        out_ += listener.ended ? ", \"ended\": true" : "";
+        writeNumber("order", listener.rank);
+        writeNumber("after", listener.after);
+        out_ += '}';
+    }
+
+    void writeExternals(const CapturedExternals& externals) {
+        std::map<std::string_view, const CapturedExternal*> byName;
+        for (const CapturedExternal& external : externals) {
+            byName.emplace(external.name, &external);
+        }
+        const char* separator = ",\n  \"externals\": {\n    ";
+        for (const auto& [name, external] : byName) {
+            needFormat2();
+            out_ += std::exchange(separator, ",\n    ");
+            values_.writeKey(name);
+            out_ += '"';
+            for (const std::byte byte : external->bytes) {
+                out_ += kHexDigits[static_cast<std::size_t>(byte) / 16];
+                out_ += kHexDigits[static_cast<std::size_t>(byte) % 16];
+            }
+            out_ += '"';
+        }
+        out_ += externals.empty() ? "" : "\n  }";
+    }
+
+    /// Unless it is 0.
+    void writeNumber(std::string_view key, std::uint32_t number) {
+        if (number != 0) {
+            out_ += join({", \"", key, "\": ", toText(number)});
+        }
     }
 
     void writeDefinition(EntityId id) {
@@ -178,13 +265,14 @@ private:
         }
     }
 
-    void writeValue(const SchemaEntry& entry, EntityId holder, const void* value, std::size_t depth) {
-        values_.writeKey(entry.key->label());
+    void writeValue(std::string_view key, const SchemaEntry& entry, EntityId holder, const void* value,
+                    std::size_t depth) {
+        values_.writeKey(key);
         const std::size_t start = out_.size();
         values_.write(*entry.description, value, depth);
         if (values_.problem() != nullptr) {
             refuse({operation_, entry.key, holder}, values_.problem());
-        } else if (std::binary_search(doubtful_.begin(), doubtful_.end(), &entry)) {
+        } else if (doubtful_.contains(entry.key)) {
             if (const FileResult read = tryReadingBack(entry, std::string_view{out_}.substr(start)); !read) {
                 refuse({operation_, entry.key, holder}, read.message());
             }
@@ -203,9 +291,11 @@ private:
     FileKeys components_;
     FileKeys contexts_;
     OriginTable origins_;
-    std::vector<const SchemaEntry*> doubtful_; // those whose values are read back
-    std::vector<const StoreRecord*> stores_;   // of `components_`
+    std::set<const KeyBase*> doubtful_;      // those whose values are read back
+    std::vector<const StoreRecord*> stores_; // of `components_`
     const SavedPlaces& places_;
+    CapturedObjects objects_;
+    std::size_t nextObject_ = 0;
     std::set<std::string_view> external_; // the save ids outside a part that it refers to
     std::string& out_;
     ValueWriter values_;

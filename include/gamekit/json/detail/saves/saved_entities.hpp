@@ -9,6 +9,7 @@
 #include "../syntax/document_reader.hpp"
 #include "saved_key_sets.hpp"
 #include "saved_members.hpp"
+#include "saved_objects.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -32,7 +33,7 @@ public:
         : components_{operation, schema, FileKeys::Kind::Components}, origins_{origins}, document_{document},
           outside_{std::move(outside)},
           values_{document, [this](const Json& reference, EntityId& id) { return resolve(reference, id); }},
-          members_{document, values_}, keySets_{components_.size()} {}
+          members_{document, values_}, objects_{operation, schema, document, values_}, keySets_{components_.size()} {}
 
     [[nodiscard]] const FileKeys& components() const noexcept { return components_; }
     [[nodiscard]] const SavedMembers& members() const noexcept { return members_; }
@@ -66,6 +67,7 @@ public:
 
     /// Calls `sink.setOrigin(position, number in the OriginTable)`, and for each value in the order of its key set
     /// `sink.build(position, key, model)`. That returns a copy of the model, or a default value if the model is null.
+    /// `sink.objectsFor(position)` is the section to which that entity's object is about to be added.
     template <class Sink>
     bool readContents(const Json& entities, Sink& sink) {
         return document_.eachElement(entities, [&](std::size_t position, const Json& entity) {
@@ -78,14 +80,20 @@ public:
             if (origin != 0) {
                 sink.setOrigin(position, origin);
             }
-            return eachComponent(entity, [&](std::size_t key, const Json& node) {
-                const DefinedValue* const model = origins_.modelOf(origin, *components_[key].key);
-                void* const value = sink.build(position, key, model != nullptr ? model->value.get() : nullptr);
-                if (model != nullptr) {
-                    writeReferences(*model, value, [](const MemberPath&) { return EntityId{}; });
-                }
-                return values_.read(node, *components_[key].description, value);
-            });
+            const auto readObject = [&](const Json& list) {
+                return objects_.read(list, ids[position].index(),
+                                     origin != 0 ? origins_.list()[origin - 1].get() : nullptr,
+                                     sink.objectsFor(position));
+            };
+            return document_.ifPresent(entity, "object", readObject) &&
+                   eachComponent(entity, [&](std::size_t key, const Json& node) {
+                       const DefinedValue* const model = origins_.modelOf(origin, *components_[key].key);
+                       void* const value = sink.build(position, key, model != nullptr ? model->value.get() : nullptr);
+                       if (model != nullptr) {
+                           writeReferences(*model, value, [](const MemberPath&) { return EntityId{}; });
+                       }
+                       return values_.read(node, *components_[key].description, value);
+                   });
         });
     }
 
@@ -175,6 +183,7 @@ private:
     Outside outside_;
     ValueReader values_;
     SavedMembers members_;
+    SavedObjects objects_;
     SavedKeySets keySets_;
     std::set<std::string> external_; // save ids that may be absent
     std::string name_;

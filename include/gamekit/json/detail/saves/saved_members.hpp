@@ -129,8 +129,8 @@ private:
             members_[position].saveId = &entry->first;
             return added || refuseRepeat("save id", inQuotes(saveId), entry->second);
         };
-        return document_.expectObject(
-                   entity, {"ref", "saveId", "definition", "madeAs", "parent", "order", "active", "components"}) &&
+        return document_.expectObject(entity, {"ref", "saveId", "definition", "madeAs", "parent", "order", "active",
+                                               "components", "object"}) &&
                document_.ifPresent(entity, "ref", readRef) && document_.ifPresent(entity, "saveId", readSaveId);
     }
 

@@ -2,6 +2,7 @@
 
 #include "../../../core/event_scope.hpp"
 #include "../../../ecs/world.hpp"
+#include "../../../state/detail/objects/step_check.hpp"
 #include "../../../state/schema.hpp"
 #include "../../../state/snapshot.hpp"
 #include "../../../wire/wire_format.hpp"
@@ -54,12 +55,14 @@ public:
         busy_ = true;
         const ScopeExit done{[this] { busy_ = false; }};
         const auto step = [&] {
-            const StepScope scope;
+            StepScope scope; // NOLINT(misc-const-correctness): the step adds to it
             cues.emitting_ = true;
             const ScopeExit stopEmitting{[this] { cues.emitting_ = false; }};
             cues.tick_ = tick_;
             rules.step(tick_, players, cues, guesswork);
             settle(world, operation);
+            gamekit::detail::requireNoLooseEnds(operation, scope, gamekit::detail::StateAccess::data(wire.schema()),
+                                                gamekit::detail::WorldAccess::core(world));
         };
         if (tick_ < firstNewTick_) {
             ++stats.replayedTicks;

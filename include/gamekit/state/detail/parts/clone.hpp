@@ -6,6 +6,7 @@
 #include "../../../core/detail/vector.hpp"
 #include "../../../ecs/detail/world_core.hpp"
 #include "../../../values/detail/value_ids.hpp"
+#include "../objects/object_capturer.hpp"
 #include "../schema_data.hpp"
 #include "clone_recipes.hpp"
 #include "graft.hpp"
@@ -40,6 +41,10 @@ public:
         });
         for (const Pending* value = pending_; value != nullptr; value = value->next) {
             remap(*value);
+        }
+        if (from_.objects.objectAt(top.index()) != nullptr &&
+            rulesOf(schema_.objects).concerns(from_.objects.census())) {
+            copyObjects();
         }
     }
 
@@ -77,12 +82,40 @@ private:
         }
     }
 
+    GAMEKIT_DETAIL_NOINLINE void copyObjects() {
+        CapturedObjects& section = graft_.objects();
+        ObjectCapturer::capture(kOperation, schema_, from_, section, ObjectCapturer::Values::Copied, [this](auto add) {
+            for (std::uint32_t number = 0; number < graft_.size(); ++number) {
+                if (Entity* const entity = from_.objects.objectAt(originals_[number].index())) {
+                    add(*entity);
+                }
+            }
+        });
+        for (CapturedListener& listener : section.listeners) {
+            listener.source = listener.source ? copyOf(listener.source) : EntityId{};
+        }
+        for (std::uint32_t position = 0; position < section.objects.size(); ++position) {
+            const CapturedObject& object = section.objects[position];
+            const EntityId original = source_.ids().idAt(object.index);
+            graft_[numberOf(original)].object = position;
+            sortItems(section.listeners.data() + object.firstListener, object.listenerCount);
+            for (const CapturedPart& part : section.partsOf(object)) {
+                part.kind->entry.requireVisibleIds(kOperation);
+                if (part.kind->entry.holdsIds) {
+                    remap({&part.kind->entry, part.value, original, nullptr});
+                }
+            }
+        }
+    }
+
+    EntityId copyOf(EntityId id) {
+        const std::uint32_t number = numberOf(id);
+        return number != kNoIndex ? graft_[number].id : isSameWorld() ? id : EntityId{};
+    }
+
     void remap(const Pending& copy) {
         const Site site{kOperation, copy.entry->key, copy.holder};
-        const auto map = [this](EntityId id) {
-            const std::uint32_t number = numberOf(id);
-            return number != kNoIndex ? graft_[number].id : isSameWorld() ? id : EntityId{};
-        };
+        const auto map = [this](EntityId id) { return copyOf(id); };
         if (!remapIds(*copy.entry->description, copy.value, map, ValueWalk{site})) {
             fail<InvalidOperation>(site, "a codec's decode refuses the copy's ids; in another World, those that leave "
                                          "the subtree are null");
@@ -135,7 +168,7 @@ GAMEKIT_DETAIL_NOINLINE inline EntityId cloneChecked(const SchemaData& schema, W
     if (!to.storage.hasRoom(site, remedy, count)) {
         to.storage.capacity.failFull(site);
     }
-    Graft graft{to, schema, count};
+    Graft graft{site.operation, to, schema, count};
     if (Cloner cloner{schema, from, to, graft, count}; &from == &to) {
         cloner.copy(top, recipes);
     } else {
@@ -144,6 +177,10 @@ GAMEKIT_DETAIL_NOINLINE inline EntityId cloneChecked(const SchemaData& schema, W
     }
     graft.commit();
     return graft[0].id;
+}
+
+inline bool holdsAnything(const Entity* object) noexcept {
+    return object != nullptr && (Objects::mayHaveHooks(*object) || nodeOf(*object).firstUnowned != nullptr);
 }
 
 /// Copies a lone, active member of plain data straight from its slots. Null for any other.
@@ -159,8 +196,9 @@ inline EntityId cloneDirect(const SchemaData& schema, WorldCore& world, EntityId
     const std::uint32_t origin = storage.records[index].origin;
     if (recipe == nullptr || !recipe->flat || !world.spawner.isReady(*recipe->plan) ||
         storage.hierarchy.firstChildOf(index) != kNoIndex || !storage.activity.isActive(index) ||
+        holdsAnything(world.objects.objectAt(index)) ||
         (origin != 0 &&
-         (!world.origins.find(origin)->dressers.empty() || IgnoredComponents{schema, world}.areDue(origin)))) {
+         (world.origins.find(origin)->needsObject() || IgnoredComponents{schema, world}.areDue(origin)))) {
         return {};
     }
     const SpawnPlan& plan = *recipe->plan;

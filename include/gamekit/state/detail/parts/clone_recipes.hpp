@@ -78,9 +78,7 @@ private:
         for (std::uint32_t position = 0; position < schema.entries.size(); ++position) {
             const SchemaEntry& entry = schema.entries[position];
             if (!entry.isContext() && from.stores.find(*entry.key)->has(member)) {
-                if (!entry.type->plain || entry.type->size >= sizeof(EntityId)) { // or else it could hide no id
-                    entry.requireWhole(operation);
-                }
+                entry.requireVisibleIds(operation);
                 latest_.entries.push_back(position);
                 keys_.push_back(static_cast<const ComponentKeyBase*>(entry.key));
             }

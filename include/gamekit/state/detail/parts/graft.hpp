@@ -6,6 +6,7 @@
 #include "../../../ecs/detail/stores/copyable_type.hpp"
 #include "../../../ecs/detail/world_core.hpp"
 #include "../ignored_components.hpp"
+#include "graft_objects.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -27,13 +28,15 @@ public:
         std::uint32_t parent = kNoIndex; // its number here
         std::uint32_t origin = 0;        // in the World
         std::string_view saveId = {};    // which nobody has yet
+        std::uint32_t object = kNoIndex; // its position in `objects()`
         bool switchedOn = true;
         bool needsObject = false;
     };
 
-    Graft(WorldCore& world, const SchemaData& schema, std::size_t count)
-        : world_{world}, storage_{world.storage}, ignored_{schema, world}, blocks_{storage_.ids().blockCount()},
-          members_{allocate<Member>(count)}, order_{allocate<std::uint32_t>(count)} {}
+    Graft(const char* operation, WorldCore& world, const SchemaData& schema, std::size_t count)
+        : operation_{operation}, schema_{schema}, world_{world}, storage_{world.storage}, ignored_{schema, world},
+          blocks_{storage_.ids().blockCount()}, members_{allocate<Member>(count)},
+          order_{allocate<std::uint32_t>(count)} {}
 
     ~Graft() {
         if (!committed_) [[unlikely]] {
@@ -76,6 +79,14 @@ public:
         return value;
     }
 
+    /// What the members' objects are to hold.
+    CapturedObjects& objects() {
+        if (!objects_) {
+            objects_ = makeOwned<GraftObjects>(operation_, world_, schema_);
+        }
+        return objects_->section;
+    }
+
     /// The World's number for an origin from elsewhere.
     std::uint32_t adopt(const std::shared_ptr<const Origin>& origin) {
         if (pins_.empty()) {
@@ -92,6 +103,9 @@ public:
     void commit() {
         const ScopeExit dropSpares{[this] { world_.objects.dropSpares(); }};
         const bool watched = findWatchers();
+        if (watched) {
+            buildObjects();
+        }
         for (; filled_ < size_; ++filled_) {
             fill(members_[order_[filled_]]);
         }
@@ -137,7 +151,8 @@ private:
         bool watched = false;
         for (std::uint32_t position = size_; position-- > 0;) {
             Member& member = members_[order_[position]];
-            member.needsObject = member.needsObject || hasDressers(member);
+            member.needsObject = member.needsObject || member.object != kNoIndex ||
+                                 (member.origin != 0 && world_.origins.find(member.origin)->needsObject());
             if (member.needsObject && member.parent != kNoIndex) {
                 members_[member.parent].needsObject = true;
             }
@@ -145,6 +160,17 @@ private:
                       !storage_.signatures.shapes()[member.plan->shape].direct;
         }
         return watched;
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void buildObjects() {
+        const auto lock = storage_.lockForCallbacks();
+        eachMember([&](const Member& member) {
+            if (const Origin* const origin = world_.origins.find(member.origin);
+                member.object != kNoIndex || (origin != nullptr && !origin->parts.empty())) {
+                objects();
+                objects_->build(member.id, member.object, origin);
+            }
+        });
     }
 
     GAMEKIT_DETAIL_HOT void fill(const Member& member) {
@@ -190,6 +216,9 @@ private:
         Objects& objects = world_.objects;
         {
             const auto lock = storage_.lockForCallbacks();
+            if (objects_) {
+                objects_->install(errors_);
+            }
             eachMember([&](const Member& member) {
                 for (StoreRecord* relation : storage_.relations.stores()) {
                     unrelateUnlessAlive(storage_, *relation, member.id.index());
@@ -203,6 +232,9 @@ private:
                 world_.spawner.announce(*member.plan, member.id, errors_);
                 ignored_.announce(member.id.index(), errors_);
             });
+            if (objects_) {
+                objects_->attach(errors_);
+            }
             eachMember([&](const Member& member) {
                 if (Entity* entity = hasDressers(member) ? objects.objectAt(member.id.index()) : nullptr) {
                     world_.origins.find(member.origin)->dress(*entity, errors_);
@@ -216,6 +248,10 @@ private:
                 world_.trees.setActiveUnguarded(member.id, true, errors_);
             }
         });
+        if (objects_) {
+            const auto lock = storage_.lockForCallbacks();
+            objects_->settle(errors_);
+        }
         errors_.rethrow();
     }
 
@@ -232,6 +268,8 @@ private:
         }
     }
 
+    const char* operation_;
+    const SchemaData& schema_;
     WorldCore& world_;
     Storage& storage_;
     IgnoredComponents ignored_;
@@ -246,6 +284,7 @@ private:
     std::uint32_t filled_ = 0;
     Vector<OriginPin> pins_;
     const Origin* lastAdopted_ = nullptr;
+    Owned<GraftObjects> objects_;
     FirstError errors_;
     bool named_ = false;
     bool committed_ = false;

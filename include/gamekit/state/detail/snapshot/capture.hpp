@@ -2,6 +2,8 @@
 
 #include "../../../core/detail/fail.hpp"
 #include "../../../ecs/detail/world_core.hpp"
+#include "../../../ecs/world.hpp"
+#include "../objects/object_capturer.hpp"
 #include "../schema_data.hpp"
 #include "snapshot_data.hpp"
 
@@ -10,7 +12,8 @@
 
 namespace gamekit::detail {
 
-inline void capture(const SchemaData& schema, WorldCore& world, SnapshotData& out) {
+inline void capture(const SchemaData& schema, const World& whole, SnapshotData& out) {
+    WorldCore& world = WorldAccess::core(whole);
     const Site site{"Schema::capture"};
     Storage& storage = world.storage;
     storage.requireReadable(site);
@@ -43,6 +46,8 @@ inline void capture(const SchemaData& schema, WorldCore& world, SnapshotData& ou
             column.capture(storage, *storage.stores.find(*column.entry.key));
         }
     }
+    ObjectCapturer::captureAll(site.operation, schema, world, out.objects, ObjectCapturer::Values::Copied);
+    captureExternals(schema, whole, out.externals);
     out.source = world.lifetime.watch();
 }
 

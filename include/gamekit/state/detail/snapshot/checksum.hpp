@@ -2,6 +2,9 @@
 
 #include "../../../core/detail/hasher.hpp"
 #include "../../../ecs/detail/world_core.hpp"
+#include "../../../ecs/world.hpp"
+#include "../objects/object_capturer.hpp"
+#include "../objects/objects_section.hpp"
 #include "../schema_data.hpp"
 #include "snapshot_data.hpp"
 
@@ -11,9 +14,18 @@ namespace gamekit::detail {
 
 inline constexpr const char* kChecksum = "Schema::checksum";
 
+/// What a World's checksum has to copy before it can hash it.
+struct ChecksumScratch {
+    static inline char cacheKey = 0;
+
+    CapturedObjects objects;
+    CapturedExternals externals;
+};
+
 // The order of the keys is not part of the state, so their digests are summed.
 
-inline std::uint64_t checksum(const SchemaData& schema, const WorldCore& world) {
+inline std::uint64_t checksum(const SchemaData& schema, const World& whole) {
+    WorldCore& world = WorldAccess::core(whole);
     const Storage& storage = world.storage;
     storage.guard.requireSerial({kChecksum});
     schema.requireMatch(kChecksum, storage.stores);
@@ -28,6 +40,15 @@ inline std::uint64_t checksum(const SchemaData& schema, const WorldCore& world) 
     hashRecords(hasher, storage.ids(), storage.records, world.origins, storage.hierarchy);
     hashActivity(hasher, storage.activity);
     hashSaveIds(hasher, storage.ids(), storage.saveIds);
+    if (!schema.externals.empty() || rulesOf(schema.objects).concerns(world.objects.census())) {
+        const StructuralGuard::ReadLock lock{world.storage.guard, StructuralGuard::Reason::Query};
+        auto& [objects, externals] = world.caches.obtain<ChecksumScratch>();
+        ObjectCapturer::captureAll(kChecksum, schema, world, objects, ObjectCapturer::Values::Borrowed);
+        hashObjects(hasher, kChecksum, objects, storage.ids().state().tag);
+        objects.reset(schema.objects);
+        captureExternals(schema, whole, externals);
+        hashExternals(hasher, externals);
+    }
     return hasher.digest();
 }
 
@@ -43,6 +64,8 @@ inline std::uint64_t checksum(const SchemaData& schema, const SnapshotData& snap
     hashRecords(hasher, snapshot.ids, snapshot.records, snapshot.records, snapshot.hierarchy);
     hashActivity(hasher, snapshot.activity);
     hashSaveIds(hasher, snapshot.ids, snapshot.saveIds);
+    hashObjects(hasher, kChecksum, snapshot.objects, snapshot.ids.state().tag);
+    hashExternals(hasher, snapshot.externals);
     return hasher.digest();
 }
 

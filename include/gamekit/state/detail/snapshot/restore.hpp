@@ -4,7 +4,9 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../ecs/detail/world_core.hpp"
+#include "../../../ecs/world.hpp"
 #include "../ignored_components.hpp"
+#include "../objects/object_restorer.hpp"
 #include "../schema_data.hpp"
 #include "snapshot_data.hpp"
 #include "tree_restorer.hpp"
@@ -13,6 +15,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 namespace gamekit::detail {
 
@@ -22,7 +25,9 @@ class Restorer {
 public:
     static inline char cacheKey = 0;
 
-    void run(const SchemaData& schema, WorldCore& world, const SnapshotData& snapshot) {
+    /// Returns why an external refused its bytes, or nothing.
+    std::string run(const char* operation, const SchemaData& schema, World& whole, const SnapshotData& snapshot) {
+        WorldCore& world = WorldAccess::core(whole);
         world_ = &world;
         snapshot_ = &snapshot;
         source_ = world.lifetime.isWatchedBy(snapshot.source) ? Source::Own : Source::Foreign;
@@ -30,29 +35,49 @@ public:
         const auto lock = world.storage.lockForCallbacks();
         // A deferred spawn would take an id, and so change the future that is to be replayed.
         const auto dropping = world.storage.guard.dropCommandsExcept({});
+        objects_.begin(operation, world, snapshot, source_);
+        const Withdrawal withdrawing = objects_.mender.withdrawEffects();
         const ScopeExit finish{[this] { clear(); }};
         prepare();
-        world.commands.discard();
 
+        world.commands.discard();
         FirstError errors;
         const auto keeping = world.storage.guard.dropCommandsExcept(schema.ignored);
         const auto suspended = world.storage.relations.suspendCascades();
+        const std::uint64_t atStart = callbacksRun;
+        objects_.leave(errors);
         trees_.removeDoomed(errors);
         eachKey(&ValueRestorer::removeExtras, errors);
         world.commands.skipCommandsForTheDead();
+
         switchOver();
-        trees_.mirror(errors);
+        trees_.mirrorActivity();
+        objects_.install(errors);
+        trees_.mirrorObjects(errors);
         eachKey(&ValueRestorer::write, errors);
         if (source_ == Source::Foreign) {
             eachKey(&ValueRestorer::dropDeadTargets, errors);
         }
+        objects_.putBack(errors);
+        if (callbacksRun != atStart && source_ == Source::Own) {
+            objects_.rewrite(errors);
+        }
         giveIgnored(schema, &IgnoredComponents::give, errors);
+
+        const std::uint64_t inPlace = callbacksRun;
         trees_.attach(errors);
         eachKey(&ValueRestorer::announce, errors);
         giveIgnored(schema, &IgnoredComponents::announce, errors);
+        objects_.catchUp(errors);
         trees_.dressAndActivate(errors);
         world.commands.applyKept(errors);
+        if (callbacksRun != atStart || objects_.hasTouchedAny()) {
+            objects_.settle([&, seen = inPlace]() mutable { rewriteIfCalledBack(seen, errors); }, errors);
+        }
+        std::string problem = loadExternals(schema, whole, snapshot.externals, errors);
+        world.commands.applyKept(errors);
         errors.rethrow();
+        return problem;
     }
 
 private:
@@ -66,7 +91,8 @@ private:
         for (std::size_t position = 0; position < values_.size(); ++position) {
             values_[position].prepare(*world_, *snapshot_, snapshot_->columns[position], turnover_, shapeMap_);
         }
-        trees_.prepare(*world_, *snapshot_, source_, turnover_);
+        objects_.prepare(turnover_);
+        trees_.prepare(*world_, *snapshot_, source_, turnover_, objects_.newcomers());
     }
 
     /// Takes over the sections that are plain data. Runs no users' code.
@@ -76,6 +102,13 @@ private:
         snapshot_->records.restore(storage, world_->origins, source_, origins_, turnover_.returning());
         snapshot_->hierarchy.restore(storage, source_);
         storage.saveIds = snapshot_->saveIds;
+    }
+
+    void rewriteIfCalledBack(std::uint64_t& seen, FirstError& errors) {
+        if (std::exchange(seen, callbacksRun) != callbacksRun) {
+            eachKey(&ValueRestorer::rewrite, errors);
+            world_->storage.saveIds = snapshot_->saveIds;
+        }
     }
 
     void eachKey(void (ValueRestorer::*step)(FirstError&), FirstError& errors) {
@@ -96,6 +129,7 @@ private:
         for (ValueRestorer& restorer : values_) {
             restorer.clear();
         }
+        objects_.clear();
         origins_.clear();
         world_->objects.dropSpares();
     }
@@ -107,6 +141,7 @@ private:
     Vector<OriginPin> origins_;
     Turnover turnover_;
     TreeRestorer trees_;
+    ObjectRestorer objects_;
     Vector<ValueRestorer> values_;
 };
 
@@ -123,9 +158,12 @@ inline void requireRestorable(const Site& site, const SchemaData& schema, const 
     }
 }
 
-inline void restore(const char* operation, const SchemaData& schema, WorldCore& world, const SnapshotData& snapshot) {
-    requireRestorable({operation}, schema, world.storage, snapshot);
-    world.caches.obtain<Restorer>().run(schema, world, snapshot);
+/// Returns why an external refused its bytes, or nothing.
+[[nodiscard]] inline std::string restore(const char* operation, const SchemaData& schema, World& world,
+                                         const SnapshotData& snapshot) {
+    WorldCore& core = WorldAccess::core(world);
+    requireRestorable({operation}, schema, core.storage, snapshot);
+    return core.caches.obtain<Restorer>().run(operation, schema, world, snapshot);
 }
 
 } // namespace gamekit::detail

@@ -2,6 +2,8 @@
 
 #include "../../../core/detail/lifetime.hpp"
 #include "../../../core/detail/vector.hpp"
+#include "../objects/captured_objects.hpp"
+#include "externals_section.hpp"
 #include "hierarchy_section.hpp"
 #include "ids_section.hpp"
 #include "records_section.hpp"
@@ -42,7 +44,12 @@ struct SnapshotData {
                 fail<InvalidOperation>({operation, &key}, otherKeys);
             }
         }
-        if (schema.entries.size() != columns.size()) {
+        bool same = schema.entries.size() == columns.size() && schema.externals.size() == externals.size() &&
+                    rulesOf(schema.objects).addsTheSameAs(rulesOf(objects.rules));
+        for (const External& external : schema.externals) {
+            same = same && findExternal(externals, external.name) != nullptr;
+        }
+        if (!same) {
             fail<InvalidOperation>({operation}, otherKeys);
         }
     }
@@ -55,6 +62,8 @@ struct SnapshotData {
     CapturedActivity activity;
     SaveIds saveIds;
     Vector<CapturedValues> columns;
+    CapturedObjects objects;
+    CapturedExternals externals;
 };
 
 } // namespace gamekit::detail

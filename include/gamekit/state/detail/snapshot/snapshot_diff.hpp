@@ -2,6 +2,7 @@
 
 #include "../../../core/detail/fail.hpp"
 #include "../../difference.hpp"
+#include "../objects/objects_section.hpp"
 #include "first_difference.hpp"
 #include "snapshot_data.hpp"
 
@@ -15,7 +16,11 @@ namespace gamekit::detail {
 inline void requireComparable(const SnapshotData& left, const SnapshotData& right) {
     left.requireCaptured("diff");
     right.requireCaptured("diff");
-    bool sameKeys = left.columns.size() == right.columns.size();
+    bool sameKeys = left.columns.size() == right.columns.size() && left.externals.size() == right.externals.size() &&
+                    rulesOf(left.objects.rules).addsTheSameAs(rulesOf(right.objects.rules));
+    for (const CapturedExternal& external : left.externals) {
+        sameKeys = sameKeys && findExternal(right.externals, external.name) != nullptr;
+    }
     for (std::size_t position = 0; position < left.columns.size(); ++position) {
         sameKeys = sameKeys && right.find(*left.columns[position].entry.key, position) != nullptr;
         static_cast<void>(left.columns[position].entry.requireDescription("diff"));
@@ -38,6 +43,7 @@ inline std::optional<Difference> diffSnapshots(const SnapshotData& left, const S
     };
     diffLiveIds(left.ids, right.ids, first);
     diffKeys(false);
+    ObjectsDiffer{{left.ids, left.objects}, {right.ids, right.objects}, first}.run();
     diffLinks(left.ids, left.hierarchy, right.ids, right.hierarchy, first);
     diffActivity(left.activity, right.activity, first);
     diffDefinitions(left.ids, left.records, right.records, first);
@@ -45,6 +51,7 @@ inline std::optional<Difference> diffSnapshots(const SnapshotData& left, const S
     // A difference anywhere else also disturbs these, so they are reported only on their own.
     if (!first.isFound()) {
         diffKeys(true);
+        diffExternals(left.externals, right.externals, first);
     }
     if (!first.isFound()) {
         diffRootOrder(left.ids, left.hierarchy, left.records, right.records, first);

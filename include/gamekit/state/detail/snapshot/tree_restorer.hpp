@@ -20,7 +20,9 @@ namespace gamekit::detail {
 /// then gets the hooks of a reparent. `prepare` may fail, and changes nothing that can be seen.
 class TreeRestorer {
 public:
-    void prepare(WorldCore& world, const SnapshotData& snapshot, Source source, const Turnover& turnover) {
+    /// `newcomers` are the returning members that get objects with parts.
+    void prepare(WorldCore& world, const SnapshotData& snapshot, Source source, const Turnover& turnover,
+                 const ScratchBits& newcomers) {
         world_ = &world;
         snapshot_ = &snapshot;
         turnover_ = &turnover;
@@ -39,7 +41,7 @@ public:
         if (source == Source::Own) {
             findMovers();
         }
-        findDressed();
+        findDressed(newcomers);
         setObjectsAside();
         findOrder();
     }
@@ -60,7 +62,7 @@ public:
     }
 
     /// Follows the links that have just been copied. Returning trees start out inactive. Runs no users' code.
-    void mirror(FirstError& errors) {
+    void mirrorActivity() {
         const CapturedActivity& activity = snapshot_->activity;
         if (snapshot_->hierarchy.childCount() != 0 || !activity.isAllActive()) {
             turnover_->returning().each([&](std::uint32_t index) {
@@ -80,6 +82,10 @@ public:
                                       storage.records.counters().nextRootPlace + index); // after the lasting roots
             }
         });
+    }
+
+    /// Builds the objects that are still needed, and gives those of the movers their parents. Runs no users' code.
+    void mirrorObjects(FirstError& errors) {
         for (const std::uint32_t index : dressed_) {
             errors.run([&] { world_->objects.obtain(index); });
         }
@@ -174,13 +180,14 @@ private:
         }
     }
 
-    void findDressed() {
+    void findDressed(const ScratchBits& newcomers) {
         const CapturedRecords& records = snapshot_->records;
-        if (records.origins().empty() && movers_.isUntouched()) {
+        if (records.origins().empty() && movers_.isUntouched() && newcomers.isUntouched()) {
             return;
         }
         turnover_->returning().each([&](std::uint32_t index) {
-            if (const Origin* origin = records.find(records[index].origin); origin && !origin->dressers.empty()) {
+            if (const Origin* origin = records.find(records[index].origin);
+                newcomers.test(index) || (origin != nullptr && !origin->dressers.empty())) {
                 dressed_.push_back(index);
             }
             if (!movers_.isUntouched()) {
@@ -307,7 +314,7 @@ private:
     ScratchBits held_;    // movers that have not been attached yet
     ScratchBits waiting_; // those above a returning member
     ScratchBits seen_;
-    Vector<std::uint32_t> dressed_; // returning members with dressers
+    Vector<std::uint32_t> dressed_; // returning members with dressers or parts
     Vector<std::uint32_t> ordered_;
     Vector<std::uint32_t> roots_;
 };

@@ -7,6 +7,7 @@
 #include "../../../ecs/detail/world_core.hpp"
 #include "../../../entity/detail/local_parts.hpp"
 #include "snapshot_data.hpp"
+#include "state_writer.hpp"
 #include "turnover.hpp"
 
 #include <memory>
@@ -34,7 +35,7 @@ public:
             }
         } else if (captured.count != 0 && (!hasContext() || entry.type->moveAssign == nullptr)) {
             world.contexts.reserveMore(snapshot.columns.size());
-            context_ = entry.makeContext(*entry.key, source(0));
+            context_ = makeKeyedPart(*entry.maker, *entry.key, source(0));
         }
     }
 
@@ -74,6 +75,29 @@ public:
         } else {
             captured_->each([&](std::uint32_t index, std::uint32_t position) {
                 errors.run([&] { writeValue(world_->storage.ids().idAt(index), source(position)); });
+            });
+        }
+    }
+
+    /// Undoes what hooks and observers have written since `write`.
+    void rewrite(FirstError& errors) {
+        const SchemaEntry& entry = captured_->entry;
+        if (record_ == nullptr) {
+            errors.run([&] { rewriteContext(); });
+        } else if (captured_->spread && record_->isPaged() && !entry.hasCaches && record_->relation() == nullptr) {
+            overwriteStretches();
+        } else {
+            captured_->each([&](std::uint32_t index, std::uint32_t position) {
+                const EntityId id = world_->storage.ids().idAt(index);
+                errors.run([&] {
+                    void* const current = record_->find(id);
+                    const void* const value = captured_->values.at(position);
+                    if (current != nullptr && record_->relation() == nullptr) {
+                        rewriteState(entry, current, value);
+                    } else if (current != nullptr && readAs<EntityId>(current) != readAs<EntityId>(value)) {
+                        record_->overwrite(id, current, source(position));
+                    }
+                });
             });
         }
     }
@@ -188,11 +212,16 @@ private:
         added_.back().bits |= bits;
     }
 
+    void overwriteStretches() noexcept {
+        captured_->eachStretch(record_->column(),
+                               [&](std::uint32_t index, std::uint32_t position, std::uint32_t length) {
+                                   record_->overwriteSlots(index, captured_->values.at(position), length);
+                               });
+    }
+
     void writeStretches() noexcept {
         const Column& column = record_->column();
-        captured_->eachStretch(column, [&](std::uint32_t index, std::uint32_t position, std::uint32_t length) {
-            record_->overwriteSlots(index, captured_->values.at(position), length);
-        });
+        overwriteStretches();
         for (std::size_t next = 0; !sameHolders_ && next < captured_->words.size(); ++next) {
             const CapturedValues::Held& held = captured_->words[next];
             if (const Word missing = held.bits & ~column.word(held.number); missing != 0) {
@@ -219,7 +248,19 @@ private:
         } else if (hasContext()) {
             entry.type->moveAssign(world_->contexts.addressOf(*entry.key), source(0));
         } else { // a hook has removed it since `prepare`
-            world_->contexts.exchange(*entry.key, entry.makeContext(*entry.key, source(0)));
+            world_->contexts.exchange(*entry.key, makeKeyedPart(*entry.maker, *entry.key, source(0)));
+        }
+    }
+
+    void rewriteContext() const {
+        const SchemaEntry& entry = captured_->entry;
+        if (captured_->count == 0) {
+            world_->contexts.exchange(*entry.key, nullptr);
+        } else if (void* const current = world_->contexts.addressOf(*entry.key)) {
+            rewriteState(entry, current, captured_->values.at(0));
+        } else {
+            world_->contexts.exchange(*entry.key, makeKeyedPart(*entry.maker, *entry.key,
+                                                                ValueCopy{*entry.type, captured_->values.at(0)}.get()));
         }
     }
 

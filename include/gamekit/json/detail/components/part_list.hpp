@@ -1,0 +1,105 @@
+#pragma once
+
+// An object's parts in a file are a list, such as [{"class": "ship", "value": {}}, {"effect": "poison", "ticks": 3}].
+
+#include "../../../state/detail/objects/part_names.hpp"
+#include "../syntax/document_reader.hpp"
+#include "file_keys.hpp"
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace gamekit::detail {
+
+class PartListReader {
+public:
+    /// Throws if a part's values could not be read back.
+    PartListReader(const char* operation, const SchemaData& schema) : names_{operation, schema} {
+        for (const auto& [name, kind] : names_) {
+            if (!hasDefaults(kind->entry.requireDescription(operation))) {
+                fail<InvalidOperation>({operation, kind->entry.key}, kNoDefaultValue);
+            }
+        }
+    }
+
+    [[nodiscard]] const PartNames& names() const noexcept { return names_; }
+
+    /// Calls `read(kind, element, ticks)` for the class, and then for the contexts, local components and effects, each
+    /// in the order of the file. `read` checks the element's other keys.
+    template <class Read>
+    bool each(DocumentReader& document, const Json& list, Read read) {
+        kinds_.clear();
+        bool good =
+            document.eachElement(list, [&](std::size_t, const Json& element) { return readKind(document, element); });
+        for (const PartRole role : {PartRole::Class, PartRole::Context, PartRole::Local, PartRole::Effect}) {
+            good = good && document.eachElement(list, [&](std::size_t position, const Json& element) {
+                std::uint64_t ticks = 0;
+                const auto readTicks = [&](const Json& node) {
+                    return (role == PartRole::Effect || document.refuse({"only an effect has ticks"})) &&
+                           document.readWhole(node, 0, UINT32_MAX, ticks) &&
+                           document.expect(ticks != 0, node, "at least 1; leave it out for a lasting effect");
+                };
+                return kinds_[position]->role() != role ||
+                       (document.ifPresent(element, "ticks", readTicks) &&
+                        read(*kinds_[position], element, static_cast<std::uint32_t>(ticks)));
+            });
+        }
+        return good;
+    }
+
+    /// Builds the value that a file is read over.
+    void constructDefault(const PartKind& kind, void* place) {
+        const CopyableType& type = *kind.entry.type;
+        if (kind.maker().fields == nullptr) {
+            return kind.entry.description->construct(place);
+        }
+        if (!defaults_.contains(&kind)) { // this takes a whole object, so it is done once
+            auto model = makeOwned<Scratch>();
+            kind.maker().fields->readDefault(model->reserve(type.size, type.alignment));
+            model->own(type.destroy);
+            defaults_.emplace(&kind, std::move(model));
+        }
+        type.copyConstruct(place, defaults_[&kind]->get());
+    }
+
+private:
+    bool readKind(DocumentReader& document, const Json& element) {
+        const PartKind* kind = nullptr;
+        bool good = document.expect(element.isObject(), element, "an object");
+        for (const PartRole role : {PartRole::Class, PartRole::Context, PartRole::Local, PartRole::Effect}) {
+            good = good && document.ifPresent(element, nameOf(role), [&](const Json& name) {
+                if (kind != nullptr) {
+                    return document.refuse(
+                        {"the part is already a ", nameOf(kind->role()), "; give each an object of its own"});
+                }
+                return document.expect(name.isString(), name, "a name") &&
+                       ((kind = names_.find(role, name.text())) != nullptr ||
+                        document.refuseUnknown(role == PartRole::Local ? "component" : nameOf(role).data(), name.text(),
+                                               names_.namesOf(role)));
+            });
+        }
+        if (!good || kind == nullptr) {
+            return good &&
+                   document.refuse({R"(a part needs one of the keys "class", "local", "effect" and "context")"});
+        }
+        for (std::size_t position = 0; kind->role() != PartRole::Effect && position < kinds_.size(); ++position) {
+            if (kinds_[position] == kind ||
+                (kind->role() == PartRole::Class && kinds_[position]->role() == PartRole::Class)) {
+                return document.refuse({"the object already has the ", nameOf(kind->role()), " ",
+                                        inQuotes(kinds_[position]->label()), "; remove one"});
+            }
+        }
+        kinds_.push_back(kind);
+        return true;
+    }
+
+    PartNames names_;
+    std::vector<const PartKind*> kinds_; // of the list that is being read
+    std::map<const PartKind*, Owned<Scratch>> defaults_;
+};
+
+} // namespace gamekit::detail
