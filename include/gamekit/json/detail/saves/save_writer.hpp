@@ -33,8 +33,8 @@ class SaveWriter : Pinned {
 public:
     enum class Contexts : bool { LeftOut, Saved };
 
-    SaveWriter(const char* operation, const SchemaData& schema, const DefinitionLibrary* library, WorldCore& world,
-               const SavedPlaces& places, std::string& out)
+    SaveWriter(const char* operation, const SchemaData& schema, const DefinitionLibrary* library,
+               const WorldCore& world, const SavedPlaces& places, std::string& out)
         : operation_{operation}, world_{world}, storage_{world.storage},
           components_{operation, schema, FileKeys::Kind::Components},
           contexts_{operation, schema, FileKeys::Kind::Contexts}, origins_{operation, "SaveFormat", library},
@@ -49,7 +49,7 @@ public:
                 doubtful_.insert(kind->entry.key);
             }
         }
-        ObjectCapturer::capture(operation, schema, world, objects_, ObjectCapturer::Values::Borrowed, [&](auto add) {
+        ObjectCapturer{}.capture(operation, schema, world, objects_, ObjectCapturer::Values::Borrowed, [&](auto add) {
             for (std::uint32_t ref = 1; ref <= places.size(); ++ref) {
                 if (Entity* const entity = world.objects.objectAt(places[ref].index)) {
                     add(*entity);

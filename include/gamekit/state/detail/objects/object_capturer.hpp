@@ -11,31 +11,29 @@
 
 namespace gamekit::detail {
 
-/// Copies the state of objects into a section, and refuses what that can't hold. The World keeps one, so that a warm
-/// capture allocates nothing.
+/// Copies the state of objects into a section, and refuses what that can't hold. A snapshot keeps one, so that a
+/// warm capture allocates nothing. It only reads the World, as other threads may.
 class ObjectCapturer {
 public:
-    static inline char cacheKey = 0;
-
     /// Borrowed values are the objects' own where those can be, so the section is of use only until they change.
     enum class Values : bool { Copied, Borrowed };
 
     /// `eachMember(add)` calls `add(object)` for the members to capture.
     template <class Members>
-    static void capture(const char* operation, const SchemaData& schema, WorldCore& world, CapturedObjects& out,
-                        Values values, Members eachMember) {
+    void capture(const char* operation, const SchemaData& schema, const WorldCore& world, CapturedObjects& out,
+                 Values values, Members eachMember) {
         out.reset(schema.objects);
         out.isExact = true;
         if (rulesOf(schema.objects).concerns(world.objects.census())) {
-            auto& self = world.caches.obtain<ObjectCapturer>();
-            self.begin(operation, world, out, values);
-            eachMember([&](Entity& entity) { self.add(entity); });
-            self.rankListeners();
+
+            begin(operation, world, out, values);
+            eachMember([&](Entity& entity) { add(entity); });
+            rankListeners();
         }
     }
 
-    static void captureAll(const char* operation, const SchemaData& schema, WorldCore& world, CapturedObjects& out,
-                           Values values) {
+    void captureAll(const char* operation, const SchemaData& schema, const WorldCore& world, CapturedObjects& out,
+                    Values values) {
         capture(operation, schema, world, out, values, [&](auto add) { world.objects.each(add); });
     }
 
@@ -47,7 +45,7 @@ private:
         const PartKind* kind; // null if it is ignored
     };
 
-    void begin(const char* operation, WorldCore& world, CapturedObjects& out, Values values) noexcept {
+    void begin(const char* operation, const WorldCore& world, CapturedObjects& out, Values values) noexcept {
         operation_ = operation;
         world_ = &world;
         out_ = &out;
@@ -186,7 +184,7 @@ private:
     using Listed = ListedListener<std::uint32_t>;
 
     const char* operation_ = "";
-    WorldCore* world_ = nullptr;
+    const WorldCore* world_ = nullptr;
     CapturedObjects* out_ = nullptr;
     const ObjectRules* rules_ = nullptr;
     Values values_ = Values::Copied;

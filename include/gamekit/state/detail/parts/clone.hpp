@@ -84,7 +84,7 @@ private:
 
     GAMEKIT_DETAIL_NOINLINE void copyObjects() {
         CapturedObjects& section = graft_.objects();
-        ObjectCapturer::capture(kOperation, schema_, from_, section, ObjectCapturer::Values::Copied, [this](auto add) {
+        ObjectCapturer{}.capture(kOperation, schema_, from_, section, ObjectCapturer::Values::Copied, [this](auto add) {
             for (std::uint32_t number = 0; number < graft_.size(); ++number) {
                 if (Entity* const entity = from_.objects.objectAt(originals_[number].index())) {
                     add(*entity);

@@ -46,7 +46,7 @@ inline void capture(const SchemaData& schema, const World& whole, SnapshotData& 
             column.capture(storage, *storage.stores.find(*column.entry.key));
         }
     }
-    ObjectCapturer::captureAll(site.operation, schema, world, out.objects, ObjectCapturer::Values::Copied);
+    out.objectCapturer.captureAll(site.operation, schema, world, out.objects, ObjectCapturer::Values::Copied);
     captureExternals(schema, whole, out.externals);
     out.source = world.lifetime.watch();
 }

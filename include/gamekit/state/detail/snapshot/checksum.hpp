@@ -14,14 +14,6 @@ namespace gamekit::detail {
 
 inline constexpr const char* kChecksum = "Schema::checksum";
 
-/// What a World's checksum has to copy before it can hash it.
-struct ChecksumScratch {
-    static inline char cacheKey = 0;
-
-    CapturedObjects objects;
-    CapturedExternals externals;
-};
-
 // The order of the keys is not part of the state, so their digests are summed.
 
 inline std::uint64_t checksum(const SchemaData& schema, const World& whole) {
@@ -42,10 +34,10 @@ inline std::uint64_t checksum(const SchemaData& schema, const World& whole) {
     hashSaveIds(hasher, storage.ids(), storage.saveIds);
     if (!schema.externals.empty() || rulesOf(schema.objects).concerns(world.objects.census())) {
         const StructuralGuard::ReadLock lock{world.storage.guard, StructuralGuard::Reason::Query};
-        auto& [objects, externals] = world.caches.obtain<ChecksumScratch>();
-        ObjectCapturer::captureAll(kChecksum, schema, world, objects, ObjectCapturer::Values::Borrowed);
+        CapturedObjects objects;
+        ObjectCapturer{}.captureAll(kChecksum, schema, world, objects, ObjectCapturer::Values::Borrowed);
         hashObjects(hasher, kChecksum, objects, storage.ids().state().tag);
-        objects.reset(schema.objects);
+        CapturedExternals externals;
         captureExternals(schema, whole, externals);
         hashExternals(hasher, externals);
     }

@@ -2,7 +2,7 @@
 
 #include "../../../core/detail/lifetime.hpp"
 #include "../../../core/detail/vector.hpp"
-#include "../objects/captured_objects.hpp"
+#include "../objects/object_capturer.hpp"
 #include "externals_section.hpp"
 #include "hierarchy_section.hpp"
 #include "ids_section.hpp"
@@ -63,6 +63,7 @@ struct SnapshotData {
     SaveIds saveIds;
     Vector<CapturedValues> columns;
     CapturedObjects objects;
+    ObjectCapturer objectCapturer;
     CapturedExternals externals;
 };
 
