@@ -83,6 +83,7 @@ GAMEKIT_DETAIL_BODY void Entity::takeContext(const ContextKeyBase& key, detail::
     const detail::Transition freeze{this};
     if (void* value = ownContext(key)) {
         take(value);
+        detail::touch(node_);
         node_.extras->contexts.exchange(key, nullptr);
         announceContext(key);
     }
@@ -245,7 +246,6 @@ GAMEKIT_DETAIL_BODY void Effects::requireSerial(const char* operation) const {
     detail::Transition::requireSerial(detail::siteOf(operation, *owner_), *owner_);
 }
 
-
 GAMEKIT_DETAIL_BODY void* Entity::claimRestored(const KeyBase& key) noexcept {
     detail::Part* const part = node_.hasUnclaimed ? node_.extras->components.find(key) : nullptr;
     if (part == nullptr || !std::exchange(part->isUnclaimed, false)) {
@@ -274,6 +274,7 @@ GAMEKIT_DETAIL_BODY void HookRun::note(Subscriber& self, const NewListener& adde
     }
     listeners.push_back(recordOf(added, run.part_, run.owner_, run.level_));
     added.listener->isOfMember = Tree::worldOf(*run.entity_) != nullptr;
+    touch(nodeOf(*run.entity_));
 }
 
 GAMEKIT_DETAIL_BODY void Construction::note(Subscriber& self, const NewListener& added) {

@@ -75,6 +75,13 @@ struct Fleet {
         ship->addEffect(Poison{&pointers[number].poison, mark}, 100);
     }
 
+    void poisonAgain(std::size_t number) {
+        Ship& ship = *pointers[number].ship;
+        const int dose = pointers[number].poison->dose;
+        ship.effects().remove(ship.effects().list().front());
+        ship.addEffect(Poison{&pointers[number].poison, dose}, 100);
+    }
+
     void play() const {
         for (const Pointers& each : pointers) {
             ++each.ship->fuel;
@@ -139,12 +146,16 @@ struct ByHand : Fleet {
     std::vector<Values> saved;
 };
 
-template <class Game, bool Restoring>
+/// `Replaced` is how many in a hundred get another effect before each sample.
+template <class Game, bool Restoring, std::size_t Replaced = 0>
 Digest rollBack(Meter& meter, std::size_t size) {
     Game game{size};
     game.capture();
     for (int sample = 0; sample < 20; ++sample) {
         game.play();
+        for (std::size_t number = 0; number < size * Replaced / 100; ++number) {
+            game.poisonAgain(((number * 7919) + (static_cast<std::size_t>(sample) * 31)) % size);
+        }
         meter.time(size, [&] { Restoring ? game.restore() : game.capture(); });
     }
     game.play();
@@ -157,6 +168,9 @@ Digest rollBack(Meter& meter, std::size_t size) {
 std::vector<Row> rows() {
     return {
         {"objects/capture", {{"gamekit", rollBack<WithSchema, false>}, {"by-hand", rollBack<ByHand, false>}}, 3},
+        {"objects/capture-changed",
+         {{"gamekit", rollBack<WithSchema, false, 5>}, {"by-hand", rollBack<ByHand, false, 5>}},
+         3},
         {"objects/restore", {{"gamekit", rollBack<WithSchema, true>}, {"by-hand", rollBack<ByHand, true>}}, 3},
     };
 }

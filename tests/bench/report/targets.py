@@ -148,6 +148,7 @@ ROWS = {
     "tracking/thinned-changed-1": Row("poll after disposing 20%, 1% changed", Within("memcmp", 3)),
     "tracking/thinned-changed-all": Row("poll after disposing 20%, all changed", Within("query", 4)),
     "objects/capture": Row("capture objects with a class, two local components and an effect", Within("by-hand", 3)),
+    "objects/capture-changed": Row("the same, with 5% given another effect since the last", Within("by-hand", 3)),
     "objects/restore": Row("restore those objects", Within("by-hand", 3)),
     "families/top-down": Row("eachTopDown transform pass", Within("arrays", 3)),
     "families/top-down-moved": Row("the same, with 1% reparented since the last", Within("arrays", 6)),

@@ -120,6 +120,13 @@ auto& nodeOf(E& entity) noexcept {
     return EntityAccess::node(entity);
 }
 
+/// Call for each change to which parts an object has, and for each hook, so that snapshots look at it again.
+inline void touch(const EntityNode& node) noexcept {
+    if (node.owner != nullptr) {
+        node.owner->touch(node.id.index());
+    }
+}
+
 /// Visits what an object holds: `visit(identity, part)`, with a null part for its class. Contexts come next, then local
 /// components, and then effects.
 template <class Visitor>

@@ -232,6 +232,7 @@ public:
     static void catchUpParts(E& entity, Hook hook, FirstError& errors) {
         if (hook == Hook::Attach ? hasHadAttach(entity) : entity.state() == EntityState::Active) {
             const Freeze freeze{&entity};
+            touch(nodeOf(entity));
             advanceOwn(entity, hook, errors);
             if (EntityExtras* const extras = nodeOf(entity).extras.get()) {
                 runPartHooks(entity, *extras, hook, errors);
@@ -281,6 +282,7 @@ private:
             if (EntityExtras* const extras = nodeOf(*entity).extras.get()) {
                 runPartHooks(*entity, *extras, hook, errors);
             }
+            touch(nodeOf(*entity));
         }
     }
 

@@ -44,6 +44,7 @@ public:
         FirstError errors;
         Owned<Part> former; // destroyed once the tree is free again
         {
+            const ScopeExit changed{[&] { touch(nodeOf(entity)); }}; // a hook may capture
             const Freeze freeze{&entity};
             Part* current = components.find(*site.key);
             bool taken = current == nullptr;
@@ -105,6 +106,7 @@ public:
         insert(entity, effect, nextBirth());
         FirstError errors;
         const Freeze freeze{&entity};
+        const ScopeExit changed{[&] { touch(nodeOf(entity)); }};
         for (const Hook hook : {Hook::Attach, Hook::Activate}) {
             if (isDue(entity, hook)) {
                 effect->advance(hook, entity, errors);
@@ -115,6 +117,7 @@ public:
 
     static void endEffect(E& entity, Effect& effect, FirstError& errors) {
         const Freeze freeze{&entity};
+        const ScopeExit changed{[&] { touch(nodeOf(entity)); }};
         const std::uint64_t birth = effect.birth;
         nodeOf(entity).isStripped = nodeOf(entity).isStripped || effect.isGiven;
         nodeOf(entity).extras->effects.end(effect, entity, errors);

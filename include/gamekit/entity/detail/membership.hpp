@@ -51,7 +51,10 @@ public:
     virtual void release(std::uint32_t index, FirstError& errors) = 0;
 
     /// An object of its trees is getting a part of this kind.
-    virtual void notePart(PartIdentity identity) noexcept = 0;
+    virtual void notePart(PartIdentity identity, bool ofMember) noexcept = 0;
+
+    /// A member's object is gaining or losing a part, or running a hook.
+    virtual void touch(std::uint32_t index) noexcept = 0;
 
     virtual void requireMovable(const Site& site, const char* remedy) const = 0;
     virtual void requireSerial(const Site& site) const = 0;

@@ -74,14 +74,17 @@ public:
     /// Tells a World what an object that joins its trees holds, with the unowned ones below it.
     static void noteParts(Membership& world, E& top) noexcept {
         eachUnownedFrom(top, [&](E& entity) {
-            eachPartOf(nodeOf(entity), [&](PartIdentity identity, const Part*) { world.notePart(identity); });
+            eachPartOf(nodeOf(entity), [&](PartIdentity identity, const Part*) {
+                world.notePart(identity, nodeOf(entity).owner != nullptr);
+            });
         });
     }
 
     static void notePart(const E& entity, PartIdentity identity) noexcept {
         if (Membership* const world = worldOf(entity)) {
-            world->notePart(identity);
+            world->notePart(identity, nodeOf(entity).owner != nullptr);
         }
+        touch(nodeOf(entity));
     }
 
     static void unlink(Spot child) noexcept {

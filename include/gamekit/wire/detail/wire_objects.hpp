@@ -55,8 +55,7 @@ inline void readPart(WireReader& in, const KeyTable& keys, std::uint32_t tag, Ca
         return;
     }
     const PartKind& kind = *keys.parts()[number];
-    CapturedPart& part = out.parts.push_back(
-        {&kind, out.build(*kind.entry.type, kind.entry.description->construct), 0, 0, {}, 0, false});
+    CapturedPart& part = out.parts.push_back({&kind, out.build(*kind.entry.type, kind.entry.description->construct)});
     ValueDecoder{in, tag}.read(*kind.entry.description, part.value);
     if (kind.role() == PartRole::Effect) {
         const std::uint64_t bits = in.number((std::uint64_t{UINT32_MAX} << 1) | 1U);

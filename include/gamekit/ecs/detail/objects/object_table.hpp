@@ -10,7 +10,8 @@
 
 namespace gamekit::detail {
 
-/// Members' objects by index, in pages that exist only for blocks that have had one.
+/// Members' objects by index, in pages that exist only for blocks that have had one. Each has the time on a clock of
+/// the table's own at which it last gained or lost a part, or ran a hook.
 class ObjectTable {
 public:
     [[nodiscard]] GAMEKIT_DETAIL_HOT bool hasPage(std::size_t block) const noexcept {
@@ -23,7 +24,26 @@ public:
 
     [[nodiscard]] bool hasPages() const noexcept { return !pages_.empty(); }
 
-    void set(std::uint32_t index, Entity* entity) noexcept { slot(index) = entity; }
+    void set(std::uint32_t index, Entity* entity) noexcept {
+        slot(index) = entity;
+        touch(index);
+    }
+
+    void touch(std::uint32_t index) noexcept { timeOf(index) = ++clock_; }
+    [[nodiscard]] std::uint64_t clock() const noexcept { return clock_; }
+
+    /// Calls `visit(index, object, touched since the time)` in id order, without reading the objects.
+    template <class Visitor>
+    GAMEKIT_DETAIL_HOT void eachSince(std::uint64_t time, Visitor visit) const {
+        for (std::uint32_t block = 0; block < pages_.size(); ++block) {
+            Entity* const* const objects = pages_[block].as<Entity*>();
+            for (std::uint32_t offset = 0; objects != nullptr && offset < kBlockSize; ++offset) {
+                if (const std::uint32_t index = (block * kBlockSize) + offset; objects[offset] != nullptr) {
+                    visit(index, *objects[offset], timeOf(index) > time);
+                }
+            }
+        }
+    }
 
     /// After this, `prepare` moves nothing for these blocks, so other threads may be reading other members.
     void cover(std::size_t blockCount) { pages_.growTo(blockCount); }
@@ -50,15 +70,22 @@ public:
     void shrinkToFit();
 
 private:
-    static constexpr std::size_t kPageBytes = kBlockSize * sizeof(void*);
+    static constexpr std::size_t kTimesStart = kBlockSize * sizeof(void*);
+    static constexpr std::size_t kPageBytes = kTimesStart + (kBlockSize * sizeof(std::uint64_t));
 
     [[nodiscard]] GAMEKIT_DETAIL_HOT Entity*& slot(std::uint32_t index) const noexcept {
         return pages_[index / kBlockSize].as<Entity*>()[index % kBlockSize];
     }
 
+    [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint64_t& timeOf(std::uint32_t index) const noexcept {
+        return pages_[index / kBlockSize]
+            .as<std::uint64_t>()[(kTimesStart / sizeof(std::uint64_t)) + (index % kBlockSize)];
+    }
+
     void addPage(std::size_t block);
 
     Vector<Buffer> pages_;
+    std::uint64_t clock_ = 0;
 };
 
 } // namespace gamekit::detail

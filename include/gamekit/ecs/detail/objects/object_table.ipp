@@ -24,7 +24,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void ObjectTable::addPage(std::size_
     if (block >= pages_.size()) {
         cover(block + 1);
     }
-    pages_[block] = Buffer{kPageBytes, alignof(Entity*)};
+    pages_[block] = Buffer{kPageBytes, alignof(std::uint64_t)};
     std::memset(pages_[block].data(), 0, kPageBytes);
 }
 

@@ -84,8 +84,19 @@ public:
     /// Gives a member that has had an object set aside this one instead. It has had no hooks yet, and gets none.
     void install(std::uint32_t index, EntityPtr object);
 
+    [[nodiscard]] const ObjectTable& table() const noexcept { return table_; }
+    void touch(std::uint32_t index) noexcept override { table_.touch(index); }
+
+    /// Of all objects in the World's trees, and of those that are no members.
     [[nodiscard]] const PartCensus& census() const noexcept { return census_; }
-    void notePart(PartIdentity identity) noexcept override { census_.add(identity); }
+    [[nodiscard]] const PartCensus& viewCensus() const noexcept { return viewCensus_; }
+
+    void notePart(PartIdentity identity, bool ofMember) noexcept override {
+        census_.add(identity);
+        if (!ofMember) {
+            viewCensus_.add(identity);
+        }
+    }
 
     /// Builds the objects of a whole subtree.
     void obtainBelow(std::uint32_t top);
@@ -148,6 +159,7 @@ private:
 
     ObjectTable table_;
     PartCensus census_;
+    PartCensus viewCensus_;
     Cascade* cascade_ = nullptr;
     Vector<EntityPtr> spares_;
     // Set by `bind`, so that a file that makes no objects doesn't compile their lifecycle.

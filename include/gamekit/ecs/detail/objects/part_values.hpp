@@ -78,13 +78,20 @@ inline Owned<Part> makeKeyedPart(const PartMaker& maker, const KeyBase& key, voi
     return part;
 }
 
-/// Moves from `value`. With 0 ticks, it lasts.
+/// With 0, it lasts. Null stands for any other part.
+inline void writeTicks(Effect* effect, std::uint32_t ticks) noexcept {
+    if (effect != nullptr) {
+        effect->remainingTicks = ticks != 0 ? std::optional{ticks} : std::nullopt;
+    }
+}
+
+/// Moves from `value`.
 inline std::shared_ptr<Effect> makeEffectPart(const PartMaker& maker, void* value, std::uint32_t ticks) {
     std::shared_ptr<Effect> effect = maker.makeEffect(value);
     if (maker.fields != nullptr) {
         overwritePart(maker, effect->address, value);
     }
-    effect->remainingTicks = ticks != 0 ? std::optional{ticks} : std::nullopt;
+    writeTicks(effect.get(), ticks);
     return effect;
 }
 

@@ -29,13 +29,8 @@ public:
         out.beginObject(index);
         const auto readPart = [&](const PartKind& kind, const Json& element, std::uint32_t ticks) {
             const auto number = static_cast<std::uint32_t>(out.parts.size()) - out.objects.back().firstPart;
-            CapturedPart& part = out.parts.push_back({&kind,
-                                                      build(kind, origin, out),
-                                                      0,
-                                                      kind.role() == PartRole::Effect ? nextBirth() : 0,
-                                                      {},
-                                                      ticks,
-                                                      false});
+            CapturedPart& part = out.parts.push_back(
+                {&kind, build(kind, origin, out), ticks, false, kind.role() == PartRole::Effect ? nextBirth() : 0});
             return document_.expectObject(element, {nameOf(kind.role()), "value", "ticks", "given", "listeners"}) &&
                    document_.ifPresent(
                        element, "value",

@@ -20,11 +20,15 @@ namespace gamekit::detail {
 struct CapturedPart {
     const PartKind* kind;
     void* value;
-    std::uint64_t birth;  // with `hooks`, it tells a restore whether the part is still as it was
-    std::uint64_t serial; // of an effect
-    HookCounts hooks;
-    std::uint32_t ticks; // 0 unless it is an effect with a duration
-    bool isGiven;
+    std::uint32_t ticks = 0; // 0 unless it is an effect with a duration
+    bool isGiven = false;
+    std::uint64_t serial = 0; // of an effect
+
+    // In the World that was captured:
+    void* live = nullptr;     // as liveAddress gives it
+    Effect* effect = nullptr; // both are valid until the object is touched
+    std::uint64_t birth = 0;  // with `hooks`, it tells a restore whether the part is still as it was
+    HookCounts hooks = {};
 };
 
 /// A listener that a part's hook has subscribed. A restore has the hook subscribe it again, and knows the new one by
@@ -87,7 +91,7 @@ public:
 
     CapturedObjects(const CapturedObjects& other)
         : rules{other.rules}, objects{other.objects}, parts{other.parts}, listeners{other.listeners},
-          isExact{other.isExact} {
+          isExact{other.isExact}, isPlain{other.isPlain}, time{other.time} {
         for (CapturedPart& part : parts) {
             part.value = copy(*part.kind->entry.type, part.value);
         }
@@ -112,6 +116,7 @@ public:
         parts.clear();
         listeners.clear();
         values_.clear();
+        isPlain = true;
         if (rules != next) {
             rules = next;
         }
@@ -123,6 +128,7 @@ public:
         void* const value = values_.allocate(type.size, type.alignment);
         construct(value);
         if (!type.plain) {
+            isPlain = false;
             values_.own(value, type.destroy);
         }
         return value;
@@ -186,9 +192,12 @@ public:
 
     std::shared_ptr<const ObjectRules> rules; // they own the kinds
     Vector<CapturedObject> objects;           // by index, but for a Graft's
-    Vector<CapturedPart> parts;
+    Vector<CapturedPart> parts;               // with some that no object has any more
     Vector<CapturedListener> listeners;
     bool isExact = true; // false for a save, which may be older than the game: it then gets what code gives besides
+
+    bool isPlain = true;    // all values are
+    std::uint64_t time = 0; // by the clock of the World's ObjectTable
 
 private:
     Arena values_;

@@ -16,6 +16,7 @@ struct LivePart {
 
     /// Does nothing unless it is the hook's turn.
     void advance(Hook hook, FirstError& errors) const {
+        touch(nodeOf(*entity));
         if (effect) {
             effect->advance(hook, *entity, errors);
         } else if (part != nullptr) {

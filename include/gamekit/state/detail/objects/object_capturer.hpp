@@ -24,6 +24,7 @@ public:
                  Values values, Members eachMember) {
         out.reset(schema.objects);
         out.isExact = true;
+        out.time = world.objects.table().clock();
         if (rulesOf(schema.objects).concerns(world.objects.census())) {
 
             begin(operation, world, out, values);
@@ -35,6 +36,37 @@ public:
     void captureAll(const char* operation, const SchemaData& schema, const WorldCore& world, CapturedObjects& out,
                     Values values) {
         capture(operation, schema, world, out, values, [&](auto add) { world.objects.each(add); });
+    }
+
+    /// For a section that holds an earlier capture of this World. Of an object that has not been touched since, it
+    /// reads only the values.
+    void recapture(const char* operation, const SchemaData& schema, const WorldCore& world, CapturedObjects& out) {
+        const ObjectRules& rules = rulesOf(schema.objects);
+        if (out.objects.empty() || out.rules != schema.objects || !out.isPlain ||
+            out.parts.size() > partsAtStart_ + (partsAtStart_ / 2) ||
+            !world.objects.viewCensus().areAll([&](PartIdentity part) { return rules.find(part) == nullptr; })) {
+            captureAll(operation, schema, world, out, Values::Copied);
+            partsAtStart_ = out.parts.size();
+            return;
+        }
+        begin(operation, world, out, Values::Copied);
+        earlier_.swap(out.objects);
+        out.objects.clear();
+        out.listeners.clear();
+        earlier_.push_back({kNoIndex});
+        const CapturedObject* next = earlier_.begin();
+        world.objects.table().eachSince(std::exchange(out.time, world.objects.table().clock()),
+                                        [&](std::uint32_t index, Entity& entity, bool touched) {
+                                            while (next->index < index) {
+                                                ++next;
+                                            }
+                                            if (touched) {
+                                                add(entity);
+                                            } else if (next->index == index) {
+                                                refresh(entity, out.objects.push_back(*next));
+                                            }
+                                        });
+        rankListeners();
     }
 
 private:
@@ -57,7 +89,24 @@ private:
         }
     }
 
-    GAMEKIT_DETAIL_HOT void add(Entity& entity) {
+    GAMEKIT_DETAIL_HOT void refresh(Entity& entity, CapturedObject& object) {
+        CapturedPart* const first = out_->parts.data() + object.firstPart;
+        for (CapturedPart *part = first, *const end = first + object.partCount; part != end; ++part) {
+            if (const FieldAccess* const fields = part->kind->fields) {
+                fields->read(part->value, part->live);
+            } else {
+                copyValueBytes(static_cast<std::byte*>(part->value), part->live, part->kind->size);
+            }
+            if (part->effect != nullptr) {
+                part->ticks = part->effect->remainingTicks.value_or(0);
+            }
+        }
+        if (object.listenerCount != 0) {
+            addListeners(entity, object);
+        }
+    }
+
+    GAMEKIT_DETAIL_NOINLINE void add(Entity& entity) {
         const EntityNode& node = nodeOf(entity);
         const auto first = static_cast<std::uint32_t>(out_->parts.size());
         eachPartOf(node, [&](PartIdentity identity, Part* part) {
@@ -94,7 +143,7 @@ private:
         if (kind == nullptr && !rules_->ignores(identity)) {
             refuse<MissingRegistration>(entity, whyUnlisted(identity));
         }
-        if (kind != nullptr && kind->maker().fields != nullptr && !kind->isKnownWhole) {
+        if (kind != nullptr && kind->fields != nullptr && !kind->isKnownWhole) {
             if (const std::string why = whyFieldsMiss(*kind, entity, part); !why.empty()) {
                 refuse<MissingRegistration>(entity, why);
             }
@@ -105,20 +154,20 @@ private:
 
     GAMEKIT_DETAIL_HOT void addPart(Entity& entity, const PartKind& kind, Part* part) {
         const CopyableType& type = *kind.entry.type;
-        void* value = liveAddress(entity, part);
-        if (const FieldAccess* const fields = kind.maker().fields) {
-            value = out_->build(type, [&](void* place) { fields->read(place, value); });
-        } else if (values_ == Values::Copied) {
-            value = out_->copy(type, value);
-        }
+        void* const live = liveAddress(entity, part);
+        void* const value = kind.fields != nullptr
+                                ? out_->build(type, [&](void* place) { kind.fields->read(place, live); })
+                            : values_ == Values::Copied ? out_->copy(type, live)
+                                                        : live;
         if (part == nullptr) {
-            out_->parts.push_back({&kind, value, nodeOf(entity).birth, 0, nodeOf(entity).hooks, 0, false});
+            out_->parts.push_back(
+                {&kind, value, 0, false, 0, live, nullptr, nodeOf(entity).birth, nodeOf(entity).hooks});
         } else if (kind.role() != PartRole::Effect) {
-            out_->parts.push_back({&kind, value, part->birth, 0, part->hooks, 0, part->isGiven});
+            out_->parts.push_back({&kind, value, 0, part->isGiven, 0, live, nullptr, part->birth, part->hooks});
         } else {
-            const auto& effect = static_cast<const Effect&>(*part);
-            out_->parts.push_back({&kind, value, part->birth, effect.serial, part->hooks,
-                                   effect.remainingTicks.value_or(0), part->isGiven});
+            auto* const effect = static_cast<Effect*>(part);
+            out_->parts.push_back({&kind, value, effect->remainingTicks.value_or(0), part->isGiven, effect->serial,
+                                   live, effect, part->birth, part->hooks});
         }
     }
 
@@ -191,6 +240,8 @@ private:
     Known known_[kRemembered] = {};
     ListenerLister lister_;
     Vector<Listed> listed_;
+    Vector<CapturedObject> earlier_;
+    std::size_t partsAtStart_ = 0; // at the last whole capture
 };
 
 } // namespace gamekit::detail

@@ -45,7 +45,7 @@ public:
         const std::span<const CapturedPart> captured = section_->partsOf(object != nullptr ? *object : kNothing);
         const bool hasClass = !captured.empty() && captured[0].kind->role() == PartRole::Class;
         const auto isWanted = [&](PartIdentity part) {
-            world_->objects.notePart(part); // so that a capture notices if it is absent
+            world_->objects.notePart(part, true); // so that a capture notices if it is absent
             return part.role == PartRole::Class
                        ? !hasClass
                        : rules_->find(part) == nullptr || (object == nullptr && !section_->isExact);
@@ -86,21 +86,28 @@ public:
         changedContexts_.clear();
     }
 
-    void rewrite(Entity& entity, const CapturedObject& object, FirstError& errors) {
+    void rewrite(Entity& entity, const CapturedObject& object, bool touched, FirstError& errors) {
         errors.run([&] {
-            parts.match(entity, object);
-            rewriteFound();
+            if (touched) {
+                parts.match(entity, object);
+                return rewriteFound();
+            }
+            for (const CapturedPart& part : section_->partsOf(object)) {
+                rewritePart(part, part.live, part.effect);
+            }
         });
     }
 
     /// Ends with the state as it was captured, whatever hooks write or add. `eachObject(visit)` calls `visit(entity,
-    /// captured object)`, and `rewriteRest()` sees to the state that no object holds.
+    /// captured object, touched)`, and `rewriteRest()` sees to the state that no object holds.
     template <class Objects, class Rewrite>
     void settle(Objects eachObject, Rewrite rewriteRest, FirstError& errors) {
         for (unsigned round = 0;; ++round) {
             const std::uint64_t before = callbacksRun;
             rewriteRest();
-            eachObject([&](Entity& entity, const CapturedObject& object) { rewrite(entity, object, errors); });
+            eachObject([&](Entity& entity, const CapturedObject& object, bool touched) {
+                rewrite(entity, object, touched, errors);
+            });
             if (round == kMostRounds) {
                 errors.run([&] {
                     fail<InvalidOperation>({operation_}, "hooks keep adding or removing parts that are state while "
@@ -108,8 +115,10 @@ public:
                 });
                 break;
             }
-            eachObject([&](Entity& entity, const CapturedObject& object) {
-                errors.run([&] { mend(entity, object, round, errors); });
+            eachObject([&](Entity& entity, const CapturedObject& object, bool touched) {
+                if (touched) {
+                    errors.run([&] { mend(entity, object, round, errors); });
+                }
             });
             announceContexts(errors);
             if (callbacksRun == before) {
@@ -117,7 +126,10 @@ public:
             }
         }
         errors.run([&] {
-            eachObject([&](Entity& entity, const CapturedObject& object) {
+            eachObject([&](Entity& entity, const CapturedObject& object, bool touched) {
+                if (!touched) {
+                    return;
+                }
                 nodeOf(entity).hasUnclaimed = false;
                 if (object.listenerCount != 0 && object.listenerStamp != listenerStampOf(nodeOf(entity))) {
                     parts.match(entity, object);

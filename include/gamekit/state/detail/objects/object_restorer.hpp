@@ -15,9 +15,9 @@ namespace gamekit::detail {
 
 /// Takes objects through a restore. `prepare` may fail, and changes nothing that can be seen.
 ///
-/// A survivor's part that has had no hook since the capture, and has the same listeners, is overwritten whole, with its
-/// caches and handles. Any other is *disturbed*: it is first deactivated or detached, and gets its hooks again
-/// afterwards.
+/// A survivor that has not been touched since the capture, and has the same listeners, is only overwritten, with its
+/// caches and handles. Any other is *disturbed*: those of its parts that have had a hook are first deactivated or
+/// detached, and get their hooks again afterwards.
 class ObjectRestorer {
 public:
     ObjectMender mender;
@@ -30,6 +30,7 @@ public:
         snapshot_ = &snapshot;
         section_ = &snapshot.objects;
         rules_ = &rulesOf(section_->rules);
+        time_ = source == Source::Own ? section_->time : 0;
         mender.begin(operation, world, *section_, source == Source::Own ? Placing::AsCaptured : Placing::AmongOthers);
     }
 
@@ -43,16 +44,15 @@ public:
             }
         };
         if (concernsObjects()) {
-            writes_.reserve(section_->parts.size());
-            world_->objects.each([&](Entity& entity) {
-                const std::uint32_t index = nodeOf(entity).id.index();
+            undisturbed_.reserve(section_->objects.size());
+            world_->objects.table().eachSince(time_, [&](std::uint32_t index, Entity& entity, bool touched) {
                 prepareUpTo(index);
                 if (turnover.doomed().test(index)) {
                     doomed_.push_back(&entity);
-                } else {
-                    prepareSurvivor(entity, next != section_->objects.end() && next->index == index
-                                                ? *next++
-                                                : ObjectMender::kNothing);
+                } else if (next != section_->objects.end() && next->index == index) {
+                    prepareSurvivor(entity, *next++, touched);
+                } else if (touched && nodeOf(entity).extras) {
+                    prepareDisturbed(entity, ObjectMender::kNothing);
                 }
             });
             prepareUpTo(kNoIndex);
@@ -93,7 +93,9 @@ public:
     }
 
     void rewrite(FirstError& errors) {
-        eachObject([&](Entity& entity, const CapturedObject& object) { mender.rewrite(entity, object, errors); });
+        eachObject([&](Entity& entity, const CapturedObject& object, bool touched) {
+            mender.rewrite(entity, object, touched, errors);
+        });
     }
 
     /// Runs the hooks that parts lack for the state that their objects are in.
@@ -121,7 +123,8 @@ public:
         touched_.clear();
         staged_.clear();
         copies_.clear();
-        writes_.clear();
+        undisturbed_.clear();
+        undisturbedValues_.clear();
         doomed_.clear();
         order_.clear();
         newcomers_.clear();
@@ -129,12 +132,6 @@ public:
     }
 
 private:
-    struct Write {
-        void* live; // a Part, or a class's Entity
-        void* value;
-        const CapturedPart* part;
-    };
-
     /// A newcomer or a disturbed survivor.
     struct Touched {
         std::uint32_t index;
@@ -154,22 +151,23 @@ private:
         return !section_->objects.empty() || rules_->concerns(world_->objects.census());
     }
 
-    /// Visits the objects whose state the snapshot gives.
+    /// Visits the objects whose state the snapshot gives, with whether each may have other parts or listeners than it
+    /// had.
     template <class Visitor>
     void eachObject(Visitor visit) const {
         if (!concernsObjects()) {
             return;
         }
         const CapturedObject* next = section_->objects.begin();
-        world_->objects.each([&](Entity& entity) {
-            const std::uint32_t index = nodeOf(entity).id.index();
+        world_->objects.table().eachSince(time_, [&](std::uint32_t index, Entity& entity, bool touched) {
             while (next != section_->objects.end() && next->index < index) {
                 ++next;
             }
             if (next != section_->objects.end() && next->index == index) {
-                visit(entity, *next);
-            } else if (section_->isExact && nodeOf(entity).extras) {
-                visit(entity, ObjectMender::kNothing);
+                visit(entity, *next,
+                      touched || (next->listenerCount != 0 && next->listenerStamp != listenerStampOf(nodeOf(entity))));
+            } else if (touched && section_->isExact && nodeOf(entity).extras) {
+                visit(entity, ObjectMender::kNothing, true);
             }
         });
     }
@@ -186,25 +184,13 @@ private:
         return copy;
     }
 
-    GAMEKIT_DETAIL_HOT void prepareSurvivor(Entity& entity, const CapturedObject& object) {
-        const EntityNode& node = nodeOf(entity);
-        const std::size_t before = writes_.size();
-        const CapturedPart* next = section_->parts.data() + object.firstPart;
-        const CapturedPart* const end = next + object.partCount;
-        bool same = true;
-        eachPartOf(node, [&](PartIdentity identity, Part* part) {
-            if (next != end && next->birth == (part != nullptr ? part->birth : node.birth)) [[likely]] {
-                same = same && next->hooks == (part != nullptr ? part->hooks : node.hooks);
-                writes_.push_back({part != nullptr ? static_cast<void*>(part) : &entity, stage(*next), next});
-                ++next;
-            } else {
-                same = same && rules_->find(identity) == nullptr;
-            }
-        });
-        if (!same || next != end || (object.partCount != 0 && object.listenerStamp != listenerStampOf(node)))
-            [[unlikely]] {
-            writes_.truncate(before);
-            prepareDisturbed(entity, object);
+    GAMEKIT_DETAIL_HOT void prepareSurvivor(Entity& entity, const CapturedObject& object, bool touched) {
+        if (touched || (object.listenerCount != 0 && object.listenerStamp != listenerStampOf(nodeOf(entity)))) {
+            return prepareDisturbed(entity, object);
+        }
+        undisturbed_.push_back(&object);
+        for (std::size_t number = 0; !section_->isPlain && number < object.partCount; ++number) {
+            undisturbedValues_.push_back(stage(section_->parts[object.firstPart + number]));
         }
     }
 
@@ -212,6 +198,9 @@ private:
         PartMender& parts = mender.parts;
         const std::span<const CapturedPart> captured = section_->partsOf(object);
         parts.match(entity, object);
+        if (captured.empty() && parts.surplusCount() == 0) {
+            return;
+        }
         parts.reserve();
         const std::size_t first = staged_.size();
         touched_.push_back({nodeOf(entity).id.index(), &object, {}, first});
@@ -289,23 +278,23 @@ private:
             return;
         }
         const CapturedHierarchy& hierarchy = snapshot_->hierarchy;
-        const ScopeExit forget{[this] { above_.clear(); }};
-        Vector<std::uint32_t> roots;
-        HashIndex<std::uint32_t> numbers;
+        above_.clear();
+        roots_.clear();
+        numbers_.clear();
         for (std::uint32_t number = 0; number < touched_.size(); ++number) {
-            numbers.add(hashOfNumber(touched_[number].index), number + 1);
+            numbers_.add(hashOfNumber(touched_[number].index), number + 1);
             for (std::uint32_t at = touched_[number].index; at != kNoIndex && !above_.test(at);
                  at = hierarchy.parentOf(at)) {
                 above_.set(at);
                 if (hierarchy.parentOf(at) == kNoIndex) {
-                    roots.push_back(at);
+                    roots_.push_back(at);
                 }
             }
         }
-        sortBy(roots);
-        for (const std::uint32_t root : roots) {
+        sortBy(roots_);
+        for (const std::uint32_t root : roots_) {
             for (std::uint32_t at = root; at != kNoIndex; at = hierarchy.following(root, at, above_.test(at))) {
-                if (const std::uint32_t found = numbers.find(
+                if (const std::uint32_t found = numbers_.find(
                         hashOfNumber(at), [&](std::uint32_t number) { return touched_[number - 1].index == at; })) {
                     order_.push_back(found - 1);
                 }
@@ -314,12 +303,18 @@ private:
     }
 
     void writeUndisturbed(FirstError& errors) {
-        for (const Write& write : writes_) {
-            const PartKind& kind = *write.part->kind;
-            Part* const part = kind.role() != PartRole::Class ? static_cast<Part*>(write.live) : nullptr;
-            errors.run(
-                [&] { overwritePart(kind.maker(), part != nullptr ? part->address : write.live, write.value, true); });
-            PartMender::setTicks(part, *write.part);
+        void* const* staged = undisturbedValues_.begin();
+        for (const CapturedObject* const object : undisturbed_) {
+            for (const CapturedPart& part : section_->partsOf(*object)) {
+                if (!section_->isPlain) {
+                    errors.run([&] { overwritePart(part.kind->maker(), part.live, *staged++, true); });
+                } else if (const FieldAccess* const fields = part.kind->fields) {
+                    fields->write(part.live, part.value, true);
+                } else {
+                    copyValueBytes(static_cast<std::byte*>(part.live), part.value, part.kind->size);
+                }
+                writeTicks(part.effect, part.ticks);
+            }
         }
     }
 
@@ -348,7 +343,7 @@ private:
             if (const LivePart& live = parts.found()[number]; live.isThere() && staged.value != nullptr) {
                 overwritePart(part.kind->maker(), liveAddress(entity, live.part), staged.value,
                               live.birth() == part.birth);
-                PartMender::setTicks(live.part, part);
+                writeTicks(live.effect.get(), part.ticks);
             } else if (!live.isThere() && part.kind->role() != PartRole::Class) {
                 parts.insert(number, staged.value == nullptr ? std::move(staged.built) : parts.build(number));
                 if (part.kind->role() == PartRole::Context) {
@@ -364,7 +359,9 @@ private:
     const SnapshotData* snapshot_ = nullptr;
     const CapturedObjects* section_ = nullptr;
     const ObjectRules* rules_ = nullptr;
-    Vector<Write> writes_;
+    std::uint64_t time_ = 0; // objects that were last touched by then are as they were captured
+    Vector<const CapturedObject*> undisturbed_;
+    Vector<void*> undisturbedValues_; // of their parts, unless all are plain
     Arena copies_;
     Vector<Entity*> doomed_;
     Vector<Touched> touched_;
@@ -373,6 +370,8 @@ private:
     std::size_t contextCount_ = 0; // at most this many come or go
     ScratchBits newcomers_;
     ScratchBits above_;
+    Vector<std::uint32_t> roots_;
+    HashIndex<std::uint32_t> numbers_; // in `touched_`, from 1
 };
 
 } // namespace gamekit::detail

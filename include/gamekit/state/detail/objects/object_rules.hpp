@@ -37,7 +37,8 @@ inline std::string_view nameOf(const ObjectType& type) noexcept {
 struct PartKind : Pinned {
     /// For a class or an effect, `given` has no key yet.
     PartKind(PartIdentity part, SchemaEntry given, std::string_view typeName)
-        : identity{part}, entry{std::move(given)}, name_{typeName}, key_{name_} {
+        : identity{part}, fields{given.maker->fields}, size{given.type->size}, entry{std::move(given)}, name_{typeName},
+          key_{name_} {
         entry.key = part.isKeyed() ? entry.key : &key_;
         Hasher hasher;
         hasher.add(static_cast<std::uint64_t>(part.role));
@@ -50,6 +51,8 @@ struct PartKind : Pinned {
     [[nodiscard]] const PartMaker& maker() const noexcept { return *entry.maker; }
 
     PartIdentity identity;
+    const FieldAccess* fields; // these two are the entry's, and nearer at hand
+    std::size_t size;
     SchemaEntry entry;
     std::uint64_t digest;
     mutable std::atomic<bool> isKnownWhole{false}; // its `fields` have been compared with an object's bytes

@@ -47,7 +47,7 @@ void eachAddedPartOfView(const ObjectRules& rules, const Entity& member, Visitor
 
 /// For a part of which only the fields are kept. Names a data member that they would lose, or is empty.
 inline std::string whyFieldsMiss(const PartKind& kind, Entity& entity, Part* part) {
-    const FieldAccess& access = *kind.maker().fields;
+    const FieldAccess& access = *kind.fields;
     if (access.layout == nullptr) {
         return kind.entry.whyUndescribed();
     }
@@ -107,9 +107,8 @@ inline void auditObjects(const ObjectRules& rules, const Objects& objects, Vecto
         };
         eachPartOf(nodeOf(entity), [&](PartIdentity identity, Part* part) {
             const PartKind* const kind = rules.find(identity);
-            if (kind != nullptr
-                    ? kind->maker().fields != nullptr && kind->entry.description != nullptr && isNew(identity)
-                    : !rules.ignores(identity) && isNew(identity)) {
+            if (kind != nullptr ? kind->fields != nullptr && kind->entry.description != nullptr && isNew(identity)
+                                : !rules.ignores(identity) && isNew(identity)) {
                 add(kind != nullptr ? whyFieldsMiss(*kind, entity, part) : whyUnlisted(identity));
             }
         });

@@ -14,6 +14,24 @@
 
 namespace gamekit::detail {
 
+/// Writes a captured part's state over a live one, and leaves the rest as it is.
+inline void rewritePart(const CapturedPart& part, void* live, Effect* effect) {
+    const SchemaEntry& entry = part.kind->entry;
+    if (const FieldAccess* const fields = entry.maker->fields) {
+        Scratch now;
+        fields->read(now.reserve(entry.type->size, entry.type->alignment), live);
+        now.own(entry.type->destroy);
+        if (const ValueWalk walk{{"Schema::restore", entry.key}, 0, true};
+            entry.type->plain || diffValues(*entry.description, now.get(), part.value, walk, walk)) {
+            rewriteState(entry, now.get(), part.value);
+            fields->write(live, now.get(), false);
+        }
+    } else {
+        rewriteState(entry, live, part.value);
+    }
+    writeTicks(effect, part.ticks);
+}
+
 /// A part that is ready to be added.
 struct BuiltPart {
     Owned<Part> keyed;
@@ -96,6 +114,7 @@ public:
         for (const Surplus& each : surplus_) {
             if (each.identity.role == PartRole::Context) {
                 const auto& key = *static_cast<const KeyBase*>(each.identity.address);
+                touch(nodeOf(*entity_));
                 nodeOf(*entity_).extras->contexts.exchange(key, nullptr);
                 removed(key);
             }
@@ -131,6 +150,7 @@ public:
 
     void putInOrder() {
         for (std::size_t number = 0; !isInOrder_ && number < parts_.size(); ++number) {
+            touch(nodeOf(*entity_));
             EntityExtras& extras = *nodeOf(*entity_).extras;
             if (const LivePart& each = found_[number]; each.effect) {
                 extras.effects.reserveMore(1);
@@ -144,22 +164,7 @@ public:
 
     /// Leaves what is not state as it is.
     void rewrite(std::size_t number) const {
-        const CapturedPart& part = parts_[number];
-        const SchemaEntry& entry = part.kind->entry;
-        void* const live = liveAddress(*entity_, found_[number].part);
-        if (const FieldAccess* const fields = entry.maker->fields) {
-            Scratch now;
-            fields->read(now.reserve(entry.type->size, entry.type->alignment), live);
-            now.own(entry.type->destroy);
-            if (const ValueWalk walk{{"Schema::restore", entry.key}, 0, true};
-                diffValues(*entry.description, now.get(), part.value, walk, walk)) {
-                rewriteState(entry, now.get(), part.value);
-                fields->write(live, now.get(), false);
-            }
-        } else {
-            rewriteState(entry, live, part.value);
-        }
-        setTicks(found_[number].part, part);
+        rewritePart(parts_[number], liveAddress(*entity_, found_[number].part), found_[number].effect.get());
     }
 
     /// Has the code that gave the parts find them there when it runs again: hooks, and for a new object also dressers.
@@ -168,13 +173,8 @@ public:
             if (Part* const part = found_[number].part) {
                 part->isUnclaimed = found_[number].effect ? parts_[number].isGiven : isNew;
                 nodeOf(*entity_).hasUnclaimed = true;
+                touch(nodeOf(*entity_));
             }
-        }
-    }
-
-    static void setTicks(Part* live, const CapturedPart& part) noexcept {
-        if (part.kind->role() == PartRole::Effect) {
-            static_cast<Effect*>(live)->remainingTicks = part.ticks != 0 ? std::optional{part.ticks} : std::nullopt;
         }
     }
 

@@ -41,7 +41,7 @@ public:
         const auto eachObject = [this](auto visit) {
             for (const Arrival& each : arrivals_) {
                 if (each.captured != nullptr && world_.objects.idOf(*each.object) == each.id) {
-                    visit(*each.object, *each.captured);
+                    visit(*each.object, *each.captured, true);
                 }
             }
         };

@@ -46,7 +46,10 @@ inline void capture(const SchemaData& schema, const World& whole, SnapshotData& 
             column.capture(storage, *storage.stores.find(*column.entry.key));
         }
     }
-    out.objectCapturer.captureAll(site.operation, schema, world, out.objects, ObjectCapturer::Values::Copied);
+    if (source == Source::Foreign) {
+        out.objects.reset(schema.objects);
+    }
+    out.objectCapturer.recapture(site.operation, schema, world, out.objects);
     captureExternals(schema, whole, out.externals);
     out.source = world.lifetime.watch();
 }
