@@ -56,7 +56,7 @@ void defineFleet(Scene& scene) {
 } // namespace
 
 Scene::Scene(support::StoreKind storeKind) : kind{storeKind} {
-    schema.add(MASS).add(CARGO).add(RANK).add(SPARE).add(RULES).add(WEATHER).ignore(LATE);
+    schema.add(MASS).add(CARGO).add(RANK).add(SPARE).add(RULES).add(WEATHER).ignore(LATE).ignoreObjects();
     for (World* each : {&world, &empty}) {
         support::registerAs(kind, *each, factory, MASS);
         support::registerAs(kind, *each, factory, CARGO);

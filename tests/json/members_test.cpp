@@ -213,6 +213,7 @@ constexpr ComponentKey<Flag> FLAG{"flag"};
 
 TEST_CASE("loaded members are dressed by their definitions, and take values and children from the save alone") {
     Game game;
+    game.schema.ignore(FLAG);
     World& world = game.world;
     int activations = 0;
     Definitions definitions;

@@ -90,7 +90,7 @@ TEST_CASE("a migration must be a function, from an older version, and the only o
 }
 
 struct Undescribed {
-    int value = 0;
+    const int* value = nullptr;
 };
 
 struct NoDefault {

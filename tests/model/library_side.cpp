@@ -36,7 +36,12 @@ public:
             withKey(number,
                     [&](const auto& key) { number < FIRST_IGNORED_KEY ? schema_.add(key) : schema_.ignore(key); });
         }
-        schema_.add(THEME).add(ALARMS).add(RELATIONS[0]).add(RELATIONS[1]).ignore(RELATIONS[IGNORED_RELATION]);
+        schema_.ignoreObjects()
+            .add(THEME)
+            .add(ALARMS)
+            .add(RELATIONS[0])
+            .add(RELATIONS[1])
+            .ignore(RELATIONS[IGNORED_RELATION]);
         // NOLINTNEXTLINE(performance-unnecessary-value-param): the handler's signature
         gamekit::setDestructorErrorHandler([](std::exception_ptr) { ++destructorErrors; });
     }

@@ -95,8 +95,8 @@ private:
         case Kind::AddLocal: return void(entity.addComponent(key, probe(op)));
         case Kind::ReplaceLocal: return noteFormer(entity.replaceComponent(key, probe(op)));
         case Kind::RemoveLocal: return noteFormer(entity.removeComponent(key));
-        case Kind::SetContext: return entity.setContext(THEME, number(op));
-        case Kind::RemoveContext: return noteValue("former", entity.removeContext(THEME));
+        case Kind::SetContext: return entity.setContext(TINT, number(op));
+        case Kind::RemoveContext: return noteValue("former", entity.removeContext(TINT));
         case Kind::Listen: return subscribe(op, op.value % 4 == 0 ? events().once(PING, listener)
                                                                   : events().on(PING, listener));
         case Kind::AddEffect: return addEffect(op, entity);

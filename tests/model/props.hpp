@@ -118,6 +118,7 @@ inline constexpr gamekit::RelationKey RELATIONS[]{gamekit::RelationKey{"ownedBy"
 inline constexpr unsigned IGNORED_RELATION = 2;
 
 inline constexpr gamekit::ContextKey<int> THEME{"theme"};
+inline constexpr gamekit::ContextKey<int> TINT{"tint"}; // of objects, and not state
 inline constexpr gamekit::EventKey<int> PING{"ping"};
 
 template <class Entity>

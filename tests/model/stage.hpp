@@ -300,6 +300,7 @@ private:
             note("below", probe->token.value);
         }
         noteValue("theme", entity.getContext(THEME));
+        noteValue("tint", entity.getContext(TINT));
     }
 
     std::vector<Note> notes_;

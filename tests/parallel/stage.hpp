@@ -24,7 +24,7 @@ struct Glow {};
 struct Stage {
     Stage() {
         factory.use(NAME);
-        schema.add(HEALTH).add(NAME).add(GRAVITY).add(OWNED_BY);
+        schema.add(HEALTH).add(NAME).add(GRAVITY).add(OWNED_BY).ignoreObjects();
         world.registerStore(ARMOUR, StoreLayout::Pooled);
         schema.add(ARMOUR).registerStores(world);
         definitions.define("rock").set(HEALTH, 1);

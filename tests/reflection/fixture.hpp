@@ -17,7 +17,7 @@ using namespace gamekit::reflection;
 using namespace support;
 
 struct Secret {
-    std::string word;
+    const char* word = nullptr;
 };
 
 inline constexpr ComponentKey<Plate> HULL{"hull"};

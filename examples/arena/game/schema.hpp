@@ -3,6 +3,7 @@
 // The names under which the state appears in saves and in definitions.json.
 
 #include "events.hpp"
+#include "flash.hpp"
 #include "state.hpp"
 
 #include <array>
@@ -86,7 +87,7 @@ inline Schema makeSchema() {
     Schema schema;
     schema.add(BODY).add(VELOCITY).add(LOOK).add(HULL).add(PILOT).add(ENEMY).add(GUN);
     schema.add(BULLET).add(SPARK).add(POWER_UP).add(WAVE).add(SQUADRON).add(MATCH);
-    schema.ignore(INPUTS).ignore(CUES);
+    schema.ignore(INPUTS).ignore(CUES).ignore(GLARE).ignoreEffect<Flash>();
     return schema;
 }
 

@@ -21,7 +21,7 @@ inline constexpr ContextKey<int> THEME{"theme"};
 inline constexpr EventKey<int> PING{"ping"};
 
 struct Game {
-    Game() { schema.add(HP).add(MARK).add(NAME).add(TARGET).add(THEME).registerStores(world); }
+    Game() { schema.add(HP).add(MARK).add(NAME).add(TARGET).add(THEME).ignoreObjects().registerStores(world); }
 
     EntityId spawn() { return world.spawn(with(HP, 1)); }
 

@@ -189,13 +189,13 @@ public:
     }
 
     int* getContext(const ThemeKey& key) {
-        if (theme_) {
+        if (theme_ && key == TINT) {
             return &*theme_;
         }
         if (parent_ != nullptr) {
             return parent_->getContext(key);
         }
-        return owner != nullptr && owner->theme ? &*owner->theme : nullptr;
+        return key == THEME && owner != nullptr && owner->theme ? &*owner->theme : nullptr;
     }
 
     void setContext(const ThemeKey& /*key*/, int value) {

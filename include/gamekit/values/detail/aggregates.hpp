@@ -37,11 +37,10 @@ struct BasesOf {
     static constexpr bool kPicks = std::is_base_of_v<Type, T> && !std::is_same_v<Type, T>;
 };
 
-/// An anonymous union can't be bound.
-template <template <class> class IsDescribed>
-struct BareUnions {
+template <template <class> class IsWanted>
+struct Those {
     template <class Type>
-    static constexpr bool kPicks = std::conjunction_v<std::is_union<Type>, std::negation<IsDescribed<Type>>>;
+    static constexpr bool kPicks = IsWanted<Type>::value;
 };
 
 /// An optional that takes whatever its value takes, so a second way in would be ambiguous.
@@ -65,6 +64,10 @@ struct MemberOf {
 template <class T, class Picks, std::size_t Position>
 concept HasAt =
     Arity<Position>::template kTakes<T, Only<Picks>> && !Arity<Position>::template kTakes<T, Only<BasesOf<void>>>;
+
+/// An anonymous union can't be bound. The probe also finds one at the start of a member, which may be described.
+template <class T, template <class> class IsDescribed, std::size_t Position>
+concept HasBareUnionAt = HasAt<T, Those<std::is_union>, Position> && !HasAt<T, Those<IsDescribed>, Position>;
 
 template <class T, std::size_t Low = 0, std::size_t High = kMostBoundMembers>
 constexpr std::size_t mostBraces() noexcept {
@@ -112,7 +115,7 @@ constexpr std::size_t countMembers() noexcept {
         return countByConversions<T>();
     } else {
         return []<std::size_t... Positions>(std::index_sequence<Positions...>) {
-            return (HasAt<T, BareUnions<IsDescribed>, Positions> || ...) ? 0 : sizeof...(Positions);
+            return (HasBareUnionAt<T, IsDescribed, Positions> || ...) ? 0 : sizeof...(Positions);
         }(std::make_index_sequence<count>{});
     }
 }

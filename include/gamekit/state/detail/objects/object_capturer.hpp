@@ -133,12 +133,12 @@ private:
     GAMEKIT_DETAIL_HOT const PartKind* kindOf(Entity& entity, PartIdentity identity, Part* part) {
         Known& known = known_[hashOfAddress(identity.address) % kRemembered];
         if (known.address != identity.address) [[unlikely]] {
-            known = {identity.address, check(entity, identity, part)};
+            known = {identity.address, lookUp(entity, identity, part)};
         }
         return known.kind;
     }
 
-    GAMEKIT_DETAIL_NOINLINE const PartKind* check(Entity& entity, PartIdentity identity, Part* part) const {
+    GAMEKIT_DETAIL_NOINLINE const PartKind* lookUp(Entity& entity, PartIdentity identity, Part* part) const {
         const PartKind* const kind = rules_->find(identity);
         if (kind == nullptr && !rules_->ignores(identity)) {
             refuse<MissingRegistration>(entity, whyUnlisted(identity));
