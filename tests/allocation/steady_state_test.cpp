@@ -34,7 +34,7 @@ struct Game {
             world.registerStore(*key, layout);
             schema.add(*key);
         }
-        schema.add(SCORE);
+        schema.add(SCORE).ignoreObjects();
         world.setContext(SCORE, 0);
         for (int number = 0; number < 1500; ++number) {
             world.spawn(with(POS, number), with(VEL, 1));
