@@ -18,7 +18,7 @@ using Bits = std::pair<std::uint8_t, std::int16_t>;
 /// What the host plays of a guest's inputs, when an outage of a fifth of a second holds up those that `script` gives.
 template <class Input>
 std::vector<Input> playedThroughOutage(const std::function<Input(int)>& script,
-                                       std::function<Input(const Input&)> predict = {}) {
+                                       const std::function<Input(const Input&)>& predict = {}) {
     net::SimulatedNetwork network;
     net::Transport& link = network.connect({Seconds{0.05}});
     const Schema schema;

@@ -97,7 +97,7 @@ private:
         Frame frame;
         for (;;) {
             const std::size_t start = records.place();
-            Record kind{};
+            Record kind = Record::Frame;
             ByteView content;
             const RecordReader::Outcome outcome = records.next(kind, content);
             FileResult result;
