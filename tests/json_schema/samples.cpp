@@ -22,6 +22,8 @@ using namespace gamekit;
 enum class Unit { Milli, Mega, Plus };
 struct Tag {};
 
+class Ship : public Entity {};
+
 constexpr ComponentKey<support::EveryKind> CARGO{"cargo"};
 constexpr ComponentKey<support::Worker> WORKER{"worker"};
 constexpr ComponentKey<support::Packed> PACKED{"packed"};
@@ -106,6 +108,24 @@ constexpr const char* COMPONENTS[]{R"("cargo": {})",
                                    R"("a/\"tag\"": false)",
                                    R"("a/\"tag\"": [])"};
 
+constexpr const char* PARTS[]{R"({"class": "ship"})",
+                              R"({"class": "ship", "value": {}})",
+                              R"({"class": "shp"})",
+                              R"({"class": "ship", "ticks": 1})",
+                              R"({"class": "ship", "listeners": []})",
+                              R"({"local": "unit", "value": "mm"})",
+                              R"({"local": "unit", "value": {}})",
+                              R"({"local": "cargo", "value": {"target": "."}})",
+                              R"({"local": "dice"})",
+                              R"({"local": "opens"})",
+                              R"({"local": "unit", "effect": "work"})",
+                              R"({"effect": "work", "value": {"job": "miner"}, "ticks": 4294967295})",
+                              R"({"effect": "work", "ticks": 0})",
+                              R"({"effect": "work", "given": true})",
+                              R"({"context": "score"})",
+                              "{}",
+                              R"("ship")"};
+
 constexpr const char* CHILDREN[]{R"("leaf")",
                                  R"("")",
                                  "1",
@@ -114,6 +134,8 @@ constexpr const char* CHILDREN[]{R"("leaf")",
                                  R"({"name": "new", "definition": "leaf"})",
                                  R"({"name": "old", "components": {"unit": "mm"}})",
                                  R"({"name": "old", "components": {"unit": 9}})",
+                                 R"({"name": "old", "object": [{"class": "ship"}]})",
+                                 R"({"name": "old", "object": {"class": "ship"}})",
                                  R"({"name": "old", "remove": true})",
                                  R"({"name": "old", "remove": false})",
                                  R"({"name": "old", "remove": 1})",
@@ -150,9 +172,13 @@ nlohmann::json suiteOf(const Schema& schema, const std::vector<std::string>& tex
 nlohmann::json everyKind() {
     Schema schema;
     schema.add(CARGO).add(WORKER).add(PACKED).add(UNIT).add(TAG).add(DICE).add(SCORE).add(OPENS);
+    schema.addClass<Ship>("ship").addEffect<support::Worker>("work");
     std::vector<std::string> texts(std::begin(FILES), std::end(FILES));
     for (const std::string components : COMPONENTS) {
         texts.push_back(R"({"definitions": {"a": {"components": {)" + components + "}}}}");
+    }
+    for (const std::string part : PARTS) {
+        texts.push_back(R"({"definitions": {"a": {"object": [)" + part + "]}}}");
     }
     for (const std::string child : CHILDREN) {
         texts.push_back(R"({"definitions": {"leaf": {}, "base": {"children": [{"name": "old", "definition": "leaf"}]},

@@ -152,10 +152,10 @@ private:
     detail::DefinitionData& edit(const char* operation);
 
     template <class... T>
-    static detail::ValueList valuesOf(KeyedValue<T>&... overrides) {
-        detail::ValueList values;
-        (detail::overlay(values, detail::defineValue(*overrides.key, overrides.value)), ...);
-        return values;
+    static detail::Holdings valuesOf(KeyedValue<T>&... overrides) {
+        detail::Holdings all;
+        (detail::overlay(all.values, detail::defineValue(*overrides.key, overrides.value)), ...);
+        return all;
     }
 
     static std::string childName(const char* operation, std::string_view name);

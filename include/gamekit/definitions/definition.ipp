@@ -79,7 +79,7 @@ GAMEKIT_DETAIL_BODY Definition Definition::setOn(const char* operation, std::str
         return *this;
     }
     detail::DefinedChild change{childName(operation, holder), {}, {}};
-    change.overrides.append(std::move(value));
+    change.overrides.values.append(std::move(value));
     return changeChild(operation, std::move(change));
 }
 

@@ -26,7 +26,7 @@ public:
         bool removed;
         bool replaced;
         std::uint32_t rank;
-        mutable Owned<ValueList> overrides = nullptr;
+        mutable Owned<Holdings> overrides = nullptr;
     };
 
     explicit ChildIndex(const DefinitionLibrary& library) noexcept : library_{&library} {}
@@ -52,14 +52,14 @@ public:
     }
 
     /// All that overrides the child's values. Those of each definition that changes it must be final.
-    [[nodiscard]] static const ValueList& overridesOf(const Child& child) {
+    [[nodiscard]] static const Holdings& overridesOf(const Child& child) {
         Vector<const Child*> unknown;
         for (const Child* each = &child; each != nullptr && !each->overrides; each = each->changed) {
             unknown.push_back(each);
         }
         for (; !unknown.empty(); unknown.pop_back()) {
             const Child& each = *unknown.back();
-            auto all = makeOwned<ValueList>(each.changed != nullptr ? *each.changed->overrides : ValueList{});
+            auto all = makeOwned<Holdings>(each.changed != nullptr ? *each.changed->overrides : Holdings{});
             overlay(*all, each.change->overrides);
             each.overrides = std::move(all);
         }

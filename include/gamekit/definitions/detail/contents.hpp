@@ -49,10 +49,18 @@ std::shared_ptr<const Vector<Binding>> onlyBinding(Binding binding);
 /// Replaces or amends the value of the same key, or appends.
 void overlay(ValueList& values, const DefinedValue& value);
 
-void overlay(ValueList& values, const ValueList& above);
-
 /// A class replaces any other, and a local component that of the same key. An effect is appended.
 void overlay(PartList& parts, const DefinedPart& part);
+
+/// What one member is given: values in stores, and the parts of its object.
+struct Holdings {
+    [[nodiscard]] bool empty() const noexcept { return values.empty() && parts.empty(); }
+
+    ValueList values;
+    PartList parts = {};
+};
+
+void overlay(Holdings& holdings, const Holdings& above);
 
 /// A child, or a change to a named one.
 struct DefinedChild {
@@ -60,7 +68,7 @@ struct DefinedChild {
 
     std::string name;       // empty for none
     std::string definition; // empty for a change
-    ValueList overrides;
+    Holdings overrides;
     bool removed = false;  // it keeps its place, so that references to it are null and not mistakes
     bool replaced = false; // likewise for references into the child that it took the place of
 };
@@ -71,10 +79,8 @@ using ChildList = KeyedList<DefinedChild, std::string_view>;
 void overlay(ChildList& children, DefinedChild child);
 
 /// What a file or the code says of one definition.
-struct Contents {
-    ValueList values;
+struct Contents : Holdings {
     ChildList children;
-    PartList parts;
 };
 
 } // namespace gamekit::detail

@@ -25,9 +25,12 @@ GAMEKIT_DETAIL_BODY void overlay(ValueList& values, const DefinedValue& value) {
     }
 }
 
-GAMEKIT_DETAIL_BODY void overlay(ValueList& values, const ValueList& above) {
-    for (const DefinedValue& value : above) {
-        overlay(values, value);
+GAMEKIT_DETAIL_BODY void overlay(Holdings& holdings, const Holdings& above) {
+    for (const DefinedValue& value : above.values) {
+        overlay(holdings.values, value);
+    }
+    for (const DefinedPart& part : above.parts) {
+        overlay(holdings.parts, part);
     }
 }
 
@@ -53,7 +56,7 @@ GAMEKIT_DETAIL_BODY void overlay(ChildList& children, DefinedChild child) {
         child.replaced = true;
         *existing = std::move(child);
     } else {
-        ValueList overrides = existing->overrides;
+        Holdings overrides = existing->overrides;
         overlay(overrides, child.overrides);
         existing->overrides = std::move(overrides);
         existing->removed = existing->removed || child.removed;

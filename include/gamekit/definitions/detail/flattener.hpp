@@ -12,7 +12,7 @@
 namespace gamekit::detail {
 
 /// A definition with its bases folded in: theirs first, and its own on top.
-struct FlatDefinition {
+struct FlatDefinition : Contents {
     void requireSound(const char* operation) const {
         if (cyclic) {
             fail<InvalidOperation>({operation}, {problem});
@@ -22,9 +22,6 @@ struct FlatDefinition {
         }
     }
 
-    ValueList values;
-    ChildList children;
-    PartList parts;
     Vector<Dresser> dressers;
     std::string problem; // the first, if any. The rest is then as much as could be folded
     bool cyclic = false;
@@ -92,10 +89,7 @@ private:
 
     /// Returns the number of items that it folded.
     std::size_t fold(const Contents& contents, const DefinitionData& definition, FlatDefinition& flat) const {
-        overlay(flat.values, contents.values);
-        for (const DefinedPart& part : contents.parts) {
-            overlay(flat.parts, part);
-        }
+        overlay(flat, contents);
         std::size_t folded = contents.values.size() + contents.parts.size();
         if (children_ == Children::Folded) {
             for (const DefinedChild& child : contents.children) {

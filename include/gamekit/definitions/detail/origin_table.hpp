@@ -69,9 +69,10 @@ public:
         wanted.values = plain.values;
         if (const ChildIndex::Child* child = known_ ? known_->children.inRole(wanted.role, wanted.name) : nullptr;
             child != nullptr && !ChildIndex::overridesOf(*child).empty()) {
-            const auto values = makeShared<ValueList>(*plain.values);
-            overlay(*values, ChildIndex::overridesOf(*child));
-            wanted.values = values;
+            Holdings all{*plain.values, plain.parts};
+            overlay(all, ChildIndex::overridesOf(*child));
+            wanted.values = makeShared<ValueList>(std::move(all.values));
+            wanted.parts = std::move(all.parts);
         }
         list_.push_back(makeShared<Origin>(std::move(wanted)));
         children_.add(hash, static_cast<std::uint32_t>(list_.size()));

@@ -111,12 +111,12 @@ private:
         }
     }
 
-    void enter(const DefinitionData& definition, ChildRole role, const ValueList& overrides, KeyList callersKeys) {
+    void enter(const DefinitionData& definition, ChildRole role, const Holdings& overrides, KeyList callersKeys) {
         path_.push_back(&definition);
         requireFinite();
         FlatDefinition flat = flattener_->flatten(definition);
         flat.requireSound(operation_);
-        overlay(flat.values, overrides);
+        overlay(flat, overrides);
 
         Prefab::Member member{nullptr, {}, {}, {}, open_.empty() ? 0 : open_.back().member};
         addValues(member, flat.values, callersKeys);

@@ -97,29 +97,30 @@ private:
 
     [[nodiscard]] std::uint64_t digestOf(const DefinitionData& definition) const {
         Contents all = definition.fromFile;
-        overlay(all.values, definition.fromCode.values);
+        overlay(all, definition.fromCode);
         for (const DefinedChild& child : definition.fromCode.children) {
             overlay(all.children, child);
         }
         Hasher hasher;
         hasher.add(definition.name);
         hasher.add(definition.base);
-        hasher.add(digestOf(all.values));
-        for (const DefinedPart& part : definition.fromCode.parts) {
-            overlay(all.parts, part);
+        add(hasher, all);
+        for (const DefinedChild& child : all.children) {
+            hasher.add(child.name);
+            hasher.add(child.definition);
+            add(hasher, child.overrides, child.removed);
         }
-        for (const DefinedPart& part : all.parts) {
+        return hasher.digest();
+    }
+
+    void add(Hasher& hasher, const Holdings& holdings, bool removed = false) const {
+        hasher.add(digestOf(holdings.values) + (removed ? 1U : 0U));
+        for (const DefinedPart& part : holdings.parts) {
             if (const PartKind* const kind = rulesOf(schema_->objects).find(part.identity)) {
                 hasher.add(kind->digest + part.ticks);
                 hashDefined(hasher, kind->entry, part.value);
             }
         }
-        for (const DefinedChild& child : all.children) {
-            hasher.add(child.name);
-            hasher.add(child.definition);
-            hasher.add(digestOf(child.overrides) + (child.removed ? 1U : 0U));
-        }
-        return hasher.digest();
     }
 
     /// A key that is not state still counts, since spawn keys choose the ids.

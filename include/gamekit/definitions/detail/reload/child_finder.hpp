@@ -51,8 +51,8 @@ public:
 
     /// Empty if each child that the definition itself changes or refers to is there.
     [[nodiscard]] std::string whyBroken(const DefinitionData& definition) {
-        std::string why = whyBroken(definition.fromFile.values, definition, definition);
-        why = why.empty() ? whyBroken(definition.fromCode.values, definition, definition) : why;
+        std::string why = whyBroken(definition.fromFile, definition, definition);
+        why = why.empty() ? whyBroken(definition.fromCode, definition, definition) : why;
         for (std::size_t number = 0; why.empty() && number < definition.childCount(); ++number) {
             const DefinedChild& child = definition.child(number);
             why = child.definition.empty() ? whyUnreachable(definition, child.name) : why;
@@ -67,18 +67,22 @@ public:
     }
 
 private:
-    std::string whyBroken(const ValueList& values, const DefinitionData& holder, const DefinitionData& parent) {
-        for (const DefinedValue& value : values) {
+    std::string whyBroken(const Holdings& holdings, const DefinitionData& holder, const DefinitionData& parent) {
+        std::string why;
+        const auto check = [&](const DefinedValue& value) {
             for (std::size_t number = 0; value.bindings && number < value.bindings->size(); ++number) {
                 for (const MemberPath& target : (*value.bindings)[number].targets) {
-                    if (std::string why = whyUnreachable(target.fromParent ? parent : holder, target.names);
-                        !why.empty()) {
-                        return why;
-                    }
+                    why = why.empty() ? whyUnreachable(target.fromParent ? parent : holder, target.names) : why;
                 }
             }
+        };
+        for (const DefinedValue& value : holdings.values) {
+            check(value);
         }
-        return {};
+        for (const DefinedPart& part : holdings.parts) {
+            check(part.value);
+        }
+        return why;
     }
 
     const DefinitionLibrary* library_;

@@ -3,6 +3,7 @@
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/wording.hpp"
+#include "../../../ecs/detail/objects/part_values.hpp"
 #include "../../../ecs/world.hpp"
 #include "../../../state/detail/snapshot/value_array.hpp"
 #include "field_update.hpp"
@@ -24,7 +25,7 @@ public:
     static constexpr const char* kOperation = "DefinitionFiles::load";
 
     LiveUpdate(const SchemaData& schema, const DefinitionLibrary& before, const DefinitionLibrary& after)
-        : finder_{schema, before, after} {}
+        : rules_{&rulesOf(schema.objects)}, finder_{schema, before, after} {}
 
     /// Returns why the World can't take the reload, or nothing.
     [[nodiscard]] std::string plan(World& world) {
@@ -54,8 +55,14 @@ public:
         FirstError errors;
         for (const Staged& staged : staged_) {
             errors.run([&] {
-                writeValue(WorldAccess::core(*staged.world).storage, kOperation, *staged.key, staged.id,
-                           staged.value.at(0), true);
+                WorldCore& world = WorldAccess::core(*staged.world);
+                const ValueChange& change = *staged.change;
+                if (change.part == nullptr) {
+                    writeValue(world.storage, kOperation, static_cast<const ComponentKeyBase&>(*change.entry->key),
+                               staged.id, staged.value.at(0), true);
+                } else if (void* const live = find(world, staged.id, change)) {
+                    overwritePart(change.part->maker(), live, staged.value.at(0));
+                }
             });
         }
         errors.rethrow();
@@ -65,28 +72,44 @@ private:
     struct Staged {
         World* world;
         EntityId id;
-        const ComponentKeyBase* key;
+        const ValueChange* change;
         ValueArray value;
     };
 
-    static const void* valueOf(World& world, EntityId id, const SchemaEntry& entry) {
-        const StoreRecord* const record = WorldAccess::core(world).storage.stores.find(*entry.key);
-        return record != nullptr ? record->find(id) : nullptr;
+    /// What the change is for, or null. A part's address is as liveAddress gives it.
+    [[nodiscard]] void* find(const WorldCore& world, EntityId id, const ValueChange& change) const {
+        if (change.part == nullptr) {
+            const StoreRecord* const record = world.storage.stores.find(*change.entry->key);
+            return record != nullptr ? record->find(id) : nullptr;
+        }
+        void* found = nullptr;
+        std::size_t count = 0;
+        if (Entity* const entity = world.storage.ids().isAlive(id) ? world.objects.objectAt(id.index()) : nullptr) {
+            eachPartOf(nodeOf(*entity), [&](PartIdentity identity, Part* part) {
+                if (rules_->find(identity) == change.part && count++ == change.rank) {
+                    found = liveAddress(*entity, part);
+                }
+            });
+        }
+        return count >= change.among ? found : nullptr; // if an effect has ended, the others can't be told apart
     }
 
     void stage(World& world, EntityId id, const ValueChanges& changes) {
-        for (const auto& [entry, before, after] : changes) {
-            if (const void* const live = valueOf(world, id, *entry)) {
+        for (const ValueChange& change : changes) {
+            if (const void* const live = find(WorldAccess::core(world), id, change)) {
+                const SchemaEntry& entry = *change.entry;
                 ValueArray copy;
-                copy.reset(*entry->type, 1);
-                copy.append(live);
-                if (updateFields(*entry->description, copy.at(0), before, after, {{kOperation, entry->key, id}})) {
-                    staged_.push_back({&world, id, static_cast<const ComponentKeyBase*>(entry->key), std::move(copy)});
+                copy.reset(*entry.type, 1);
+                entry.maker->fields != nullptr ? copy.append(ValueCopy{*entry.maker, live}.get()) : copy.append(live);
+                if (updateFields(*entry.description, copy.at(0), change.before.get(), change.after.get(),
+                                 {{kOperation, entry.key, id}})) {
+                    staged_.push_back({&world, id, &change, std::move(copy)});
                 }
             }
         }
     }
 
+    const ObjectRules* rules_;
     ChangeFinder finder_;
     std::vector<Staged> staged_;
 };

@@ -42,7 +42,7 @@ public:
     }
 
     /// Numbers the placeholders that are still in the value afresh, and returns how to replace them.
-    [[nodiscard]] Binding bind(const KeyBase& key, const TypeDescription& type, void* value) const {
+    [[nodiscard]] Binding bind(const KeyBase* key, const TypeDescription& type, void* value) const {
         Binding binding;
         std::vector<EntityId> renumbered(paths_.size());
         replace(key, type, value, [&](std::size_t number) {
@@ -52,7 +52,7 @@ public:
             }
             return renumbered[number];
         });
-        binding.write = [&key, &type](void* copy, const EntityId* ids) {
+        binding.write = [key, &type](void* copy, const EntityId* ids) {
             replace(key, type, copy, [ids](std::size_t number) { return ids[number]; });
         };
         return binding;
@@ -60,11 +60,11 @@ public:
 
 private:
     template <class IdOf>
-    static void replace(const KeyBase& key, const TypeDescription& type, void* value, IdOf idOf) {
+    static void replace(const KeyBase* key, const TypeDescription& type, void* value, IdOf idOf) {
         if (!remapIds(type, value,
                       [&](EntityId id) { return isPlaceholder(id) ? idOf(numberOfPlaceholder(id)) : id; })) {
-            fail<InvalidOperation>({"Definitions", &key}, "a codec refuses the id that a reference in this value "
-                                                          "stands for; let it take any id, null included");
+            fail<InvalidOperation>({"Definitions", key}, "a codec refuses the id that a reference in this value "
+                                                         "stands for; let it take any id, null included");
         }
     }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../../state/detail/objects/object_rules.hpp"
 #include "../../../state/detail/schema_data.hpp"
 #include "../../../values/detail/value_defaults.hpp"
 #include "../../../values/detail/value_order.hpp"
@@ -9,6 +10,7 @@
 
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -17,11 +19,15 @@
 
 namespace gamekit::detail {
 
-/// A component that a member is given both before and after a reload, with another value.
+/// A value that a member is given both before and after a reload, and that differs.
 struct ValueChange {
     const SchemaEntry* entry;
-    const void* before; // these live in the two libraries
-    const void* after;
+    std::shared_ptr<const void> before;
+    std::shared_ptr<const void> after;
+    const PartKind* part = nullptr; // null for a store's
+    // Among the effects of its type that the member is given.
+    std::size_t rank = 0;
+    std::size_t among = 1;
 };
 
 using ValueChanges = std::vector<ValueChange>;
@@ -42,11 +48,15 @@ public:
         if (isNew) {
             const ChildIndex::Child* const former = before_.children.inRole(origin.role, origin.name);
             const ChildIndex::Child* const later = after_.children.inRole(origin.role, origin.name);
-            const ValueList laters =
-                after_.valuesOf(origin.name, former != nullptr && later != nullptr ? later : former);
-            for (const DefinedValue& value : before_.valuesOf(origin.name, former)) {
-                addIfChanged(place->second, value, laters.find(value.key));
+            const Holdings formers = before_.holdingsOf(origin.name, former);
+            const Holdings laters =
+                after_.holdingsOf(origin.name, former != nullptr && later != nullptr ? later : former);
+            for (const DefinedValue& value : formers.values) {
+                if (const DefinedValue* const next = laters.values.find(value.key)) {
+                    addIfChanged(place->second, {schema_->find(*value.key), value.value, next->value});
+                }
             }
+            addParts(place->second, formers.parts, laters.parts);
         }
         return place->second;
     }
@@ -56,9 +66,9 @@ private:
         explicit Side(const DefinitionLibrary& source) noexcept
             : library{&source}, values{source, Flattener::Children::LeftOut}, children{source} {}
 
-        ValueList valuesOf(std::string_view name, const ChildIndex::Child* child) {
+        Holdings holdingsOf(std::string_view name, const ChildIndex::Child* child) {
             const DefinitionData* const definition = library->find(name);
-            ValueList all = definition != nullptr ? values.flatten(*definition).values : ValueList{};
+            Holdings all = definition != nullptr ? values.flatten(*definition) : FlatDefinition{};
             if (child != nullptr) {
                 overlay(all, ChildIndex::overridesOf(*child));
             }
@@ -70,12 +80,33 @@ private:
         ChildIndex children;
     };
 
-    void addIfChanged(ValueChanges& changes, const DefinedValue& former, const DefinedValue* later) const {
-        const SchemaEntry* const entry = schema_->find(*former.key);
-        if (later != nullptr && entry != nullptr && entry->description != nullptr &&
-            compareValues(*entry->description, former.value.get(), later->value.get()) != 0 &&
-            partsHaveDefaults(*entry->description)) {
-            changes.push_back({entry, former.value.get(), later->value.get()});
+    using PartValues = std::unordered_map<const PartKind*, std::vector<std::shared_ptr<const void>>>;
+
+    static void addIfChanged(ValueChanges& changes, ValueChange change) {
+        if (const TypeDescription* const type = change.entry != nullptr ? change.entry->description : nullptr;
+            type != nullptr && compareValues(*type, change.before.get(), change.after.get()) != 0 &&
+            partsHaveDefaults(*type)) {
+            changes.push_back(std::move(change));
+        }
+    }
+
+    [[nodiscard]] PartValues byKind(const PartList& parts) const {
+        PartValues all;
+        for (const DefinedPart& part : parts) {
+            if (const PartKind* const kind = rulesOf(schema_->objects).find(part.identity)) {
+                all[kind].push_back(part.value.value ? part.value.value : defaultValueOf(kind->entry));
+            }
+        }
+        return all;
+    }
+
+    /// Effects of one type are paired by position, if their number is the same.
+    void addParts(ValueChanges& changes, const PartList& formers, const PartList& laters) const {
+        PartValues after = byKind(laters);
+        for (const auto& [kind, before] : byKind(formers)) {
+            for (std::size_t rank = 0; rank < before.size() && after[kind].size() == before.size(); ++rank) {
+                addIfChanged(changes, {&kind->entry, before[rank], after[kind][rank], kind, rank, before.size()});
+            }
         }
     }
 

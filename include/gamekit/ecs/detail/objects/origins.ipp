@@ -74,6 +74,9 @@ GAMEKIT_DETAIL_BODY std::size_t Origins::hashOf(const Origin& origin) noexcept {
     for (std::size_t position = 0; origin.values && position < origin.values->size(); ++position) {
         hash = (31 * hash) + hashOfAddress((*origin.values)[position].value.get());
     }
+    for (const DefinedPart& part : origin.parts) {
+        hash = (31 * hash) + hashOfAddress(part.value.value.get());
+    }
     for (const Dresser& dresser : origin.dressers) {
         hash = (31 * hash) + hashOfAddress(dresser.address());
     }

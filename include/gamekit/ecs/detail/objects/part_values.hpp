@@ -23,6 +23,12 @@ public:
         room_.own(type.destroy);
     }
 
+    /// The fields of a part that can't be copied.
+    ValueCopy(const PartMaker& maker, const void* live) {
+        maker.fields->read(room_.reserve(maker.type->size, maker.type->alignment), live);
+        room_.own(maker.type->destroy);
+    }
+
     [[nodiscard]] void* get() const noexcept { return room_.get(); }
 
 private:

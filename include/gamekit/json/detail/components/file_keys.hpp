@@ -21,6 +21,17 @@ inline bool hasDefaults(const TypeDescription& type) {
     return type.construct != nullptr && partsHaveDefaults(type);
 }
 
+/// Empty if a file can give the key a value.
+inline std::string whyUnreadable(const SchemaEntry& entry, bool hasTwin) {
+    if (hasTwin) {
+        return kTwinLabels;
+    }
+    if (entry.description == nullptr) {
+        return entry.whyUndescribed();
+    }
+    return hasDefaults(*entry.description) ? "" : kNoDefaultValue;
+}
+
 /// Refuses a label that is none of the `known` components'.
 inline bool refuseComponent(DocumentReader& document, const SchemaData& schema, std::string_view label,
                             const std::vector<std::string_view>& known) {

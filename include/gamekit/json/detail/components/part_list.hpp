@@ -2,6 +2,7 @@
 
 // An object's parts in a file are a list, such as [{"class": "ship", "value": {}}, {"effect": "poison", "ticks": 3}].
 
+#include "../../../ecs/detail/objects/part_values.hpp"
 #include "../../../state/detail/objects/part_names.hpp"
 #include "../syntax/document_reader.hpp"
 #include "file_keys.hpp"
@@ -9,6 +10,8 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -17,8 +20,11 @@ namespace gamekit::detail {
 
 class PartListReader {
 public:
+    /// For a file that needs only the parts that it names to be readable.
+    explicit PartListReader(const SchemaData& schema) : schema_{&schema}, names_{schema} {}
+
     /// Throws if a part's values could not be read back.
-    PartListReader(const char* operation, const SchemaData& schema) : names_{operation, schema} {
+    PartListReader(const char* operation, const SchemaData& schema) : schema_{&schema}, names_{operation, schema} {
         for (const auto& [name, kind] : names_) {
             if (!hasDefaults(kind->entry.requireDescription(operation))) {
                 fail<InvalidOperation>({operation, kind->entry.key}, kNoDefaultValue);
@@ -51,22 +57,29 @@ public:
         return good;
     }
 
-    /// Builds the value that a file is read over.
-    void constructDefault(const PartKind& kind, void* place) {
-        const CopyableType& type = *kind.entry.type;
-        if (kind.maker().fields == nullptr) {
-            return kind.entry.description->construct(place);
-        }
-        if (!defaults_.contains(&kind)) { // this takes a whole object, so it is done once
-            auto model = makeOwned<Scratch>();
-            kind.maker().fields->readDefault(model->reserve(type.size, type.alignment));
-            model->own(type.destroy);
-            defaults_.emplace(&kind, std::move(model));
-        }
-        type.copyConstruct(place, defaults_[&kind]->get());
+    /// The value that a file is read over. For a class that takes a whole object, so it is kept.
+    const std::shared_ptr<const void>& defaultOf(const PartKind& kind) {
+        std::shared_ptr<const void>& model = defaults_[&kind];
+        model = model ? model : defaultValueOf(kind.entry);
+        return model;
     }
 
 private:
+    /// Null after a refusal.
+    const PartKind* find(DocumentReader& document, PartRole role, std::string_view name) {
+        const PartKind* const kind = names_.find(role, name);
+        if (kind == nullptr) {
+            role == PartRole::Local ? refuseComponent(document, *schema_, name, names_.namesOf(role))
+                                    : document.refuseUnknown(nameOf(role).data(), name, names_.namesOf(role));
+        } else if (checked_.insert(kind).second) {
+            if (const std::string why = whyUnreadable(kind->entry, names_.hasTwin(*kind)); !why.empty()) {
+                document.refuse({why});
+                return nullptr;
+            }
+        }
+        return kind;
+    }
+
     bool readKind(DocumentReader& document, const Json& element) {
         const PartKind* kind = nullptr;
         bool good = document.expect(element.isObject(), element, "an object");
@@ -77,9 +90,7 @@ private:
                         {"the part is already a ", nameOf(kind->role()), "; give each an object of its own"});
                 }
                 return document.expect(name.isString(), name, "a name") &&
-                       ((kind = names_.find(role, name.text())) != nullptr ||
-                        document.refuseUnknown(role == PartRole::Local ? "component" : nameOf(role).data(), name.text(),
-                                               names_.namesOf(role)));
+                       (kind = find(document, role, name.text())) != nullptr;
             });
         }
         if (!good || kind == nullptr) {
@@ -97,9 +108,11 @@ private:
         return true;
     }
 
+    const SchemaData* schema_;
     PartNames names_;
+    std::set<const PartKind*> checked_;
     std::vector<const PartKind*> kinds_; // of the list that is being read
-    std::map<const PartKind*, Owned<Scratch>> defaults_;
+    std::map<const PartKind*, std::shared_ptr<const void>> defaults_;
 };
 
 } // namespace gamekit::detail

@@ -7,11 +7,13 @@
 #include "../../../definitions/detail/reload/placeholders.hpp"
 #include "../../../state/detail/schema_data.hpp"
 #include "../../../state/detail/snapshot/value_array.hpp"
+#include "../components/part_list.hpp"
 #include "../components/value_reader.hpp"
 #include "../syntax/document_reader.hpp"
 #include "definition_keys.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 
 #include <string>
@@ -24,7 +26,8 @@ namespace gamekit::detail {
 class ContentsReader : Pinned {
 public:
     ContentsReader(const SchemaData& schema, const DefinitionLibrary& draft)
-        : keys_{schema}, draft_{draft}, finder_{draft}, values_{draft, Flattener::Children::LeftOut} {}
+        : keys_{schema}, parts_{schema}, rules_{rulesOf(schema.objects)}, draft_{draft}, finder_{draft},
+          values_{draft, Flattener::Children::LeftOut} {}
 
     /// The definition's base and its children's definitions must have been read.
     bool read(DocumentReader& document, const Json& node, DefinitionData& definition) {
@@ -36,20 +39,23 @@ public:
                 return readChild(child, definition.fromFile.children[index]);
             });
         };
-        return readValues(node, valuesOf(definition.base, node), definition.fromFile.values, false) &&
+        return readHoldings(node, holdingsOf(definition.base, node), definition.fromFile, false) &&
                document.ifPresent(node, "children", readChildren);
     }
 
 private:
-    /// What the components in `holder` are read over.
-    ValueList valuesOf(std::string_view name, const Json& holder) {
-        const DefinitionData* const definition = holder.contains("components") ? draft_.find(name) : nullptr;
-        return definition != nullptr ? values_.flatten(*definition).values : ValueList{};
+    static constexpr std::size_t kMostEffects = 256;
+
+    /// What the values in `holder` are read over.
+    Holdings holdingsOf(std::string_view name, const Json& holder) {
+        const DefinitionData* const definition =
+            holder.contains("components") || holder.contains("object") ? draft_.find(name) : nullptr;
+        return definition != nullptr ? values_.flatten(*definition) : FlatDefinition{};
     }
 
     bool readChild(const Json& node, DefinedChild& child) {
         if (!child.definition.empty()) {
-            return readValues(node, valuesOf(child.definition, node), child.overrides, true);
+            return readHoldings(node, holdingsOf(child.definition, node), child.overrides, true);
         }
         const DefinitionData* const base = draft_.find(definition_->base);
         const ChildIndex::Child* const changed =
@@ -57,9 +63,9 @@ private:
         if (changed == nullptr || (changed->removed && !child.removed)) {
             return refuseChange(child, changed != nullptr);
         }
-        ValueList before = valuesOf(changed->source->definition, node);
+        Holdings before = holdingsOf(changed->source->definition, node);
         overlay(before, ChildIndex::overridesOf(*changed));
-        return readValues(node, before, child.overrides, true);
+        return readHoldings(node, before, child.overrides, true);
     }
 
     bool refuseChange(const DefinedChild& child, bool wasRemoved) {
@@ -73,17 +79,59 @@ private:
                                   lacksDefinition ? "; give a \"definition\" to add one" : std::string_view{hint}});
     }
 
-    bool readValues(const Json& holder, const ValueList& before, ValueList& out, bool ofChild) {
+    bool readHoldings(const Json& holder, const Holdings& before, Holdings& out, bool ofChild) {
+        const auto readComponent = [&](std::string_view label, const Json& node) {
+            const SchemaEntry* const entry = keys_.component(*document_, label);
+            return entry != nullptr && readValue(node, *entry, before.values.find(entry->key),
+                                                 out.values.append({entry->key, entry->type, {}, {}}), ofChild);
+        };
+        const auto readObject = [&](const Json& list) {
+            return parts_.each(*document_, list, [&](const PartKind& kind, const Json& element, std::uint32_t ticks) {
+                return readPart(kind, element, before.parts,
+                                out.parts.push_back({kind.identity, &kind.maker(), {}, ticks}), ofChild);
+            }) && isFewEnough(before.parts, out.parts);
+        };
         return document_->ifPresent(holder, "components", [&](const Json& object) {
-            return document_->eachMember(object, [&](std::string_view label, const Json& node) {
-                const SchemaEntry* const entry = keys_.component(*document_, label);
-                return entry != nullptr && readValue(node, *entry, before.find(entry->key), out, ofChild);
-            });
-        });
+            return document_->eachMember(object, readComponent);
+        }) && document_->ifPresent(holder, "object", readObject);
     }
 
-    /// Reads over a copy of the inherited value, or else over the default.
-    bool readValue(const Json& node, const SchemaEntry& entry, const DefinedValue* inherited, ValueList& out,
+    bool readPart(const PartKind& kind, const Json& element, const PartList& before, DefinedPart& out, bool ofChild) {
+        if (kind.role() == PartRole::Context) {
+            return document_->refuse({"a definition can't give a context; set it in a dresser"});
+        }
+        DefinedValue inherited;
+        for (std::size_t position = 0; kind.role() != PartRole::Effect && position < before.size(); ++position) {
+            inherited = rules_.find(before[position].identity) == &kind ? before[position].value : inherited;
+        }
+        // The key of a class or an effect goes with the Schema, which a definition may outlast.
+        out.value = {kind.identity.isKeyed() ? kind.entry.key : nullptr, kind.entry.type, inherited.value,
+                     inherited.bindings};
+        if (!out.value.value) {
+            out.value.value = parts_.defaultOf(kind);
+        }
+        return document_->expectObject(element, {nameOf(kind.role()), "value", "ticks"}) &&
+               document_->ifPresent(element, "value", [&](const Json& node) {
+                   const DefinedValue model = out.value;
+                   return readValue(node, kind.entry, &model, out.value, ofChild);
+               });
+    }
+
+    /// Effects add up, so a long chain of bases would otherwise take quadratic time.
+    bool isFewEnough(const PartList& inherited, const PartList& own) {
+        std::size_t effects = 0;
+        for (const PartList* parts : {&inherited, &own}) {
+            for (const DefinedPart& part : *parts) {
+                effects += part.identity.role == PartRole::Effect ? 1U : 0U;
+            }
+        }
+        return effects <= kMostEffects || document_->refuse({"a file may give a member ", toText(kMostEffects),
+                                                             " effects, with those that it inherits, and this makes ",
+                                                             toText(effects), "; remove some"});
+    }
+
+    /// Reads over a copy of the inherited value, or else over the default. `out` has its key and its type.
+    bool readValue(const Json& node, const SchemaEntry& entry, const DefinedValue* inherited, DefinedValue& out,
                    bool ofChild) {
         const TypeDescription& type = *entry.description;
         Placeholders placeholders;
@@ -105,11 +153,9 @@ private:
         if (!ValueReader{*document_, resolve, ValueReader::Unnamed::Refuse}.read(node, type, value)) {
             return false;
         }
-        DefinedValue& defined = out.append({entry.key, entry.type, {storage, value}, {}});
-        if (!placeholders.empty()) {
-            Binding binding = placeholders.bind(*entry.key, type, value);
-            defined.bindings = !binding.targets.empty() ? onlyBinding(std::move(binding)) : nullptr;
-        }
+        out.value = {storage, value};
+        Binding binding = !placeholders.empty() ? placeholders.bind(out.key, type, value) : Binding{};
+        out.bindings = !binding.targets.empty() ? onlyBinding(std::move(binding)) : nullptr;
         return true;
     }
 
@@ -129,6 +175,8 @@ private:
     }
 
     DefinitionKeys keys_;
+    PartListReader parts_;
+    const ObjectRules& rules_;
     const DefinitionLibrary& draft_;
     ChildFinder finder_;
     Flattener values_;

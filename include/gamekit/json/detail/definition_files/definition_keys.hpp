@@ -16,15 +16,7 @@ class DefinitionKeys {
 public:
     struct Key {
         /// Empty if a file can give the key a value.
-        [[nodiscard]] std::string whyUnreadable() const {
-            if (hasTwin) {
-                return kTwinLabels;
-            }
-            if (entry->description == nullptr) {
-                return entry->whyUndescribed();
-            }
-            return hasDefaults(*entry->description) ? "" : kNoDefaultValue;
-        }
+        [[nodiscard]] std::string whyUnreadable() const { return detail::whyUnreadable(*entry, hasTwin); }
 
         const SchemaEntry* entry;
         bool hasTwin = false;

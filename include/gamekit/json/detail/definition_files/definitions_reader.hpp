@@ -145,7 +145,7 @@ private:
                 return good;
             });
         };
-        return document.expectObject(declared.node, {"extends", "components", "children"}) &&
+        return document.expectObject(declared.node, {"extends", "components", "object", "children"}) &&
                document.ifPresent(declared.node, "extends", readBase) &&
                document.ifPresent(declared.node, "children", readChildren);
     }
@@ -160,7 +160,7 @@ private:
             child.removed = flag.isTrue();
             return document.expect(flag.isBoolean(), flag, "true or false");
         };
-        if (!document.expectObject(node, {"name", "definition", "components", "remove"}) ||
+        if (!document.expectObject(node, {"name", "definition", "components", "object", "remove"}) ||
             !document.ifPresent(node, "name", readName) || !document.ifPresent(node, "remove", readRemove)) {
             return false;
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../../core/detail/fail.hpp"
+#include "../../../state/detail/objects/part_names.hpp"
 #include "../../../state/detail/schema_data.hpp"
 #include "../../../values/detail/type_description.hpp"
 #include "../../../values/detail/value_defaults.hpp"
@@ -39,6 +40,7 @@ inline constexpr const char* kDefinitionFileOutline = R"({
     "properties": {
       "extends": {"description": "The definition that this one starts from.", "type": "string", "minLength": 1},
       "components": {"$ref": "#/definitions/components"},
+      "object": {"$ref": "#/definitions/object"},
       "children": {"type": "array", "items": {"$ref": "#/definitions/child"}}},
     "additionalProperties": false},
   "child": {
@@ -50,12 +52,15 @@ inline constexpr const char* kDefinitionFileOutline = R"({
       "definition": {"description": "Leave it out to change the inherited child of this name.",
                      "type": "string", "minLength": 1},
       "components": {"$ref": "#/definitions/components"},
+      "object": {"$ref": "#/definitions/object"},
       "remove": {"description": "Leaves out the inherited child of this name.", "type": "boolean"}},
     "additionalProperties": false,
     "anyOf": [{"required": ["definition"]}, {"required": ["name"]}],
     "if": {"properties": {"remove": {"const": true}}, "required": ["remove"]},
     "then": {"required": ["name"], "maxProperties": 2}},
   "components": {"type": "object", "properties": {}, "additionalProperties": false},
+  "object": {"description": "Its class, local components and effects.", "type": "array", "items": false},
+  "ticks": {"description": "Leave it out for a lasting effect.", "type": "integer", "minimum": 1, "maximum": 4294967295},
   "reference": {"description": "The name of a child, \".\" for the definition's own member, or null.",
                 "type": ["string", "null"], "minLength": 1}}})";
 
@@ -73,6 +78,9 @@ public:
             if (key.whyUnreadable().empty()) {
                 shared["components"]["properties"][std::string{label}] = describe(*key.entry->description);
             }
+        }
+        if (Node parts = describeParts(PartNames{schema}); !parts.empty()) {
+            shared["object"]["items"] = single("anyOf", std::move(parts));
         }
         for (std::size_t number = 0; number < shared_.size(); ++number) { // the list grows meanwhile
             const TypeDescription& type = *shared_[number];
@@ -109,6 +117,23 @@ private:
             node["minItems"] = node["maxItems"] = fixedLength;
         }
         return node;
+    }
+
+    Node describeParts(const PartNames& names) {
+        Node parts = Node::array();
+        for (const auto& [name, kind] : names) {
+            if (kind->role() != PartRole::Context && whyUnreadable(kind->entry, names.hasTwin(*kind)).empty()) {
+                const char* const role = detail::nameOf(kind->role()).data();
+                Node properties = single(role, single("const", std::string{kind->label()}));
+                properties["value"] = describe(*kind->entry.description);
+                if (kind->role() == PartRole::Effect) {
+                    properties["ticks"] = single("$ref", "#/definitions/ticks");
+                }
+                parts.push_back(closedObject(std::move(properties)));
+                parts.back()["required"] = Node::array({role});
+            }
+        }
+        return parts;
     }
 
     Node describe(const TypeDescription& type) {

@@ -58,7 +58,7 @@ private:
                 return value;
             }
         }
-        return out.build(*kind.entry.type, [&](void* place) { lists_.constructDefault(kind, place); });
+        return out.copy(*kind.entry.type, lists_.defaultOf(kind).get());
     }
 
     template <class T>

@@ -3,6 +3,7 @@
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/hasher.hpp"
 #include "../../../core/detail/keyed_list.hpp"
+#include "../../../core/detail/scratch.hpp"
 #include "../../../ecs/detail/objects/part_census.hpp"
 #include "../../../ecs/detail/objects/part_maker.hpp"
 #include "../schema_data.hpp"
@@ -61,6 +62,15 @@ private:
     std::string name_;
     ComponentKeyBase key_;
 };
+
+/// The value of a part as its default constructor leaves it.
+inline std::shared_ptr<const void> defaultValueOf(const SchemaEntry& entry) {
+    const auto room = makeShared<Scratch>();
+    void* const place = room->reserve(entry.type->size, entry.type->alignment);
+    entry.maker->fields != nullptr ? entry.maker->fields->readDefault(place) : entry.description->construct(place);
+    room->own(entry.type->destroy);
+    return {room, place};
+}
 
 /// What a Schema says of the parts of objects. Snapshots share it, so a Schema that changes takes a copy.
 class ObjectRules {

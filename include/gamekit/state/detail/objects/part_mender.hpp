@@ -18,9 +18,7 @@ namespace gamekit::detail {
 inline void rewritePart(const CapturedPart& part, void* live, Effect* effect) {
     const SchemaEntry& entry = part.kind->entry;
     if (const FieldAccess* const fields = entry.maker->fields) {
-        Scratch now;
-        fields->read(now.reserve(entry.type->size, entry.type->alignment), live);
-        now.own(entry.type->destroy);
+        const ValueCopy now{*entry.maker, live};
         if (const ValueWalk walk{{"Schema::restore", entry.key}, 0, true};
             entry.type->plain || diffValues(*entry.description, now.get(), part.value, walk, walk)) {
             rewriteState(entry, now.get(), part.value);

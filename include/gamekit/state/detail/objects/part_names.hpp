@@ -4,6 +4,7 @@
 #include "object_rules.hpp"
 
 #include <map>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -13,16 +14,26 @@ namespace gamekit::detail {
 /// The kinds of parts that are state, as files know them: by role and name.
 class PartNames {
 public:
-    /// Throws if two could not be told apart.
-    PartNames(const char* operation, const SchemaData& schema) {
+    explicit PartNames(const SchemaData& schema) {
         for (const ObjectRules::Listing& listing : rulesOf(schema.objects)) {
-            const PartKind* const kind = listing.kind.get();
-            if (kind != nullptr && !kind->entry.isRelation &&
-                !kinds_.emplace(Name{kind->role(), kind->label()}, kind).second) {
+            if (const PartKind* const kind = listing.kind.get(); kind != nullptr && !kind->entry.isRelation) {
+                if (const auto [place, isNew] = kinds_.emplace(Name{kind->role(), kind->label()}, kind); !isNew) {
+                    twins_.insert(place->second);
+                }
+            }
+        }
+    }
+
+    /// Throws if two could not be told apart.
+    PartNames(const char* operation, const SchemaData& schema) : PartNames{schema} {
+        for (const auto& [name, kind] : kinds_) {
+            if (hasTwin(*kind)) {
                 fail<DuplicateRegistration>({operation, kind->entry.key}, "two keys have this label; rename one");
             }
         }
     }
+
+    [[nodiscard]] bool hasTwin(const PartKind& kind) const { return twins_.contains(&kind); }
 
     [[nodiscard]] auto begin() const noexcept { return kinds_.begin(); }
     [[nodiscard]] auto end() const noexcept { return kinds_.end(); }
@@ -46,6 +57,7 @@ private:
     using Name = std::pair<PartRole, std::string_view>;
 
     std::map<Name, const PartKind*> kinds_;
+    std::set<const PartKind*> twins_;
 };
 
 } // namespace gamekit::detail
