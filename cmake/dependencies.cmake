@@ -25,6 +25,21 @@ macro(gamekit_find_imgui)
     endif()
 endmacro()
 
+# Provides Jolt::Jolt, if it is installed. Its target has the definitions of the game's build type, which don't link
+# with a library that was built only as Distribution, as conda-forge's is.
+function(gamekit_find_jolt)
+    gamekit_find(Jolt)
+    if(NOT TARGET Jolt::Jolt)
+        return()
+    endif()
+    get_target_property(built_as Jolt::Jolt IMPORTED_CONFIGURATIONS)
+    if(built_as STREQUAL "DISTRIBUTION")
+        get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+        list(FILTER definitions EXCLUDE REGEX "[<>]")
+        set_property(TARGET Jolt::Jolt PROPERTY INTERFACE_COMPILE_DEFINITIONS ${definitions} JPH_NO_DEBUG)
+    endif()
+endfunction()
+
 # Looks for an installed package that is new enough, and sets <package>_FOUND.
 function(gamekit_find package)
     set(oldest_box2d 2.4)

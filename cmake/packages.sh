@@ -143,6 +143,20 @@ conda_prefix() {
     printf '%s\n' "$prefix"
 }
 
+# use_jolt: lets CMake find Jolt Physics. Returns 77, which stands for a skip, if this processor can't run it.
+use_jolt() {
+    [[ -n $(missing_from_cmake Jolt) ]] || return 0
+    local macros feature
+    macros=$("${GAMEKIT_CXX[@]}" -march=native -dM -E -x c++ /dev/null 2>/dev/null) || true
+    for feature in AVX2 BMI F16C LZCNT POPCNT; do
+        if [[ $macros == *__x86_64__* && $macros != *"__${feature}__"* ]]; then
+            say "skipped: conda-forge's Jolt needs $feature, which this processor lacks"
+            return 77
+        fi
+    done
+    Jolt_ROOT=$(conda_prefix jolt jolt-physics=5.5) && export Jolt_ROOT
+}
+
 newest_gcc() { conda_prefix newest-gcc gxx 'catch2>=3' fmt nlohmann_json tbb-devel; }
 newest_imgui() { conda_prefix newest-imgui 'imgui>=1.92'; }
 newest_cmake() { conda_prefix newest-cmake 'cmake>=3.28'; }

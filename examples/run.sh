@@ -35,6 +35,7 @@ if [[ -d $GAMEKIT_ROOT/examples/$name ]] || includes '(gamekit/)?(fmt|json|nlohm
 fi
 ! includes SDL || need_packages libsdl2-dev
 ! includes box2d || need_packages libbox2d-dev
+! includes Jolt || use_jolt
 ! includes '(gamekit/)?enet' || need_packages libenet-dev libsodium-dev libzstd-dev
 ! includes imgui || install_packages libimgui-dev || say "going on without the inspector"
 
