@@ -65,6 +65,24 @@ TEST_CASE("controls are back after a stall at any tick rate, and in lockstep") {
     table.checkRecovery(tickRate == 10 ? 6 : 3);
 }
 
+TEST_CASE("stalls while a guest joins, as when both load a level, are not taken for the round trip") {
+    constexpr net::Link link{.roundTrip = Seconds{0.03}};
+    Table calm{link};
+    calm.warmUp();
+
+    const int hostStallsAt = GENERATE(3, 6, 12);
+    const int guestStallsAt = GENERATE(3, 4, 6);
+    const int hostsStall = GENERATE(120, 280);
+    CAPTURE(hostStallsAt, guestStallsAt, hostsStall);
+    const auto stall = [](int start, int length) {
+        return [=](int frame) { return frame < start || frame >= start + length; };
+    };
+    Table table{link};
+    table.usual = calm.usual;
+    table.duel.play(hostStallsAt + 280, stall(hostStallsAt, hostsStall), stall(guestStallsAt, 240));
+    table.checkRecovery();
+}
+
 TEST_CASE("a peer that updates just within the timeout stays, although pulses are lost") {
     const bool hostIsSlow = GENERATE(false, true);
     const int seconds = GENERATE(1, 20);

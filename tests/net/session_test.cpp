@@ -10,6 +10,19 @@
 
 namespace net_session_test {
 
+struct Purse {
+    int silver = 0;
+    int gold = 0;
+};
+
+} // namespace net_session_test
+
+template <>
+inline constexpr auto gamekit::fields<net_session_test::Purse> =
+    std::tuple{field("silver", &net_session_test::Purse::silver)};
+
+namespace net_session_test {
+
 using namespace net_test;
 using support::messageOf;
 using Lines = std::vector<std::string>;
@@ -371,6 +384,26 @@ TEST_CASE("a cue from a worker of eachParallel is refused") {
         match.host().game.world.query(SHIP).eachParallel(inOrder, [&](const Ship&) { tick.cues.add(SHOT, {}); });
     };
     CHECK_THAT(messageOf<InvalidOperation>([&] { match.run(1); }), ContainsSubstring("Cues::add"));
+}
+
+TEST_CASE("a forgotten member or context is blamed on the game's own call, as soon as it can be known") {
+    static constexpr EventKey<Purse> PAID{"paid"};
+    static constexpr ContextKey<int> WIND{"wind"};
+    net::SoloTransport solo;
+    Game game;
+    const auto refusal = [](const auto& call) { return messageOf<MissingRegistration>(call); };
+    CHECK_THAT(refusal([&] {
+                   const net::Session<Input, Purse> session{
+                       WireFormat{game.schema}, game.world, solo, {}, [](const auto&) {}};
+               }),
+               ContainsSubstring("Session: in the Order: a member after \"silver\""));
+
+    Match match;
+    match.host().afterStep = [&](const auto& tick) {
+        CHECK_THAT(refusal([&] { tick.cues.add(PAID, {}); }), ContainsSubstring("Cues::add(\"paid\")"));
+        match.host().game.world.setContext(WIND, 1);
+    };
+    CHECK_THAT(refusal([&] { match.run(1); }), ContainsSubstring("Session::update(\"wind\")"));
 }
 
 TEST_CASE("a tick that never settles is blamed on the game's own call") {

@@ -72,6 +72,23 @@ struct Tucked {
     bool cursed = false;
 };
 
+template <int Number>
+struct Interface {
+    Interface() = default;
+    Interface(const Interface&) = default;
+    Interface& operator=(const Interface&) = default;
+    virtual ~Interface() = default;
+
+    int own = Number;
+};
+
+/// It has two tables of virtual functions, and `fields` lists `mood` only if `Whole`.
+template <bool Whole>
+struct Brain : Interface<1>, Interface<2> {
+    std::string plan = "a plan that is too long to lie in the string itself";
+    double mood = 0;
+};
+
 struct Engine {
     int power = 0;
     std::vector<int*> pistons;
@@ -111,6 +128,14 @@ inline constexpr auto gamekit::fields<audit_test::Holder> =
     std::tuple{field("price", &audit_test::Holder::price), transient(&audit_test::Holder::anything),
                field("guns", &audit_test::Holder::guns)};
 template <>
+inline constexpr auto gamekit::fields<audit_test::Brain<false>> =
+    std::tuple{field("first", &audit_test::Interface<1>::own), field("second", &audit_test::Interface<2>::own),
+               field("plan", &audit_test::Brain<false>::plan)};
+template <>
+inline constexpr auto gamekit::fields<audit_test::Brain<true>> =
+    std::tuple{field("first", &audit_test::Interface<1>::own), field("second", &audit_test::Interface<2>::own),
+               field("plan", &audit_test::Brain<true>::plan), field("mood", &audit_test::Brain<true>::mood)};
+template <>
 inline constexpr auto gamekit::fields<audit_test::Engine> =
     std::tuple{field("power", &audit_test::Engine::power), field("pistons", &audit_test::Engine::pistons)};
 template <>
@@ -134,12 +159,13 @@ Lines auditOf() {
 
 TEST_CASE("an audit finds nothing in types whose members are all listed") {
     CHECK(auditOf<support::EveryKind, support::Worker, support::Packed, support::Aligned>().empty());
-    CHECK(auditOf<Derived, Tagged, Virtual, Tag, int>().empty());
+    CHECK(auditOf<Derived, Tagged, Virtual, Brain<true>, Tag, int>().empty());
 }
 
 TEST_CASE("an audit names a struct with a member that is neither a field nor transient") {
     CHECK(auditOf<Guarded>() == Lines{R"("value": a member after "last" is neither a field nor transient)"});
     CHECK(auditOf<Holder>() == Lines{R"("value".guns: a member is neither a field nor transient)"});
+    CHECK(auditOf<Brain<false>>() == Lines{R"("value": a member after "plan" is neither a field nor transient)"});
 #ifdef GAMEKIT_DETAIL_KNOWS_PADDING
     CHECK(auditOf<Tucked>() == Lines{R"("value": a member after "weight" is neither a field nor transient)"});
 #endif

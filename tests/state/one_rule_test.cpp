@@ -18,6 +18,10 @@ class Dial {
     [[maybe_unused]] short turns_ = 0;
 };
 
+class Rocket : public gamekit::Entity {};
+
+class Mine : public gamekit::Entity {};
+
 struct Leash {
     int length = 0;
     gamekit::EntityId dog;
@@ -120,12 +124,19 @@ TEST_CASE("a tracker tells a member from another kind that had its id before a r
     World& world = scene.world;
     scene.definitions.define("rocket").set(HEALTH, 1);
     scene.definitions.define("mine").set(HEALTH, 1);
+    const auto adopt = [&](const EntityPtr& object) {
+        const EntityId id = world.adoptEntity(object);
+        world.put(id, HEALTH, 1);
+        return id;
+    };
     const std::vector<std::function<EntityId()>> kinds{[&] { return scene.definitions.instantiate(world, "rocket"); },
                                                        [&] { return scene.definitions.instantiate(world, "mine"); },
                                                        [&] { return scene.spawn(1); },
-                                                       [&] { return world.spawn(with(HEALTH, 1), with(ARMOUR, 1)); }};
-    const std::size_t first = GENERATE(0U, 1U, 2U, 3U);
-    const std::size_t second = GENERATE(0U, 1U, 2U, 3U);
+                                                       [&] { return world.spawn(with(HEALTH, 1), with(ARMOUR, 1)); },
+                                                       [&] { return adopt(makeEntity<Rocket>()); },
+                                                       [&] { return adopt(makeEntity<Mine>()); }};
+    const std::size_t first = GENERATE(0U, 1U, 2U, 3U, 4U, 5U);
+    const std::size_t second = GENERATE(0U, 1U, 2U, 3U, 4U, 5U);
     ChangeTracker tracker{world, HEALTH};
     std::string heard;
     const auto poll = [&] {

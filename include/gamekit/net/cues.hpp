@@ -24,12 +24,13 @@ public:
     /// Takes cues and drops them, so that a step function can run with no session, as in a SyncTest.
     Cues() = default;
 
-    /// Notes a cue of the running tick. The payload needs `fields` and a default value. Does nothing in the hooks and
-    /// observers of a restore. Throws InvalidOperation anywhere else outside a tick, and in `eachParallel`.
+    /// Notes a cue of the running tick. The payload needs a description and a default value. Does nothing in the hooks
+    /// and observers of a restore. Throws InvalidOperation anywhere else outside a tick, and in `eachParallel`.
     /// Systems that run side by side need declare nothing for it: their cues come out in the order of a serial run.
     template <class T>
     void add(const EventKey<T>& key, const std::type_identity_t<T>& payload) {
         if (takesCues()) {
+            [[maybe_unused]] static const bool whole = requireWhole(key, *gamekit::detail::describe<T>());
             const gamekit::detail::Workers::TableLock lock{guard().workers()}; // systems share the ledger's bytes
             WireWriter out = beginCue();
             WireFormat::write(out, *world_, payload);
@@ -65,6 +66,7 @@ private:
     }
 
     [[nodiscard]] bool takesCues() const;
+    static bool requireWhole(const EventKeyBase& key, const gamekit::detail::TypeDescription& payload);
     [[nodiscard]] WireWriter beginCue();
     void endCue(const EventKeyBase& key, Publish publishAs);
     static void requireReadBack(WireReader& in, const EventKeyBase& key);

@@ -2,6 +2,7 @@
 
 #include "cues.hpp"
 
+#include "../values/detail/value_audit.hpp"
 #include "detail/session/cue_ledger.hpp"
 
 #include <algorithm>
@@ -14,6 +15,13 @@ GAMEKIT_DETAIL_BODY bool Cues::takesCues() const {
     }
     detail::require(emitting_, "Cues::add", "no tick is running; add cues from the step function or its systems");
     guard().requireOutsideVisit({"Cues::add"});
+    return true;
+}
+
+GAMEKIT_DETAIL_BODY bool Cues::requireWhole(const EventKeyBase& key, const gamekit::detail::TypeDescription& payload) {
+    if (gamekit::detail::hasUnlistedMember(payload)) {
+        gamekit::detail::failUnlistedMember({"Cues::add", &key}, payload, "payload");
+    }
     return true;
 }
 

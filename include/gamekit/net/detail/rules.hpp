@@ -54,6 +54,9 @@ public:
         return payload == Payload::Input ? inputType_ : orderType_;
     }
 
+    /// Throws if `fields` forgets a member of an input or an order.
+    void requireWhole() const;
+
     /// The value, until the next call. Null if the bytes are malformed.
     [[nodiscard]] void* decode(Payload payload, ByteView bytes);
     /// Writes what `decode` gave last, or the default value if that no longer makes a valid payload.

@@ -2,6 +2,7 @@
 
 #include "rules.hpp"
 
+#include "../../values/detail/value_audit.hpp"
 #include "../../wire/detail/type_fingerprint.hpp"
 
 namespace gamekit::net::detail {
@@ -12,6 +13,15 @@ GAMEKIT_DETAIL_BODY std::uint64_t Rules::fingerprint(Payload payload) const {
 
 GAMEKIT_DETAIL_BODY std::uint64_t Rules::firstInputFingerprint() const {
     return gamekit::detail::TypeFingerprint::of(*inputType_, 1);
+}
+
+GAMEKIT_DETAIL_BODY void Rules::requireWhole() const {
+    if (gamekit::detail::hasUnlistedMember(*inputType_)) {
+        gamekit::detail::failUnlistedMember({"Session"}, *inputType_, "Input");
+    }
+    if (orderType_ != nullptr && gamekit::detail::hasUnlistedMember(*orderType_)) {
+        gamekit::detail::failUnlistedMember({"Session"}, *orderType_, "Order");
+    }
 }
 
 GAMEKIT_DETAIL_BODY void* Rules::decode(Payload payload, ByteView bytes) {

@@ -121,6 +121,10 @@ constexpr void describeMembers(TypeDescription& type, const std::tuple<Listed...
     if (type.fixedOffsets && !std::is_polymorphic_v<T> && !std::is_empty_v<T>) {
         type.gaps = std::has_unique_object_representations_v<T> ? Gaps::AreMembers : Gaps::MayBePadding;
     }
+    if constexpr (std::is_polymorphic_v<T> && std::is_default_constructible_v<T> && std::is_copy_constructible_v<T>) {
+        type.gaps = type.fixedOffsets ? Gaps::MayBePadding : Gaps::Unknown;
+        type.destroyPolymorphic = [](void* value) noexcept { static_cast<T*>(value)->T::~T(); };
+    }
 #ifdef GAMEKIT_DETAIL_KNOWS_PADDING
     if constexpr (!std::is_aggregate_v<T> && !std::is_abstract_v<T> && !Large<T>) {
         type.isPadding = &isPaddingOf<T>;

@@ -85,6 +85,7 @@ struct TypeDescription {
     bool hasUnlistedMember = false; ///< An aggregate that takes more initialisers than `fields` lists members.
     Gaps gaps = Gaps::Unknown;
     bool (*isPadding)(std::size_t start, std::size_t end) noexcept = nullptr; ///< Null if the compiler can't say.
+    void (*destroyPolymorphic)(void* value) noexcept = nullptr; ///< If set, a default value shows where its tables are.
     const TransientDescription* transients = nullptr;
     std::size_t transientCount = 0;
 

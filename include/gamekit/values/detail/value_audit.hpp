@@ -5,9 +5,12 @@
 #include "../../core/detail/sort.hpp"
 #include "../../core/detail/vector.hpp"
 #include "flat_layout.hpp"
+#include "scalars.hpp"
 #include "type_description.hpp"
 
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -57,6 +60,24 @@ public:
         return type.gaps != Gaps::AreMembers && next - end < (lowestBit < type.alignment ? lowestBit : type.alignment);
     }
 
+    /// Whether some bytes of a live value hold only padding and the addresses of tables of virtual functions. Those of
+    /// one class lie together, so they are known by being near the one that is stored at `first`.
+    template <class Predicate>
+    static bool arePaddingOrTables(const void* value, const void* first, std::size_t start, std::size_t end,
+                                   Predicate isPadding) {
+        constexpr std::uintptr_t reach = 4096;
+        const auto isTable = [&](std::size_t at) {
+            const auto word = readAs<std::uintptr_t>(static_cast<const std::byte*>(value) + at);
+            return word - readAs<std::uintptr_t>(first) + reach < 2 * reach;
+        };
+        for (std::size_t at = start; at + sizeof(void*) <= end; ++at) {
+            if (at % sizeof(void*) == 0 && isTable(at) && (start == at || isPadding(start, at))) {
+                start = at + sizeof(void*);
+            }
+        }
+        return start == end || isPadding(start, end);
+    }
+
     /// Where the first bytes of a value are that no listed member covers, nor any of `members`, and that aren't
     /// `harmless(start, end)`. Empty if there are none.
     template <class Predicate>
@@ -90,8 +111,16 @@ private:
             return {};
         }
         Scratch scratch;
-        return placeOfGap(type, scratch.reserve(type.size, type.alignment), {},
-                          [&](std::size_t start, std::size_t end) { return mayBePadding(type, start, end); });
+        void* const value = scratch.reserve(type.size, type.alignment);
+        const auto isPadding = [&](std::size_t start, std::size_t end) { return mayBePadding(type, start, end); };
+        if (type.destroyPolymorphic == nullptr) {
+            return placeOfGap(type, value, {}, isPadding);
+        }
+        type.construct(std::memset(value, 0, type.size));
+        scratch.own(type.destroyPolymorphic);
+        return placeOfGap(type, value, {}, [&](std::size_t start, std::size_t end) {
+            return arePaddingOrTables(value, value, start, end, isPadding);
+        });
     }
 
     Vector<std::string>* findings_;
@@ -105,9 +134,10 @@ inline bool hasUnlistedMember(const TypeDescription& type) {
 }
 
 /// For a type that has one.
-[[noreturn]] GAMEKIT_DETAIL_COLD inline void failUnlistedMember(const Site& site, const TypeDescription& type) {
+[[noreturn]] GAMEKIT_DETAIL_COLD inline void failUnlistedMember(const Site& site, const TypeDescription& type,
+                                                                const char* name = "value") {
     Vector<std::string> findings;
-    UnlistedMemberSearch{findings}.search(type, "value");
+    UnlistedMemberSearch{findings}.search(type, name);
     fail<MissingRegistration>(site, {"in the ", findings[0],
                                      ", and would be lost; add field(\"name\", &Type::member) to "
                                      "the type's gamekit::fields, or transient(&Type::member) if it is not state"});

@@ -60,6 +60,7 @@ public:
     void pass(Seconds elapsed) noexcept {
         now_ += elapsed;
         elapsed_ = elapsed;
+        overrun_ += (std::max)(elapsed - kSlowUpdate, Seconds{});
     }
 
     /// `hostTick` is the one that the host would run next when it answered. Only an update's newest pulse counts.
@@ -154,10 +155,14 @@ private:
     /// `lateness` is the pulse's, in ticks.
     void measure(const Echo& echo, double lateness) noexcept {
         const Seconds age{static_cast<Stamp>(toStamp(now_) - echo.stamp) / 1000.0};
-        const Seconds trip = age - Seconds{echo.heldMs / 1000.0};
+        Seconds trip = age - Seconds{echo.heldMs / 1000.0};
         // Across a stall, a full socket may have dropped the newest pulses, and a game may report too little time.
-        if (trip < -kTolerance || (now_ - age < stalledAt_ && !trips_.empty())) {
+        const bool spansStall = now_ - age < stalledAt_;
+        if (trip < -kTolerance || (spansStall && !trips_.empty())) {
             return;
+        }
+        if (spansStall) { // the first must serve, and should err low: the clock can leap ahead, but never go back
+            trip -= overrun_;
         }
         trips_.add((std::max)(trip.count(), 0.0));
         const double needed = (std::max)(ticksIn(trip - wait_) - lateness, 0.0);
@@ -173,6 +178,7 @@ private:
     Seconds now_{};
     Seconds elapsed_{}; // in this update
     Seconds stride_{};  // the length of a usual one
+    Seconds overrun_{}; // what slow ones have taken beyond kSlowUpdate, in all
     double position_ = 0;
     bool set_ = false;
     bool waiting_ = false; // for the host to catch up

@@ -72,6 +72,7 @@ public:
         if (const std::vector<std::string> holes = simulation.wire.schema().audit(world); !holes.empty()) {
             fail<InvalidOperation>({"Session"}, {"the Schema fails its audit: ", holes.front()});
         }
+        simulation.rules.requireWhole();
         if (simulation.wire.fingerprint().size() > kMaxMessageBytes - (16 * kMaxTextBytes)) {
             fail<CapacityExceeded>({"Session"}, "the Schema's labels don't fit into one message; shorten them");
         }

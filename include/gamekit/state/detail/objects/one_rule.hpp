@@ -6,12 +6,10 @@
 #include "../../../ecs/detail/objects/objects.hpp"
 #include "../../../ecs/detail/objects/part_values.hpp"
 #include "../../../entity/detail/tree.hpp"
-#include "../../../values/detail/scalars.hpp"
 #include "../../../values/detail/value_audit.hpp"
 #include "object_rules.hpp"
 
 #include <cstddef>
-#include <cstdint>
 #include <string>
 
 namespace gamekit::detail {
@@ -52,31 +50,21 @@ inline std::string whyFieldsMiss(const PartKind& kind, Entity& entity, Part* par
         return kind.entry.whyUndescribed();
     }
     const auto* const bytes = static_cast<const std::byte*>(access.find(liveAddress(entity, part)));
-    const auto wordAt = [](const void* address) { return readAs<std::uintptr_t>(address); };
     Vector<UnlistedMemberSearch::Covered> bases;
     if (part == nullptr) {
         const auto start = static_cast<std::size_t>(reinterpret_cast<const std::byte*>(&entity) - bytes);
         bases.push_back({start, start + sizeof(Entity), {}});
     }
-    // The table of an interface's virtual functions lies beside that of the object's other bases.
-    const auto isTable = [&](std::size_t at) {
-        constexpr std::uintptr_t reach = 4096;
-        return access.isPolymorphic && at % sizeof(void*) == 0 &&
-               wordAt(bytes + at) - wordAt(part == nullptr ? static_cast<const void*>(&entity) : bytes) + reach <
-                   2 * reach;
+    const auto isPadding = [&](std::size_t start, std::size_t end) {
+        return UnlistedMemberSearch::mayBePadding(*access.layout, start, end) &&
+               (access.layout->isPadding != nullptr || access.isLeftUnwritten(start, end));
     };
+    const void* const firstTable = part == nullptr ? static_cast<const void*>(&entity) : bytes;
     const std::string place = UnlistedMemberSearch::placeOfGap(
         *access.layout, bytes, std::move(bases), [&](std::size_t start, std::size_t end) {
-            const auto isPadding = [&](std::size_t from, std::size_t to) {
-                return from == to || (UnlistedMemberSearch::mayBePadding(*access.layout, from, to) &&
-                                      (access.layout->isPadding != nullptr || access.isLeftUnwritten(from, to)));
-            };
-            for (std::size_t at = start; at + sizeof(void*) <= end; ++at) {
-                if (isTable(at) && isPadding(start, at)) {
-                    start = at + sizeof(void*);
-                }
-            }
-            return isPadding(start, end);
+            return access.isPolymorphic
+                       ? UnlistedMemberSearch::arePaddingOrTables(bytes, firstTable, start, end, isPadding)
+                       : isPadding(start, end);
         });
     if (place.empty() && !access.layout->hasUnlistedMember) {
         return {};

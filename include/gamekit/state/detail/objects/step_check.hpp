@@ -9,9 +9,10 @@
 
 namespace gamekit::detail {
 
-/// Call at the end of a step. Throws if it has left something of a member's that no snapshot can hold.
+/// Call at the end of a step. Throws if it has left something that no snapshot can hold.
 inline void requireNoLooseEnds(const char* operation, const StepScope& step, const SchemaData& schema,
                                const WorldCore& world) {
+    schema.requireContextsListed(operation, world.contexts);
     const ObjectRules& rules = rulesOf(schema.objects);
     const auto idOf = [&](const Entity* entity) {
         return entity != nullptr ? world.objects.idOf(*entity) : EntityId{};

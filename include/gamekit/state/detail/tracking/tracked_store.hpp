@@ -30,7 +30,7 @@ public:
     };
 
     TrackedStore(WorldCore& world, const ComponentKeyBase& key)
-        : storage_{&world.storage}, origins_{&world.origins}, world_{world.lifetime.watch()},
+        : storage_{&world.storage}, origins_{&world.origins}, objects_{&world.objects}, world_{world.lifetime.watch()},
           site_{"ChangeTracker::poll", &key} {
         static_cast<void>(storage_->stores.require("ChangeTracker", key));
     }
@@ -73,7 +73,10 @@ public:
     /// What the member was made as. After a rollback, a member of another kind may be born with the same id.
     [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint32_t kindAt(std::uint32_t index) const noexcept {
         const Origin* const origin = origins_->find(storage_->records[index].origin);
-        return static_cast<std::uint32_t>(storage_->shapeAt(index).digest + (origin != nullptr ? origin->digest : 0));
+        const Entity* const object = origin == nullptr ? objects_->objectAt(index) : nullptr;
+        const auto type = reinterpret_cast<std::uintptr_t>(object != nullptr ? nodeOf(*object).type : nullptr);
+        return static_cast<std::uint32_t>(storage_->shapeAt(index).digest +
+                                          (origin != nullptr ? origin->digest : type));
     }
 
     [[nodiscard]] const void* find(EntityId id) const { return record_->find(id); }
@@ -86,6 +89,7 @@ private:
 
     Storage* storage_;
     const Origins* origins_;
+    const Objects* objects_;
     Lifetime::Watch world_;
     StructuralGuard guardOfNothing_; // stands in once the World is gone
     Site site_;
