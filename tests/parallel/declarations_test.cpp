@@ -113,6 +113,7 @@ TEST_CASE("whatever gives a value that is not const writes its key") {
     checkNeeds(Declared::Written, LOCAL,
                {{"getComponent", [](Stage& s) { use(s.parent->getComponent(LOCAL)); }},
                 {"of an unowned child", [](Stage& s) { use(s.unowned->getComponent(LOCAL)); }},
+                {"below an unowned child", [](Stage& s) { use(s.unowned->getDescendantComponents(LOCAL)); }},
                 {"getAncestorComponent", [](Stage& s) { use(s.child->getAncestorComponent(LOCAL)); }}});
 }
 

@@ -309,4 +309,39 @@ TEST_CASE("a guest on threads has the state and the cues of a serial host, throu
     CHECK(guest.schema.checksum(guest.world) == host.schema.checksum(host.world));
 }
 
+TEST_CASE("a step's systems and visitors are held to its rules on whichever thread they run") {
+    const bool inVisitor = GENERATE(false, true);
+    CAPTURE(inVisitor);
+    World world;
+    const Schema schema;
+    Definitions definitions;
+    definitions.define("rock");
+    const EntityPtr member = world.createEntity();
+    world.spawn(); // so that there are two tasks
+    const auto onAnotherThread = [&](const std::function<void()>& work) {
+        PhaseSchedule schedule = createConventionalSchedule();
+        schedule.addSystem("simulate", just(work)).reads();
+        schedule.addSystem("simulate", just([] {})).reads();
+        if (inVisitor) {
+            world.query().eachParallel(onThreads(2), [&](EntityId id) { id == world.idOf(member) ? work() : void(); });
+        } else {
+            schedule.run(world, 1, 0, onThreads(2));
+        }
+    };
+    const auto refusalOf = [&](const std::function<void()>& work) {
+        SyncTest test{schema, world, 1, [&](std::uint64_t) { onAnotherThread(work); }};
+        return messageOf<InvalidOperation>([&] { static_cast<void>(test.step()); });
+    };
+
+    const auto edit = [&] { definitions.edit("rock").set(HEALTH, 1); };
+    checkMentions(refusalOf(edit), {"\"rock\" can't change in a step"});
+    CHECK_NOTHROW(onAnotherThread(edit));
+    CHECK(refusalOf([] { Definitions{}.define("own").set(HEALTH, 1); }).empty());
+
+    EntityTeardownQueue queue;
+    checkMentions(refusalOf([&] { member->disposeDeferred(queue); }), {"teardown queue"});
+    checkMentions(refusalOf([&] { world.deferCreateEntity()->events().on(SOUND, [](const std::string&) {}); }),
+                  {"subscribed a listener to \"sound\""});
+}
+
 } // namespace systems_test

@@ -42,8 +42,8 @@ GAMEKIT_DETAIL_BODY Subscription EventScope::add(const char* operation, const Ev
     requireOpen({operation, &key});
     if (detail::Subscriber::current != nullptr) {
         detail::Subscriber::current->add({listener, key, host_.entity, subscriber});
-    } else if (detail::StepScope::current != nullptr && (host_.entity != nullptr || subscriber != nullptr)) {
-        detail::StepScope::current->looseEnds.push_back({listener, &key, host_.entity, subscriber});
+    } else if (host_.entity != nullptr || subscriber != nullptr) {
+        detail::InStep::note({listener, &key, host_.entity, subscriber});
     }
     channels_.obtain(key).listeners.add(listener);
     return Subscription{listener};

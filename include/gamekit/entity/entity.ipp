@@ -103,6 +103,7 @@ GAMEKIT_DETAIL_BODY void Entity::eachComponentBelow(const KeyBase& key, void* co
     if (node_.owner != nullptr) {
         node_.owner->awaitTurn();
     }
+    requireDeclared("Entity::getDescendantComponents", key, detail::KeyAccess::Write);
     detail::Tree::eachObject(const_cast<Entity&>(*this), [&](Entity& below) {
         if (void* const value = &below != this ? below.ownComponent(key) : nullptr) {
             visit(context, value);
@@ -133,9 +134,7 @@ GAMEKIT_DETAIL_BODY EntityPtr Entity::shareForQueue() {
         return nullptr;
     }
     EntityPtr shared = detail::Lifecycle::requireShared(detail::siteOf("Entity::disposeDeferred", *this), *this);
-    if (detail::StepScope::current != nullptr) {
-        detail::StepScope::current->looseEnds.push_back({.listener = {}, .queued = shared});
-    }
+    detail::InStep::note({.listener = {}, .queued = shared});
     return shared;
 }
 

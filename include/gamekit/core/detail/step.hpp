@@ -3,13 +3,15 @@
 #include "callbacks.hpp"
 #include "compiler.hpp"
 #include "fail.hpp"
+#include "spin_lock.hpp"
+#include "thread_id.hpp"
 #include "unwind.hpp"
 #include "vector.hpp"
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <string_view>
-#include <utility>
 
 namespace gamekit::detail {
 
@@ -24,27 +26,39 @@ struct LooseEnd {
     std::weak_ptr<Entity> queued = {};
 };
 
-/// Lasts for one step of a SyncTest, a session or a replay: a tick that may be rolled back and run again.
-class StepScope : Pinned {
+/// Puts the calling thread in a step while it lasts, as each task of eachParallel or of a schedule does. All are in one
+/// list, since a thread_local would be left dangling by fibres that take turns or change threads.
+class InStep : Pinned {
 public:
-    StepScope() noexcept : outer_{std::exchange(current, this)} {}
-    ~StepScope() { current = outer_; }
+    /// Does nothing for 0. Only the one that begins the step has `looseEnds`.
+    explicit InStep(std::uint64_t number, Vector<LooseEnd>* looseEnds = nullptr) noexcept;
+    ~InStep();
 
-    /// 0 outside a step.
-    static std::uint64_t currentNumber() noexcept { return current != nullptr ? current->number_ : 0; }
+    /// The number of the calling thread's step, or 0.
+    static std::uint64_t current() noexcept;
 
-    GAMEKIT_DETAIL_VISIBLE static inline thread_local StepScope* current = nullptr;
-
-    Vector<LooseEnd> looseEnds;
+    /// Does nothing outside a step.
+    static void note(LooseEnd end);
 
 private:
-    StepScope* outer_;
-    std::uint64_t number_ = nextBirth();
+    GAMEKIT_DETAIL_VISIBLE static inline constinit SpinLock lock;
+    GAMEKIT_DETAIL_VISIBLE static inline std::atomic<InStep*> latest{nullptr};
+
+    std::uint64_t number_;
+    Vector<LooseEnd>* looseEnds_;
+    ThreadId thread_ = thisThread();
+    std::atomic<InStep*> earlier_{nullptr};
+};
+
+/// Lasts for one step of a SyncTest, a session or a replay: a tick that may be rolled back and run again.
+struct StepScope {
+    Vector<LooseEnd> looseEnds;
+    InStep own{nextBirth(), &looseEnds};
 };
 
 /// No restore takes a change to a definition back, so a step may change only those that it has made itself.
 inline void requireOutsideStep(const char* operation, std::string_view definition, std::uint64_t madeInStep) {
-    if (StepScope::current != nullptr && StepScope::currentNumber() != madeInStep) {
+    if (const std::uint64_t step = InStep::current(); step != 0 && step != madeInStep) {
         fail<InvalidOperation>({operation}, {"the definition \"", definition,
                                              "\" can't change in a step, since no rollback would undo that; change it "
                                              "before the match, or between the ticks of a SyncTest"});
@@ -52,3 +66,7 @@ inline void requireOutsideStep(const char* operation, std::string_view definitio
 }
 
 } // namespace gamekit::detail
+
+#ifndef GAMEKIT_COMPILED
+#include "step.ipp"
+#endif

@@ -27,8 +27,8 @@ struct DefinitionData {
     Contents fromFile;
     Contents fromCode;
     Vector<Dresser> dressers;
-    std::shared_ptr<const void> owner;               // the DefinitionFiles that may reload it
-    std::uint64_t step = StepScope::currentNumber(); // in which it was made
+    std::shared_ptr<const void> owner;      // the DefinitionFiles that may reload it
+    std::uint64_t step = InStep::current(); // in which it was made
     bool baseFromCode = false;
     bool edited = false;  // by code
     bool dropped = false; // by a reload

@@ -332,11 +332,8 @@ private:
     static void noteOutlivingListeners(HookListeners& listeners) noexcept {
         FirstError errors;
         for (const HookListener& each : listeners) {
-            if (StepScope::current != nullptr && each.ifLive()) {
-                errors.run([&] {
-                    StepScope::current->looseEnds.push_back(
-                        {each.listener, each.event, nullptr, nullptr, each.owner.address});
-                });
+            if (each.ifLive()) {
+                errors.run([&] { InStep::note({each.listener, each.event, nullptr, nullptr, each.owner.address}); });
             }
         }
         listeners = {};

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "../../core/detail/spin_lock.hpp"
 #include "../../core/detail/unwind.hpp"
 #include "../../ecs/detail/ids/blocks.hpp"
 #include "../../ecs/detail/threads/core_count.hpp"
 #include "../../ecs/detail/threads/parallel_run.hpp"
-#include "../../ecs/detail/threads/spin_lock.hpp"
 #include "turn.hpp"
 
 #include <atomic>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../core/detail/step.hpp"
 #include "../../ecs/world.hpp"
 #include "dispatcher.hpp"
 #include "running_turns.hpp"
@@ -111,6 +112,7 @@ private:
         }
         Dispatcher dispatcher{turns, plan.ready.data()};
         dispatcher_ = &dispatcher;
+        step_ = InStep::current();
         FirstError executorsError;
         while (!dispatcher.isDone()) {
             runRound(dispatcher.beginRound(), executorsError);
@@ -148,6 +150,7 @@ private:
         if (!seat) {
             return;
         }
+        const InStep inStep{step_};
         dispatcher_->work(
             [&](std::size_t number) {
                 seat.setPart(number);
@@ -210,7 +213,8 @@ private:
     const SchedulePass* pass_;
     WorldCore* core_;
     Dispatcher* dispatcher_ = nullptr;
-    bool inRound_ = false; // of more than one task
+    std::uint64_t step_ = 0; // that its tasks are in
+    bool inRound_ = false;   // of more than one task
     SpinLock tracing_;
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "../../core/detail/shared_callback.hpp"
+#include "../../core/detail/spin_lock.hpp"
 #include "../../core/detail/unwind.hpp"
-#include "../../ecs/detail/threads/spin_lock.hpp"
 #include "../schedule_span.hpp"
 #include "phase.hpp"
 

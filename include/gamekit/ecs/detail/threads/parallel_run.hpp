@@ -10,6 +10,7 @@
 #include <array>
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 
 namespace gamekit::detail {
 
@@ -83,6 +84,7 @@ private:
     const void* work_;
     PartFunction visit_;
     std::size_t partCount_;
+    std::uint64_t step_;     // that its tasks are in
     std::size_t joined_ = 0; // touched only by whoever has the turn
     std::atomic<std::size_t> nextPart_{0};
     std::atomic<std::size_t> firstFailed_;

@@ -2,6 +2,8 @@
 
 #include "parallel_run.hpp"
 
+#include "../../../core/detail/step.hpp"
+
 #include <thread> // with the clock and the durations that sleep_for needs, for much less than <chrono> costs
 
 namespace gamekit::detail {
@@ -22,6 +24,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void ParallelRun::runTask() noexcept
         return;
     }
     const Runners::Seat seat{runners_, stackPosition()};
+    const InStep inStep{step_};
     for (std::size_t part = 0; seat && (part = nextPart_.fetch_add(1)) < partCount_;) {
         seat.setPart(part);
         parts_[part].older = older;
@@ -51,7 +54,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY ParallelRun::ParallelRun(Storage& st
                                                                      std::size_t partCount, const void* work,
                                                                      PartFunction visit)
     : storage_{&storage}, pending_{&pending}, work_{work}, visit_{visit}, partCount_{partCount},
-      firstFailed_{partCount} {
+      step_{InStep::current()}, firstFailed_{partCount} {
     for (std::size_t part = 0; part < partCount; ++part) {
         parts_[part].lane = &pending_->lane(part);
     }

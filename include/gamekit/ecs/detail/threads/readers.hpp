@@ -1,7 +1,7 @@
 #pragma once
 
+#include "../../../core/detail/thread_id.hpp"
 #include "../../../core/detail/unwind.hpp"
-#include "thread_id.hpp"
 
 #include <atomic>
 #include <cstdint>

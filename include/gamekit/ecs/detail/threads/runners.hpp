@@ -1,8 +1,8 @@
 #pragma once
 
 #include "../../../core/detail/compiler.hpp"
+#include "../../../core/detail/thread_id.hpp"
 #include "../../../core/detail/unwind.hpp"
-#include "thread_id.hpp"
 
 #include <array>
 #include <atomic>

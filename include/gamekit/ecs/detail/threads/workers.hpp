@@ -2,8 +2,8 @@
 
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/key_access.hpp"
+#include "../../../core/detail/spin_lock.hpp"
 #include "../../../core/detail/unwind.hpp"
-#include "spin_lock.hpp"
 
 namespace gamekit::detail {
 

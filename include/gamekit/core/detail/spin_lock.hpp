@@ -1,7 +1,7 @@
 #pragma once
 
-#include "../../../core/detail/unwind.hpp"
 #include "thread_id.hpp"
+#include "unwind.hpp"
 
 #include <atomic>
 

@@ -2,7 +2,7 @@
 
 #include "thread_id.hpp"
 
-#include "../../../core/detail/compiler.hpp"
+#include "compiler.hpp"
 
 #include <cstring>
 #include <thread>
