@@ -4,7 +4,6 @@ import os
 import re
 
 from conan import ConanFile
-from conan.tools.build import check_min_cppstd
 from conan.tools.cmake import CMake, cmake_layout
 from conan.tools.files import copy, load
 
@@ -33,9 +32,7 @@ class GamekitRecipe(ConanFile):
     def layout(self):
         cmake_layout(self)
 
-    def validate(self):
-        check_min_cppstd(self, 20)
-
+    # No check of compiler.cppstd: a detected profile says 17, and the CMake targets raise that to 20.
     def package_id(self):
         self.info.clear()
 
