@@ -67,6 +67,11 @@ foreach(table IN ITEMS smoothing traffic)
     gamekit_enable_warnings(bench_${table})
 endforeach()
 
+# compile/measure.py builds these itself. This only keeps them compiling.
+add_library(bench_compile OBJECT compile/with_save.cpp compile/with_session.cpp)
+target_compile_definitions(bench_compile PRIVATE GAMEKIT_COMPILED)
+target_link_libraries(bench_compile PRIVATE gamekit::gamekit nlohmann_json::nlohmann_json)
+
 gamekit_find(IMGUI)
 if(IMGUI_FOUND)
     set(imgui "${GAMEKIT_IMGUI_INCLUDE_DIR}")

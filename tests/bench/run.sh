@@ -65,7 +65,7 @@ targets=()
 for selection in "${selections[@]}"; do
     area=${selection%%/*}
     [[ " ${all_areas[*]} " == *" $area "* ]] || die "no area is named \"$area\"; choose from: ${all_areas[*]}"
-    [[ $area == compile ]] || targets+=("bench_$area")
+    targets+=("bench_$area")
 done
 
 use_compiler "$CXX"
@@ -102,7 +102,7 @@ build=$GAMEKIT_BUILD_DIR/bench-$(basename "${CXX##* }")-O$opt
 [[ $header_only == ON ]] || build+=-compiled
 configure_build "$here" "$build" --log-level=WARNING -DCMAKE_BUILD_TYPE= -DGAMEKIT_BENCH_OPT="$opt" \
     -DGAMEKIT_TEST_HEADER_ONLY=$header_only -DGAMEKIT_WARNINGS_AS_ERRORS=OFF ${entt[@]+"${entt[@]}"} >&2
-((${#targets[@]} == 0)) || run_build "$build" "${targets[@]}" >&2
+run_build "$build" "${targets[@]}" >&2
 ! $build_only || exit 0
 
 rm -rf "$build/results"

@@ -4,7 +4,8 @@
 
 int main() {
     gamekit::World world;
-    const gamekit::SaveFormat format{setUp(world), 1};
+    const gamekit::Schema schema = setUp(world);
+    const gamekit::SaveFormat format{schema, 1};
     format.load(world, format.save(world));
     moveAndPrint(world);
 }

@@ -12,9 +12,10 @@ inline constexpr auto gamekit::fields<Input> = std::tuple{gamekit::field("move",
 int main() {
     namespace net = gamekit::net;
     gamekit::World world;
+    const gamekit::Schema schema = setUp(world);
     net::SimulatedNetwork network;
     net::Session<Input> session{
-        gamekit::WireFormat{setUp(world)}, world, network.host(), {.endTick = 1}, [&](const net::Tick<Input>&) {
+        gamekit::WireFormat{schema}, world, network.host(), {.endTick = 1}, [&](const net::Tick<Input>&) {
             moveAndPrint(world);
         }};
     while (session.state() != net::SessionState::Ended) {
