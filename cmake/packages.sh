@@ -9,6 +9,7 @@ package_names() {
     libbox2d-dev) echo box2d Box2D-devel box2d ;;
     libenet-dev) echo enet enet-devel ENET ;;
     libfmt-dev) echo fmt fmt-devel fmt ;;
+    libglm-dev) echo glm glm-devel glm ;;
     libimgui-dev) echo imgui imgui-devel IMGUI ;;
     libnanoflann-dev) echo nanoflann nanoflann-devel nanoflann ;;
     libsdl2-dev) echo sdl2 SDL2-devel SDL2 ;;
