@@ -14,10 +14,6 @@ struct Runner {
     int speed = 0;
 };
 
-// Checksums and diffs see the members that are named here.
-template <>
-inline constexpr auto gamekit::fields<Runner> = std::tuple{field("x", &Runner::x), field("speed", &Runner::speed)};
-
 namespace {
 
 constexpr ComponentKey<Runner> RUNNER{"runner"};

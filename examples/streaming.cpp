@@ -27,12 +27,6 @@ struct Lever {
     std::string doorName;
 };
 
-template <>
-inline constexpr auto gamekit::fields<Wolf> = std::tuple{field("prey", &Wolf::prey), field("hunger", &Wolf::hunger)};
-template <>
-inline constexpr auto gamekit::fields<Lever> =
-    std::tuple{field("door", &Lever::door), field("doorName", &Lever::doorName)};
-
 namespace {
 
 constexpr ComponentKey<Place> PLACE{"place"};

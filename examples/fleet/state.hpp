@@ -5,7 +5,6 @@
 #include <gamekit/gamekit.hpp>
 
 #include <cstdint>
-#include <tuple>
 
 namespace fleet {
 
@@ -71,36 +70,6 @@ inline constexpr ComponentKey<Bullet> BULLET{"bullet"};
 inline constexpr ContextKey<Field> FIELD{"field"};
 inline constexpr ContextKey<Tally> TALLY{"tally"};
 inline constexpr EventKey<Damage> DAMAGE{"damage"};
-
-} // namespace fleet
-
-template <>
-inline constexpr auto gamekit::fields<fleet::Vec> = std::tuple{field("x", &fleet::Vec::x), field("y", &fleet::Vec::y)};
-
-template <>
-inline constexpr auto gamekit::fields<fleet::Ship> = std::tuple{
-    field("number", &fleet::Ship::number), field("hull", &fleet::Ship::hull), field("team", &fleet::Ship::team)};
-
-template <>
-inline constexpr auto gamekit::fields<fleet::Turret> =
-    std::tuple{field("mount", &fleet::Turret::mount), field("damage", &fleet::Turret::damage),
-               field("wait", &fleet::Turret::wait)};
-
-template <>
-inline constexpr auto gamekit::fields<fleet::Bullet> =
-    std::tuple{field("damage", &fleet::Bullet::damage), field("ticksLeft", &fleet::Bullet::ticksLeft),
-               field("team", &fleet::Bullet::team)};
-
-template <>
-inline constexpr auto gamekit::fields<fleet::Field> =
-    std::tuple{field("columns", &fleet::Field::columns), field("rows", &fleet::Field::rows)};
-
-template <>
-inline constexpr auto gamekit::fields<fleet::Tally> =
-    std::tuple{field("ticks", &fleet::Tally::ticks), field("shots", &fleet::Tally::shots),
-               field("hits", &fleet::Tally::hits), field("sunk", &fleet::Tally::sunk)};
-
-namespace fleet {
 
 inline Schema makeSchema() {
     Schema schema;

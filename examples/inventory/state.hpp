@@ -5,7 +5,6 @@
 #include <gamekit/gamekit.hpp>
 
 #include <string>
-#include <tuple>
 
 namespace inventory {
 
@@ -39,24 +38,6 @@ inline constexpr gamekit::ComponentKey<Collector> COLLECTOR{"collector"};
 
 /// What is carried goes with its carrier, be that a hero or a bag.
 inline constexpr gamekit::RelationKey CARRIED_BY{"carriedBy", gamekit::OnTargetGone::Dispose};
-
-} // namespace inventory
-
-template <>
-inline constexpr auto gamekit::fields<inventory::Vec> =
-    std::tuple{field("x", &inventory::Vec::x), field("y", &inventory::Vec::y)};
-
-template <>
-inline constexpr auto gamekit::fields<inventory::Motion> =
-    std::tuple{field("position", &inventory::Motion::position), field("velocity", &inventory::Motion::velocity)};
-
-template <>
-inline constexpr auto gamekit::fields<inventory::Item> = std::tuple{field("name", &inventory::Item::name)};
-
-template <>
-inline constexpr auto gamekit::fields<inventory::Collector> = std::tuple{field("reach", &inventory::Collector::reach)};
-
-namespace inventory {
 
 inline gamekit::Schema registerState(gamekit::World& world) {
     gamekit::Schema schema;

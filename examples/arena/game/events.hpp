@@ -9,7 +9,6 @@
 #include <array>
 #include <cstdint>
 #include <string>
-#include <tuple>
 
 namespace arena {
 
@@ -35,18 +34,6 @@ struct Reward {
 };
 
 struct Hit {};
-
-} // namespace arena
-
-template <>
-inline constexpr auto gamekit::fields<arena::Input> =
-    std::tuple{field("move", &arena::Input::move), field("fire", &arena::Input::fire)};
-
-template <>
-inline constexpr auto gamekit::fields<arena::Reward> =
-    std::tuple{field("place", &arena::Reward::place), field("text", &arena::Reward::text)};
-
-namespace arena {
 
 inline constexpr ContextKey<std::array<Input, MAX_PLAYERS>> INPUTS{"inputs"}; // by seat
 inline constexpr ContextKey<net::Cues*> CUES{"cues"};                         // only in a session or a replay

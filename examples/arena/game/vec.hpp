@@ -1,11 +1,9 @@
 #pragma once
 
-#include <gamekit/gamekit.hpp>
 #include <gamekit/math.hpp>
 
 #include <cmath>
 #include <numbers>
-#include <tuple>
 
 namespace arena {
 
@@ -63,6 +61,3 @@ inline float blendAngle(float from, float to, float weight) {
 }
 
 } // namespace arena
-
-template <>
-inline constexpr auto gamekit::fields<arena::Vec> = std::tuple{field("x", &arena::Vec::x), field("y", &arena::Vec::y)};
