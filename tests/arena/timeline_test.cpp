@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <fstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace timeline_test {
@@ -19,7 +20,8 @@ using namespace arena;
 namespace fs = std::filesystem;
 
 struct AutoplayedGame : Game {
-    AutoplayedGame() : Game{GAMEKIT_TEST_DIR "/../examples/arena/definitions.json", /*testSync*/ false} {}
+    explicit AutoplayedGame(bool testSync = false)
+        : Game{GAMEKIT_TEST_DIR "/../examples/arena/definitions.json", testSync} {}
 
     [[nodiscard]] std::size_t tick() { return static_cast<std::size_t>(world().getRequiredContext(MATCH).tick); }
 
@@ -95,6 +97,70 @@ TEST_CASE("a quick save brings the match back, in the same game and in a new one
     }
     // Their checksums differ, since each load avoids the generations that its own World has issued.
     CHECK(savedText(game) == savedText(other));
+}
+
+TEST_CASE("power-ups run out on time, through a sync test, a rewind and a load") {
+    AutoplayedGame game{/*testSync*/ true};
+    World& world = game.world();
+    const EntityId ship = shipOf(world, 0);
+    world.getRequired(ship, HULL).hp = 2;
+    world.spawn(with(BODY, world.getRequired(ship, BODY)), with(POWER_UP, {.overdriveTicks = 20, .repairs = 3}));
+    game.onRestored();
+    game.play(2);
+    CHECK(game.status().hp == 4);
+    CHECK(game.status().overdriveTicks == 18);
+    const TemporaryFile file;
+    REQUIRE(game.save(file.path).message().empty());
+
+    const auto playOut = [&] {
+        REQUIRE(game.tick() == 2);
+        game.play(17);
+        CHECK(game.status().overdriveTicks == 1);
+        game.play(1);
+        CHECK(world.getRequired(shipOf(world, 0), PILOT).overdrives == 0);
+        CHECK(game.status().hp == 5);
+    };
+    playOut();
+    while (game.tick() > 2 && game.stepBack()) {
+    }
+    playOut();
+    REQUIRE(game.load(file.path).message().empty());
+    playOut();
+}
+
+TEST_CASE("the boss keeps its wounds and its listener through a sync test, its death and a load") {
+    AutoplayedGame game{/*testSync*/ true};
+    World& world = game.world();
+    world.setSaveId(std::as_const(game).definitions().instantiate(world, "citadel", with(BODY, bodyAt({150, 150}))),
+                    "boss");
+    const auto boss = [&] { return world.findBySaveId("boss"); };
+    const auto shootBoss = [&](int bullets) {
+        for (int bullet = 0; bullet < bullets; ++bullet) {
+            world.spawn(with(BODY, world.getRequired(boss(), BODY)), with(BULLET, {}));
+        }
+        game.onRestored();
+        game.step({});
+        game.step({});
+    };
+    const auto turnsAfterOneMore = [&] {
+        CHECK(world.getRequired(boss(), ENEMY).spin > 0);
+        shootBoss(1);
+        CHECK(world.getRequired(boss(), ENEMY).spin < 0);
+    };
+    shootBoss(149);
+    const TemporaryFile file;
+    REQUIRE(game.save(file.path).message().empty());
+    Snapshot alive;
+    game.schema().capture(world, alive);
+    turnsAfterOneMore();
+
+    world.getRequired(boss(), HULL).hp = 1;
+    shootBoss(1);
+    REQUIRE_FALSE(boss());
+    game.schema().restore(world, alive);
+    turnsAfterOneMore();
+    REQUIRE(game.load(file.path).message().empty());
+    turnsAfterOneMore();
 }
 
 TEST_CASE("a damaged quick save leaves the match and its history alone") {

@@ -23,7 +23,7 @@ public:
         for (char letter = 0; file >> letter;) { // skips white space, so that line endings play no part
             digest = math::Random{digest ^ static_cast<unsigned char>(letter)}.next();
         }
-        version_ = "arena 1 with definitions " + std::to_string(digest % 100'000'000);
+        version_ = "arena 2 with definitions " + std::to_string(digest % 100'000'000);
     }
 
     /// The definitions are rules too, so peers must have the same.

@@ -2,14 +2,15 @@
 
 // What happens when things touch.
 
+#include "boss.hpp"
 #include "events.hpp"
 #include "movement.hpp"
+#include "radar.hpp"
 #include "state.hpp"
 
 #include <algorithm>
 #include <cstdint>
 #include <string>
-#include <vector>
 
 namespace arena {
 
@@ -32,32 +33,24 @@ inline void hurt(World& world, EntityId craft, int damage) {
         pilot->shieldTicks = 3 * TICKS_PER_SECOND / 2;
     }
     world.getRequired(craft, HULL).hp -= damage;
+    world.resolve(craft)->events().publish(WOUNDED, damage);
     announce(world, CRAFT_HIT, craft);
 }
 
-inline void landBullets(World& world, float /*delta*/, std::uint64_t /*tick*/) {
-    struct Target {
-        EntityId id;
-        Vec place;
-        float radius;
-        bool hostile;
-    };
-    std::vector<Target> targets;
-    world.query(BODY, HULL)
-        .optional(ENEMY)
-        .each([&](EntityId id, const Body& body, const Hull& hull, const Enemy* enemy) {
-            targets.push_back({id, body.now.at, hull.radius, enemy != nullptr});
-        });
-
+inline void landBullets(World& world, Radar& radar) {
+    radar.update(world);
     world.query(BULLET, BODY).each([&](EntityId id, const Bullet& bullet, const Body& body) {
-        const auto struck = std::find_if(targets.begin(), targets.end(), [&](const Target& target) {
-            return target.hostile != bullet.hostile && within(body.now.at, target.place, target.radius);
+        EntityId struck;
+        radar.eachAround(world, body.now.at, 1, [&](EntityId craft, Vec /*centre*/) {
+            if (!struck && world.has(craft, ENEMY) != bullet.hostile) {
+                struck = craft;
+            }
         });
-        if (struck != targets.end()) {
-            hurt(world, struck->id, 1);
+        if (struck) {
+            hurt(world, struck, 1);
             throwSparks(world, body.now.at, bullet.color, 1);
         }
-        if (struck != targets.end() || !within(body.now.at, keptInside(body.now.at, 0), 10)) {
+        if (struck || !within(body.now.at, keptInside(body.now.at, 0), 10)) {
             world.deferDisposeEntity(id);
         }
     });
@@ -69,25 +62,6 @@ inline void ram(World& world, float /*delta*/, std::uint64_t /*tick*/) {
             if (within(body.now.at, playerAt.now.at, hull.radius + 6)) {
                 hurt(world, player, 1);
                 hurt(world, id, 2);
-            }
-        }
-    }
-}
-
-/// Power-ups drift towards the nearest player, and work on touch.
-inline void collectPowerUps(World& world, float delta, std::uint64_t /*tick*/) {
-    for (const auto [player, pilot, playerAt, hull] : world.query(PILOT, BODY, HULL)) {
-        for (const auto [id, powerUp, body] : world.query(POWER_UP, BODY)) {
-            if (nearestPlayer(world, body.now.at) != &playerAt) {
-                continue;
-            }
-            body.now.at += capped(playerAt.now.at - body.now.at, 70 * delta);
-            body.now.angle += 2 * delta;
-            if (within(body.now.at, playerAt.now.at, 30)) {
-                pilot.overdriveTicks = std::max(pilot.overdriveTicks, powerUp.overdriveTicks);
-                hull.hp = std::min(hull.hp + powerUp.repairs, hull.full);
-                announce(world, REWARDED, {body.now.at, powerUp.overdriveTicks > 0 ? "overdrive" : "repaired"});
-                world.deferDisposeEntity(id);
             }
         }
     }

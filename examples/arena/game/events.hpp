@@ -6,6 +6,7 @@
 
 #include <gamekit/net.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -33,15 +34,12 @@ struct Reward {
     std::string text;
 };
 
-struct Hit {};
-
 inline constexpr ContextKey<std::array<Input, MAX_PLAYERS>> INPUTS{"inputs"}; // by seat
 inline constexpr ContextKey<net::Cues*> CUES{"cues"};                         // only in a session or a replay
 inline constexpr EventKey<Status> STATUS_CHANGED{"statusChanged"};
 inline constexpr EventKey<std::string> WAVE_BEGAN{"waveBegan"};
 inline constexpr EventKey<Reward> REWARDED{"rewarded"};
 inline constexpr EventKey<EntityId> CRAFT_HIT{"craftHit"};
-inline constexpr EventKey<Hit> HIT{"hit"}; // on the craft's own scope
 
 inline const Input& inputOf(const World& world, const Pilot& pilot) {
     return world.getRequiredContext(INPUTS).at(pilot.seat);
@@ -57,14 +55,20 @@ void announce(World& world, const EventKey<T>& key, const T& event) {
     }
 }
 
-inline Status statusOf(const World& world, std::uint32_t seat) {
+inline Status statusOf(World& world, std::uint32_t seat) {
     const Match& match = world.getRequiredContext(MATCH);
     Status status{.score = match.score, .wave = match.wave};
-    world.query(PILOT, HULL).each([&](const Pilot& pilot, const Hull& hull) {
-        if (pilot.seat == seat) {
-            status.hp = hull.hp;
-            status.fullHp = hull.full;
-            status.overdriveTicks = pilot.overdriveTicks;
+    world.query(PILOT, HULL).each([&](Entity& ship, const Pilot& pilot, const Hull& hull) {
+        if (pilot.seat != seat) {
+            return;
+        }
+        status.hp = hull.hp;
+        status.fullHp = hull.full;
+        if (pilot.overdrives > 0) {
+            for (const EffectHandle& effect : ship.effects().list()) { // the others are over in a few ticks
+                status.overdriveTicks =
+                    std::max(status.overdriveTicks, static_cast<int>(effect.remainingTicks().value_or(0)));
+            }
         }
     });
     return status;

@@ -4,46 +4,34 @@
 
 #include "events.hpp"
 
-#include <cstdint>
-
 namespace arena {
 
 /// A local component: how white the craft is, from 0 to 1.
 inline constexpr ComponentKey<float> GLARE{"glare"};
 
-/// An effect that turns its craft white, and fades.
-struct Flash {
-    static constexpr std::uint32_t TICKS = 8;
-
-    float strength = 1;
-
-    void onTick(Entity& craft, float /*delta*/) {
-        *craft.getComponent(GLARE) = strength; // the newest flash ticks last, and so is the one that shows
-        strength *= 0.7F;
-    }
-
-    void onDispose(Entity& craft) { *craft.getComponent(GLARE) = 0; }
-};
-
 /// Runs for each new craft, and for each that a load or a rewind brings back.
-inline void flashWhenHit(Entity& craft) {
+inline void giveGlare(Entity& craft) {
     craft.addComponent(GLARE, 0.0F);
-    craft.events().on(HIT, [&craft](const Hit&) { craft.addEffect(Flash{}, Flash::TICKS); });
 }
 
-/// Passes each hit on to its craft, if that is still there.
-inline void routeHits(World& world) {
+inline void flashWhenHit(World& world) {
     world.events().on(CRAFT_HIT, [&world](EntityId id) {
-        if (Entity* craft = world.resolve(id)) {
-            craft->events().publish(HIT, {});
+        Entity* craft = world.resolve(id); // it may be gone by now
+        if (float* glare = craft != nullptr ? craft->getComponent(GLARE) : nullptr) {
+            *glare = 1;
         }
     });
 }
 
-inline void fadeFlashes(World& world, float delta, std::uint64_t /*tick*/) {
-    if (!world.isReplaying()) {
-        tickEffects(world, delta);
+inline void fadeFlashes(World& world) {
+    if (world.isReplaying()) {
+        return;
     }
+    world.query(HULL).each([](Entity& craft, const Hull&) {
+        if (float* glare = craft.getComponent(GLARE)) {
+            *glare = *glare > 0.1F ? *glare * 0.7F : 0;
+        }
+    });
 }
 
 } // namespace arena

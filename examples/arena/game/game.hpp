@@ -49,7 +49,7 @@ public:
         const Snapshot* snapshot = history_.pop();
         if (snapshot != nullptr) {
             schema().restore(world(), *snapshot);
-            tickEffects(world(), ticker_.tickDelta()); // flashes don't rewind, so let them run out
+            fadeFlashes(world()); // flashes don't rewind, so let them run out
             startTimeline();
         }
         return snapshot != nullptr;

@@ -66,7 +66,7 @@ inline void aimAndFire(World& world, float delta, std::uint64_t /*tick*/) {
         if (gun.wait > 1) {
             --gun.wait;
         } else if (pilot != nullptr ? inputOf(world, *pilot).fire : player != nullptr) {
-            const Gun firing = pilot != nullptr && pilot->overdriveTicks > 0 ? inOverdrive(gun) : gun;
+            const Gun firing = pilot != nullptr && pilot->overdrives > 0 ? inOverdrive(gun) : gun;
             fireVolley(world, firing, body.now, look.radius, {look.color, /*hostile*/ pilot == nullptr});
             gun.wait = firing.reload;
         }

@@ -3,6 +3,7 @@
 // The systems that steer and move.
 
 #include "events.hpp"
+#include "radar.hpp"
 #include "state.hpp"
 
 #include <algorithm>
@@ -33,29 +34,30 @@ inline void steerPlayers(World& world, float /*delta*/, std::uint64_t /*tick*/) 
         velocity = blend(velocity, wish * pilot.speed, 0.25F);
         faceForward(body, velocity);
         pilot.shieldTicks = std::max(pilot.shieldTicks - 1, 0);
-        pilot.overdriveTicks = std::max(pilot.overdriveTicks - 1, 0);
     });
 }
 
 /// The way out of a crowd of enemies.
-inline Vec elbowRoom(const World& world, Vec place) {
+inline Vec elbowRoom(const World& world, const Radar& radar, Vec place) {
     Vec away;
-    world.query(ENEMY, BODY, HULL).each([&](const Enemy&, const Body& other, const Hull& hull) {
-        if (within(place, other.now.at, 3 * hull.radius)) {
-            away += capped(place - other.now.at, 1);
+    radar.eachAround(world, place, 3, [&](EntityId other, Vec centre) {
+        if (world.has(other, ENEMY)) {
+            away += capped(place - centre, 1);
         }
     });
     return capped(away, 1);
 }
 
 /// Each enemy closes to its orbit, and circles there.
-inline void steerEnemies(World& world, float delta, std::uint64_t /*tick*/) {
+inline void steerEnemies(World& world, Radar& radar, float delta) {
+    radar.update(world);
     world.query(ENEMY, BODY, VELOCITY).each([&](const Enemy& enemy, Body& body, Vec& velocity) {
         const Body* player = nearestPlayer(world, body.now.at);
         const Vec target = player != nullptr && !enemy.holdsMiddle ? player->now.at : ARENA_SIZE * 0.5F;
         const Vec station = target + (heading(angleOf(body.now.at - target) + 0.5F) * enemy.orbit);
         const Vec goal = enemy.orbit > 0 ? keptInside(station, 70) : target;
-        const Vec wish = capped((goal - body.now.at) * 4, enemy.speed) + (elbowRoom(world, body.now.at) * enemy.speed);
+        const Vec wish =
+            capped((goal - body.now.at) * 4, enemy.speed) + (elbowRoom(world, radar, body.now.at) * enemy.speed);
         velocity = blend(velocity, wish, 0.04F);
         if (enemy.spin != 0) {
             body.now.angle += enemy.spin * delta;

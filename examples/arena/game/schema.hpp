@@ -2,8 +2,10 @@
 
 // The names under which the state appears in saves and in definitions.json.
 
+#include "boss.hpp"
 #include "events.hpp"
 #include "flash.hpp"
+#include "power_ups.hpp"
 #include "state.hpp"
 
 #include <array>
@@ -21,8 +23,9 @@ namespace arena {
 inline Schema makeSchema() {
     Schema schema;
     schema.add(BODY).add(VELOCITY).add(LOOK).add(HULL).add(PILOT).add(ENEMY).add(GUN);
-    schema.add(BULLET).add(SPARK).add(POWER_UP).add(WAVE).add(SQUADRON).add(MATCH);
-    schema.ignore(INPUTS).ignore(CUES).ignore(GLARE).ignoreEffect<Flash>();
+    schema.add(BULLET).add(SPARK).add(POWER_UP).add(WAVE).add(SQUADRON).add(MATCH).add(ARRIVALS);
+    schema.addClass<Boss>("boss").addEffect<Overdrive>("overdrive").addEffect<Repair>("repair");
+    schema.ignore(INPUTS).ignore(CUES).ignore(GLARE);
     return schema;
 }
 

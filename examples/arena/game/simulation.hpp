@@ -6,6 +6,8 @@
 #include "flash.hpp"
 #include "guns.hpp"
 #include "movement.hpp"
+#include "power_ups.hpp"
+#include "radar.hpp"
 #include "schema.hpp"
 #include "waves.hpp"
 
@@ -16,22 +18,25 @@
 
 namespace arena {
 
-inline PhaseSchedule makeSchedule(const Definitions& definitions) {
+inline PhaseSchedule makeSchedule(const Definitions& definitions, Radar& radar) {
     PhaseSchedule schedule = createConventionalSchedule();
     schedule.addSystem("input", "begin", beginTick);
     schedule.addSystem("input", "players", steerPlayers);
-    schedule.addSystem("simulate", "waves", [&](World& world, float, std::uint64_t) { runWaves(world, definitions); });
-    schedule.addSystem("simulate", "enemies", steerEnemies);
+    schedule.addSystem("input", "flashes", [](World& world, float, std::uint64_t) { fadeFlashes(world); });
+    schedule.addSystem("simulate", "waves",
+                       [&](World& world, float, std::uint64_t tick) { runWaves(world, definitions, tick); });
+    schedule.addSystem("simulate", "enemies",
+                       [&](World& world, float delta, std::uint64_t) { steerEnemies(world, radar, delta); });
     schedule.addSystem("simulate", "move", moveBodies);
     schedule.addSystem("simulate", "turrets", carryTurrets);
     schedule.addSystem("simulate", "fire", aimAndFire);
     schedule.addSystem("simulate", "sparks", fadeSparks);
-    schedule.addSystem("resolve", "bullets", landBullets);
+    schedule.addSystem("resolve", "bullets", [&](World& world, float, std::uint64_t) { landBullets(world, radar); });
     schedule.addSystem("resolve", "ramming", ram);
     schedule.addSystem("resolve", "power-ups", collectPowerUps);
+    schedule.addSystem("resolve", "effects", tickEffects);
     schedule.addSystem("resolve", "wrecks",
                        [&](World& world, float, std::uint64_t) { clearWrecks(world, definitions); });
-    schedule.addSystem("present", "flashes", fadeFlashes);
     return schedule;
 }
 
@@ -67,10 +72,11 @@ protected:
         if (const FileResult loaded = reloadDefinitions(); !loaded) {
             throw LoadError{loaded.message()};
         }
-        definitions_.edit("craft").dress(flashWhenHit);
-        routeHits(world_);
+        definitions_.edit("craft").dress(giveGlare);
+        flashWhenHit(world_);
         world_.setContext(INPUTS, {});
         world_.setContext(MATCH, {});
+        world_.setContext(ARRIVALS, {});
     }
 
     virtual ~Simulation() = default;
@@ -92,7 +98,8 @@ private:
     std::string definitionsPath_;
     DefinitionFiles files_;
     World world_;
-    PhaseSchedule schedule_ = makeSchedule(definitions_);
+    Radar radar_;
+    PhaseSchedule schedule_ = makeSchedule(definitions_, radar_);
     Status status_;
 };
 

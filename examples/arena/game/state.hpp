@@ -6,6 +6,7 @@
 
 #include <gamekit/gamekit.hpp>
 #include <gamekit/math.hpp>
+#include <gamekit/timers.hpp>
 
 #include <array>
 #include <cstdint>
@@ -49,7 +50,7 @@ struct Hull {
 struct Pilot {
     float speed = 0;
     int shieldTicks = 0;
-    int overdriveTicks = 0;
+    int overdrives = 0; // how many of those effects the ship has
     std::uint32_t seat = 0;
 };
 
@@ -99,7 +100,7 @@ struct Squadron {
     std::string enemy; // a definition
     int count = 1;
     int every = 60;
-    int wait = 0;
+    int wait = 0; // from the start of the wave
 };
 
 struct Match {
@@ -129,6 +130,14 @@ inline constexpr ComponentKey<PowerUp> POWER_UP{"powerUp"};
 inline constexpr ComponentKey<Wave> WAVE{"wave"};
 inline constexpr ComponentKey<Squadron> SQUADRON{"squadron"};
 inline constexpr ContextKey<Match> MATCH{"match"};
+inline constexpr timers::Key<EntityId> ARRIVALS{"arrivals"}; // the squadrons, each due when its next enemy is
+
+/// For hooks, which are given only the object. Null if it is no member, or has no such component.
+template <class T>
+T* componentOf(Entity& member, const ComponentKey<T>& key) {
+    World* world = World::of(member);
+    return world != nullptr ? world->get(member, key) : nullptr;
+}
 
 inline Body bodyAt(Vec place, float angle = 0) {
     return {{place, angle}, {place, angle}};

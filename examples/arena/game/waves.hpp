@@ -5,6 +5,10 @@
 #include "events.hpp"
 #include "state.hpp"
 
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+
 namespace arena {
 
 /// A place just outside one of the four edges.
@@ -17,7 +21,11 @@ inline Vec entryPoint(Match& match) {
     return {side < 3 ? -50 : ARENA_SIZE.x + 50, ARENA_SIZE.y * along};
 }
 
-inline void runWaves(World& world, const Definitions& definitions) {
+inline void expect(World& world, EntityId squadron, std::uint64_t tick, int wait) {
+    timers::post(world, ARRIVALS, tick + static_cast<std::uint64_t>(std::max(wait, 1)), squadron);
+}
+
+inline void runWaves(World& world, const Definitions& definitions, std::uint64_t tick) {
     if (world.query(PILOT).count() == 0) {
         return;
     }
@@ -27,22 +35,29 @@ inline void runWaves(World& world, const Definitions& definitions) {
             wave.begun = true;
             ++world.getRequiredContext(MATCH).wave;
             announce(world, WAVE_BEGAN, wave.title);
+            for (const EntityId child : world.childrenOf(id)) {
+                if (const Squadron* squadron = world.get(child, SQUADRON)) {
+                    expect(world, child, tick, squadron->wait);
+                }
+            }
         } else if (beaten) {
             world.deferDisposeEntity(id);
             definitions.deferInstantiate(world, wave.next);
         }
     });
-    world.query(SQUADRON).each([&](EntityId id, Squadron& squadron) {
-        if (--squadron.wait > 0) {
-            return;
+    while (const std::optional<EntityId> id = timers::takeDue(world, ARRIVALS, tick)) {
+        Squadron* squadron = world.get(*id, SQUADRON);
+        if (squadron == nullptr) { // the inspector has removed it
+            continue;
         }
-        definitions.deferInstantiate(world, squadron.enemy,
+        definitions.deferInstantiate(world, squadron->enemy,
                                      with(BODY, bodyAt(entryPoint(world.getRequiredContext(MATCH)))));
-        squadron.wait = squadron.every;
-        if (--squadron.count <= 0) {
-            world.deferDisposeEntity(id);
+        if (--squadron->count > 0) {
+            expect(world, *id, tick, squadron->every);
+        } else {
+            world.deferDisposeEntity(*id);
         }
-    });
+    }
 }
 
 } // namespace arena
