@@ -128,6 +128,23 @@ struct Anonymous {
     };
 };
 
+struct Overlaid {
+    union {
+        Listed pos{};
+        float raw[2];
+    };
+};
+
+struct Hungry {
+    template <class Anything>
+    Hungry(Anything&& /*anything*/) {} // NOLINT(bugprone-forwarding-reference-overload): that is the point
+};
+
+struct EndsHungry {
+    int before;
+    Hungry last{1};
+};
+
 #pragma pack(push, 1)
 struct Packed {
     char lead;
@@ -163,6 +180,8 @@ TEST_CASE("an aggregate that can't be bound has no description, and still rolls 
     STATIC_REQUIRE(!Describable<Derived>);
     STATIC_REQUIRE(!Describable<Flags>);
     STATIC_REQUIRE(!Describable<Anonymous>);
+    STATIC_REQUIRE(!Describable<Overlaid>);
+    STATIC_REQUIRE(!Describable<EndsHungry>);
     STATIC_REQUIRE(!Describable<Packed>);
     STATIC_REQUIRE(!Describable<Either>);
     STATIC_REQUIRE(!Describable<Two<int, Either>>);

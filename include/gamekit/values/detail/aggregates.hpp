@@ -2,6 +2,7 @@
 
 // Finds an aggregate's members and their names. A structured binding of the wrong size doesn't compile, so nothing here
 // can miscount. The probes see to it that a type which can't be bound is only left without a description.
+// docs/values.md lists the few that they can't tell.
 
 #include "arity.hpp"
 
@@ -37,10 +38,17 @@ struct BasesOf {
     static constexpr bool kPicks = std::is_base_of_v<Type, T> && !std::is_same_v<Type, T>;
 };
 
-template <template <class> class IsWanted>
-struct Those {
+/// Initialises only a union that has no description, as an anonymous one has none. The private conversion keeps it out
+/// of a member's own members.
+template <template <class> class IsDescribed>
+struct BareUnion {
     template <class Type>
-    static constexpr bool kPicks = IsWanted<Type>::value;
+        requires(std::is_union_v<Type> && !IsDescribed<Type>::value)
+    operator Type() &&;
+
+private:
+    template <class Type>
+    operator Type() &&;
 };
 
 /// An optional that takes whatever its value takes, so a second way in would be ambiguous.
@@ -60,14 +68,12 @@ struct MemberOf {
     }
 };
 
-/// Whether the base or the member at a position is of a type that `Picks`.
-template <class T, class Picks, std::size_t Position>
-concept HasAt =
-    Arity<Position>::template kTakes<T, Only<Picks>> && !Arity<Position>::template kTakes<T, Only<BasesOf<void>>>;
+template <class T>
+concept HasBase = Arity<0>::kTakes<T, Only<BasesOf<T>>> && !Arity<0>::kTakes<T, Only<BasesOf<void>>>;
 
-/// An anonymous union can't be bound. The probe also finds one at the start of a member, which may be described.
-template <class T, template <class> class IsDescribed, std::size_t Position>
-concept HasBareUnionAt = HasAt<T, Those<std::is_union>, Position> && !HasAt<T, Those<IsDescribed>, Position>;
+/// Whether a member follows the first `Count`, which empty braces can't make.
+template <class T, std::size_t Count>
+concept HasMoreThan = Arity<Count>::template kTakes<T, MemberOf<T>> || Arity<Count>::template kTakes<T, NoMember>;
 
 template <class T, std::size_t Low = 0, std::size_t High = kMostBoundMembers>
 constexpr std::size_t mostBraces() noexcept {
@@ -86,8 +92,9 @@ concept TakesInBraces = requires { T{MemberOf<T, true, Numbers>{}...}; };
 
 /// These are all its members. Parentheses never spill into an array's elements, which would count as members.
 template <class T, std::size_t... Numbers>
-concept TakesInParentheses =
-    requires { T(MemberOf<T, false, Numbers>{}...); } && !requires { T{MemberOf<T, true, Numbers>{}..., {}}; };
+concept TakesInParentheses = requires { T(MemberOf<T, false, Numbers>{}...); } && !requires {
+    T{MemberOf<T, true, Numbers>{}..., {}};
+} && !requires { T{MemberOf<T, true, Numbers>{}..., NoMember{}}; };
 
 /// For an aggregate with a member that empty braces can't make.
 template <class T, std::size_t... Numbers>
@@ -107,15 +114,14 @@ template <class T, template <class> class IsDescribed>
 constexpr std::size_t countMembers() noexcept {
     if constexpr (!std::is_class_v<T> || !std::is_aggregate_v<T> || std::is_empty_v<T>) {
         return 0;
-    } else if constexpr (!std::is_move_assignable_v<T> || requires { std::tuple_size<T>::value; } ||
-                         HasAt<T, BasesOf<T>, 0>) {
+    } else if constexpr (!std::is_move_assignable_v<T> || requires { std::tuple_size<T>::value; } || HasBase<T>) {
         return 0;
     } else if constexpr (constexpr std::size_t count = mostBraces<T>();
-                         !Arity<count>::template kTakes<T> || Arity<count>::template kTakes<T, MemberOf<T>>) {
+                         !Arity<count>::template kTakes<T> || HasMoreThan<T, count>) {
         return countByConversions<T>();
     } else {
         return []<std::size_t... Positions>(std::index_sequence<Positions...>) {
-            return (HasBareUnionAt<T, IsDescribed, Positions> || ...) ? 0 : sizeof...(Positions);
+            return (Arity<Positions>::template kTakes<T, BareUnion<IsDescribed>> || ...) ? 0 : sizeof...(Positions);
         }(std::make_index_sequence<count>{});
     }
 }
