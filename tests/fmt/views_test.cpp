@@ -21,7 +21,19 @@ struct Opaque {
     const int* secret = nullptr;
 };
 
+class Boat : public Entity {
+public:
+    int oars = 2;
+};
+
+struct Leak {
+    int rate = 0;
+};
+
 } // namespace views_test
+
+template <>
+inline constexpr auto gamekit::fields<views_test::Boat> = std::tuple{field("oars", &views_test::Boat::oars)};
 
 template <>
 inline constexpr auto gamekit::fields<views_test::Hull> =
@@ -142,6 +154,24 @@ TEST_CASE("a member's values are shown through their fields") {
     world.disposeEntity(rock);
     CHECK_THAT(support::messageOf<StaleHandle>([&] { static_cast<void>(formatValues(world, rock, schema)); }),
                ContainsSubstring(fmt::format("formatValues on entity {}", rock)));
+}
+
+TEST_CASE("a tree names an object's class and effects, and its values are those that are state") {
+    World world;
+    Schema schema;
+    schema.add(MASS).add(OPAQUE).add(THEME).addClass<Boat>("boat").addEffect<Leak>("leak").ignoreObjects();
+    const EntityPtr boat = makeEntity<Boat>();
+    world.adoptEntity(boat);
+    boat->addComponent(MASS, 4);
+    boat->addComponent(OPAQUE);
+    boat->addComponent(HULL);
+    boat->setContext(THEME, 5);
+    boat->addEffect(Leak{6}, 7);
+    boat->addEffect(Opaque{}, 8);
+    CHECK(formatTree(world) == "0v1 Active class=views_test::Boat local=[mass, opaque, hull] contexts=[theme] "
+                               "effects=[views_test::Leak, views_test::Opaque]\n");
+    CHECK(formatValues(world, boat, schema) == "class:boat: {oars: 2}\ncontext:theme: 5\nlocal:mass: 4\n"
+                                               "local:opaque: (no fields)\neffect:leak: {rate: 6}\nticks:leak: 7\n");
 }
 
 TEST_CASE("the store table follows counts and memory") {

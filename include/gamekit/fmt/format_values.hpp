@@ -2,19 +2,25 @@
 
 #include "../ecs/member_ref.hpp"
 #include "../ecs/world.hpp"
+#include "../state/detail/objects/part_views.hpp"
 #include "../state/schema.hpp"
 #include "../values/detail/value_text.hpp"
+#include "detail/label_text.hpp"
 #include "formatters.hpp"
 
 #include <fmt/format.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace gamekit {
 
 /// A member's indexed components, one line each: `pos: {x: 1.5, y: 2.0}`. A value is shown if `schema` has added its
-/// key and its type has `fields`. Throws StaleHandle if the member is not alive.
+/// key and its type has `fields`. The parts of its object that are state follow, as in `effect:poison: {dose: 2}`.
+/// Throws StaleHandle if the member is not alive.
 [[nodiscard]] inline std::string formatValues(const World& world, MemberRef member, const Schema& schema) {
     const detail::WorldCore& core = detail::WorldAccess::core(world);
     core.storage.guard.requireNoDeclarations({"formatValues"});
@@ -32,6 +38,17 @@ namespace gamekit {
             text += fmt::format("{}: {}\n", store.key(), detail::valueText(*entry->description, value, walk));
         } else {
             text += fmt::format("{}: ({})\n", store.key(), entry != nullptr ? "no fields" : "not added to the schema");
+        }
+    }
+    Entity* const object = core.objects.objectAt(id.index());
+    for (const detail::PartView& part :
+         object != nullptr ? detail::PartViews::of(detail::rulesOf(detail::StateAccess::data(schema).objects), *object)
+                           : std::vector<detail::PartView>{}) {
+        if (part.isState) {
+            const std::size_t start = part.path.find(':') + 1;
+            const detail::ValueWalk walk{{"formatValues", part.key, id}, detail::IdBits::tag(id)};
+            text += fmt::format("{}{}: {}\n", part.path.substr(0, start), detail::labelText(part.path.substr(start)),
+                                part.type != nullptr ? detail::valueText(*part.type, part.value, walk) : "(no fields)");
         }
     }
     return text;

@@ -43,14 +43,14 @@ struct [[nodiscard]] EditResult {
 /// type InvalidOperation and a dead member StaleHandle. A refused edit changes nothing.
 class Reflector {
 public:
-    /// It knows the types of the keys that `schema` has added.
+    /// It knows the types of the keys, classes and effects that `schema` has added.
     Reflector(World& world, const Schema& schema) noexcept
         : world_{&detail::WorldAccess::core(world), &detail::StateAccess::data(schema)} {}
 
     /// A temporary Schema would dangle.
     Reflector(World&, const Schema&&) = delete;
 
-    /// Makes the type known of a key that is not state, such as a local component's.
+    /// Makes the type known of a key that is not state, such as a sprite's.
     template <class Key>
         requires detail::NamedComponentKey<Key> || detail::NamedContextKey<Key>
     Reflector& describe(Key&& key) {
@@ -77,6 +77,10 @@ public:
 
     /// A member's local components, whose paths start with `local:`. Empty for a dead member.
     [[nodiscard]] std::vector<Value> localsOf(EntityId member) const;
+
+    /// All that a member's object holds, with paths that start with `class:`, `context:`, `local:` and `effect:`, in
+    /// that order. An effect with a duration is followed by its `ticks:`. Empty for a dead member.
+    [[nodiscard]] std::vector<Value> partsOf(EntityId member) const;
 
     /// The value at a path, such as `hull.hp`.
     [[nodiscard]] Value read(EntityId member, std::string_view path) const;

@@ -30,11 +30,15 @@ GAMEKIT_DETAIL_BODY EntityId Reflector::memberAt(std::uint32_t index) const noex
 }
 
 GAMEKIT_DETAIL_BODY std::vector<Value> Reflector::valuesOf(EntityId member) const {
-    return !member || ids().isAlive(member) ? detail::WorldPaths{world_}.list(member, false) : std::vector<Value>{};
+    return !member || ids().isAlive(member) ? detail::WorldPaths{world_}.list(member) : std::vector<Value>{};
 }
 
 GAMEKIT_DETAIL_BODY std::vector<Value> Reflector::localsOf(EntityId member) const {
-    return ids().isAlive(member) ? detail::WorldPaths{world_}.list(member, true) : std::vector<Value>{};
+    return ids().isAlive(member) ? detail::WorldPaths{world_}.listParts(member, "local:") : std::vector<Value>{};
+}
+
+GAMEKIT_DETAIL_BODY std::vector<Value> Reflector::partsOf(EntityId member) const {
+    return ids().isAlive(member) ? detail::WorldPaths{world_}.listParts(member, "") : std::vector<Value>{};
 }
 
 GAMEKIT_DETAIL_BODY Value Reflector::read(EntityId member, std::string_view path) const {

@@ -24,6 +24,12 @@ GAMEKIT_DETAIL_BODY Value findIn(const Snapshot& snapshot, EntityId member, std:
             }
         }
     }
+    for (const detail::PartView& part :
+         member ? detail::PartViews::of(data.objects, member.index()) : std::vector<detail::PartView>{}) {
+        if (detail::startsWithName(path, part.path) && path.size() - part.path.size() <= root.rest.size()) {
+            root = {part.type, part.value, path.substr(part.path.size())};
+        }
+    }
     Value found;
     if (root.value != nullptr) {
         static_cast<void>(detail::ValueAccess::follow(root, path, data.ids.state().tag, found));
@@ -38,7 +44,8 @@ GAMEKIT_DETAIL_BODY std::vector<Difference> changesBetween(const Snapshot& befor
     const detail::SnapshotData& right = detail::dataOf(after);
     left.requireCaptured(kOperation);
     right.requireCaptured(kOperation);
-    bool alike = left.columns.size() == right.columns.size() && left.ids.state().tag == right.ids.state().tag;
+    bool alike = left.columns.size() == right.columns.size() && left.ids.state().tag == right.ids.state().tag &&
+                 detail::rulesOf(left.objects.rules).addsTheSameAs(detail::rulesOf(right.objects.rules));
     for (std::size_t position = 0; position < left.columns.size(); ++position) {
         alike = alike && right.find(*left.columns[position].entry.key, position) != nullptr;
     }

@@ -2,6 +2,7 @@
 
 #include "../../ecs/world.hpp"
 #include "../../entity/entity.hpp"
+#include "../../state/detail/objects/object_rules.hpp"
 #include "../formatters.hpp"
 #include "label_text.hpp"
 
@@ -9,6 +10,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -52,6 +54,21 @@ inline void appendMember(std::string& out, const WorldCore& world, EntityId id, 
     appendList(out, "indexed", indexed);
 }
 
+inline void appendParts(std::string& out, const EntityNode& node) {
+    if (!node.isPlain && node.type != nullptr) {
+        out.append(" class=").append(nameOf(*node.type));
+    }
+    if (node.extras) {
+        appendList(out, "local", labelsOf(node.extras->components));
+        appendList(out, "contexts", labelsOf(node.extras->contexts));
+        std::string effects;
+        node.extras->effects.read([&](const std::shared_ptr<Effect>& effect) {
+            effects.append(effects.empty() ? "" : ", ").append(nameOf(*effect->type));
+        });
+        appendList(out, "effects", effects);
+    }
+}
+
 inline void appendSpot(std::string& out, Spot spot) {
     if (Membership* const membership = spot.world()) {
         const auto& world = static_cast<const WorldCore&>(static_cast<const Objects*>(membership)->members());
@@ -60,9 +77,8 @@ inline void appendSpot(std::string& out, Spot spot) {
         out += fmt::format("entity {}", spot.state());
     }
     out += spot.isSwitchedOff() ? " off" : "";
-    if (const Entity* object = spot.object(); object != nullptr && nodeOf(*object).extras) {
-        appendList(out, "local", labelsOf(nodeOf(*object).extras->components));
-        appendList(out, "contexts", labelsOf(nodeOf(*object).extras->contexts));
+    if (const Entity* const object = spot.object()) {
+        appendParts(out, nodeOf(*object));
     }
 }
 

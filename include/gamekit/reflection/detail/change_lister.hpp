@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../state/detail/objects/part_views.hpp"
 #include "../../state/detail/snapshot/snapshot_data.hpp"
 #include "../../state/difference.hpp"
 #include "../../values/detail/value_diff.hpp"
@@ -7,6 +8,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -47,6 +49,7 @@ public:
                 listStanding();
             }
             listValues();
+            member ? listParts() : listExternals();
         }
     }
 
@@ -81,18 +84,52 @@ private:
     void listValues() {
         for (std::size_t position = 0; position < before_->columns.size() && !isFull(); ++position) {
             const SchemaEntry& entry = before_->columns[position].entry;
-            const void* const a = capturedValueOf(before_->columns[position], member_);
-            const void* const b = capturedValueOf(*after_->find(*entry.key, position), member_);
-            key_ = entry.key->label();
-            if (entry.description != nullptr && (a != nullptr || b != nullptr)) {
-                compare(*entry.description, a, b);
-            } else if ((a != nullptr) != (b != nullptr)) {
-                report({}, a != nullptr ? "present" : kAbsentText, b != nullptr ? "present" : kAbsentText);
+            compare(entry.key->label(), entry.description, capturedValueOf(before_->columns[position], member_),
+                    capturedValueOf(*after_->find(*entry.key, position), member_));
+        }
+    }
+
+    void listParts() {
+        const std::vector<PartView> former = PartViews::of(before_->objects, member_.index());
+        const std::vector<PartView> later = PartViews::of(after_->objects, member_.index());
+        std::map<std::pair<std::string_view, const KeyBase*>, const PartView*> unpaired;
+        for (const PartView& part : later) {
+            unpaired[{part.path, part.key}] = &part;
+        }
+        for (const PartView& part : former) {
+            const PartView*& other = unpaired[{part.path, part.key}];
+            const bool paired = other != nullptr && other->type == part.type;
+            compare(part.path, part.type, part.value, paired ? std::exchange(other, nullptr)->value : nullptr);
+        }
+        for (const PartView& part : later) {
+            if (unpaired[{part.path, part.key}] != nullptr) {
+                compare(part.path, part.type, nullptr, part.value);
             }
         }
     }
 
-    void compare(const TypeDescription& type, const void* a, const void* b) {
+    void listExternals() {
+        key_ = {};
+        for (const CapturedExternal& former : before_->externals) {
+            if (const CapturedExternal* const later = findExternal(after_->externals, former.name);
+                later != nullptr && later->bytes != former.bytes) {
+                report(join({"external \"", former.name, "\""}), join({toText(former.bytes.size()), " bytes"}),
+                       join({toText(later->bytes.size()), " other bytes"}));
+            }
+        }
+    }
+
+    /// Either value may be null, and so may the type.
+    void compare(std::string_view key, const TypeDescription* type, const void* a, const void* b) {
+        key_ = key;
+        if (type != nullptr && (a != nullptr || b != nullptr) && !isFull()) {
+            compareFields(*type, a, b);
+        } else if ((a != nullptr) != (b != nullptr)) {
+            report({}, a != nullptr ? "present" : kAbsentText, b != nullptr ? "present" : kAbsentText);
+        }
+    }
+
+    void compareFields(const TypeDescription& type, const void* a, const void* b) {
         ValueDiffer differ{{&left_, &right_}, most_ - changes_.size(), SetPairing::ByElement};
         differ.compare(type, a, b);
         for (ValueDifference& found : differ.found) {

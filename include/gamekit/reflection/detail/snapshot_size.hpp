@@ -52,6 +52,18 @@ inline std::size_t snapshotBytes(const SnapshotData& data) {
             });
         }
     }
+    for (const CapturedObject& object : data.objects.objects) {
+        bytes += sizeof object + (object.listenerCount * sizeof(CapturedListener));
+        for (const CapturedPart& part : data.objects.partsOf(object)) {
+            const SchemaEntry& entry = part.kind->entry;
+            bytes += sizeof part + entry.type->size;
+            bytes +=
+                !entry.type->plain && entry.description != nullptr ? ownedBytes(*entry.description, part.value) : 0;
+        }
+    }
+    for (const CapturedExternal& external : data.externals) {
+        bytes += external.bytes.capacity();
+    }
     return bytes;
 }
 

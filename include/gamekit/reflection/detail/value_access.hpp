@@ -3,17 +3,19 @@
 #include "../value.hpp"
 #include "path.hpp"
 
+#include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <utility>
 
 namespace gamekit::detail {
 
 struct ValueAccess {
-    /// The whole value of a key.
-    static reflection::Value make(const TypeDescription* type, const void* address, std::string_view prefix,
-                                  const KeyBase& key, std::uint32_t tag) {
-        return {type, address, join({prefix, key.label()}), prefix.size(), tag, nullptr};
+    /// The whole value of a key or a part, whose name is its path from `nameStart` on.
+    static reflection::Value make(const TypeDescription* type, const void* address, std::string_view path,
+                                  std::size_t nameStart, std::uint32_t tag) {
+        return {type, address, std::string{path}, nameStart, tag, nullptr};
     }
 
     /// Follows the rest of `path` from a key's whole value.

@@ -2,20 +2,21 @@
 
 #include "../../core/detail/scratch.hpp"
 #include "../../ecs/world.hpp"
+#include "../../state/detail/objects/part_views.hpp"
 #include "../../state/detail/schema_data.hpp"
 #include "path.hpp"
 #include "reflected_world.hpp"
 #include "value_access.hpp"
 #include "value_editor.hpp"
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace gamekit::detail {
-
-inline constexpr std::string_view kLocalPrefix = "local:";
 
 /// Finds the key that a path starts with, and does what concerns a key's value as a whole.
 class WorldPaths {
@@ -45,13 +46,24 @@ public:
     }
 
     /// For a live member, or null for the contexts.
-    [[nodiscard]] std::vector<reflection::Value> list(EntityId member, bool local) const {
+    [[nodiscard]] std::vector<reflection::Value> list(EntityId member) const {
         std::vector<reflection::Value> values;
-        eachKey(member, local, [&](const KeyBase& key, const void* value, const StoreRecord* /*record*/) {
+        eachKey(member, [&](const KeyBase& key, const void* value, const StoreRecord* /*record*/) {
             if (value != nullptr) {
-                values.push_back(ValueAccess::make(typeOf(key), value, local ? kLocalPrefix : "", key, tag()));
+                values.push_back(ValueAccess::make(typeOf(key), value, key.label(), 0, tag()));
             }
         });
+        return values;
+    }
+
+    /// Those of a live member whose paths start with `prefix`.
+    [[nodiscard]] std::vector<reflection::Value> listParts(EntityId member, std::string_view prefix) const {
+        std::vector<reflection::Value> values;
+        for (const PartView& part : partsOf(member)) {
+            if (part.path.starts_with(prefix)) {
+                values.push_back(ValueAccess::make(part.type, part.value, part.path, part.path.find(':') + 1, tag()));
+            }
+        }
         return values;
     }
 
@@ -84,69 +96,121 @@ public:
         if (root.cursor.value == nullptr) {
             return absent(root);
         }
+        if (root.isTicks && isWhole && kind == EditKind::Write) {
+            return writeTicksLeft(root, *scalar);
+        }
         return ValueEditor{storage().ids(), kind, scalar}.edit(root.cursor);
     }
 
 private:
     struct Root {
-        const KeyBase* key = nullptr;
-        const StoreRecord* record = nullptr; // null for a context or a local component
+        std::string_view label;              // the start of the path
+        const StoreRecord* record = nullptr; // null for a context or a part
         PathCursor cursor;                   // with no value if the member lacks it
+        bool isTicks = false;
     };
 
     [[nodiscard]] std::uint32_t tag() const noexcept { return storage().ids().state().tag; }
 
     /// Visits every store, also where the member has no value in it.
     template <class Visitor>
-    void eachKey(EntityId member, bool local, Visitor visit) const {
+    void eachKey(EntityId member, Visitor visit) const {
         storage().guard.requireNoDeclarations({"Reflector"});
-        const KeyedParts* parts = member ? nullptr : &core_->contexts;
-        if (member && local) {
-            const Entity* const object = core_->objects.objectAt(member.index());
-            parts = object != nullptr && nodeOf(*object).extras ? &nodeOf(*object).extras->components : nullptr;
-        }
-        for (const Part* part = parts != nullptr ? parts->first() : nullptr; part != nullptr; part = part->next) {
+        for (const Part* part = member ? nullptr : core_->contexts.first(); part != nullptr; part = part->next) {
             visit(*part->key, part->address, nullptr);
         }
-        for (std::uint32_t ordinal = 0; member && !local && ordinal < storage().stores.size(); ++ordinal) {
+        for (std::uint32_t ordinal = 0; member && ordinal < storage().stores.size(); ++ordinal) {
             const StoreRecord& record = storage().stores[ordinal];
             visit(record.key(), record.find(member), &record);
         }
+    }
+
+    [[nodiscard]] std::vector<PartView> partsOf(EntityId member) const {
+        storage().guard.requireNoDeclarations({"Reflector"});
+        std::vector<PartView> parts;
+        if (Entity* const object = core_->objects.objectAt(member.index())) {
+            parts = PartViews::of(rulesOf(schema_->objects), *object);
+        }
+        for (PartView& part : parts) {
+            part.type = part.type == nullptr && part.key != nullptr ? typeOf(*part.key) : part.type;
+        }
+        return parts;
+    }
+
+    /// What a path of a part names, or null for another path.
+    static const char* partNamedBy(std::string_view path) noexcept {
+        constexpr std::pair<std::string_view, const char*> kinds[] = {{"class:", "class"},
+                                                                      {"context:", "context of its own"},
+                                                                      {"local:", "local component"},
+                                                                      {"effect:", "effect"},
+                                                                      {kTicksPrefix, "effect with a duration"}};
+        for (const auto& [prefix, what] : kinds) {
+            if (path.starts_with(prefix)) {
+                return what;
+            }
+        }
+        return nullptr;
     }
 
     Problem findRoot(EntityId member, std::string_view path, Root& root) const {
         if (member && !storage().ids().isAlive(member)) {
             return problem<StaleHandle>({"the id is stale or of another World; check isAlive first"});
         }
-        const bool local = member && path.starts_with(kLocalPrefix);
-        path.remove_prefix(local ? kLocalPrefix.size() : 0);
+        bool found = false;
         bool twins = false;
         bool shared = false; // the label is, whether or not the member has both
-        eachKey(member, local, [&](const KeyBase& key, const void* value, const StoreRecord* record) {
-            const std::string_view label = key.label();
-            if (!startsWithName(path, label) || (root.key != nullptr && label < root.key->label())) {
-                return;
+        const auto takes = [&](std::string_view label, const void* value) {
+            if (!startsWithName(path, label) || label.size() < root.label.size()) {
+                return false;
             }
-            const bool tied = root.key != nullptr && label == root.key->label() && root.cursor.value != nullptr;
+            shared = std::exchange(found, true) && label.size() == root.label.size();
+            const bool tied = shared && root.cursor.value != nullptr;
             twins = tied && (twins || value != nullptr);
-            shared = root.key != nullptr && label == root.key->label();
-            if (!tied) {
-                root = {&key, record, {typeOf(key), value, path.substr(label.size())}};
+            return !tied;
+        };
+        eachKey(member, [&](const KeyBase& key, const void* value, const StoreRecord* record) {
+            if (takes(key.label(), value)) {
+                root = {key.label(), record, {typeOf(key), value, path.substr(key.label().size())}};
             }
         });
-        if (root.key == nullptr) {
-            const char* const what = !member ? "the id is null, and the World has no context"
-                                     : local ? "the member has no local component"
-                                             : "the World has no store";
-            return problem<MissingRegistration>({what, " \"", firstNameOf(path), "\"; check the spelling"});
+        const char* const what = member ? partNamedBy(path) : nullptr;
+        for (const PartView& part : what != nullptr ? partsOf(member) : std::vector<PartView>{}) {
+            if (const std::size_t size = part.path.size(); takes(part.path, part.value)) {
+                root = {path.substr(0, size),
+                        nullptr,
+                        {part.type, part.value, path.substr(size)},
+                        path.starts_with(kTicksPrefix)};
+            }
+        }
+        if (!found && what != nullptr) {
+            return problem<MissingRegistration>({"the member has no ", what, " \"",
+                                                 firstNameOf(path.substr(path.find(':') + 1)),
+                                                 "\"; check the spelling"});
+        }
+        if (!found) {
+            return problem<MissingRegistration>(
+                {member ? "the World has no store" : "the id is null, and the World has no context", " \"",
+                 firstNameOf(path), "\"; check the spelling"});
         }
         return twins || (shared && root.cursor.value == nullptr)
-                   ? problem<InvalidOperation>({"two keys have the label \"", root.key->label(), "\"; rename one"})
+                   ? problem<InvalidOperation>({"two keys have the label \"", root.label, "\"; rename one"})
                    : Problem{};
     }
 
     static Problem absent(const Root& root) {
-        return problem<MissingRegistration>({"the member has no \"", root.key->label(), "\"; add it first"});
+        return problem<MissingRegistration>({"the member has no \"", root.label, "\"; add it first"});
+    }
+
+    [[nodiscard]] Problem writeTicksLeft(const Root& root, const reflection::Scalar& scalar) const {
+        std::uint32_t ticks = 0;
+        if (Problem refusal = ScalarWriter{storage().ids(), *root.cursor.type, &ticks}.write(scalar)) {
+            return refusal;
+        }
+        if (ticks == 0) {
+            return problem<InvalidOperation>({"an effect has at least one tick left; write 1 to end it with the next"});
+        }
+        *static_cast<std::uint32_t*>(const_cast<void*>(root.cursor.value)) = ticks;
+        return {};
     }
 
     [[nodiscard]] Problem retarget(EntityId source, const Root& root, const reflection::Scalar& scalar) const {
@@ -157,7 +221,7 @@ private:
         if (target && !storage().ids().isAlive(target)) {
             return problem<StaleHandle>({"the target, ", toText(target), ", is not a live member of this World"});
         }
-        const auto& key = static_cast<const RelationKey&>(*root.key);
+        const auto& key = static_cast<const RelationKey&>(root.record->key());
         target ? relate(storage(), key, source, target) : unrelate(storage(), key, source);
         return {};
     }
@@ -182,13 +246,14 @@ private:
 
     Problem removeComponent(const char* operation, EntityId member, const Root& root) const {
         if (root.cursor.value == nullptr) {
-            return problem<MissingRegistration>({"the member has no \"", root.key->label(), "\""});
+            return problem<MissingRegistration>({"the member has no \"", root.label, "\""});
         }
         if (root.record->relation() != nullptr) {
             return retarget(member, root, EntityId{});
         }
         FirstError errors;
-        removeValueUnguarded(storage(), storage().stores.require(operation, *root.key), member, nullptr, errors);
+        removeValueUnguarded(storage(), storage().stores.require(operation, root.record->key()), member, nullptr,
+                             errors);
         errors.rethrow();
         return {};
     }
