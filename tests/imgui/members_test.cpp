@@ -185,6 +185,28 @@ TEST_CASE("the inspector adds, removes, clones, disposes and instantiates") {
     CHECK(game.screen.shows("(gone)"));
 }
 
+struct Leak {
+    int rate = 1;
+};
+
+class Tug : public Entity {};
+
+TEST_CASE("the inspector shows an object's class, contexts and effects, and edits them") {
+    Game game;
+    game.schema.addClass<Tug>("tug").addEffect<Leak>("leak");
+    const EntityPtr tug = makeEntity<Tug>();
+    game.inspector.select(game.world.adoptEntity(tug));
+    tug->setContext(SCORE, 3);
+    const EffectHandle leak = tug->addEffect(Leak{}, 9);
+    game.screen.typeNumber("score", "4");
+    game.screen.typeNumber("rate", "5");
+    CHECK(game.screen.shows("tug"));
+    CHECK(game.screen.shows("Ticks left"));
+    CHECK(*tug->getContext(SCORE) == 4);
+    CHECK(game.inspector.reflector().read(game.world.idOf(tug), "effect:leak.rate").as<int>() == 5);
+    CHECK(leak.remainingTicks() == 9U);
+}
+
 TEST_CASE("the inspector shows local components, contexts, stores and systems") {
     static constexpr ComponentKey<int> LAMP{"lamp"};
     Game game;

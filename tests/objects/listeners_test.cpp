@@ -232,12 +232,75 @@ TEST_CASE("A listener that its hook doesn't subscribe again is named") {
     CHECK(game.ship(2).fuel == 99);
 }
 
+TEST_CASE("A clone in a World without the member that it listened to does without that listener") {
+    FullGame game;
+    FullGame other;
+    const EntityId ward = game.world.idOf(game.launch(1));
+    game.launch(2).addComponent(GUARD, {.ward = ward});
+    const EntityId copy = game.schema.clone(game.world, game.ship(2), other.world);
+    CHECK_FALSE(other.world.resolve(copy)->getComponent(GUARD)->listening.isActive());
+    CHECK(other.blast() == std::vector{2});
+}
+
 TEST_CASE("A listener that outlives its effect is refused") {
     FullGame game;
     Ship& ship = game.launch(1);
     ship.effects().remove(ship.addEffect(Echo{}));
     CHECK_THAT(messageOf<InvalidOperation>([&] { static_cast<void>(game.capture()); }),
                Contains("\"hit\"") && Contains("Echo") && Contains("onDeactivate"));
+}
+
+TEST_CASE("A listener that the setup subscribes to or for a member is refused, until it ends or is ignored") {
+    Schema schema;
+    World world;
+    EventScope hud;
+    const EntityPtr member = makeEntity();
+    const bool adoptedFirst = GENERATE(false, true);
+    if (adoptedFirst) {
+        world.adoptEntity(member);
+    }
+    Snapshot snapshot;
+    schema.capture(world, snapshot);
+    const int way = GENERATE(0, 1, 2);
+    const auto listen = [&] {
+        const auto listener = [](int) {};
+        return way == 0   ? member->events().on(HIT, listener)
+               : way == 1 ? member->events().listenTo(world.events(), HIT, listener)
+                          : hud.listenTo(member->events(), HIT, listener);
+    };
+    const Subscription first = listen();
+    if (!adoptedFirst) {
+        world.adoptEntity(member);
+    }
+
+    CHECK_THAT(messageOf<MissingRegistration>([&] { schema.capture(world, snapshot); }), Contains("\"hit\""));
+    CHECK_THROWS_AS(schema.checksum(world), MissingRegistration);
+    CHECK_THROWS_AS(schema.clone(world, member), MissingRegistration);
+    CHECK_THROWS_AS(SaveFormat(schema, 1).save(world), MissingRegistration);
+    CHECK_THAT(schema.audit(world).at(0), Contains("schema.ignore(EVENT)"));
+    first.cancel();
+    const std::uint64_t checksum = schema.checksum(world);
+
+    const Subscription second = listen();
+    GENERATE(false, true) ? schema.ignore(HIT) : schema.ignoreObjects();
+    CHECK(schema.checksum(world) == checksum);
+    CHECK(schema.audit(world).empty());
+    schema.capture(world, snapshot);
+    schema.restore(world, snapshot);
+    CHECK(second.isActive());
+}
+
+TEST_CASE("A loose listener is noticed after captures that passed, and an ignored one upsets no other") {
+    FullGame game;
+    Ship& ship = game.launch(1);
+    ship.addComponent(MINE);
+    Snapshot snapshot = game.capture();
+    ship.events().on(HIT, [&](int) { hear(ship, -1); });
+    CHECK_THROWS_AS(game.schema.capture(game.world, snapshot), MissingRegistration);
+    game.schema.ignore(HIT).capture(game.world, snapshot);
+    CHECK(game.hit(ship) == std::vector{50, -1});
+    game.schema.restore(game.world, snapshot);
+    CHECK(game.hit(ship) == std::vector{50, -1});
 }
 
 TEST_CASE("A step that leaves a listener or a queued member is named, unless it has tidied up") {
@@ -249,9 +312,13 @@ TEST_CASE("A step that leaves a listener or a queued member is named, unless it 
         return messageOf<InvalidOperation>([&] { static_cast<void>(test.step()); });
     };
     CHECK(problemOf([&] { ship.events().on(HIT, [](int) {}).cancel(); }).empty());
-    CHECK_THAT(problemOf([&] { ship.events().on(HIT, [](int) {}); }), Contains("\"hit\" outside a hook"));
-    CHECK_THAT(problemOf([&] { ship.events().listenTo(game.world.events(), BLAST, [](int) {}); }),
-               Contains("\"blast\""));
+    Subscription left;
+    CHECK_THAT(problemOf([&] { left = ship.events().on(HIT, [](int) {}); }), Contains("\"hit\" outside a hook"));
+    left.cancel();
+    const auto listenToWorld = [&] { ship.events().listenTo(game.world.events(), BLAST, [](int) {}); };
+    CHECK_THAT(problemOf(listenToWorld), Contains("\"blast\""));
+    game.schema.ignore(BLAST);
+    CHECK(problemOf(listenToWorld).empty());
     CHECK_THAT(problemOf([&] { ship.disposeDeferred(queue); }), Contains("teardown queue"));
     queue.flush();
     game.launch(2);

@@ -201,6 +201,52 @@ TEST_CASE("Children come back attached after their parents, with their values in
     CHECK(game.ship(3).state() == EntityState::Attached);
 }
 
+TEST_CASE("The members of a detached subtree are still owed their onAttach, and others are not") {
+    FullGame game;
+    FullGame other;
+    Ship& hull = game.launch(2);
+    hull.reparent(game.launch(1));
+    const EntityId deck = game.world.spawn();
+    game.world.reparent(deck, hull);
+    game.launch(3).addComponent(DIARY, 3);
+    game.world.reparent(game.ship(3), deck);
+    hull.detach();
+    game.launch(4).addComponent(DIARY, 4);
+    game.ship(4).reparent(game.ship(3));
+    const Snapshot owed = game.capture();
+
+    const Way way = GENERATE(Way::Restore, Way::OtherWorld, Way::Wire, Way::Save);
+    Game& to = way == Way::Restore ? game : other;
+    carry(way, game, to);
+    Diary::lines.clear();
+    to.ship(2).activate();
+    CHECK(Diary::lines == "attach 3; activate 3; activate 4; ");
+
+    game.ship(2).setActive(true);
+    game.ship(2).deactivate();
+    const Snapshot attached = game.capture();
+    game.schema.restore(game.world, owed);
+    CHECK(game.ship(3).state() == EntityState::Detached);
+    CHECK_FALSE(diff(owed, game.capture()));
+    game.schema.restore(game.world, attached);
+    CHECK(game.ship(3).state() == EntityState::Attached);
+}
+
+TEST_CASE("Whether a child is attached is in the checksum and in a diff") {
+    FullGame game;
+    const EntityId dock = game.world.spawn();
+    const EntityId hull = game.world.spawn();
+    game.world.reparent(game.world.spawn(), hull);
+    game.world.reparent(hull, dock);
+    game.world.resolve(hull)->detach();
+    const Snapshot owed = game.capture();
+    CHECK(game.checksum() == game.schema.checksum(owed));
+    game.world.setActive(hull, true);
+    game.world.setActive(hull, false);
+    CHECK(game.checksum() != game.schema.checksum(owed));
+    CHECK(diff(owed, game.capture()).value().field == "attached");
+}
+
 TEST_CASE("An effect that a restore takes away does no damage, and one that ended does it again") {
     FullGame game;
     int flashes = 0;

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #if defined(__cpp_exceptions) || defined(__cpp_rtti)
@@ -27,6 +28,23 @@ struct gamekit::ValueCodec<Wick> {
     static std::optional<Wick> decode(unsigned length) {
         return length < 4 ? std::optional{Wick{length & 3U}} : std::nullopt;
     }
+};
+
+class Lantern : public Entity {
+public:
+    int sparks = 0;
+
+protected:
+    void onActivate() override;
+};
+
+template <>
+inline constexpr auto gamekit::fields<Lantern> = std::tuple{field("sparks", &Lantern::sparks)};
+
+struct Flicker {
+    void onDispose(Entity& owner) const { static_cast<Lantern&>(owner).sparks += strength; }
+
+    int strength = 0;
 };
 
 namespace {
@@ -128,6 +146,34 @@ void loadSaves() {
     require(format.tryLoadInto(world, format.save(world, {&copy, 1}), added) && added.size() == 1, "a part loads");
 }
 
+void keepObjects() {
+    World world;
+    Schema schema;
+    schema.add(LAMP).addClass<Lantern>("lantern").addEffect<Flicker>("flicker").registerStores(world);
+    const EntityPtr first = makeEntity<Lantern>();
+    world.setSaveId(world.adoptEntity(first), "lantern");
+    first->activate();
+    first->addComponent(LAMP);
+    first->addEffect(Flicker{10}, 1);
+    const auto playsOn = [&] {
+        auto& lantern = static_cast<Lantern&>(*world.resolve(world.findBySaveId("lantern")));
+        lantern.events().publish(SPARK, 1);
+        lantern.effects().tick(0);
+        return lantern.sparks == 11 && lantern.getComponent(LAMP)->lit;
+    };
+    Snapshot snapshot;
+    schema.capture(world, snapshot);
+    first->dispose();
+    const SaveFormat format{schema, 1};
+    schema.restore(world, snapshot);
+    const std::string saved = format.save(world);
+    require(playsOn(), "an object comes back with its class, its parts and its listener");
+    require(format.tryLoad(world, saved) && playsOn(), "an object loads");
+    const FileResult refused =
+        format.tryLoad(world, R"({"gamekit": 2, "version": 1, "entities": [{"object": [{"class": "candle"}]}]})");
+    require(refused.message().find("\"candle\"") != std::string::npos, "an unknown class is reported");
+}
+
 [[noreturn]] void expectTheMistake(const char* message) {
     require(std::strstr(message, "World::put(\"fuel\")") != nullptr, message);
     require(std::strstr(message, "deferPutComponent") != nullptr, message);
@@ -179,6 +225,10 @@ void destroyWhileInUse(std::string_view type) {
 
 } // namespace
 
+void Lantern::onActivate() {
+    events().on(SPARK, [this](int count) { sparks += count; });
+}
+
 int main(int argc, char** argv) {
     if (argc == 2) {
         doomedType = argv[1];
@@ -193,6 +243,7 @@ int main(int argc, char** argv) {
     linkMembers();
     lookAndListen();
     loadSaves();
+    keepObjects();
 
     setFatalHandler(expectTheMistake);
     world.query(FUEL).each([&](EntityId id, int&) { world.put(id, FUEL, 1); });

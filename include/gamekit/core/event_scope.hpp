@@ -24,6 +24,7 @@ struct ScopeHost {
     void* host = nullptr;
     bool (*hasWorkers)(void* host) noexcept = nullptr;
     Entity* entity = nullptr;
+    void (*noteLoose)(Entity& entity, const NewListener& added) = nullptr; // one that no hook has subscribed
 };
 
 ScopeHost& hostOf(EventScope& scope) noexcept;
@@ -59,8 +60,7 @@ public:
         requireSerial({"EventScope::listenTo", &key});
         requireOpen({"EventScope::listenTo", &key});
         makeRoomForOutgoing();
-        Subscription subscription =
-            source.subscribe("EventScope::listenTo", key, std::move(listener), false, host_.entity);
+        Subscription subscription = source.subscribe("EventScope::listenTo", key, std::move(listener), false, &host_);
         outgoing_.push_back(subscription);
         return subscription;
     }
@@ -86,7 +86,7 @@ private:
 
     template <class T, class Listener>
     Subscription subscribe(const char* operation, const EventKey<T>& key, Listener listener, bool justOnce,
-                           Entity* subscriber = nullptr) {
+                           const detail::ScopeHost* subscriber = nullptr) {
         static_assert(std::is_invocable_v<Listener&, const T&>, "write the listener as [](const Event& event) {...}");
         requireSerial({operation, &key});
         if (detail::isEmptyCallback(listener)) {
@@ -99,7 +99,7 @@ private:
     }
 
     Subscription add(const char* operation, const EventKeyBase& key, const std::shared_ptr<detail::Listener>& listener,
-                     Entity* subscriber);
+                     const detail::ScopeHost* subscriber);
 
     void requireOpen(const detail::Site& site) const;
 

@@ -38,12 +38,18 @@ GAMEKIT_DETAIL_BODY void EventScope::endSubscriptions() noexcept {
 
 GAMEKIT_DETAIL_BODY Subscription EventScope::add(const char* operation, const EventKeyBase& key,
                                                  const std::shared_ptr<detail::Listener>& listener,
-                                                 Entity* subscriber) {
+                                                 const detail::ScopeHost* subscriber) {
     requireOpen({operation, &key});
+    const detail::NewListener added{listener, key, host_.entity, subscriber != nullptr ? subscriber->entity : nullptr};
     if (detail::Subscriber::current != nullptr) {
-        detail::Subscriber::current->add({listener, key, host_.entity, subscriber});
-    } else if (host_.entity != nullptr || subscriber != nullptr) {
-        detail::InStep::note({listener, &key, host_.entity, subscriber});
+        detail::Subscriber::current->add(added);
+    } else if (added.source != nullptr || added.subscriber != nullptr) {
+        detail::InStep::note({listener, &key, added.source, added.subscriber});
+        for (const detail::ScopeHost* const host : {&std::as_const(host_), subscriber}) {
+            if (host != nullptr && host->entity != nullptr) {
+                host->noteLoose(*host->entity, added);
+            }
+        }
     }
     channels_.obtain(key).listeners.add(listener);
     return Subscription{listener};

@@ -140,7 +140,7 @@ GAMEKIT_DETAIL_BODY EntityPtr Entity::shareForQueue() {
 
 GAMEKIT_DETAIL_BODY void Entity::openEvents() {
     detail::Transition::requireSerial(detail::siteOf("Entity::events", *this), *this);
-    detail::hostOf(node_.ensureExtras().events) = {this, &isAmongWorkers, this};
+    detail::hostOf(node_.ensureExtras().events) = {this, &isAmongWorkers, this, &detail::noteLooseListener};
 }
 
 GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void Entity::askWorld(const char* operation, const KeyBase& key,
@@ -274,6 +274,17 @@ GAMEKIT_DETAIL_BODY void HookRun::note(Subscriber& self, const NewListener& adde
     listeners.push_back(recordOf(added, run.part_, run.owner_, run.level_));
     added.listener->isOfMember = Tree::worldOf(*run.entity_) != nullptr;
     touch(nodeOf(*run.entity_));
+}
+
+GAMEKIT_DETAIL_BODY void noteLooseListener(Entity& entity, const NewListener& added) {
+    HookListeners& listeners = nodeOf(entity).ensureExtras().listeners;
+    if (listeners.size() == listeners.capacity()) {
+        forgetEndedListeners(listeners, HookListener::kLoose);
+        listeners.reserve((2 * listeners.size()) + 1);
+    }
+    const PartIdentity event{&added.key, PartRole::Local};
+    listeners.push_back(recordOf(added, HookListener::kLoose, event, HookLevel::Construction));
+    Tree::notePart(entity, event);
 }
 
 GAMEKIT_DETAIL_BODY void Construction::note(Subscriber& self, const NewListener& added) {

@@ -74,7 +74,7 @@ public:
     /// True while `tick` runs nothing.
     [[nodiscard]] bool isPaused() const noexcept;
 
-    /// Its `describe` makes the fields of a local component, or of another key that is not state, editable.
+    /// Its `describe` makes the fields of a key that is not state editable.
     [[nodiscard]] reflection::Reflector& reflector() noexcept;
 
     /// For a game whose schedule is not in the options: call these two from its tracer.

@@ -128,6 +128,14 @@ public:
         return *this;
     }
 
+    /// Declares that the listeners to this event which are subscribed to or for members outside hooks are not
+    /// simulation state. They go with the member's object, and don't come back.
+    template <detail::NamedEventKey Key>
+    Schema& ignore(Key&& key) {
+        data_.ignoreType("Schema::ignore", {static_cast<const KeyBase*>(&key), detail::PartRole::Local});
+        return *this;
+    }
+
     /// Declares that effects of this type are not simulation state. A member that survives a restore keeps them.
     template <std::move_constructible Effect>
     Schema& ignoreEffect() {

@@ -42,6 +42,10 @@ struct HookCounts {
 
 /// A listener that a hook has subscribed. Its record outlasts it, so that a save can say that it has ended.
 struct HookListener {
+    /// The `part` of a *loose* listener, which other code has subscribed to or for the entity. Nothing brings that
+    /// back, so a Schema must ignore its `owner`, which is the event.
+    static constexpr std::uint64_t kLoose = ~std::uint64_t{0};
+
     [[nodiscard]] std::shared_ptr<Listener> ifLive() const noexcept {
         std::shared_ptr<Listener> held = listener.lock();
         return held && held->list != nullptr ? held : nullptr;
@@ -75,6 +79,8 @@ private:
     HookLevel level_;
     bool isFirst_ = true;
 };
+
+void noteLooseListener(Entity& entity, const NewListener& added);
 
 /// Lasts while a subclass is built.
 class Construction : Subscriber {

@@ -109,6 +109,23 @@ public:
         }
     }
 
+    /// Attaches and detaches below an inactive root, until just those members are Detached whose index `isDetached`.
+    template <class Predicate>
+    static void reattach(Spot root, FirstError& errors, Predicate isDetached) {
+        const Freeze freeze{root.object()};
+        for (Spot at = Links::next(root, root); at; at = Links::next(root, at)) {
+            if (at.state() == EntityState::Detached &&
+                (at.world() != nullptr ? !isDetached(at.index()) : at.parent().state() == EntityState::Attached)) {
+                step(at, EntityState::Attached, Hook::Attach, errors);
+            }
+        }
+        Links::childrenFirst(root, [&](Spot at) {
+            if (at.state() == EntityState::Attached && at.world() != nullptr && isDetached(at.index())) {
+                step(at, EntityState::Detached, Hook::Detach, errors);
+            }
+        });
+    }
+
     /// For an inactive root, or an inactive child of an active parent.
     static void activate(Spot top, FirstError& errors) { enter(top, true, errors); }
 

@@ -9,6 +9,8 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 namespace gamekit::imgui::detail {
@@ -35,11 +37,7 @@ public:
         }
         if (ImGui::BeginChild("member")) {
             values_.draw(member, subject_->reflector.valuesOf(member), true);
-            if (const std::vector<reflection::Value> locals = subject_->reflector.localsOf(member); !locals.empty()) {
-                const IdScope scope{"local"};
-                showHint("Local components");
-                values_.draw(member, locals, false);
-            }
+            drawParts(member);
             for (const reflection::StoreInfo& store : stores) {
                 if (store.relation != nullptr) {
                     drawSources(member, *store.relation);
@@ -117,6 +115,28 @@ private:
             }
         }
         ImGui::EndPopup();
+    }
+
+    void drawParts(EntityId member) {
+        constexpr std::pair<std::string_view, const char*> groups[] = {{"class:", "Class"},
+                                                                       {"context:", "Its contexts"},
+                                                                       {"local:", "Local components"},
+                                                                       {"effect:", "Effects"},
+                                                                       {"ticks:", "Ticks left"}};
+        const std::vector<reflection::Value> all = subject_->reflector.partsOf(member);
+        for (const auto& [prefix, title] : groups) {
+            std::vector<reflection::Value> parts;
+            for (const reflection::Value& part : all) {
+                if (part.path().starts_with(prefix)) {
+                    parts.push_back(part);
+                }
+            }
+            if (!parts.empty()) {
+                const IdScope scope{title};
+                showHint(title);
+                values_.draw(member, parts, false);
+            }
+        }
     }
 
     void drawSources(EntityId target, const RelationKey& relation) {

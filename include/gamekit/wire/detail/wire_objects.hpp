@@ -1,9 +1,10 @@
 #pragma once
 
 // Objects are a count, and for each the distance from the index before, and its parts. A part is the number of its kind
-// in the KeyTable, its value, its ticks, whether it was given, and its listeners.
+// in the KeyTable, its value, its ticks, whether it was given, and its listeners. The detached children follow, as a
+// count and distances.
 
-#include "../../state/detail/objects/captured_objects.hpp"
+#include "../../state/detail/snapshot/snapshot_data.hpp"
 #include "../../values/detail/describe.hpp"
 #include "key_table.hpp"
 #include "member_sets.hpp"
@@ -45,6 +46,11 @@ inline void writeObjects(WireWriter& out, const char* operation, const KeyTable&
             out.number(listener.rank);
             out.number(listener.after);
         }
+    }
+    out.number(section.detached.size());
+    next = 0;
+    for (const std::uint32_t index : section.detached) {
+        out.number(index - std::exchange(next, index + 1));
     }
 }
 
@@ -88,13 +94,16 @@ inline void readListener(WireReader& in, std::uint32_t tag, CapturedObjects& out
 inline void readObjects(WireReader& in, const KeyTable& keys, const IndexBits& live, std::uint32_t tag,
                         CapturedObjects& out) {
     std::uint64_t next = 0;
-    for (std::uint64_t left = in.number(in.left()); left != 0 && in.ok(); --left) {
+    const auto readIndex = [&] {
         const std::uint64_t index = next + in.number(UINT32_MAX);
         if (index >= kNoIndex || !testBit(live, static_cast<std::uint32_t>(index))) {
             in.refuse("an object belongs to no member");
         }
         next = index + 1;
-        out.beginObject(static_cast<std::uint32_t>(index));
+        return static_cast<std::uint32_t>(index);
+    };
+    for (std::uint64_t left = in.number(in.left()); left != 0 && in.ok(); --left) {
+        out.beginObject(readIndex());
         for (std::uint64_t parts = in.number(in.left()); parts != 0 && in.ok(); --parts) {
             readPart(in, keys, tag, out);
         }
@@ -105,6 +114,22 @@ inline void readObjects(WireReader& in, const KeyTable& keys, const IndexBits& l
             in.refuse("an object has a part out of place, or twice");
         }
     }
+    next = 0;
+    for (std::uint64_t left = in.number(rulesOf(out.rules).addsHooks() ? in.left() : 0); left != 0 && in.ok(); --left) {
+        out.detached.push_back(readIndex());
+    }
+}
+
+inline bool areDetachedSound(const SnapshotData& snapshot) {
+    bool sound = true;
+    for (const std::uint32_t index : snapshot.objects.detached) {
+        const std::uint32_t parent = snapshot.hierarchy.parentOf(index);
+        sound = sound && parent != kNoIndex &&
+                (snapshot.hierarchy.parentOf(parent) != kNoIndex
+                     ? snapshot.objects.isDetached(parent)
+                     : (snapshot.activity.word(parent / kWordSize).inactive & bitOf(parent)) != 0);
+    }
+    return sound;
 }
 
 } // namespace gamekit::detail

@@ -76,7 +76,7 @@ inline std::vector<std::byte> encodeSnapshot(const char* operation, const Schema
                     *snapshot.find(*entry.key, position));
     });
     keys.eachExternal([&](std::string_view name) { out.block(findExternal(snapshot.externals, name)->bytes); });
-    if (!snapshot.objects.objects.empty()) {
+    if (!snapshot.objects.isEmpty()) {
         writeObjects(out, operation, keys, snapshot.objects, snapshot.ids.state().tag);
     }
     out.fixed(sealOf(bytes), kSealBytes);
@@ -149,7 +149,8 @@ inline FileResult decodeSnapshot(const DecodeSettings& settings, const SchemaDat
     if (result) {
         builder.finish(origins.list(), out);
     }
-    return result;
+    return !result || areDetachedSound(out) ? std::move(result)
+                                            : FileResult{"a member is detached, but not below a detached parent"};
 }
 
 } // namespace gamekit::detail

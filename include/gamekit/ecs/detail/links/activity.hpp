@@ -15,7 +15,7 @@ public:
     struct Bits {
         Word inactive = 0;
         Word switchedOff = 0; // children that stay inactive under an active parent
-        Word detached = 0;    // those that are owed an `onAttach`, and roots. This is not simulation state
+        Word detached = 0;    // those that are owed an `onAttach`, and roots. It is captured with the objects
     };
 
     [[nodiscard]] GAMEKIT_DETAIL_INLINE std::size_t inactiveCount() const noexcept { return inactiveCount_; }

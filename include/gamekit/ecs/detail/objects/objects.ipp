@@ -56,7 +56,9 @@ GAMEKIT_DETAIL_BODY void Objects::bind(EntityPtr entity, EntityId id) noexcept {
     if (!node.isPlain || node.extras || node.firstUnowned != nullptr) {
         Tree::noteParts(*this, *entity);
         for (std::size_t number = 0; node.extras && number < node.extras->listeners.size(); ++number) {
-            if (const auto listener = node.extras->listeners[number].ifLive()) {
+            if (const HookListener& each = node.extras->listeners[number]; each.part == HookListener::kLoose) {
+                notePart(each.owner, true);
+            } else if (const auto listener = each.ifLive()) {
                 listener->isOfMember = true;
             }
         }

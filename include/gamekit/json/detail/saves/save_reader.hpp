@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../../core/detail/fail.hpp"
+#include "../../../core/detail/sort.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../definitions/detail/origin_table.hpp"
 #include "../../../ecs/detail/storage.hpp"
@@ -13,6 +14,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 namespace gamekit::detail {
 
@@ -84,6 +86,7 @@ private:
     }
 
     void addMembers() {
+        std::vector<bool> detached(rulesOf(out_.objects.rules).addsHooks() ? entities_.ids.size() : 0);
         entities_.members().parentsFirst([&](std::uint32_t position, const SavedMembers::Member& member) {
             const EntityId id = entities_.ids[position];
             const std::uint32_t parent = member.parent != kNoIndex ? entities_.ids[member.parent].index() : kNoIndex;
@@ -91,7 +94,14 @@ private:
             if (member.saveId != nullptr) {
                 builder_.setSaveId(id, *member.saveId);
             }
+            if (!detached.empty()) {
+                detached[position] = parent == kNoIndex ? !member.active : !member.attached && detached[member.parent];
+                if (parent != kNoIndex && detached[position]) {
+                    out_.objects.detached.push_back(id.index());
+                }
+            }
         });
+        sortBy(out_.objects.detached);
     }
 
     void setOrigin(std::size_t position, std::uint32_t number) noexcept {

@@ -152,6 +152,10 @@ private:
         if (!storage_.isSwitchedOn(place.index)) {
             out_ += ", \"active\": false";
         }
+        if (place.parent != 0 && storage_.activity.isDetached(place.index) && rulesOf(objects_.rules).addsHooks()) {
+            needFormat2();
+            out_ += ", \"attached\": false";
+        }
         out_ += ", \"components\": {";
         const char* separator = "";
         for (std::size_t key = 0; key < components_.size(); ++key) {

@@ -49,6 +49,7 @@ public:
     struct Member {
         std::uint32_t parent = kNoIndex;
         bool active = true;
+        bool attached = true;
         std::uint64_t order = UINT64_MAX; // those that give none come last
         const std::string* saveId = nullptr;
     };
@@ -130,7 +131,7 @@ private:
             return added || refuseRepeat("save id", inQuotes(saveId), entry->second);
         };
         return document_.expectObject(entity, {"ref", "saveId", "definition", "madeAs", "parent", "order", "active",
-                                               "components", "object"}) &&
+                                               "attached", "components", "object"}) &&
                document_.ifPresent(entity, "ref", readRef) && document_.ifPresent(entity, "saveId", readSaveId);
     }
 
@@ -139,8 +140,12 @@ private:
         const auto readParent = [&](const Json& node) { return node.isNull() || find(node, member.parent); };
         const auto readOrder = [&](const Json& node) { return document_.readWhole(node, 0, UINT32_MAX, member.order); };
         const auto readActive = [&](const Json& node) { return values_.read(node, *describe<bool>(), &member.active); };
+        const auto readAttached = [&](const Json& node) {
+            return values_.read(node, *describe<bool>(), &member.attached);
+        };
         return document_.ifPresent(entity, "parent", readParent) && document_.ifPresent(entity, "order", readOrder) &&
-               document_.ifPresent(entity, "active", readActive);
+               document_.ifPresent(entity, "active", readActive) &&
+               document_.ifPresent(entity, "attached", readAttached);
     }
 
     void linkSiblings() {

@@ -91,7 +91,7 @@ public:
 
     CapturedObjects(const CapturedObjects& other)
         : rules{other.rules}, objects{other.objects}, parts{other.parts}, listeners{other.listeners},
-          isExact{other.isExact}, isPlain{other.isPlain}, time{other.time} {
+          detached{other.detached}, isExact{other.isExact}, isPlain{other.isPlain}, time{other.time} {
         for (CapturedPart& part : parts) {
             part.value = copy(*part.kind->entry.type, part.value);
         }
@@ -111,10 +111,22 @@ public:
         return {listeners.data() + object.firstListener, object.listenerCount};
     }
 
+    [[nodiscard]] bool isEmpty() const noexcept { return objects.empty() && detached.empty(); }
+
+    [[nodiscard]] bool isDetached(std::uint32_t index) const noexcept {
+        std::size_t low = 0;
+        for (std::size_t high = detached.size(); low < high;) {
+            const std::size_t middle = (low + high) / 2;
+            detached[middle] < index ? low = middle + 1 : high = middle;
+        }
+        return low < detached.size() && detached[low] == index;
+    }
+
     void reset(const std::shared_ptr<const ObjectRules>& next) noexcept {
         objects.clear();
         parts.clear();
         listeners.clear();
+        detached.clear();
         values_.clear();
         isPlain = true;
         if (rules != next) {
@@ -194,6 +206,7 @@ public:
     Vector<CapturedObject> objects;           // by index, but for a Graft's
     Vector<CapturedPart> parts;               // with some that no object has any more
     Vector<CapturedListener> listeners;
+    Vector<std::uint32_t> detached; // ascending: see detached_children.hpp. Above each is another, or an inactive root
     bool isExact = true; // false for a save, which may be older than the game: it then gets what code gives besides
 
     bool isPlain = true;    // all values are

@@ -78,10 +78,11 @@ public:
         return lost;
     }
 
-    void cancelSurplus(Entity& entity, const CapturedObject& object, const Vector<LivePart>& parts) {
+    /// Unless `isExact`, one that was not captured at all may stay.
+    void cancelSurplus(Entity& entity, const CapturedObject& object, const Vector<LivePart>& parts, bool isExact) {
         Vector<std::shared_ptr<Listener>> surplus;
         pair(entity, object, parts, [&](const CapturedListener* then, const CapturedListener* now) {
-            if (now != nullptr && !now->ended && (then != nullptr ? then->ended : section_->isExact)) {
+            if (now != nullptr && !now->ended && (then != nullptr ? then->ended : isExact)) {
                 surplus.push_back(listenerOf(entity, *now));
             }
         });
@@ -177,11 +178,16 @@ private:
         }
     }
 
+    /// The top of a clone or a part arrives as a root, and so has had no onAttach.
+    static bool isDue(const CapturedListener& listener, const LivePart& part) noexcept {
+        return listener.level != HookLevel::Attachment || !part.isThere() || part.hooks().isAttached();
+    }
+
     Missing findMissing(Entity& entity, const CapturedObject& object, const Vector<LivePart>& parts,
                         std::uint32_t fromPart) {
         Missing missing;
         pair(entity, object, parts, [&](const CapturedListener* then, const CapturedListener* now) {
-            if (isMissing(then, now) && then->part >= fromPart &&
+            if (isMissing(then, now) && then->part >= fromPart && isDue(*then, parts[then->part]) &&
                 (missing.count == 0 || missing.first->part == then->part)) {
                 missing.first = missing.count++ == 0 ? then : missing.first;
             }

@@ -3,6 +3,7 @@
 #include "../../../core/detail/sort.hpp"
 #include "../../../ecs/detail/world_core.hpp"
 #include "captured_objects.hpp"
+#include "detached_children.hpp"
 #include "listener_lister.hpp"
 #include "one_rule.hpp"
 
@@ -26,7 +27,6 @@ public:
         out.isExact = true;
         out.time = world.objects.table().clock();
         if (rulesOf(schema.objects).concerns(world.objects.census())) {
-
             begin(operation, world, out, values);
             eachMember([&](Entity& entity) { add(entity); });
             rankListeners();
@@ -36,6 +36,7 @@ public:
     void captureAll(const char* operation, const SchemaData& schema, const WorldCore& world, CapturedObjects& out,
                     Values values) {
         capture(operation, schema, world, out, values, [&](auto add) { world.objects.each(add); });
+        captureDetached(world.storage, out);
     }
 
     /// For a section that holds an earlier capture of this World. Of an object that has not been touched since, it
@@ -67,6 +68,7 @@ public:
                                             }
                                         });
         rankListeners();
+        captureDetached(world.storage, out);
     }
 
 private:
@@ -190,6 +192,9 @@ private:
         });
         object.firstListener = static_cast<std::uint32_t>(out_->listeners.size());
         lister_.list(*world_, entity, out_->listeners, [&](const HookListener& stray, bool partIsThere) {
+            if (const std::string why = whyLoose(*rules_, stray); !why.empty()) {
+                refuse<MissingRegistration>(entity, why);
+            }
             if (rules_->find(stray.owner) != nullptr) {
                 refuse<InvalidOperation>(entity, whyOutlived(*stray.event, stray.owner, partIsThere));
             }

@@ -216,12 +216,14 @@ private:
             (object.listenerStamp != 0 || object.listenerCount == 0)) {
             return;
         }
-        const bool mayRunHooks = section_->isExact ? !hasLostOne_ : round == 0;
+        // The hooks of a clone find other surroundings than those of the original, and may rightly subscribe otherwise.
+        const bool isExact = section_->isExact && placing_ != Placing::Last;
+        const bool mayRunHooks = isExact ? !hasLostOne_ : round == 0;
         const CapturedListener* const lost =
             mayRunHooks ? listeners.bringBack(entity, object, parts.found(), errors) : nullptr;
         parts.match(entity, object);
-        listeners.cancelSurplus(entity, object, parts.found());
-        if (lost != nullptr && section_->isExact) {
+        listeners.cancelSurplus(entity, object, parts.found(), isExact);
+        if (lost != nullptr && isExact) {
             hasLostOne_ = true;
             failLost(entity, object, *lost);
         }

@@ -110,7 +110,14 @@ public:
         return this == &other || (addsAllOf(other) && other.addsAllOf(*this));
     }
 
-    void list(PartIdentity part, std::shared_ptr<const PartKind> kind) { listings_.append({part, std::move(kind)}); }
+    /// False if no part that is state can have a hook.
+    [[nodiscard]] bool addsHooks() const noexcept { return addsHooks_; }
+
+    void list(PartIdentity part, std::shared_ptr<const PartKind> kind) {
+        const bool hooked = kind && (!part.isKeyed() || kind->maker().makeLocal != nullptr);
+        listings_.append({part, std::move(kind)});
+        addsHooks_ = addsHooks_ || hooked;
+    }
 
     bool ignoresTheRest = false;
 
@@ -137,6 +144,7 @@ private:
     }
 
     KeyedList<Listing, const void*> listings_;
+    bool addsHooks_ = false;
 };
 
 inline const ObjectRules& rulesOf(const std::shared_ptr<const ObjectRules>& rules) noexcept {

@@ -38,6 +38,9 @@ inline void hashObjects(Hasher& hasher, const char* operation, const CapturedObj
             }
         }
     }
+    for (const std::uint32_t index : section.detached) {
+        hasher.add(~std::uint64_t{index});
+    }
 }
 
 /// Finds the first difference between two snapshots' objects.
@@ -51,6 +54,19 @@ public:
     ObjectsDiffer(Side left, Side right, FirstDifference& first) noexcept : left_{left}, right_{right}, first_{first} {}
 
     void run() {
+        compareObjects();
+        for (const Side side : {left_, right_}) {
+            for (const std::uint32_t index : side.section.detached) {
+                const auto attachedIn = [index](Side one) { return one.section.isDetached(index) ? "false" : "true"; };
+                if (index < first_.index() && left_.section.isDetached(index) != right_.section.isDetached(index)) {
+                    first_.report(index, {}, {"attached", attachedIn(left_), attachedIn(right_)});
+                }
+            }
+        }
+    }
+
+private:
+    void compareObjects() {
         const CapturedObject none{kNoIndex};
         const CapturedObject* a = left_.section.objects.begin();
         const CapturedObject* b = right_.section.objects.begin();
@@ -68,7 +84,6 @@ public:
         }
     }
 
-private:
     void compareParts(std::span<const CapturedPart> a, std::span<const CapturedPart> b) {
         for (std::size_t number = 0; (number < a.size() || number < b.size()) && index_ < first_.index(); ++number) {
             if (number == a.size() || number == b.size() || a[number].kind->digest != b[number].kind->digest) {

@@ -29,6 +29,17 @@ inline std::string whyOutlived(const KeyBase& event, PartIdentity part, bool par
                  ", so no restore could bring it back; cancel it in onDeactivate or onDetach"});
 }
 
+/// Empty unless it is a loose listener that the Schema doesn't ignore.
+inline std::string whyLoose(const ObjectRules& rules, const HookListener& record) {
+    if (record.part != HookListener::kLoose || !record.ifLive() || rules.ignores(record.owner)) {
+        return {};
+    }
+    return join({"a listener to \"", record.event->label(),
+                 "\" was subscribed to or for the member outside a hook, so it would not come back with the member; "
+                 "subscribe it in an onActivate, a dresser or on the World's scope, or call schema.ignore(EVENT) or "
+                 "schema.ignoreObjects() if it is view"});
+}
+
 /// Visits what the Schema adds among the parts of the objects below a member that are not members.
 template <class Visitor>
 void eachAddedPartOfView(const ObjectRules& rules, const Entity& member, Visitor visit) {
@@ -100,6 +111,13 @@ inline void auditObjects(const ObjectRules& rules, const Objects& objects, Vecto
                 add(kind != nullptr ? whyFieldsMiss(*kind, entity, part) : whyUnlisted(identity));
             }
         });
+        const EntityExtras* const extras = nodeOf(entity).extras.get();
+        for (std::size_t number = 0; extras != nullptr && number < extras->listeners.size(); ++number) {
+            const HookListener& record = extras->listeners[number];
+            if (const std::string why = whyLoose(rules, record); !why.empty() && isNew(record.owner)) {
+                add(why);
+            }
+        }
         bool named = false;
         eachAddedPartOfView(rules, entity, [&](PartIdentity part) {
             add(std::exchange(named, true) ? std::string{} : whyNoMember(part));

@@ -7,6 +7,7 @@
 #include "captured_objects.hpp"
 #include "live_part.hpp"
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -14,13 +15,26 @@
 
 namespace gamekit::detail {
 
+/// For a part that can't be copied. It compares in place, since a copy of a field could fail.
+inline bool hasSameFields(const CapturedPart& part, void* live) {
+    const TypeDescription& layout = *part.kind->fields->layout;
+    const TypeDescription& kept = *part.kind->entry.description;
+    const void* const whole = part.kind->fields->find(live);
+    const ValueWalk walk{{"Schema::restore", part.kind->entry.key}, 0, true};
+    bool same = layout.partCount == kept.partCount;
+    for (std::size_t number = 0; same && number < kept.partCount; ++number) {
+        same = !diffValues(*kept.parts[number].type, layout.parts[number].in(whole), kept.parts[number].in(part.value),
+                           walk, walk);
+    }
+    return same;
+}
+
 /// Writes a captured part's state over a live one, and leaves the rest as it is.
 inline void rewritePart(const CapturedPart& part, void* live, Effect* effect) {
     const SchemaEntry& entry = part.kind->entry;
     if (const FieldAccess* const fields = entry.maker->fields) {
-        const ValueCopy now{*entry.maker, live};
-        if (const ValueWalk walk{{"Schema::restore", entry.key}, 0, true};
-            entry.type->plain || diffValues(*entry.description, now.get(), part.value, walk, walk)) {
+        if (entry.type->plain || !hasSameFields(part, live)) {
+            const ValueCopy now{*entry.maker, live};
             rewriteState(entry, now.get(), part.value);
             fields->write(live, now.get(), false);
         }

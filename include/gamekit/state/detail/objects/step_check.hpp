@@ -31,12 +31,12 @@ inline void requireNoLooseEnds(const char* operation, const StepScope& step, con
             fail<InvalidOperation>({operation}, {whyOutlived(*end.event, kind->identity, false)});
         }
         if (const EntityId member = idOf(end.subscriber) ? idOf(end.subscriber) : idOf(end.source);
-            member && !rules.ignoresTheRest) {
-            fail<InvalidOperation>({operation, nullptr, member},
-                                   {"the step has subscribed a listener to \"", end.event->label(),
-                                    "\" outside a hook, and no snapshot can hold that; subscribe in the onActivate of "
-                                    "a class, a local component or "
-                                    "an effect, or in a dresser if it is view"});
+            member && !rules.ignores({end.event, PartRole::Local})) {
+            fail<InvalidOperation>(
+                {operation, nullptr, member},
+                {"the step has subscribed a listener to \"", end.event->label(),
+                 "\" outside a hook, and no snapshot can hold that; subscribe in the onActivate of "
+                 "a class, a local component or an effect, or call schema.ignore(EVENT) if it is view"});
         }
     }
 }

@@ -32,7 +32,8 @@ inline std::uint64_t checksum(const SchemaData& schema, const World& whole) {
     hashRecords(hasher, storage.ids(), storage.records, world.origins, storage.hierarchy);
     hashActivity(hasher, storage.activity);
     hashSaveIds(hasher, storage.ids(), storage.saveIds);
-    if (!schema.externals.empty() || rulesOf(schema.objects).concerns(world.objects.census())) {
+    if (const ObjectRules& rules = rulesOf(schema.objects);
+        !schema.externals.empty() || rules.addsHooks() || rules.concerns(world.objects.census())) {
         const StructuralGuard::ReadLock lock{world.storage.guard, StructuralGuard::Reason::Query};
         CapturedObjects objects;
         ObjectCapturer{}.captureAll(kChecksum, schema, world, objects, ObjectCapturer::Values::Borrowed);

@@ -6,6 +6,7 @@
 #include "../../../ecs/detail/world_core.hpp"
 #include "../../../ecs/world.hpp"
 #include "../ignored_components.hpp"
+#include "../objects/detached_children.hpp"
 #include "../objects/object_restorer.hpp"
 #include "../schema_data.hpp"
 #include "snapshot_data.hpp"
@@ -70,6 +71,7 @@ public:
         giveIgnored(schema, &IgnoredComponents::announce, errors);
         objects_.catchUp(errors);
         trees_.dressAndActivate(errors);
+        restoreDetached(world, snapshot.objects, errors);
         world.commands.applyKept(errors);
         if (callbacksRun != atStart || objects_.hasTouchedAny()) {
             objects_.settle([&, seen = inPlace]() mutable { rewriteIfCalledBack(seen, errors); }, errors);
