@@ -1,5 +1,7 @@
 #include "fixture.hpp"
 
+#include <gamekit/state/detail/snapshot/snapshot_data.hpp>
+
 #include <memory>
 #include <optional>
 #include <string>
@@ -245,6 +247,21 @@ TEST_CASE("Whether a child is attached is in the checksum and in a diff") {
     game.world.setActive(hull, false);
     CHECK(game.checksum() != game.schema.checksum(owed));
     CHECK(diff(owed, game.capture()).value().field == "attached");
+}
+
+TEST_CASE("A save's detached child of an attached parent is attached, and the wire refuses one") {
+    FullGame game;
+    game.format.load(game.world, R"({"gamekit": 2, "version": 1, "entities": [
+        {"ref": 1, "active": false}, {"ref": 2, "parent": 1}, {"saveId": "low", "parent": 2, "attached": false},
+        {"saveId": "high", "parent": 1, "attached": false}]})");
+    const EntityId low = game.world.findBySaveId("low");
+    CHECK(game.world.resolve(low)->state() == EntityState::Attached);
+    CHECK(game.world.resolve(game.world.findBySaveId("high"))->state() == EntityState::Detached);
+
+    Snapshot snapshot = game.capture();
+    const_cast<detail::SnapshotData&>(detail::dataOf(snapshot)).objects.detached[0] = low.index();
+    CHECK_THAT(game.wire.tryDecode(game.wire.encode(snapshot), snapshot).message(),
+               Catch::Matchers::Contains("not below a detached parent"));
 }
 
 TEST_CASE("An effect that a restore takes away does no damage, and one that ended does it again") {
