@@ -10,6 +10,8 @@ class ComponentKey;
 template <class T>
 class ContextKey;
 template <class T>
+class EdgeKey;
+template <class T>
 class EventKey;
 template <class T>
 class IComponentStore;

@@ -29,6 +29,8 @@ using gamekit::Desync;
 using gamekit::diff;
 using gamekit::Difference;
 using gamekit::DuplicateRegistration;
+using gamekit::EdgeKey;
+using gamekit::EdgeKeyBase;
 using gamekit::EffectHandle;
 using gamekit::Effects;
 using gamekit::Entity;

@@ -41,6 +41,8 @@ public:
             .add(ALARMS)
             .add(RELATIONS[0])
             .add(RELATIONS[1])
+            .add(EDGES[0])
+            .ignore(EDGES[1])
             .ignore(RELATIONS[IGNORED_RELATION]);
         // NOLINTNEXTLINE(performance-unnecessary-value-param): the handler's signature
         gamekit::setDestructorErrorHandler([](std::exception_ptr) { ++destructorErrors; });
@@ -52,6 +54,8 @@ public:
         for (unsigned position = 0; position <= IGNORED_RELATION; ++position) {
             world->registerRelation(RELATIONS[number == 0 ? position : IGNORED_RELATION - position]);
         }
+        world->registerEdges(EDGES[number]);
+        world->registerEdges(EDGES[1 - number]);
         for (unsigned position = 0; position < STORES; ++position) {
             if (const unsigned key = number == 0 ? position : STORES - 1 - position; key != LATE_KEY) {
                 registerStore(*world, key);

@@ -30,6 +30,7 @@ void playParallel(Stage<Side>& stage, typename Side::World& world, const Operati
         case 10: return world.deferRelate(id, RELATIONS[op.value % 3], other);
         case 11: return mayWait && op.value % 2 != 0 ? void(Side::post(world, op.key % 3, value))
                                                      : Side::deferPost(world, op.key % 3, value);
+        case 12: return world.deferSetEdge(id, EDGES[op.value % 2], other, value);
         default: return;
         }
         // clang-format on

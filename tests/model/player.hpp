@@ -1,6 +1,7 @@
 #pragma once
 
 #include "definition_plays.hpp"
+#include "edge_plays.hpp"
 #include "parallel_play.hpp"
 #include "query_form.hpp"
 #include "relation_plays.hpp"
@@ -43,6 +44,8 @@ private:
             playOnTrees(stage(), world, op);
         } else if (op.kind <= Kind::RelateMany) {
             playOnRelations(stage(), world, op);
+        } else if (op.kind <= Kind::SetManyEdges) {
+            playOnEdges(stage(), world, op);
         } else if (op.kind <= Kind::TakeDue) {
             playOnTimers(stage(), world, op);
         } else {

@@ -116,6 +116,8 @@ inline constexpr gamekit::RelationKey RELATIONS[]{gamekit::RelationKey{"ownedBy"
                                                   gamekit::RelationKey{"aimsAt"},
                                                   gamekit::RelationKey{"shownBy", gamekit::OnTargetGone::Dispose}};
 inline constexpr unsigned IGNORED_RELATION = 2;
+// And the last edge key.
+inline constexpr gamekit::EdgeKey<int> EDGES[]{gamekit::EdgeKey<int>{"likes"}, gamekit::EdgeKey<int>{"linesTo"}};
 
 inline constexpr gamekit::ContextKey<int> THEME{"theme"};
 inline constexpr gamekit::ContextKey<int> TINT{"tint"}; // of objects, and not state

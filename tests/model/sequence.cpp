@@ -59,7 +59,9 @@ constexpr Entry ENTRIES[] = {
     {Kind::DeferUnrelate, "DeferUnrelate", 3, 2},     {Kind::RelateMany, "RelateMany", 4, 1},
     {Kind::Clone, "Clone", 8, 2},                     {Kind::Post, "Post", 4, 2},
     {Kind::DeferPost, "DeferPost", 4, 2},             {Kind::CancelPost, "CancelPost", 3, 1},
-    {Kind::TakeDue, "TakeDue", 5, 2},
+    {Kind::TakeDue, "TakeDue", 5, 2},                 {Kind::SetEdge, "SetEdge", 14, 3},
+    {Kind::RemoveEdge, "RemoveEdge", 4, 2},           {Kind::DeferSetEdge, "DeferSetEdge", 6, 2},
+    {Kind::DeferRemoveEdge, "DeferRemoveEdge", 3, 1}, {Kind::SetManyEdges, "SetManyEdges", 3, 1},
 };
 // clang-format on
 

@@ -23,6 +23,7 @@ enum class Kind : std::uint8_t {
     DeferCreate, DeferSpawn, DeferAdopt, DeferRemoveEntity, DeferDispose, DeferReparent, Flush, Settle, Discard,
     ReparentById, Unparent, SetActiveById, DeferUnparent, DeferSetActive, QueryParents, PickKin,
     Relate, Unrelate, DeferRelate, DeferUnrelate, RelateMany,
+    SetEdge, RemoveEdge, DeferSetEdge, DeferRemoveEdge, SetManyEdges,
     Post, DeferPost, CancelPost, TakeDue,
     Throw, Audit, Release, Renew, Crowd, Cull,
 };

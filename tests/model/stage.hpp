@@ -255,6 +255,15 @@ private:
                 noteId("sourceOf", source);
             }
         }
+        for (const gamekit::EdgeKey<int>& key : EDGES) {
+            for (const auto [other, value] : world.edgesFrom(member, key)) {
+                noteId("edgeTo", other);
+                note("edge", value);
+            }
+            for (const auto edge : world.edgesTo(member, key)) {
+                noteId("edgeFrom", edge.other);
+            }
+        }
     }
 
     void auditWorld(World& world) {

@@ -100,6 +100,10 @@ void linkMembers() {
     world.deferReparent(hero, hand);
     require(!world.tryFlush(), "a cycle is reported");
     world.relate(world.spawn(), OWNED_BY, hand);
+    static constexpr EdgeKey<int> trusts{"trusts"};
+    world.registerEdges(trusts);
+    world.deferSetEdge(hero, trusts, hand, 3);
+    require(world.tryFlush() && *world.getEdge(hero, trusts, hand) == 3, "a deferred edge arrives");
     world.disposeEntity(hero);
     require(world.memberCount() == 0, "a tree goes with its sources");
 }

@@ -32,6 +32,8 @@ std::vector<Call> immediateCalls() {
         {"deferUnparent", [](Stage& s) { s.world.deferUnparent(s.bareChild); }},
         {"deferSetActive", [](Stage& s) { s.world.deferSetActive(s.bareChild, false); }},
         {"deferRelate", [](Stage& s) { s.world.deferRelate(s.child, OWNED_BY, s.bare); }},
+        {"deferSetEdge", [](Stage& s) { s.world.deferSetEdge(s.child, TRUSTS, s.bare, 2); }},
+        {"deferRemoveEdge", [](Stage& s) { s.world.deferRemoveEdge(s.bareChild, TRUSTS, s.bare); }},
         {"deferUnrelate", [](Stage& s) { s.world.deferUnrelate(s.bareChild, OWNED_BY); }},
         {"deferPutComponent", [](Stage& s) { s.world.deferPutComponent(s.child, NAME, "put"); }},
         {"deferSetComponent", [](Stage& s) { s.world.deferSetComponent(s.bare, HEALTH, 1); }},
@@ -99,6 +101,8 @@ std::vector<Call> refusedWorldCalls() {
         {"unparent", [](Stage& s) { s.world.unparent(s.bareChild); }},
         {"setActive", [](Stage& s) { s.world.setActive(s.bare, false); }},
         {"relate", [](Stage& s) { s.world.relate(s.child, OWNED_BY, s.bare); }},
+        {"setEdge", [](Stage& s) { s.world.setEdge(s.child, TRUSTS, s.bare, 2); }},
+        {"removeEdge", [](Stage& s) { s.world.removeEdge(s.bareChild, TRUSTS, s.bare); }},
         {"unrelate", [](Stage& s) { s.world.unrelate(s.bareChild, OWNED_BY); }},
         {"registerRelation",
          [](Stage& s) {
@@ -256,7 +260,7 @@ TEST_CASE("in two systems that overlap, each call that a worker would wait for i
                                start.attend();
                                refusal = messageOf<InvalidOperation>([&] { row.call.run(stage); });
                            })
-                .reads(HEALTH, ARMOUR, NAME, LOCAL, SPARE, GRAVITY, OWNED_BY);
+                .reads(HEALTH, ARMOUR, NAME, LOCAL, SPARE, GRAVITY, OWNED_BY, TRUSTS);
         }
         schedule.run(stage.world, 1, 0, onThreads(2));
         const bool runs = refusals[0].empty() || refusals[0].find("only reads") != std::string::npos;

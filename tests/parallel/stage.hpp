@@ -16,6 +16,7 @@ inline constexpr ComponentKey<int> LOCAL{"local"};
 inline constexpr ComponentKey<int> SPARE{"spare"};
 inline constexpr ContextKey<int> GRAVITY{"gravity"};
 inline constexpr RelationKey OWNED_BY{"ownedBy", OnTargetGone::Dispose};
+inline constexpr EdgeKey<int> TRUSTS{"trusts"};
 inline constexpr EventKey<int> HIT{"hit"};
 
 struct Glow {};
@@ -24,7 +25,7 @@ struct Glow {};
 struct Stage {
     Stage() {
         factory.use(NAME);
-        schema.add(HEALTH).add(NAME).add(GRAVITY).add(OWNED_BY).ignoreObjects();
+        schema.add(HEALTH).add(NAME).add(GRAVITY).add(OWNED_BY).add(TRUSTS).ignoreObjects();
         world.registerStore(ARMOUR, StoreLayout::Pooled);
         schema.add(ARMOUR).registerStores(world);
         definitions.define("rock").set(HEALTH, 1);
@@ -41,6 +42,7 @@ struct Stage {
         bareChild = world.spawn();
         world.reparent(bareChild, bare);
         world.relate(bareChild, OWNED_BY, bare);
+        world.setEdge(bareChild, TRUSTS, bare, 1);
         parent = world.createEntity();
         child = world.createEntity();
         child->reparent(parent);
@@ -129,6 +131,11 @@ inline std::vector<Call> reads() {
              for (const EntityId id : s.reader.sourcesOf(s.bare, OWNED_BY)) {
                  use(s.reader.targetOf(id, OWNED_BY));
              }
+         }},
+        {"edgesTo",
+         [](Stage& s) {
+             use(s.reader.edgesTo(s.bare, TRUSTS).size());
+             use(s.reader.getEdge(s.bareChild, TRUSTS, s.bare));
          }},
         {"target", [](Stage& s) { s.reader.query().with(OWNED_BY).target(OWNED_BY, HEALTH).each([](const int*) {}); }},
         {"each", [](Stage& s) { s.reader.query(HEALTH).activeOnly().optional(NAME).each([](EntityId, auto&&...) {}); }},

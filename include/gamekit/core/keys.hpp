@@ -78,6 +78,20 @@ public:
     using EventKeyBase::EventKeyBase;
 };
 
+/// An edge key of any value type.
+class EdgeKeyBase : public ComponentKeyBase {
+public:
+    using ComponentKeyBase::ComponentKeyBase;
+};
+
+/// Names edges between members, each with a `T`. A pair has at most one for each key, in each direction.
+template <class T>
+class EdgeKey : public EdgeKeyBase {
+public:
+    using Value = T; ///< The type of an edge's value.
+    using EdgeKeyBase::EdgeKeyBase;
+};
+
 class RelationKey;
 
 namespace detail {
@@ -95,12 +109,15 @@ concept NamedKey = std::is_base_of_v<Kind, std::remove_cvref_t<Key>> && DeclareT
 template <class Key>
 concept NamedRelationKey = std::same_as<std::remove_cvref_t<Key>, RelationKey> && DeclareTheKeyAsANamedVariable<Key>;
 
-/// The key of a component or of a relation.
+template <class Key>
+concept NamedEdgeKey = NamedKey<Key, EdgeKeyBase>;
+
+/// The key of a component, of a relation or of edges.
 template <class Key>
 concept NamedStoreKey = NamedKey<Key, ComponentKeyBase>;
 
 template <class Key>
-concept NamedComponentKey = NamedStoreKey<Key> && !std::same_as<std::remove_cvref_t<Key>, RelationKey>;
+concept NamedComponentKey = NamedStoreKey<Key> && !NamedRelationKey<Key> && !NamedEdgeKey<Key>;
 
 template <class Key>
 concept NamedContextKey = NamedKey<Key, ContextKeyBase>;

@@ -3,6 +3,7 @@
 #include "../core/detail/large_values.hpp"
 #include "../core/detail/owned.hpp"
 #include "../core/keys.hpp"
+#include "../ecs/detail/edges/edge_type.hpp"
 #include "../ecs/with.hpp"
 #include "../fwd.hpp"
 #include "../state/detail/objects/part_types.hpp"
@@ -121,6 +122,18 @@ public:
     template <detail::NamedRelationKey Key>
     Definition unrelate(std::string_view source, Key&& key) {
         return setOn("Definition::unrelate", source, detail::defineNoTarget(key));
+    }
+
+    /// In each instance, sets an edge between two members, which are written as for `refer`.
+    template <detail::NamedEdgeKey Key>
+    Definition setEdge(std::string_view from, Key&& key, std::string_view to, detail::ValueOf<Key> value = {}) {
+        using List = detail::EdgeList<detail::ValueOf<Key>>;
+        static_assert(std::is_copy_constructible_v<detail::ValueOf<Key>>, "a definition's values must be copyable");
+        detail::DefinedValue defined{&key, &detail::kCopyableType<List>, detail::makeShared<List>(), {}, true};
+        return link("Definition::setEdge", from, std::move(defined), to,
+                    [given = std::move(value)](void* list, const EntityId* ids) {
+                        static_cast<List*>(list)->push_back({*ids, given});
+                    });
     }
 
     /// Calls `dresser` with each new object, also after a restore or a load. It runs under the World's guard, after any

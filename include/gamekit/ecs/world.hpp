@@ -326,6 +326,68 @@ public:
     }
 
     /// \}
+    /// \name Edges
+    /// \{
+
+    /// Makes the edge key known to this World. Throws DuplicateRegistration if it is.
+    template <detail::NamedEdgeKey Key>
+    void registerEdges(Key&& key) {
+        core_.registerEdges(key);
+    }
+
+    /// Adds an edge between two live members, or overwrites its value. It goes with either end, and its value never
+    /// moves.
+    template <detail::NamedEdgeKey Key>
+    void setEdge(MemberRef from, Key&& key, MemberRef to, detail::ValueOf<Key> value = {}) {
+        detail::setEdge(storage(), key, find(from), find(to), std::addressof(value));
+    }
+
+    /// Removes the edge, if there is one.
+    template <detail::NamedEdgeKey Key>
+    void removeEdge(MemberRef from, Key&& key, MemberRef to) {
+        detail::removeEdge(storage(), key, find(from), find(to));
+    }
+
+    /// The edge's value, or null.
+    template <detail::NamedEdgeKey Key>
+    [[nodiscard]] detail::ValueOf<Key>* getEdge(MemberRef from, Key&& key, MemberRef to) {
+        return detail::getEdge<detail::ValueOf<Key>>(storage(), key, find(from), find(to));
+    }
+
+    /// The edge's value, or null.
+    template <detail::NamedEdgeKey Key>
+    [[nodiscard]] const detail::ValueOf<Key>* getEdge(MemberRef from, Key&& key, MemberRef to) const {
+        return detail::getEdge<const detail::ValueOf<Key>>(storage(), key, find(from), find(to));
+    }
+
+    /// The edges from a member, as a range of `[other, value]` in ascending id order. A loop may change the World.
+    template <detail::NamedEdgeKey Key>
+    [[nodiscard]] detail::EdgeRange<detail::ValueOf<Key>, detail::EdgeSide::From> edgesFrom(MemberRef member,
+                                                                                            Key&& key) {
+        return {"World::edgesFrom", storage(), key, find(member)};
+    }
+
+    /// As above, to read.
+    template <detail::NamedEdgeKey Key>
+    [[nodiscard]] detail::EdgeRange<const detail::ValueOf<Key>, detail::EdgeSide::From> edgesFrom(MemberRef member,
+                                                                                                  Key&& key) const {
+        return {"World::edgesFrom", storage(), key, find(member)};
+    }
+
+    /// The edges to a member, likewise.
+    template <detail::NamedEdgeKey Key>
+    [[nodiscard]] detail::EdgeRange<detail::ValueOf<Key>, detail::EdgeSide::To> edgesTo(MemberRef member, Key&& key) {
+        return {"World::edgesTo", storage(), key, find(member)};
+    }
+
+    /// As above, to read.
+    template <detail::NamedEdgeKey Key>
+    [[nodiscard]] detail::EdgeRange<const detail::ValueOf<Key>, detail::EdgeSide::To> edgesTo(MemberRef member,
+                                                                                              Key&& key) const {
+        return {"World::edgesTo", storage(), key, find(member)};
+    }
+
+    /// \}
     /// \name Queries and phases
     /// \{
 
@@ -436,6 +498,18 @@ public:
     template <detail::NamedRelationKey Key>
     void deferUnrelate(MemberRef source, Key&& key) {
         core_.commands.add(detail::Op::Unrelate, source, &key);
+    }
+
+    /// Defers `setEdge`. Skipped if either end is stale by then.
+    template <detail::NamedEdgeKey Key>
+    void deferSetEdge(MemberRef from, Key&& key, MemberRef to, detail::ValueOf<Key> value = {}) {
+        core_.commands.writePair(detail::Op::SetEdge, from, to, key, value);
+    }
+
+    /// Defers `removeEdge`.
+    template <detail::NamedEdgeKey Key>
+    void deferRemoveEdge(MemberRef from, Key&& key, MemberRef to) {
+        core_.commands.addPair(detail::Op::RemoveEdge, from, to, &key);
     }
 
     /// Defers `put`. A conflict if the member is stale or has the component by then.

@@ -3,6 +3,7 @@
 #include "../ecs/member_ref.hpp"
 #include "../ecs/world.hpp"
 #include "../state/detail/objects/part_views.hpp"
+#include "../state/detail/listed_edges.hpp"
 #include "../state/schema.hpp"
 #include "../values/detail/value_text.hpp"
 #include "detail/label_text.hpp"
@@ -33,11 +34,16 @@ namespace gamekit {
             continue;
         }
         const detail::SchemaEntry* const entry = detail::StateAccess::data(schema).find(store.key());
-        if (entry != nullptr && entry->description != nullptr) {
-            const detail::ValueWalk walk{{"formatValues", &store.key(), id}, detail::IdBits::tag(id)};
+        const detail::SchemaEntry* const edges = detail::StateAccess::data(schema).findEdges(store.key());
+        const detail::ValueWalk walk{{"formatValues", &store.key(), id}, detail::IdBits::tag(id)};
+        if (edges != nullptr && edges->description != nullptr) {
+            const detail::ListedEdges list{*edges, store.edges()->edges, core.storage.ids(), id.index()};
+            text += fmt::format("{}: {}\n", store.key(), detail::valueText(*edges->description, list.get(), walk));
+        } else if (entry != nullptr && entry->description != nullptr) {
             text += fmt::format("{}: {}\n", store.key(), detail::valueText(*entry->description, value, walk));
         } else {
-            text += fmt::format("{}: ({})\n", store.key(), entry != nullptr ? "no fields" : "not added to the schema");
+            text += fmt::format("{}: ({})\n", store.key(),
+                                entry != nullptr || edges != nullptr ? "no fields" : "not added to the schema");
         }
     }
     Entity* const object = core.objects.objectAt(id.index());

@@ -51,6 +51,24 @@ public:
         return *this;
     }
 
+    /// Makes edges part of the state. In files, those from a member are a list among its components.
+    template <detail::NamedEdgeKey Key>
+    Schema& add(Key&& key) {
+        using Value = detail::ValueOf<Key>;
+        static_assert(std::is_copy_constructible_v<Value>,
+                      "simulation state must be copyable; otherwise use ignore(KEY)");
+        stores_.reserveMore(1);
+        detail::SchemaEntry entry = detail::makeSchemaEntry<detail::EdgeList<Value>, detail::PartRole::Local>(&key);
+        entry.edges = &detail::kEdgeType<Value>;
+        data_.addEdges(std::move(entry));
+        stores_.push_back({&key, [](World& world, const ComponentKeyBase& untyped) {
+                               if (detail::WorldAccess::core(world).storage.stores.find(untyped) == nullptr) {
+                                   world.registerEdges(static_cast<const EdgeKey<Value>&>(untyped));
+                               }
+                           }});
+        return *this;
+    }
+
     /// Makes a context part of the state, whether the World or a member holds it.
     template <detail::NamedContextKey Key>
     Schema& add(Key&& key) {
@@ -112,8 +130,8 @@ public:
         return *this;
     }
 
-    /// Declares that a component or a relation is not simulation state. A member that survives a restore keeps its
-    /// value.
+    /// Declares that a component, a relation or an edge key is not simulation state. A member that survives a restore
+    /// keeps its value.
     template <detail::NamedStoreKey Key>
     Schema& ignore(Key&& key) {
         data_.ignore(key, detail::PartRole::Local);
@@ -160,8 +178,8 @@ public:
     /// where that can be told, a type with no description, and whatever is neither added nor ignored.
     [[nodiscard]] std::vector<std::string> audit(const World& world) const;
 
-    /// Registers a store for each added component and relation that has none yet, so that a game lists its keys only
-    /// once. If one fails, the earlier ones stay registered.
+    /// Registers a store for each added component, relation and edge key that has none yet, so that a game lists its
+    /// keys only once. If one fails, the earlier ones stay registered.
     void registerStores(World& world) const;
 
     /// Copies the state into `snapshot`. Throws InvalidOperation while commands are pending or the guard is held.

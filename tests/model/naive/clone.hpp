@@ -18,6 +18,7 @@ inline Newborn copyOf(World& from, Entity& original, World& to) {
     for (unsigned key = 0; key < IGNORED_RELATION; ++key) {
         keys |= from.relations[key].targets.contains(original.id) ? 1U << (STORES + key) : 0;
     }
+    keys |= from.edges[0].from(original.id).empty() ? 0 : 1U << (STORES + RELATION_COUNT);
     for (const auto& [key, value] : original.origin.ignored) {
         if (to.hasStore(Key{key})) {
             copy.values.push_back({Key{key}, value});
@@ -40,6 +41,12 @@ inline Id clone(World& from, MemberRef member, World& to) {
         copies.back().parent = original != originals.front() ? positions.at(original->parent()->id) : 0;
     }
     for (const auto& [original, position] : positions) {
+        for (const auto [target, value] : from.edges[0].from(original)) {
+            if (positions.contains(target) || &from == &to) {
+                to.edges[0].values[{copies[position].id,
+                                    positions.contains(target) ? copies[positions.at(target)].id : target}] = value;
+            }
+        }
         for (unsigned key = 0; key < IGNORED_RELATION; ++key) {
             const Id target = from.targetOf(original, RELATIONS[key]);
             if (positions.contains(target) || (&from == &to && target != Id{})) {

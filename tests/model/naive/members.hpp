@@ -1,5 +1,6 @@
 #pragma once
 
+#include "edges.hpp"
 #include "lifecycle.hpp"
 #include "relations.hpp"
 
@@ -11,6 +12,8 @@
 #include <string_view>
 
 namespace model::naive {
+
+inline constexpr unsigned KEY_COUNT = STORES + RELATION_COUNT + std::size(EDGES);
 
 struct MemberRef {
     MemberRef(Id value) : id{value} {}
@@ -184,8 +187,11 @@ struct Members : Owner {
         return *get(member, key);
     }
 
-    std::bitset<STORES + RELATION_COUNT> signatureOf(MemberRef member) {
-        std::bitset<STORES + RELATION_COUNT> bits;
+    std::bitset<KEY_COUNT> signatureOf(MemberRef member) {
+        std::bitset<KEY_COUNT> bits;
+        for (unsigned key = 0; key < edges.size(); ++key) {
+            bits[STORES + RELATION_COUNT + key] = isAlive(member) && !edges[key].from(idOf(member)).empty();
+        }
         for (const unsigned key : relationOrder) {
             bits[STORES + key] = isAlive(member) && relations[key].targets.contains(idOf(member));
         }
@@ -354,11 +360,17 @@ struct Members : Owner {
         for (Relation& relation : relations) {
             relation.targets.erase(member.id);
         }
+        for (Edges& each : edges) {
+            std::erase_if(each.values, [&](const auto& edge) { return edge.first.first == member.id; });
+        }
         for (const unsigned key : std::vector<unsigned>{stores}) {
             const auto destroyed = values[key].extract(member.id);
         }
         for (Relation& relation : relations) {
             relation.onGone(member.id, dropping == 0);
+        }
+        for (Edges& each : edges) {
+            std::erase_if(each.values, [&](const auto& edge) { return edge.first.second == member.id; });
         }
         releasing = nullptr;
         member.owner = nullptr;
@@ -377,6 +389,7 @@ struct Members : Owner {
     std::array<Listeners<Id, Token&>, STORES> removed;
     std::array<Relation, RELATION_COUNT> relations;
     std::vector<unsigned> relationOrder; ///< Of registration.
+    std::array<Edges, std::size(EDGES)> edges;
     std::map<Id, std::string> saveIds;
     Entity* releasing = nullptr;
     EventScope scope;

@@ -20,9 +20,10 @@ struct Command {
     Entity* plannedParent = nullptr; ///< Where an entity should stand when it is adopted.
     Instance instance{};
     bool active = false;
-    unsigned relation = 0;
+    unsigned relation = 0; ///< Or the edge key.
     bool hasIds = true;                   ///< False if what it spawns gets its ids from the preflight.
     std::pair<std::uint64_t, int> post{}; ///< Its tick and value.
+    int edge = 0;
 };
 
 using Batch = std::list<Command>;
@@ -44,7 +45,7 @@ private:
         Id id; ///< Null unless it is a member.
         bool hasLeft = false;
         bool disposed = false;
-        std::bitset<STORES + RELATION_COUNT> keys;
+        std::bitset<KEY_COUNT> keys;
     };
 
     Sketch& of(Entity& entity) {
@@ -193,6 +194,12 @@ private:
         }
         if (command.kind == Kind::DeferRelate || command.kind == Kind::DeferUnrelate) {
             return relate(command, subject);
+        }
+        if (command.kind == Kind::DeferSetEdge || command.kind == Kind::DeferRemoveEdge) {
+            Entity* const other = find(command.parent);
+            const bool known = other != nullptr || !isForeign(command.parent);
+            command.parent.id = other != nullptr ? of(*other).id : Id{};
+            return known;
         }
         if (command.kind == Kind::DeferUnparent || command.kind == Kind::DeferSetActive) {
             of(subject).parent = command.kind == Kind::DeferUnparent ? nullptr : of(subject).parent;

@@ -47,6 +47,11 @@ public:
                 fold(hash, (count * Ids::BLOCK_SIZE) + offset);
             }
         }
+        for (const auto& [ends, value] : now.edges_.values) {
+            for (const unsigned part : {ends.first.slot, ends.second.slot, static_cast<unsigned>(value)}) {
+                fold(hash, part);
+            }
+        }
         fold(hash, now.nextOrder_);
         fold(hash, static_cast<unsigned>(now.theme_.value_or(-1)));
         if (now.timers_) {
@@ -111,6 +116,7 @@ private:
         nextOrder_ = world.nextOrder;
         theme_ = world.theme;
         timers_ = world.timers;
+        edges_ = world.edges[0];
         saveIds_ = world.saveIds;
         for (unsigned key = 0; key < targets_.size(); ++key) {
             targets_[key] = world.relations[key].targets;
@@ -224,6 +230,7 @@ private:
     std::vector<std::pair<Key, Id>> bringBackValues(World& world) const {
         world.theme = theme_;
         world.timers = timers_;
+        world.edges[0] = edges_;
         for (unsigned key = 0; key < targets_.size(); ++key) {
             world.relations[key].targets = targets_[key];
         }
@@ -289,6 +296,7 @@ private:
     std::vector<Id> nested_; ///< Tree by tree, parents first.
     std::array<std::map<Id, Token>, FIRST_IGNORED_KEY> values_;
     std::array<std::map<Id, Id>, IGNORED_RELATION> targets_;
+    Edges edges_;
     std::map<Id, std::string> saveIds_;
     std::optional<int> theme_;
     std::optional<Timers> timers_;

@@ -66,6 +66,29 @@ struct Trees : Members {
         return relations[numberOf(key)].sourcesOf(isAlive(target) ? idOf(target) : Id{});
     }
 
+    void setEdge(MemberRef from, const gamekit::EdgeKey<int>& key, MemberRef to, int value) {
+        refuse(whyNotFree() | unless(isAlive(from) && isAlive(to), Stale));
+        edges[numberOf(key)].values[{idOf(from), idOf(to)}] = value;
+    }
+
+    void removeEdge(MemberRef from, const gamekit::EdgeKey<int>& key, MemberRef to) {
+        const auto stays = [this](MemberRef end) {
+            return isAlive(end) && (releasing == nullptr || &releasing->root() != &find(end)->root());
+        };
+        if (stays(from) && stays(to)) {
+            refuse(whyNotFree());
+            edges[numberOf(key)].values.erase({idOf(from), idOf(to)});
+        }
+    }
+
+    std::vector<Edges::Edge> edgesFrom(MemberRef member, const gamekit::EdgeKey<int>& key) {
+        return edges[numberOf(key)].from(isAlive(member) ? idOf(member) : Id{});
+    }
+
+    std::vector<Edges::Edge> edgesTo(MemberRef member, const gamekit::EdgeKey<int>& key) {
+        return edges[numberOf(key)].to(isAlive(member) ? idOf(member) : Id{});
+    }
+
     /// The queue of the first registered relation that has one, or null.
     std::deque<Id>* condemned() {
         for (const unsigned key : relationOrder) {

@@ -116,6 +116,14 @@ struct World final : Trees {
         deferRelation(Kind::DeferUnrelate, source, key, Id{});
     }
 
+    void deferSetEdge(MemberRef from, const gamekit::EdgeKey<int>& key, MemberRef to, int value) {
+        deferEdge(Kind::DeferSetEdge, from, key, to, value);
+    }
+
+    void deferRemoveEdge(MemberRef from, const gamekit::EdgeKey<int>& key, MemberRef to) {
+        deferEdge(Kind::DeferRemoveEdge, from, key, to, 0);
+    }
+
     Timers& requireTimers() {
         refuse(unless(timers.has_value(), Missing));
         return *timers;
@@ -248,6 +256,14 @@ private:
         }
     }
 
+    void deferEdge(Kind kind, MemberRef from, const gamekit::EdgeKey<int>& key, MemberRef to, int value) {
+        if (dropping == 0 || (keeping != 0 && numberOf(key) != 0)) {
+            pending.push_back({kind, named(from), named(to), {}, nullptr});
+            pending.back().relation = numberOf(key);
+            pending.back().edge = value;
+        }
+    }
+
     void changeRelation(const Command& command, Entity& source, Errors& errors) {
         Relation& relation = relations[command.relation];
         if (isAlive(command.parent.id)) {
@@ -327,6 +343,11 @@ private:
             cascade(errors);
         } else if (command.kind == Kind::DeferRelate || command.kind == Kind::DeferUnrelate) {
             changeRelation(command, *subject, errors);
+        } else if (command.kind == Kind::DeferSetEdge || command.kind == Kind::DeferRemoveEdge) {
+            edges[command.relation].values.erase({subject->id, command.parent.id});
+            if (command.kind == Kind::DeferSetEdge && isAlive(command.parent.id)) {
+                edges[command.relation].values[{subject->id, command.parent.id}] = command.edge;
+            }
         } else if (command.kind == Kind::DeferUnparent) {
             subject->unparent(errors);
         } else if (command.kind == Kind::DeferSetActive) {

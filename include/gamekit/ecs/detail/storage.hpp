@@ -50,7 +50,7 @@ public:
 
     /// True if the World has no trees, inactive members, relations or custom stores for a disposal to think of.
     [[nodiscard]] GAMEKIT_DETAIL_HOT bool isFlat() const noexcept {
-        return (hierarchy.childCount() | activity.inactiveCount() | relations.stores().size() |
+        return (hierarchy.childCount() | activity.inactiveCount() | relations.count() |
                 signatures.customStores().size()) == 0;
     }
 
@@ -145,9 +145,9 @@ public:
 
     // Changes.
 
-    /// `relation` is the key again, if it is a relation's.
+    /// `relation` is the key again, if it is a relation's, and `edges` the store again, if it is an edge key's.
     StoreRecord& addStore(const ComponentKeyBase& key, const ValueType& type, Owned<UntypedStore> store,
-                          const RelationKey* relation = nullptr);
+                          const RelationKey* relation = nullptr, EdgeStore* edges = nullptr);
 
     /// Makes a root the last child of `parent`.
     GAMEKIT_DETAIL_HOT void link(std::uint32_t child, std::uint32_t parent) noexcept {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "edges/edge_store.hpp"
 #include "storage.hpp"
 
 namespace gamekit::detail {
@@ -41,21 +42,23 @@ GAMEKIT_DETAIL_BODY void Storage::prepareValue(StoreRecord& record, std::uint32_
     signatures.prepareMarks(record, index);
 }
 
-GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY StoreRecord& Storage::addStore(const ComponentKeyBase& key,
-                                                                           const ValueType& type,
-                                                                           Owned<UntypedStore> store,
-                                                                           const RelationKey* relation) {
+GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY StoreRecord&
+Storage::addStore(const ComponentKeyBase& key, const ValueType& type, Owned<UntypedStore> store,
+                  const RelationKey* relation, EdgeStore* edges) {
     auto owned = makeOwned<StoreRecord>(key, type, std::move(store));
     StoreRecord& record = *owned;
     record.store().joinWorld(*this, record);
     if (relation != nullptr) {
         record.becomeRelation(*relation, ids());
         relations.reserveMore();
+    } else if (edges != nullptr) {
+        record.becomeEdges(*edges);
+        relations.reserveMore();
     }
     signatures.reserveStore(stores.size());
     stores.add(std::move(owned));
     signatures.onRegistered(record);
-    if (relation != nullptr) {
+    if (relation != nullptr || edges != nullptr) {
         relations.add(record);
     }
     return record;
@@ -95,6 +98,9 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void Storage::shrinkToFit() {
     records.pages().shrinkToFit();
     hierarchy.pages().shrinkToFit();
     decoded.shrinkToFit();
+    for (EdgeStore* store : relations.edgeStores()) {
+        store->shrinkToFit();
+    }
     activity.shrinkToFit(records.pages().pages().blockCount());
     signatures.shrinkToFit(stores);
     for (std::uint32_t ordinal = 0; ordinal < stores.size(); ++ordinal) {

@@ -89,6 +89,8 @@ private:
         expect(count == column.size(), "the count of a store's values is wrong");
         if (record.relation() != nullptr) {
             checkRelation(*record.relation(), count);
+        } else if (record.edges() != nullptr) {
+            checkEdges(record.edges()->edges, column);
         }
     }
 
@@ -105,6 +107,26 @@ private:
             });
         });
         expect(listed == sourceCount, "some sources are in no live target's list");
+    }
+
+    void checkEdges(const EdgeSet& edges, const Column& shown) {
+        const EdgeLists& lists = edges.lists();
+        std::size_t listed = 0;
+        storage_->ids().eachLive([&](std::uint32_t index) {
+            expect(shown.has(index) == (lists.sizeOf(EdgeSide::From, index) != 0), "queries miss an edge's source",
+                   index);
+            for (const EdgeSide side : {EdgeSide::From, EdgeSide::To}) {
+                std::uint32_t next = 0;
+                lists.each(side, index, [&](EdgeEntry edge) {
+                    const EdgeEntry* const twin = lists.find(opposite(side), edge.other, index);
+                    expect(edge.other >= next && twin != nullptr && twin->cell == edge.cell,
+                           "a member's list of edges is wrong", index);
+                    next = edge.other + 1;
+                    ++listed;
+                });
+            }
+        });
+        expect(listed == lists.entryCount(), "an edge's end is not alive");
     }
 
     void checkMembers() {

@@ -10,6 +10,7 @@
 #include "../store_factory.hpp"
 #include "caches.hpp"
 #include "commands/command_buffer.hpp"
+#include "edges/edges.hpp"
 #include "objects/members.hpp"
 #include "objects/origins.hpp"
 #include "query/top_down.hpp"
@@ -33,6 +34,14 @@ public:
     void registerRelation(const RelationKey& key) {
         requireRegistrable({"World::registerRelation", &key});
         storage.addStore(key, kValueType<Target>, makeOwned<DenseStore<Target>>(storage.allocator), &key);
+    }
+
+    template <class T>
+    void registerEdges(const EdgeKey<T>& key) {
+        requireRegistrable({"World::registerEdges", &key});
+        auto store = makeOwned<EdgeStore>(kEdgeType<T>);
+        EdgeStore* const edges = store.get();
+        storage.addStore(key, kValueType<char>, std::move(store), nullptr, edges);
     }
 
     template <class T, class Observer>

@@ -16,15 +16,20 @@ namespace gamekit::detail {
 inline std::vector<std::string> audit(const SchemaData& schema, const WorldCore& world) {
     const auto quoted = [](const KeyBase& key) { return join({"\"", key.label(), "\""}); };
     Vector<std::string> holes;
-    for (const ObjectRules::Listing& listing : rulesOf(schema.objects)) {
-        if (!listing.kind) {
-            continue;
-        }
-        if (const SchemaEntry& entry = listing.kind->entry; entry.description != nullptr) {
+    const auto auditType = [&](const SchemaEntry& entry) {
+        if (entry.description != nullptr) {
             UnlistedMemberSearch{holes}.search(*entry.description, quoted(*entry.key));
         } else {
             holes.push_back(join({quoted(*entry.key), ": ", entry.whyUndescribed()}));
         }
+    };
+    for (const ObjectRules::Listing& listing : rulesOf(schema.objects)) {
+        if (listing.kind) {
+            auditType(listing.kind->entry);
+        }
+    }
+    for (const SchemaEntry& entry : schema.edges) {
+        auditType(entry);
     }
     for (std::uint32_t ordinal = 0; ordinal < world.storage.stores.size(); ++ordinal) {
         if (const KeyBase& key = world.storage.stores[ordinal].key(); !schema.lists(key)) {

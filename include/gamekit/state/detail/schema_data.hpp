@@ -22,6 +22,7 @@
 namespace gamekit::detail {
 
 class FlatLayout;
+struct EdgeType;
 class ObjectRules;
 
 /// One key of simulation state. Two entries may have the same label, which only a file can't allow.
@@ -52,8 +53,9 @@ struct SchemaEntry {
     std::shared_ptr<const void> initial = nullptr;           // of a context that a save lacks
     bool holdsIds = false;
     bool hasUnlistedMember = false;
-    bool hasCaches = false;  // some of it is not state, and the rest can be written without that
-    bool isRelation = false; // its values are the targets, as EntityId
+    bool hasCaches = false;          // some of it is not state, and the rest can be written without that
+    bool isRelation = false;         // its values are the targets, as EntityId
+    const EdgeType* edges = nullptr; // if it is an edge key, whose values are then EdgeLists
 };
 
 SchemaEntry withLayout(SchemaEntry entry);
@@ -78,12 +80,22 @@ struct External {
 struct SchemaData {
     [[nodiscard]] const SchemaEntry* find(const KeyBase& key) const noexcept;
 
+    [[nodiscard]] const SchemaEntry* findEdges(const KeyBase& key) const noexcept {
+        for (const SchemaEntry& entry : edges) {
+            if (entry.key == &key) {
+                return &entry;
+            }
+        }
+        return nullptr;
+    }
+
     [[nodiscard]] bool lists(const KeyBase& key) const noexcept { return listings_.find(&key) != nullptr; }
 
     /// A key that can't be copied is state only on objects, so it gets no entry.
     void add(SchemaEntry entry);
     void addType(const char* operation, const ObjectType& type, std::string_view name, SchemaEntry entry);
     void addExternal(External external);
+    void addEdges(SchemaEntry entry);
 
     void ignore(const KeyBase& key, PartRole role);
     void ignoreType(const char* operation, PartIdentity part);
@@ -96,6 +108,7 @@ struct SchemaData {
 
     std::shared_ptr<const void> revision; // the same only for Schemas with the same keys
     Vector<SchemaEntry> entries;
+    Vector<SchemaEntry> edges;      // apart, since no store has their values. `find` doesn't give them
     Vector<const KeyBase*> ignored; // stores
     std::shared_ptr<const ObjectRules> objects;
     Vector<External> externals;

@@ -78,6 +78,12 @@ GAMEKIT_DETAIL_BODY void SchemaData::addType(const char* operation, const Object
     editObjects().list(part, makeShared<PartKind>(part, std::move(entry), name));
 }
 
+GAMEKIT_DETAIL_BODY void SchemaData::addEdges(SchemaEntry entry) {
+    edges.reserveMore();
+    list({"Schema::add", entry.key}, kIgnored, PartRole::Local, nullptr);
+    edges.push_back(std::move(entry));
+}
+
 GAMEKIT_DETAIL_BODY void SchemaData::addExternal(External external) {
     const Site site{"Schema::addExternal"};
     if (external.name.empty() || !external.save || !external.load) {
@@ -131,6 +137,10 @@ GAMEKIT_DETAIL_BODY void SchemaData::requireMatch(const char* operation, const S
             static_cast<void>(stores.require(operation, *entry.key));
             ++added;
         }
+    }
+    for (const SchemaEntry& entry : edges) {
+        static_cast<void>(stores.require(operation, *entry.key));
+        ++added;
     }
     for (const KeyBase* key : ignored) {
         added += stores.find(*key) != nullptr ? 1U : 0U;

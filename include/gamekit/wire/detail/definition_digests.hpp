@@ -129,7 +129,8 @@ private:
         for (const DefinedValue& defined : values) {
             Hasher hasher;
             hasher.add(defined.key->label());
-            if (const SchemaEntry* const entry = schema_->find(*defined.key)) {
+            const SchemaEntry* const edges = schema_->findEdges(*defined.key);
+            if (const SchemaEntry* const entry = edges != nullptr ? edges : schema_->find(*defined.key)) {
                 hashDefined(hasher, *entry, defined);
             }
             sum += hasher.digest();

@@ -4,6 +4,7 @@
 #include "../../core/relation_key.hpp"
 #include "../../state/detail/objects/object_rules.hpp"
 #include "../../state/detail/schema_data.hpp"
+#include "../../values/detail/value_defaults.hpp"
 #include "../wire_reader.hpp"
 #include "../wire_writer.hpp"
 #include "printable.hpp"
@@ -27,7 +28,7 @@ inline std::string quotedSafely(std::string_view name) {
 /// What a Schema adds, in the order of the wire: by kind, and then by label. Written out, it is the fingerprint.
 class KeyTable {
 public:
-    enum class Kind : std::uint8_t { Component, Context, Class, Effect, External };
+    enum class Kind : std::uint8_t { Component, Context, Class, Effect, Edges, External };
     using Name = std::pair<Kind, std::string_view>;
 
     KeyTable(const char* operation, const SchemaData& schema) : schema_{&schema} {
@@ -49,6 +50,16 @@ public:
         for (const auto& [name, kind] : listed_) {
             parts_.push_back(kind);
         }
+        for (const SchemaEntry& entry : schema.edges) {
+            if (!partsHaveDefaults(entry.requireDescription(operation))) {
+                fail<InvalidOperation>({operation, entry.key}, "the key's type has no default value to decode into");
+            }
+            if (listed_.contains({Kind::Component, entry.key->label()}) ||
+                !edges_.emplace(entry.key->label(), &entry).second) {
+                fail<DuplicateRegistration>({operation, entry.key}, "two keys have this label; rename one");
+            }
+            listed_.emplace(Name{Kind::Edges, entry.key->label()}, nullptr);
+        }
         for (const External& external : schema.externals) {
             listed_.emplace(Name{Kind::External, external.name}, nullptr);
         }
@@ -57,7 +68,9 @@ public:
         }
     }
 
-    /// All but the externals.
+    [[nodiscard]] const std::map<std::string_view, const SchemaEntry*>& edges() const noexcept { return edges_; }
+
+    /// All but the edges and the externals.
     [[nodiscard]] const std::vector<const PartKind*>& parts() const noexcept { return parts_; }
 
     /// Visits the position in the Schema of each store and World context.
@@ -79,6 +92,9 @@ public:
 
     /// The component key with this label, added or ignored. Null if there is none.
     [[nodiscard]] const ComponentKeyBase* findComponent(std::string_view label) const {
+        if (const auto found = edges_.find(label); found != edges_.end()) {
+            return static_cast<const ComponentKeyBase*>(found->second->key);
+        }
         const auto added = listed_.find({Kind::Component, label});
         const auto ignored = ignored_.find(label);
         return static_cast<const ComponentKeyBase*>(added != listed_.end() && schema_->lists(*added->second->entry.key)
@@ -92,7 +108,7 @@ public:
         for (const auto& [name, kind] : listed_) {
             out.number(static_cast<std::uint64_t>(name.first));
             out.text(name.second);
-            out.fixed(fingerprintOf(kind, kWireFormat), 8);
+            out.fixed(fingerprintOf(name, kind, kWireFormat), 8);
         }
     }
 
@@ -108,7 +124,7 @@ public:
             if (own == listed_.end() || own->first != theirs) {
                 return describe(theirs, "is in the sender's Schema, but not in the receiver's");
             }
-            if (type != fingerprintOf(own->second, format)) {
+            if (type != fingerprintOf(own->first, own->second, format)) {
                 return describe(theirs, "is of another type in the sender's Schema");
             }
         }
@@ -121,14 +137,16 @@ private:
     static constexpr Kind kKindsByRole[] = {Kind::Class, Kind::Context, Kind::Component, Kind::Effect};
 
     static std::string describe(const Name& name, std::string_view problem) {
-        constexpr std::string_view words[] = {"key", "context", "class", "effect", "external"};
+        constexpr std::string_view words[] = {"key", "context", "class", "effect", "edge key", "external"};
         return join(
             {"the ", words[static_cast<std::size_t>(name.first)], " ", quotedSafely(name.second), " ", problem});
     }
 
-    static std::uint64_t fingerprintOf(const PartKind* kind, std::uint64_t format) {
+    [[nodiscard]] std::uint64_t fingerprintOf(const Name& name, const PartKind* kind, std::uint64_t format) const {
         if (kind == nullptr) {
-            return 0;
+            return name.first == Kind::Edges
+                       ? TypeFingerprint::of(*edges_.find(name.second)->second->description, format)
+                       : 0;
         }
         const SchemaEntry& entry = kind->entry;
         if (entry.isRelation) {
@@ -140,7 +158,8 @@ private:
     }
 
     const SchemaData* schema_;
-    std::map<Name, const PartKind*> listed_; // null for an external
+    std::map<Name, const PartKind*> listed_; // null for edges and externals
+    std::map<std::string_view, const SchemaEntry*> edges_;
     std::vector<const PartKind*> parts_;
     std::map<std::string_view, const KeyBase*> ignored_;
 };

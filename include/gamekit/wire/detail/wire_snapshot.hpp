@@ -1,7 +1,7 @@
 #pragma once
 
 // A snapshot is a magic word, the format's version, the Schema's fingerprint, the ids, the members, each key's
-// values, each external's bytes, the objects if any hold state, and a seal over all that.
+// values, each key's edges, each external's bytes, the objects if any hold state, and a seal over all that.
 // Format 1 has no seal, and its members don't say what they were made as.
 
 #include "../../core/file_result.hpp"
@@ -13,6 +13,7 @@
 #include "members_writer.hpp"
 #include "seal.hpp"
 #include "wire_columns.hpp"
+#include "wire_edges.hpp"
 #include "wire_ids.hpp"
 #include "wire_objects.hpp"
 
@@ -75,6 +76,9 @@ inline std::vector<std::byte> encodeSnapshot(const char* operation, const Schema
         writeColumn(out, {{operation, entry.key}, snapshot.ids.state().tag}, entry.isContext() ? context : live,
                     *snapshot.find(*entry.key, position));
     });
+    for (const auto& [label, entry] : keys.edges()) {
+        writeEdges(out, {{operation, entry->key}, snapshot.ids.state().tag}, *entry, *snapshot.edges.find(*entry->key));
+    }
     keys.eachExternal([&](std::string_view name) { out.block(findExternal(snapshot.externals, name)->bytes); });
     if (!snapshot.objects.isEmpty()) {
         writeObjects(out, operation, keys, snapshot.objects, snapshot.ids.state().tag);
@@ -135,6 +139,10 @@ inline FileResult decodeSnapshot(const DecodeSettings& settings, const SchemaDat
     });
     if (!in.ok() && latest != nullptr) {
         return FileResult{join({"in the values of \"", latest->label(), "\", ", in.finish().message()})};
+    }
+    out.edges.list(schema);
+    for (const auto& [label, entry] : keys.edges()) {
+        readEdges(in, live, *entry, *out.edges.find(*entry->key), settings.tag);
     }
     listExternals(schema, out.externals);
     keys.eachExternal([&](std::string_view name) {

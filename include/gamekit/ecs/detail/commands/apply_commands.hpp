@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../../core/detail/unwind.hpp"
+#include "../edges/edge_store.hpp"
 #include "../links/relating.hpp"
 #include "../objects/members.hpp"
 #include "../stores/components.hpp"
@@ -44,6 +45,8 @@ public:
                     remove(record, command.id);
                 } else if (command.op == Op::Relate) {
                     record.relation()->prepare(1);
+                } else if (command.op == Op::SetEdge && storage_->ids().isAlive((&command + 1)->id)) {
+                    record.edges()->prepare(command.id, (&command + 1)->id, 1);
                 }
                 change(command);
             });
@@ -95,6 +98,13 @@ private:
             return;
         case Op::Relate:
             return relate(*storage_->stores.find(*command.key), id, (&command + 1)->id);
+        case Op::SetEdge:
+        case Op::RemoveEdge:
+            if (const EntityId to = (&command + 1)->id; storage_->ids().isAlive(to)) {
+                EdgeStore& store = *storage_->stores.find(*command.key)->edges();
+                command.op == Op::SetEdge ? store.set(id, to, command.payload) : store.remove(id, to);
+            }
+            return;
         case Op::Unrelate:
             return storage_->stores.find(*command.key)->unrelate(id.index());
         case Op::Unparent:
@@ -128,7 +138,7 @@ private:
     }
 
     void spawn(EntityId id, const SpawnOrder& order) {
-        ScopeExit undo{[&] { storage_->ids().release(id); }};
+        ScopeExit undo{[&] { storage_->retire(id); }};
         members_->spawner.fill(*order.plan, id, order.values, order.origin);
         undo.dismiss();
         if (!order.assembled) {

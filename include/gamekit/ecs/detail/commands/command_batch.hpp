@@ -26,8 +26,10 @@ enum class Op : std::uint8_t {
     SpawnNoId, // payload: SpawnOrderNoId
     Dispose,
     Release,
-    Reparent, // followed by Other: the parent
-    Relate,   // followed by Other: the target
+    Reparent,   // followed by Other: the parent
+    Relate,     // followed by Other: the target
+    SetEdge,    // likewise
+    RemoveEdge, // likewise
     Other,
     Unrelate,
     Unparent,

@@ -6,10 +6,11 @@ namespace gamekit::detail {
 
 GAMEKIT_DETAIL_COLD GAMEKIT_DETAIL_BODY const char* callOf(Op op) noexcept {
     constexpr const char* kCalls[] = {
-        "deferPutComponent",  "deferSetComponent", "deferRemoveComponent", "deferSpawn",     "deferSpawnNoId",
-        "deferDisposeEntity", "deferRemoveEntity", "deferReparent",        "deferRelate",    "",
-        "deferUnrelate",      "deferUnparent",     "deferSetActive",       "deferSetActive", "deferCreateEntity",
-        "deferAdoptEntity",   "deferInstantiate"};
+        "deferPutComponent", "deferSetComponent",  "deferRemoveComponent", "deferSpawn",
+        "deferSpawnNoId",    "deferDisposeEntity", "deferRemoveEntity",    "deferReparent",
+        "deferRelate",       "deferSetEdge",       "deferRemoveEdge",      "",
+        "deferUnrelate",     "deferUnparent",      "deferSetActive",       "deferSetActive",
+        "deferCreateEntity", "deferAdoptEntity",   "deferInstantiate"};
     static_assert(sizeof kCalls / sizeof *kCalls == static_cast<std::size_t>(Op::Finish) + 1);
     return kCalls[static_cast<std::size_t>(op)];
 }

@@ -73,6 +73,19 @@ public:
     /// For the commands that name two members.
     void addPair(Op op, MemberRef target, MemberRef other, const ComponentKeyBase* key = nullptr);
 
+    template <class T>
+    void writePair(Op op, MemberRef target, MemberRef other, const ComponentKeyBase& key, T& value) {
+        if (!isDropping() || storage_->guard.keepsCommandsFor(&key)) {
+            const Recording recording{*this};
+            CommandBatch& batch = current();
+            T* const payload = batch.payloads.moveIn(value);
+            ScopeExit undo{[&] { batch.payloads.discard(payload); }};
+            addPair(op, target, other, &key);
+            batch.commands[batch.commands.size() - 2].payload = payload;
+            undo.dismiss();
+        }
+    }
+
     template <class... T>
     EntityId spawn(KeyedValue<T>&... values) {
         if (isDropping()) [[unlikely]] {

@@ -4,6 +4,7 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../entity/detail/transition.hpp"
+#include "../edges/edge_store.hpp"
 #include "../ids/scratch_bits.hpp"
 #include "../objects/members.hpp"
 #include "command_batch.hpp"
@@ -36,6 +37,9 @@ public:
             }
         }
         relations_.prepareTargets();
+        for (const SpawnedEdges& each : edgeLists_) {
+            each.store->prepareList(each.from, *each.list, stores_[each.ordinal].additions);
+        }
         undo.dismiss();
         reservedIds_.clear();
         return {};
@@ -47,6 +51,14 @@ private:
     struct StoreChanges {
         ScratchBits flipped;
         std::size_t additions = 0;
+    };
+
+    /// An instance's references are filled in late, so these are looked at last.
+    struct SpawnedEdges {
+        EdgeStore* store;
+        EntityId from;
+        void* const* list;
+        std::uint32_t ordinal;
     };
 
     static constexpr const char* kUnregistered = "no store";
@@ -117,6 +129,9 @@ private:
         if (command.op == Op::Relate || command.op == Op::Unrelate) {
             return playRelation(command, position);
         }
+        if (command.op == Op::SetEdge || command.op == Op::RemoveEdge) {
+            return playEdge(command, batch_->commands[position + 1]);
+        }
         if (command.op == Op::Reparent) {
             return playReparent(command, batch_->commands[position + 1]);
         }
@@ -139,6 +154,9 @@ private:
             changes.flipped.flip(id.index());
             if (Relation* const relation = entry.record->relation()) {
                 relations_.relate(*relation, {id, nullptr}, static_cast<const EntityId*>(order.values[position]));
+            }
+            if (EdgeStore* const edges = entry.record->edges()) {
+                edgeLists_.push_back({edges, id, &order.values[position], entry.record->ordinal()});
             }
             if (entry.record->column().isPooled() || entry.record->relation() != nullptr) {
                 entry.record->prepare(id.index(), Room::Head, ++changes.additions);
@@ -236,6 +254,16 @@ private:
             return nullptr;
         }
         relations_.relate(*record.relation(), sourceOf(command), target == Target::Live ? &other->id : nullptr);
+        return nullptr;
+    }
+
+    const char* playEdge(Command& command, Command& other) {
+        if (const Target target = resolve(other); target != Target::Live) {
+            return skip(command, target);
+        }
+        if (const StoreRecord& record = *storage_->stores.find(*command.key); command.op == Op::SetEdge) {
+            record.edges()->prepare(command.id, other.id, ++stores_[record.ordinal()].additions);
+        }
         return nullptr;
     }
 
@@ -366,6 +394,7 @@ private:
         gone_.clear();
         tree_.clear();
         relations_.clear();
+        edgeLists_.clear();
         departed_.clear();
     }
 
@@ -378,6 +407,7 @@ private:
     ScratchBits gone_;
     PlannedTree tree_;
     PlannedRelations relations_;
+    Vector<SpawnedEdges> edgeLists_;
     Vector<EntityId> departed_; // whose cascades are still to be played
     Vector<EntityId> reservedIds_;
 };

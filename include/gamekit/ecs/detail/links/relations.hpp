@@ -9,15 +9,25 @@
 
 namespace gamekit::detail {
 
-/// The stores of a World that are relations, in registration order. It sees to it that a target is always alive.
+/// The stores of a World that are relations or edges, in registration order. It sees to it that a target is always
+/// alive.
 class Relations {
 public:
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool empty() const noexcept { return stores_.empty(); }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE std::size_t count() const noexcept { return count_; }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE bool empty() const noexcept { return count_ == 0; }
+    [[nodiscard]] const Vector<EdgeStore*>& edgeStores() const noexcept { return edgeStores_; }
     [[nodiscard]] const Vector<StoreRecord*>& stores() const noexcept { return stores_; }
 
     /// After this, `add` can't fail.
-    void reserveMore() { stores_.reserveMore(); }
-    void add(StoreRecord& record) noexcept { stores_.push_back(&record); }
+    void reserveMore() {
+        stores_.reserveMore();
+        edgeStores_.reserveMore();
+    }
+    void add(StoreRecord& record) noexcept {
+        record.edges() != nullptr ? static_cast<void>(edgeStores_.push_back(record.edges()))
+                                  : static_cast<void>(stores_.push_back(&record));
+        ++count_;
+    }
 
     [[nodiscard]] bool isTarget(EntityId id) const noexcept;
 
@@ -36,6 +46,8 @@ public:
 
 private:
     Vector<StoreRecord*> stores_;
+    Vector<EdgeStore*> edgeStores_;
+    std::size_t count_ = 0;
     bool cascading_ = true;
 };
 

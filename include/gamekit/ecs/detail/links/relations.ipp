@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../edges/edge_store.hpp"
 #include "relations.hpp"
 
 namespace gamekit::detail {
@@ -10,10 +11,18 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY bool Relations::isTarget(EntityId id
         const SourceLists::Stretch some = record->relation()->sourcesFrom(id, 0);
         found = found || some.begin != some.end;
     }
+    for (const EdgeStore* store : edgeStores_) {
+        const EdgeLists::Stretch some = store->edges.lists().from(EdgeSide::To, id.index());
+        found = found || some.begin != some.end;
+    }
     return found;
 }
 
 GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void Relations::onGone(EntityId id) noexcept {
+    // NOLINTNEXTLINE(modernize-loop-convert): a value's destructor may register more
+    for (std::size_t position = 0; position < edgeStores_.size(); ++position) {
+        edgeStores_[position]->removeAll(EdgeSide::To, id.index());
+    }
     for (StoreRecord* record : stores_) {
         record->relation()->onTargetGone(id, cascading_,
                                          [record](std::uint32_t source) { record->removePlain(source); });

@@ -18,6 +18,7 @@
 
 namespace gamekit::detail {
 
+class EdgeStore;
 class Signatures;
 
 /// What an observer is told.
@@ -58,6 +59,15 @@ public:
 
     /// Call before it is registered.
     void becomeRelation(const RelationKey& key, const IdPool& ids);
+
+    /// Null unless the store is an edge key's. Such a store is paged, and never direct.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE EdgeStore* edges() const noexcept { return edges_; }
+
+    /// Call with its own store, before it is registered.
+    void becomeEdges(EdgeStore& own) noexcept {
+        edges_ = &own;
+        direct_ = false;
+    }
 
     /// The value of a live id, or null.
     [[nodiscard]] void* find(EntityId id) const {
@@ -177,6 +187,7 @@ private:
     const ComponentKeyBase* key_;
     Owned<UntypedStore> store_;
     Owned<Relation> relation_;
+    EdgeStore* edges_ = nullptr;
 };
 
 } // namespace gamekit::detail

@@ -29,6 +29,9 @@ GAMEKIT_DETAIL_BODY void StoreRecord::addCopied(std::uint32_t word, Word added) 
 }
 
 GAMEKIT_DETAIL_BODY void* StoreRecord::add(EntityId id, void* value) {
+    if (edges_ != nullptr) {
+        return store_->addUntyped(id, value);
+    }
     if (relation_) {
         relation_->prepareTarget(*static_cast<const EntityId*>(value));
     }
@@ -52,7 +55,7 @@ GAMEKIT_DETAIL_BODY void* StoreRecord::overwrite(EntityId id, void* current, voi
 }
 
 GAMEKIT_DETAIL_BODY void StoreRecord::remove(EntityId id, const ValueTaker* take) {
-    if (custom_) {
+    if (custom_ || edges_ != nullptr) {
         store_->removeUntyped(id, take);
         return;
     }

@@ -9,7 +9,8 @@ GAMEKIT_DETAIL_COLD GAMEKIT_DETAIL_BODY std::string StoreTable::whyMissing(const
     for (const Owned<StoreRecord>& record : records_) {
         twin = twin || record->key().label() == key.label();
     }
-    return join({"no store is registered for this key; call registerStore first, or registerRelation for a relation",
+    return join({"no store is registered for this key; call registerStore first, or registerRelation for a relation, "
+                 "or registerEdges for edges",
                  twin ? kTwinKeyHint : ""});
 }
 

@@ -50,12 +50,14 @@ public:
 
     /// Throws if a key could not be told from another, or its values could not be read back.
     FileKeys(const char* operation, const SchemaData& schema, Kind kind) : schema_{&schema}, kind_{kind} {
-        for (const SchemaEntry& entry : schema.entries) {
-            if (entry.isContext() == (kind == Kind::Contexts)) {
-                if (!hasDefaults(entry.requireDescription(operation))) {
-                    fail<InvalidOperation>({operation, entry.key}, kNoDefaultValue);
+        for (const Vector<SchemaEntry>* list : {&schema.entries, &schema.edges}) {
+            for (const SchemaEntry& entry : *list) {
+                if (entry.isContext() == (kind == Kind::Contexts)) {
+                    if (!hasDefaults(entry.requireDescription(operation))) {
+                        fail<InvalidOperation>({operation, entry.key}, kNoDefaultValue);
+                    }
+                    entries_.push_back(&entry);
                 }
-                entries_.push_back(&entry);
             }
         }
         std::sort(entries_.begin(), entries_.end(),

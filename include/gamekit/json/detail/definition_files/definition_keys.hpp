@@ -24,10 +24,12 @@ public:
     };
 
     explicit DefinitionKeys(const SchemaData& schema) : schema_{&schema} {
-        for (const SchemaEntry& entry : schema.entries) {
-            if (!entry.isContext()) {
-                const auto [place, added] = components_.try_emplace(entry.key->label(), Key{&entry});
-                place->second.hasTwin = !added;
+        for (const Vector<SchemaEntry>* list : {&schema.entries, &schema.edges}) {
+            for (const SchemaEntry& entry : *list) {
+                if (!entry.isContext()) {
+                    const auto [place, added] = components_.try_emplace(entry.key->label(), Key{&entry});
+                    place->second.hasTwin = !added;
+                }
             }
         }
     }

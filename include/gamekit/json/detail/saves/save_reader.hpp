@@ -28,6 +28,7 @@ public:
         out.objects.reset(schema.objects);
         out.objects.isExact = false;
         listExternals(schema, out.externals);
+        out.edges.list(schema);
     }
 
     /// The save's top level must have been checked.
@@ -40,6 +41,7 @@ public:
             })) {
             return false;
         }
+        takeEdges();
         builder_.finish(origins_.list(), out_);
         return true;
     }
@@ -139,6 +141,18 @@ private:
                 return entities_.values().read(node, type, columns[key].values.at(0));
             });
         });
+    }
+
+    /// They were read as lists, into columns.
+    void takeEdges() {
+        for (const CapturedValues& column : out_.columns) {
+            if (column.entry.edges != nullptr) {
+                column.each([&](std::uint32_t index, std::uint32_t position) {
+                    out_.edges.addList(*column.entry.key, builder_.ids(), index, column.values.at(position));
+                });
+            }
+        }
+        out_.columns.keepIf([](const CapturedValues& column) { return column.entry.edges == nullptr; });
     }
 
     static void openColumn(CapturedValues& column, const SchemaEntry& entry, std::size_t count) {

@@ -43,6 +43,12 @@ public:
             stores_.push_back(storage_.stores.find(*components_[key].key));
         }
         const PartListReader readable{operation, schema};
+        for (const SchemaEntry& entry : schema.edges) {
+            entry.requireWhole(operation);
+            if (mayRefuseOwnText(*entry.description)) {
+                doubtful_.insert(entry.key);
+            }
+        }
         for (const auto& [name, kind] : readable.names()) {
             kind->entry.requireWhole(operation);
             if (mayRefuseOwnText(*kind->entry.description)) {
@@ -161,7 +167,12 @@ private:
         for (std::size_t key = 0; key < components_.size(); ++key) {
             if (const void* value = stores_[key]->find(id)) {
                 out_ += separator;
-                writeValue(components_[key].key->label(), components_[key], id, value, kMemberDepth + 1);
+                const SchemaEntry& entry = components_[key];
+                writeValue(entry.key->label(), entry, id,
+                           entry.edges != nullptr
+                               ? ListedEdges{entry, stores_[key]->edges()->edges, storage_.ids(), place.index}.get()
+                               : value,
+                           kMemberDepth + 1);
                 separator = ", ";
             }
         }

@@ -4,6 +4,7 @@
 #include "../../../definitions/detail/contents.hpp"
 #include "../../../definitions/detail/origin_table.hpp"
 #include "../../../state/detail/schema_data.hpp"
+#include "../../../state/detail/snapshot/edges_section.hpp"
 #include "../components/file_keys.hpp"
 #include "../components/value_reader.hpp"
 #include "../syntax/document_reader.hpp"
@@ -92,7 +93,10 @@ public:
                        if (model != nullptr) {
                            writeReferences(*model, value, [](const MemberPath&) { return EntityId{}; });
                        }
-                       return values_.read(node, *components_[key].description, value);
+                       const EdgeType* const edges = components_[key].edges;
+                       return values_.read(node, *components_[key].description, value) &&
+                              (edges == nullptr || !repeatedTargetOf(*edges, value) ||
+                               document_.refuse({"two edges lead to one entity; remove one"}));
                    });
         });
     }

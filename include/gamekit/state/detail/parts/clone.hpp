@@ -4,6 +4,7 @@
 #include "../../../core/detail/hash_index.hpp"
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/detail/vector.hpp"
+#include "../../../ecs/detail/edges/edge_store.hpp"
 #include "../../../ecs/detail/world_core.hpp"
 #include "../../../values/detail/value_ids.hpp"
 #include "../objects/object_capturer.hpp"
@@ -66,7 +67,7 @@ private:
         const std::uint32_t origin = source_.records[original.index()].origin;
         member.origin = origin == 0 || isSameWorld() ? origin : graft_.adopt(from_.origins.share(origin));
         for (std::size_t position = 0; position < recipe.entries.size(); ++position) {
-            const SchemaEntry& entry = schema_.entries[recipe.entries[position]];
+            const SchemaEntry& entry = entryOrEdgesAt(schema_, recipe.entries[position]);
             const StoreRecord* store =
                 isSameWorld() ? recipe.plan->entries[position].record : source_.stores.find(*entry.key);
             void* const value = store->find(original);
@@ -74,7 +75,13 @@ private:
                 member.values[position] = value; // moving from plain data leaves it as it is
                 continue;
             }
-            void* const copy = graft_.build(*entry.type, [&](void* place) { entry.type->copyConstruct(place, value); });
+            void* const copy = graft_.build(*entry.type, [&](void* place) {
+                entry.edges != nullptr ? entry.edges->makeList(place) : entry.type->copyConstruct(place, value);
+            });
+            if (entry.edges != nullptr) {
+                store->edges()->edges.list(original.index(), copy,
+                                           [this](std::uint32_t to) { return source_.ids().idAt(to); });
+            }
             member.values[position] = copy;
             if (entry.holdsIds) {
                 pending_ = ::new (graft_.allocate<Pending>(1)) Pending{&entry, copy, original, pending_};

@@ -21,10 +21,14 @@ struct CloneRecipe {
     };
 
     SpawnPlan* plan = nullptr;
-    Vector<std::uint32_t> entries; // the position in the Schema of each of the plan's keys
+    Vector<std::uint32_t> entries; // each of the plan's keys, for entryOrEdgesAt
     Vector<IdField> idFields;
     bool flat = true; // those are all the ids that it can hold
 };
+
+inline const SchemaEntry& entryOrEdgesAt(const SchemaData& schema, std::size_t position) noexcept {
+    return position < schema.entries.size() ? schema.entries[position] : schema.edges[position - schema.entries.size()];
+}
 
 /// What a World has worked out for cloning with one Schema: a recipe for each shape, and one for the latest member
 /// that had other keys.
@@ -75,8 +79,8 @@ private:
                                                        const SchemaData& schema, const Storage& from, EntityId member) {
         latest_.entries.clear();
         keys_.clear();
-        for (std::uint32_t position = 0; position < schema.entries.size(); ++position) {
-            const SchemaEntry& entry = schema.entries[position];
+        for (std::uint32_t position = 0; position < schema.entries.size() + schema.edges.size(); ++position) {
+            const SchemaEntry& entry = entryOrEdgesAt(schema, position);
             if (!entry.isContext() && from.stores.find(*entry.key)->has(member)) {
                 entry.requireVisibleIds(operation);
                 latest_.entries.push_back(position);
@@ -101,7 +105,7 @@ private:
     void keep(const SchemaData& schema, std::uint32_t shape) {
         CloneRecipe recipe = latest_;
         for (std::size_t position = 0; position < recipe.entries.size(); ++position) {
-            if (const SchemaEntry& entry = schema.entries[recipe.entries[position]]; entry.holdsIds) {
+            if (const SchemaEntry& entry = entryOrEdgesAt(schema, recipe.entries[position]); entry.holdsIds) {
                 recipe.flat = recipe.flat && entry.layout->isFlat();
                 for (const ScalarRun& run : entry.layout->runs()) {
                     for (std::size_t id = 0; run.kind == ValueKind::Id && id < run.count; ++id) {

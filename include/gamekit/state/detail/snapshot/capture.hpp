@@ -46,6 +46,7 @@ inline void capture(const SchemaData& schema, const World& whole, SnapshotData& 
             column.capture(storage, *storage.stores.find(*column.entry.key));
         }
     }
+    out.edges.capture(schema, storage);
     if (source == Source::Foreign) {
         out.objects.reset(schema.objects);
     }

@@ -26,6 +26,9 @@ inline std::uint64_t checksum(const SchemaData& schema, const World& whole) {
     for (const SchemaEntry& entry : schema.entries) {
         values += digestOfValues(kChecksum, entry, storage, world.contexts);
     }
+    for (const SchemaEntry& entry : schema.edges) {
+        values += digestOfEdges(kChecksum, entry, edgeStoreOf(storage, entry).edges, storage.ids().state().tag);
+    }
     Hasher hasher;
     hasher.add(values);
     hashIds(hasher, storage.ids(), storage.signatures.shapes());
@@ -50,6 +53,9 @@ inline std::uint64_t checksum(const SchemaData& schema, const SnapshotData& snap
     std::uint64_t values = 0;
     for (const CapturedValues& column : snapshot.columns) {
         values += digestOfValues(kChecksum, column, snapshot.ids);
+    }
+    for (const CapturedEdges::OfKey& key : snapshot.edges) {
+        values += digestOfEdges(kChecksum, key.entry, *key.edges, snapshot.ids.state().tag);
     }
     Hasher hasher;
     hasher.add(values);

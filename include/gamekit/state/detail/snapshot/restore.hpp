@@ -55,6 +55,7 @@ public:
         trees_.mirrorActivity();
         objects_.install(errors);
         trees_.mirrorObjects(errors);
+        edges_.write(world.storage, snapshot.edges);
         eachKey(&ValueRestorer::write, errors);
         if (source_ == Source::Foreign) {
             eachKey(&ValueRestorer::dropDeadTargets, errors);
@@ -93,6 +94,7 @@ private:
         for (std::size_t position = 0; position < values_.size(); ++position) {
             values_[position].prepare(*world_, *snapshot_, snapshot_->columns[position], turnover_, shapeMap_);
         }
+        edges_.prepare(storage, snapshot_->edges, turnover_.doomed());
         objects_.prepare(turnover_);
         trees_.prepare(*world_, *snapshot_, source_, turnover_, objects_.newcomers());
     }
@@ -109,6 +111,7 @@ private:
     void rewriteIfCalledBack(std::uint64_t& seen, FirstError& errors) {
         if (std::exchange(seen, callbacksRun) != callbacksRun) {
             eachKey(&ValueRestorer::rewrite, errors);
+            EdgeRestorer::rewrite(world_->storage, snapshot_->edges, errors);
             world_->storage.saveIds = snapshot_->saveIds;
         }
     }
@@ -131,6 +134,7 @@ private:
         for (ValueRestorer& restorer : values_) {
             restorer.clear();
         }
+        edges_.clear();
         objects_.clear();
         origins_.clear();
         world_->objects.dropSpares();
@@ -143,6 +147,7 @@ private:
     Vector<OriginPin> origins_;
     Turnover turnover_;
     TreeRestorer trees_;
+    EdgeRestorer edges_;
     ObjectRestorer objects_;
     Vector<ValueRestorer> values_;
 };

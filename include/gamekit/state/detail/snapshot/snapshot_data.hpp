@@ -3,6 +3,7 @@
 #include "../../../core/detail/lifetime.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../objects/object_capturer.hpp"
+#include "edges_section.hpp"
 #include "externals_section.hpp"
 #include "hierarchy_section.hpp"
 #include "ids_section.hpp"
@@ -46,6 +47,10 @@ struct SnapshotData {
         }
         bool same = schema.entries.size() == columns.size() && schema.externals.size() == externals.size() &&
                     rulesOf(schema.objects).addsTheSameAs(rulesOf(objects.rules));
+        same = same && schema.edges.size() == edges.size();
+        for (const SchemaEntry& entry : schema.edges) {
+            same = same && edges.find(*entry.key) != nullptr;
+        }
         for (const External& external : schema.externals) {
             same = same && findExternal(externals, external.name) != nullptr;
         }
@@ -62,6 +67,7 @@ struct SnapshotData {
     CapturedActivity activity;
     SaveIds saveIds;
     Vector<CapturedValues> columns;
+    CapturedEdges edges;
     CapturedObjects objects;
     ObjectCapturer objectCapturer;
     CapturedExternals externals;

@@ -18,6 +18,10 @@ inline void requireComparable(const SnapshotData& left, const SnapshotData& righ
     right.requireCaptured("diff");
     bool sameKeys = left.columns.size() == right.columns.size() && left.externals.size() == right.externals.size() &&
                     rulesOf(left.objects.rules).addsTheSameAs(rulesOf(right.objects.rules));
+    sameKeys = sameKeys && left.edges.size() == right.edges.size();
+    for (const CapturedEdges::OfKey& key : left.edges) {
+        sameKeys = sameKeys && right.edges.find(*key.entry.key) != nullptr;
+    }
     for (const CapturedExternal& external : left.externals) {
         sameKeys = sameKeys && findExternal(right.externals, external.name) != nullptr;
     }
@@ -43,6 +47,7 @@ inline std::optional<Difference> diffSnapshots(const SnapshotData& left, const S
     };
     diffLiveIds(left.ids, right.ids, first);
     diffKeys(false);
+    diffEdges(left.ids, left.edges, right.ids, right.edges, first);
     ObjectsDiffer{{left.ids, left.objects}, {right.ids, right.objects}, first}.run();
     diffLinks(left.ids, left.hierarchy, right.ids, right.hierarchy, first);
     diffActivity(left.activity, right.activity, first);

@@ -1,0 +1,155 @@
+#include "fixture.hpp"
+
+#include <gamekit/fmt.hpp>
+#include <gamekit/json.hpp>
+#include <gamekit/wire.hpp>
+
+#include <optional>
+
+namespace edges_state_test {
+
+using namespace edges_fixture;
+using Catch::Matchers::Contains;
+
+struct Gossips : Village {
+    Gossips() {
+        world.setEdge(ada, LIKES, bo, {3});
+        world.setEdge(ada, LIKES, cy, {-1});
+        world.setEdge(bo, WROTE, ada, {LONG_TEXT, cy});
+        world.setEdge(cy, KNOWS, cy);
+    }
+
+    static void check(World& in) {
+        const EntityId a = in.findBySaveId("ada");
+        const EntityId b = in.findBySaveId("bo");
+        const EntityId c = in.findBySaveId("cy");
+        REQUIRE(othersOf(in.edgesFrom(a, LIKES)) == Ids{b, c});
+        REQUIRE(othersOf(in.edgesTo(a, WROTE)) == Ids{b});
+        CHECK(in.getEdge(a, LIKES, c)->score == -1);
+        CHECK(in.getEdge(b, WROTE, a)->text == LONG_TEXT);
+        CHECK(in.getEdge(b, WROTE, a)->about == c);
+        CHECK(othersOf(in.edgesTo(c, KNOWS)) == Ids{c});
+        CHECK(in.query(AGE).with(LIKES).count() == 1);
+    }
+
+    Definitions definitions;
+    SaveFormat format{schema, 1, definitions};
+};
+
+TEST_CASE_METHOD(Gossips, "A restore brings edges back, and a checksum and a diff see each change") {
+    const Snapshot before = capture();
+    const auto [change, field] =
+        GENERATE(table<int, const char*>({{0, "[2v1].score"}, {1, "[1v1]"}, {2, "[0v1]"}, {3, "[0v1].text"}}));
+    change == 0   ? void(world.getEdge(ada, LIKES, cy)->score = 9)
+    : change == 1 ? world.removeEdge(ada, LIKES, bo)
+    : change == 2 ? world.setEdge(bo, KNOWS, ada)
+                  : world.getEdge(bo, WROTE, ada)->text.clear();
+    CHECK(checksum() != schema.checksum(before));
+    CHECK(checksum() == schema.checksum(capture()));
+    CHECK(diff(before, capture()).value_or(Difference{}).field == field);
+
+    world.disposeEntity(bo);
+    world.setEdge(bear("heir"), LIKES, ada);
+    schema.restore(world, before);
+    check(world);
+    CHECK(checksum() == schema.checksum(before));
+}
+
+TEST_CASE_METHOD(Gossips, "Edges cross the wire, and a damaged snapshot is refused") {
+    const WireFormat wire{schema};
+    std::vector<std::byte> bytes = wire.encode(capture());
+    Snapshot received;
+    wire.decode(bytes, received);
+    Village remote;
+    schema.restore(remote.world, received);
+    check(remote.world);
+    CHECK(remote.checksum() == checksum());
+
+    Schema lacking;
+    lacking.add(AGE).add(LIKES).add(WROTE);
+    CHECK_FALSE(WireFormat{lacking}.tryDecode(bytes, received));
+}
+
+TEST_CASE_METHOD(Gossips, "A save lists a member's edges among its components") {
+    const std::string text = format.save(world);
+    CHECK_THAT(text, Contains(R"("likes": [{"to": 2, "value": {"score": 3}}, {"to": 3, "value": {"score": -1}}])"));
+    Village loaded;
+    loaded.world.setEdge(loaded.bo, LIKES, loaded.cy);
+    format.load(loaded.world, text);
+    check(loaded.world);
+    CHECK(format.save(loaded.world) == text);
+    CHECK_THAT(formatValues(world, ada, schema), Contains("likes: [{to: 1v1, value: {score: 3}}"));
+}
+
+TEST_CASE_METHOD(Gossips, "A save with two edges to one member is refused, and changes nothing") {
+    std::string text = format.save(world);
+    text.replace(text.find(R"("to": 3)"), 7, R"("to": 2)");
+    CHECK_THAT(format.tryLoad(world, text).message(), Contains("two edges"));
+    check(world);
+}
+
+TEST_CASE_METHOD(Gossips, "A clone has the edges among its members, and keeps those that leave it in its own World") {
+    world.reparent(bo, ada);
+    const EntityId twin = schema.clone(world, ada);
+    const EntityId child = *world.childrenOf(twin).begin();
+    CHECK(othersOf(world.edgesTo(child, LIKES)) == Ids{twin});
+    CHECK(othersOf(world.edgesTo(cy, LIKES)) == Ids{ada, twin});
+    CHECK(world.getEdge(child, WROTE, twin)->about == cy);
+
+    Village abroad;
+    const EntityId emigrant = schema.clone(world, ada, abroad.world);
+    const EntityId kin = *abroad.world.childrenOf(emigrant).begin();
+    CHECK(othersOf(abroad.world.edgesFrom(emigrant, LIKES)) == Ids{kin});
+    CHECK(abroad.world.getEdge(kin, WROTE, emigrant)->about == EntityId{});
+}
+
+TEST_CASE_METHOD(Gossips, "A part has the edges among its members, and finds the rest by save id") {
+    world.reparent(bo, ada);
+    const std::string part = format.save(world, Ids{ada});
+    world.disposeEntity(ada);
+    static_cast<void>(format.loadInto(world, part));
+    CHECK(world.getEdge(world.findBySaveId("ada"), LIKES, world.findBySaveId("bo"))->score == 3);
+    CHECK(world.getEdge(world.findBySaveId("ada"), LIKES, cy)->score == -1);
+}
+
+TEST_CASE_METHOD(Gossips, "Definitions give edges, in code and in files") {
+    if (GENERATE(false, true)) {
+        definitions.define("child");
+        definitions.define("family")
+            .namedChild("son", "child")
+            .setEdge(".", LIKES, "son", {5})
+            .setEdge("son", KNOWS, ".");
+    } else {
+        loadDefinitions(definitions, schema, R"({"definitions": {"child": {}, "family": {
+            "components": {"likes": [{"to": "son", "value": {"score": 5}}]},
+            "children": [{"name": "son", "definition": "child", "components": {"knows": [{"to": "."}]}}]}}})");
+    }
+    const EntityId family = GENERATE(false, true) ? definitions.deferInstantiate(world, "family")
+                                                  : definitions.instantiate(world, "family");
+    world.flush();
+    const EntityId son = *world.childrenOf(family).begin();
+    REQUIRE(othersOf(world.edgesFrom(family, LIKES)) == Ids{son});
+    CHECK(world.getEdge(family, LIKES, son)->score == 5);
+    CHECK(othersOf(world.edgesFrom(son, KNOWS)) == Ids{family});
+
+    world.setSaveId(family, "family");
+    world.removeEdge(family, LIKES, son);
+    format.load(world, format.save(world));
+    CHECK(world.edgesFrom(world.findBySaveId("family"), LIKES).empty());
+}
+
+TEST_CASE("Ignored edges stay with those who survive a restore") {
+    Schema schema;
+    schema.ignore(WROTE);
+    World world;
+    world.registerEdges(WROTE);
+    const EntityId ada = world.spawn();
+    Snapshot snapshot;
+    schema.capture(world, snapshot);
+    world.setEdge(ada, WROTE, ada);
+    world.setEdge(ada, WROTE, world.spawn());
+    schema.restore(world, snapshot);
+    CHECK(othersOf(world.edgesFrom(ada, WROTE)) == Ids{ada});
+}
+
+} // namespace edges_state_test
