@@ -24,7 +24,7 @@ namespace detail {
 struct FirstValue {
     template <class First, class... Rest>
     GAMEKIT_DETAIL_INLINE const First& operator()(const First& first, const Rest&... /*rest*/) const noexcept {
-        return first;
+        return first; // NOLINT(bugprone-return-const-ref-from-parameter): a query's values are no temporaries
     }
 };
 

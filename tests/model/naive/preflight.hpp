@@ -20,7 +20,7 @@ struct Command {
     Entity* plannedParent = nullptr; ///< Where an entity should stand when it is adopted.
     Instance instance{};
     bool active = false;
-    unsigned relation = 0; ///< Or the edge key.
+    unsigned relation = 0;                ///< Or the edge key.
     bool hasIds = true;                   ///< False if what it spawns gets its ids from the preflight.
     std::pair<std::uint64_t, int> post{}; ///< Its tick and value.
     int edge = 0;

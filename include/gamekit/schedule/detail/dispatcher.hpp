@@ -30,7 +30,8 @@ public:
         for (std::size_t number = 0; number < turns.size(); ++number) {
             ready_[number / kWordSize] &= bitOf(number) - 1;
             anyMayVisit_ = anyMayVisit_ || turns[number].visits != Turn::Visits::Never;
-            if ((turns[number].waitsLeft = turns[number].waits) == 0) {
+            turns[number].waitsLeft = turns[number].waits;
+            if (turns[number].waits == 0) {
                 makeReady(number);
             }
         }

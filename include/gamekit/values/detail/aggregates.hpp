@@ -112,6 +112,7 @@ constexpr std::size_t countByConversions() noexcept {
 /// 0 unless the members can be bound. A const or a reference member makes a type unassignable.
 template <class T, template <class> class IsDescribed>
 constexpr std::size_t countMembers() noexcept {
+    // NOLINTNEXTLINE(bugprone-branch-clone): the second test compiles only for an aggregate
     if constexpr (!std::is_class_v<T> || !std::is_aggregate_v<T> || std::is_empty_v<T>) {
         return 0;
     } else if constexpr (!std::is_move_assignable_v<T> || requires { std::tuple_size<T>::value; } || HasBase<T>) {

@@ -114,7 +114,7 @@ public:
 
     template <class Rewrite>
     void settle(Rewrite rewriteRest, FirstError& errors) {
-        mender.settle([this](auto visit) { eachObject(visit); }, rewriteRest, errors);
+        mender.settle([this](auto visit) { this->eachObject(visit); }, rewriteRest, errors);
     }
 
     void clear() noexcept {
