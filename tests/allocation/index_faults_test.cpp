@@ -3,7 +3,6 @@
 #include "fuse.hpp"
 #include "heap.hpp"
 #include "support/catch.hpp"
-#include "support/tracked_key.hpp"
 
 #include <gamekit/sorting.hpp>
 #include <gamekit/spatial.hpp>
@@ -18,7 +17,7 @@ using namespace faults;
 
 using Point = std::array<int, 2>;
 
-constexpr support::TrackedKey<Point> AT{"at"};
+constexpr ComponentKey<const Point> AT{"at"};
 
 struct Frames {
     /// Half are in a crowd.
@@ -30,7 +29,10 @@ struct Frames {
     }
 
     void move(std::uint32_t every) {
-        world.query(AT).each([&](EntityId id, Point& at) { at[1] += id.index() % every == 0 ? 1 : 0; });
+        world.query(AT).each([&](EntityId id, Point at) {
+            at[1] += id.index() % every == 0 ? 1 : 0;
+            world.set(id, AT, at);
+        });
     }
 
     /// A digest of all the answers.
@@ -45,7 +47,8 @@ struct Frames {
                 std::for_each(found.begin(), found.end(), fold);
             }
         }
-        sorter.each(world.query(AT), [](const Point& at) { return at[1]; }, [&](EntityId id, Point&) { fold(id); });
+        sorter.each(
+            world.query(AT), [](const Point& at) { return at[1]; }, [&](EntityId id, const Point&) { fold(id); });
         return digest;
     }
 

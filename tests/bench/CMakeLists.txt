@@ -54,6 +54,7 @@ target_link_libraries(bench_systems PRIVATE TBB::tbb)
 target_link_libraries(bench_spatial PRIVATE nanoflann::nanoflann)
 target_sources(bench_memory PRIVATE harness/live_bytes.cpp)
 target_sources(bench_shapes PRIVATE harness/live_bytes.cpp)
+target_sources(bench_still PRIVATE harness/live_bytes.cpp)
 
 file(GLOB growth_sources CONFIGURE_DEPENDS growth/*.cpp)
 add_executable(bench_growth ${growth_sources} harness/live_bytes.cpp)

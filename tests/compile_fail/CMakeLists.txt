@@ -32,6 +32,7 @@ gamekit_refuses(hooks DURATION_IN_SECONDS "in whole ticks, not in seconds")
 
 gamekit_refuses(visitors VALUES_OUT_OF_ORDER "a reference for each key in order")
 gamekit_refuses(visitors OBJECT_FROM_CONST_WORLD "A const World gives const values, and no Entity&")
+gamekit_refuses(visitors VISITOR_WRITES_CONST "change it with World::set")
 gamekit_refuses(visitors VISITOR_RETURNS_BOOL "return nothing from the visitor, or Visit::Continue or Visit::Stop")
 gamekit_refuses(visitors CHUNK_WITHOUT_SPANS "write the visitor as [](std::span<A>, std::span<B>)")
 gamekit_refuses(visitors PARALLEL_VISITOR_STOPS "return nothing from the visitor, or use each")

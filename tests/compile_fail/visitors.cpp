@@ -10,6 +10,7 @@ struct Vel {};
 
 inline constexpr ComponentKey<Pos> POS{"pos"};
 inline constexpr ComponentKey<Vel> VEL{"vel"};
+inline constexpr ComponentKey<const Pos> HOME{"home"};
 
 void visitInOrder(World& world, const World& readOnly) {
 #ifdef VALUES_OUT_OF_ORDER
@@ -34,6 +35,12 @@ void visitInOrder(World& world, const World& readOnly) {
     world.query(POS).eachChunk([](Pos&) {});
 #else
     world.query(POS).eachChunk([](std::span<Pos>) {});
+#endif
+
+#ifdef VISITOR_WRITES_CONST
+    world.query(HOME).each([](Pos&) {});
+#else
+    world.query(HOME).each([](Entity&, const Pos&) {});
 #endif
 
 #ifdef OBSERVER_WITHOUT_ID

@@ -17,6 +17,7 @@ namespace {
 namespace timers = gamekit::timers;
 
 constexpr timers::Key<int> ALARMS{"alarms"};
+constexpr gamekit::ComponentKey<const int> STILL{"still"};
 
 class LibrarySide {
 public:
@@ -35,6 +36,9 @@ public:
         for (unsigned number = 0; number < STORES; ++number) {
             withKey(number,
                     [&](const auto& key) { number < FIRST_IGNORED_KEY ? schema_.add(key) : schema_.ignore(key); });
+        }
+        if (sharesPages()) {
+            schema_.add(STILL);
         }
         schema_.ignoreObjects()
             .add(THEME)
@@ -60,6 +64,9 @@ public:
             if (const unsigned key = number == 0 ? position : STORES - 1 - position; key != LATE_KEY) {
                 registerStore(*world, key);
             }
+        }
+        if (sharesPages()) {
+            world->registerStore(STILL);
         }
         world->setContext(ALARMS, {});
         mirrors_.erase(number);
@@ -192,6 +199,9 @@ public:
     }
 
 private:
+    /// A const key, even with no values, makes snapshots share their pages.
+    [[nodiscard]] bool sharesPages() const { return (storeKinds_[0] + storeKinds_[1]) % 2 == 0; }
+
     [[nodiscard]] bool survivesTheWire(const World& world, const Snapshot& snapshot) const {
         const gamekit::WireFormat wire{schema_};
         const std::vector<std::byte> bytes = wire.encode(snapshot);

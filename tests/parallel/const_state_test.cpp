@@ -32,4 +32,45 @@ TEST_CASE("a const query refuses a capture and a save on its own thread only") {
     CHECK(format.save(world) == expected);
 }
 
+TEST_CASE("snapshots that share pages are read and dropped on other threads while the game runs") {
+    static constexpr ComponentKey<const int> ground{"ground"};
+    World world;
+    Schema schema;
+    schema.add(ground).add(HEALTH).registerStores(world);
+    std::vector<EntityId> tiles(1100);
+    for (EntityId& tile : tiles) {
+        tile = world.spawn(with(ground, 0));
+    }
+    const SaveFormat format{schema, 1};
+    Snapshot recent;
+    for (std::size_t round = 0; round < 3; ++round) {
+        const std::string expected = format.save(world);
+        std::array<std::uint64_t, 2> checksums{};
+        Snapshot autosave;
+        std::thread reader{[&] {
+            schema.capture(world, autosave);
+            checksums[0] = schema.checksum(world);
+        }};
+        schema.capture(world, recent);
+        checksums[1] = schema.checksum(world);
+        reader.join();
+
+        std::string saved;
+        std::thread saver{[&, own = std::move(autosave)]() mutable {
+            saved = format.save(own);
+            checksums[0] -= schema.checksum(own);
+            own = {};
+        }};
+        checksums[1] -= schema.checksum(recent);
+        for (std::size_t tick = 0; tick < 40; ++tick) {
+            world.set(tiles[tick * 27], ground, static_cast<int>(tick + round));
+            world.setSaveId(world.spawn(with(HEALTH, 1)), std::to_string((100 * round) + tick));
+            schema.capture(world, recent);
+        }
+        saver.join();
+        CHECK(saved == expected);
+        CHECK(checksums == std::array<std::uint64_t, 2>{});
+    }
+}
+
 } // namespace const_state_test

@@ -1,8 +1,8 @@
 #include "brute_force.hpp"
-#include "support/tracked_key.hpp"
 
 #include <gamekit/gamekit.hpp>
 #include <gamekit/math.hpp>
+#include <gamekit/spatial.hpp>
 
 #include <limits>
 #include <optional>
@@ -14,8 +14,8 @@ using namespace brute_force;
 
 using Point = std::array<float, 2>;
 
-constexpr support::TrackedKey<Point> TILE{"tile"};
-constexpr support::TrackedKey<Point> GOAL{"goal"};
+constexpr ComponentKey<const Point> TILE{"tile"};
+constexpr ComponentKey<const Point> GOAL{"goal"};
 
 int located = 0;
 constexpr auto COUNTING = [](const Point& point) { return ++located, point; };

@@ -54,7 +54,8 @@ public:
     using KeyBase::KeyBase;
 };
 
-/// Names a component of type `T`, local or indexed.
+/// Names a component of type `T`, local or indexed. With a const `T`, only `set` changes an indexed one, and so
+/// snapshots, checksums and trackers can skip what stays as it is.
 template <class T>
 class ComponentKey : public ComponentKeyBase {
 public:
@@ -96,8 +97,13 @@ class RelationKey;
 
 namespace detail {
 
+/// What a key lets its users reach: const for a const component.
 template <class Key>
-using ValueOf = typename std::remove_cvref_t<Key>::Value;
+using SeenOf = typename std::remove_cvref_t<Key>::Value;
+
+template <class Key>
+using ValueOf = std::conditional_t<std::is_base_of_v<ComponentKeyBase, std::remove_cvref_t<Key>>,
+                                   std::remove_const_t<SeenOf<Key>>, SeenOf<Key>>;
 
 /// Keys are taken as `Key&&` so that a temporary can be told apart. Compilers print this name when one is passed.
 template <class Key>

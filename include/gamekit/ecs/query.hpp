@@ -22,7 +22,7 @@ namespace gamekit {
 ///
 /// While a query runs, direct structural changes throw InvalidOperation; defer them. Running a query whose keys lack
 /// a store throws MissingRegistration. `Query<>` has no key and matches every member; that of a const World is a
-/// `Query<const void>`.
+/// `Query<const void>`. If all keys are const and the World is not, `void` stands first: `Query<void, const Tile>`.
 template <class... Terms>
 class Query {
     using Run = detail::QueryRun<Terms...>;
@@ -31,13 +31,13 @@ class Query {
     using KeyArray = std::array<detail::TermKeys, (std::size_t{!std::is_void_v<Terms>} + ... + 0)>;
 
     template <class Key>
-    using OptionalTerm = Optional<std::conditional_t<Run::kReadOnly, const detail::ValueOf<Key>, detail::ValueOf<Key>>>;
+    using OptionalTerm = Optional<std::conditional_t<Run::kReadOnly, const detail::ValueOf<Key>, detail::SeenOf<Key>>>;
 
 public:
     /// The same as `world.query(keys...)`.
     // NOLINTNEXTLINE(modernize-use-constraints): clang 14 ignores `requires` when it deduces the class
     template <detail::NamedComponentKey... Keys, class = std::enable_if_t<sizeof...(Keys) == sizeof...(Terms)>>
-        requires(std::same_as<detail::ValueOf<Keys>, std::remove_const_t<Terms>> && ...)
+        requires((std::same_as<detail::SeenOf<Keys>, Terms> || std::same_as<const detail::SeenOf<Keys>, Terms>) && ...)
     explicit Query(WorldType& world, Keys&&... keys) noexcept
         : core_{&detail::WorldAccess::core(world)}, keys_{detail::TermKeys{&keys}...} {}
 
@@ -219,10 +219,17 @@ private:
 /// Deduces the types in `Query query{world, POS}`.
 template <class Owner, detail::NamedComponentKey... Keys>
 Query(Owner&, Keys&&...)
-    -> Query<std::conditional_t<std::is_const_v<Owner>, const detail::ValueOf<Keys>, detail::ValueOf<Keys>>...>;
+    -> Query<std::conditional_t<std::is_const_v<Owner>, const detail::ValueOf<Keys>, detail::SeenOf<Keys>>...>;
 
 /// A query of two components.
 template <class A, class B>
 using Query2 = Query<A, B>;
 
+namespace detail {
+
+/// The query of a World that is not const.
+template <class... Values>
+using QueryOf = std::conditional_t<(std::is_const_v<Values> && ...), Query<void, Values...>, Query<Values...>>;
+
+} // namespace detail
 } // namespace gamekit

@@ -18,7 +18,12 @@ class DefaultStoreMaker;
 
 namespace detail {
 class WorldCore;
-}
+
+/// Nobody may write through a const component's store.
+template <class Key>
+using StoreOf = std::conditional_t<std::is_const_v<SeenOf<Key>>, const IComponentStore<ValueOf<Key>>,
+                                   IComponentStore<ValueOf<Key>>>;
+} // namespace detail
 
 /// A new store and the key that it is for. The pairing proves the store's type, which the World could not check.
 class KeyedStore {
@@ -49,7 +54,7 @@ private:
 
     template <class T>
     DefaultStoreMaker(const EntityAllocator& allocator, const ComponentKey<T>& key, StoreLayout layout) noexcept
-        : allocator_{&allocator}, key_{&key}, layout_{layout}, make_{&make<T>} {}
+        : allocator_{&allocator}, key_{&key}, layout_{layout}, make_{&make<std::remove_const_t<T>>} {}
 
     template <class T>
     static KeyedStore make(const DefaultStoreMaker& maker) {

@@ -11,8 +11,8 @@ namespace gamekit {
 /// A component value and its key, for World::spawn. Make one with `with`.
 template <class T>
 struct KeyedValue {
-    const ComponentKey<T>* key; ///< The store that the value is for.
-    T value;                    ///< The value, which this object owns.
+    const ComponentKeyBase* key; ///< The store that the value is for.
+    T value;                     ///< The value, which this object owns.
 };
 
 /// A very large value and its key. The value is on the heap.
@@ -24,7 +24,7 @@ private:
 public:
     /// Makes the value from `given`.
     template <class Given = T>
-    KeyedValue(const ComponentKey<T>* valueKey, Given&& given)
+    KeyedValue(const ComponentKeyBase* valueKey, Given&& given)
         : owned_{detail::makeOwned<T>(std::forward<Given>(given))}, key{valueKey}, value{*owned_} {}
 
     /// Copies the value.
@@ -33,8 +33,8 @@ public:
     /// Takes the value over.
     KeyedValue(KeyedValue&&) noexcept = default;
 
-    const ComponentKey<T>* key; ///< The store that the value is for.
-    T& value;                   ///< The value, which this object owns.
+    const ComponentKeyBase* key; ///< The store that the value is for.
+    T& value;                    ///< The value, which this object owns.
 };
 
 /// Pairs a value with its key. The key alone gives the type, so `with(POS, {1, 2})` works.

@@ -178,27 +178,28 @@ public:
     /// \name Stores and indexed components
     /// \{
 
-    /// Creates the key's store. Throws DuplicateRegistration if it has one.
+    /// Creates the key's store. Throws DuplicateRegistration if it has one. That of a const key is always a DenseStore.
     template <detail::NamedComponentKey Key>
-    IComponentStore<detail::ValueOf<Key>>& registerStore(Key&& key, StoreLayout layout = StoreLayout::Automatic) {
+    detail::StoreOf<Key>& registerStore(Key&& key, StoreLayout layout = StoreLayout::Automatic) {
         using T = detail::ValueOf<Key>;
-        static_assert(std::is_move_constructible_v<T> && !std::is_const_v<T>,
+        static_assert(std::is_move_constructible_v<T>,
                       "an indexed component must be move-constructible; hold it by std::unique_ptr");
-        return static_cast<IComponentStore<T>&>(
-            core_.registerStore(key, detail::kValueType<T>, {storage().allocator, key, layout}));
+        return static_cast<IComponentStore<T>&>(core_.registerStore(
+            key, detail::kValueType<T>, {storage().allocator, key, layout}, detail::kAccessTo<detail::SeenOf<Key>>));
     }
 
     /// The key's store, or null.
     template <detail::NamedComponentKey Key>
-    [[nodiscard]] IComponentStore<detail::ValueOf<Key>>* store(Key&& key) {
-        return storage().reach("World::store", key, detail::KeyAccess::Write) != nullptr ? &storeRequired(key)
-                                                                                         : nullptr;
+    [[nodiscard]] detail::StoreOf<Key>* store(Key&& key) {
+        return storage().reach("World::store", key, detail::kAccessTo<detail::SeenOf<Key>>) != nullptr
+                   ? &storeRequired(key)
+                   : nullptr;
     }
 
     /// The key's store. Throws MissingRegistration if it has none.
     template <detail::NamedComponentKey Key>
-    [[nodiscard]] IComponentStore<detail::ValueOf<Key>>& storeRequired(Key&& key) {
-        storage().guard.requireDeclared("World::storeRequired", key, detail::KeyAccess::Write);
+    [[nodiscard]] detail::StoreOf<Key>& storeRequired(Key&& key) {
+        storage().guard.requireDeclared("World::storeRequired", key, detail::kAccessTo<detail::SeenOf<Key>>);
         return static_cast<IComponentStore<detail::ValueOf<Key>>&>(
             storage().stores.require("World::storeRequired", key).store());
     }
@@ -206,27 +207,28 @@ public:
     /// Adds a component, whose address holds until it is removed. Throws DuplicateRegistration if it is present.
     template <detail::NamedComponentKey Key>
         requires(!detail::KeyOfLarge<Key>)
-    detail::ValueOf<Key>& put(MemberRef member, Key&& key, detail::ValueOf<Key> value) {
+    detail::SeenOf<Key>& put(MemberRef member, Key&& key, detail::ValueOf<Key> value) {
         return detail::putValue(storage(), key, find(member), value);
     }
 
     /// As above, for a very large value.
     template <detail::NamedComponentKey Key, detail::LargeValueFor<Key> Given = detail::ValueOf<Key>>
-    detail::ValueOf<Key>& put(MemberRef member, Key&& key, Given&& value) {
+    detail::SeenOf<Key>& put(MemberRef member, Key&& key, Given&& value) {
         return detail::putValue(storage(), key, find(member),
                                 *detail::Staged<detail::ValueOf<Key>>{std::forward<Given>(value)});
     }
 
-    /// Adds a component, or overwrites it where it is. A type with no assignment is lost if its move throws.
+    /// Adds a component, or overwrites it where it is. A type with no assignment is lost if its move throws. A const
+    /// component that is there may be set under the guard too, outside `eachParallel`.
     template <detail::NamedComponentKey Key>
         requires(!detail::KeyOfLarge<Key>)
-    detail::ValueOf<Key>& set(MemberRef member, Key&& key, detail::ValueOf<Key> value) {
+    detail::SeenOf<Key>& set(MemberRef member, Key&& key, detail::ValueOf<Key> value) {
         return detail::setValue(storage(), key, find(member), value);
     }
 
     /// As above, for a very large value.
     template <detail::NamedComponentKey Key, detail::LargeValueFor<Key> Given = detail::ValueOf<Key>>
-    detail::ValueOf<Key>& set(MemberRef member, Key&& key, Given&& value) {
+    detail::SeenOf<Key>& set(MemberRef member, Key&& key, Given&& value) {
         return detail::setValue(storage(), key, find(member),
                                 *detail::Staged<detail::ValueOf<Key>>{std::forward<Given>(value)});
     }
@@ -240,9 +242,9 @@ public:
 
     /// The component, or null if the member, the store or the value is missing.
     template <detail::NamedComponentKey Key>
-    [[nodiscard]] detail::ValueOf<Key>* get(MemberRef member, Key&& key) {
+    [[nodiscard]] detail::SeenOf<Key>* get(MemberRef member, Key&& key) { // change a const component with set
         return detail::getValue<detail::ValueOf<Key>>(
-            storage(), storage().reach("World::get", key, detail::KeyAccess::Write), find(member));
+            storage(), storage().reach("World::get", key, detail::kAccessTo<detail::SeenOf<Key>>), find(member));
     }
 
     /// The component, or null if the member, the store or the value is missing.
@@ -254,8 +256,9 @@ public:
 
     /// The component. Throws StaleHandle or MissingRegistration if `get` would give null.
     template <detail::NamedComponentKey Key>
-    [[nodiscard]] detail::ValueOf<Key>& getRequired(MemberRef member, Key&& key) {
-        return detail::getRequiredValue<detail::ValueOf<Key>>(storage(), key, find(member), detail::KeyAccess::Write);
+    [[nodiscard]] detail::SeenOf<Key>& getRequired(MemberRef member, Key&& key) { // change a const component with set
+        return detail::getRequiredValue<detail::ValueOf<Key>>(storage(), key, find(member),
+                                                              detail::kAccessTo<detail::SeenOf<Key>>);
     }
 
     /// The component. Throws StaleHandle or MissingRegistration if `get` would give null.
@@ -277,16 +280,16 @@ public:
     /// Calls `observer(EntityId, T&)` under the guard after each value is added; for a spawn, after all of them are.
     template <detail::NamedComponentKey Key, class Observer>
     Subscription onAdded(Key&& key, Observer observer) {
-        return core_.observe<detail::ValueOf<Key>>({"World::onAdded", &key}, &detail::StoreRecord::onAdded,
-                                                   std::move(observer));
+        return core_.observe<detail::SeenOf<Key>>({"World::onAdded", &key}, &detail::StoreRecord::onAdded,
+                                                  std::move(observer));
     }
 
     /// Calls `observer(EntityId, T&)` under the guard before each value goes; for a disposal, before any of them does.
     /// The World's destructor calls it too.
     template <detail::NamedComponentKey Key, class Observer>
     Subscription onRemoved(Key&& key, Observer observer) {
-        return core_.observe<detail::ValueOf<Key>>({"World::onRemoved", &key}, &detail::StoreRecord::onRemoved,
-                                                   std::move(observer));
+        return core_.observe<detail::SeenOf<Key>>({"World::onRemoved", &key}, &detail::StoreRecord::onRemoved,
+                                                  std::move(observer));
     }
 
     /// \}
@@ -393,8 +396,9 @@ public:
 
     /// A query for the members that have all of these components.
     template <detail::NamedComponentKey First, detail::NamedComponentKey... Rest>
-    [[nodiscard]] Query<detail::ValueOf<First>, detail::ValueOf<Rest>...> query(First&& key, Rest&&... keys) noexcept {
-        return Query<detail::ValueOf<First>, detail::ValueOf<Rest>...>{*this, key, keys...};
+    [[nodiscard]] detail::QueryOf<detail::SeenOf<First>, detail::SeenOf<Rest>...> query(First&& key,
+                                                                                        Rest&&... keys) noexcept {
+        return {&core_, {detail::TermKeys{&key}, detail::TermKeys{&keys}...}, {}};
     }
 
     /// A query of const values. It builds nothing, so several threads may run such queries at once.

@@ -51,14 +51,14 @@ public:
 
     /// Builds a local component in place and runs the hooks it missed. Throws DuplicateRegistration if present.
     template <detail::NamedComponentKey Key, class... Args>
-    detail::ValueOf<Key>& addComponent(Key&& key, Args&&... args) {
-        return buildComponent(key, std::forward<Args>(args)...);
+    detail::SeenOf<Key>& addComponent(Key&& key, Args&&... args) {
+        return buildComponent<detail::ValueOf<Key>>(key, std::forward<Args>(args)...);
     }
 
     /// Adds a local component from a braced list, as in `addComponent(HEALTH, {.hp = 1})`.
     template <detail::NamedComponentKey Key, std::same_as<detail::ValueOf<Key>> Value = detail::ValueOf<Key>>
-    Value& addComponent(Key&& key, Value&& value) {
-        return buildComponent(key, std::forward<Value>(value));
+    detail::SeenOf<Key>& addComponent(Key&& key, Value&& value) {
+        return buildComponent<Value>(key, std::forward<Value>(value));
     }
 
     /// Puts `value` in the old component's place, or adds it. Returns the old one, which gets no `onDispose`.
@@ -66,14 +66,15 @@ public:
     template <detail::NamedComponentKey Key>
         requires(!detail::KeyOfLarge<Key>)
     std::optional<detail::ValueOf<Key>> replaceComponent(Key&& key, detail::ValueOf<Key> value) {
-        return exchangeComponent("Entity::replaceComponent", key,
-                                 detail::makeOwned<detail::HookedPart<detail::ValueOf<Key>>>(&key, std::move(value)));
+        return exchangeComponent<detail::ValueOf<Key>>(
+            "Entity::replaceComponent", key,
+            detail::makeOwned<detail::HookedPart<detail::ValueOf<Key>>>(&key, std::move(value)));
     }
 
     /// As above, for a very large value.
     template <detail::NamedComponentKey Key, detail::LargeValueFor<Key> Given = detail::ValueOf<Key>>
     std::optional<detail::ValueOf<Key>> replaceComponent(Key&& key, Given&& value) {
-        return exchangeComponent(
+        return exchangeComponent<detail::ValueOf<Key>>(
             "Entity::replaceComponent", key,
             detail::makeOwned<detail::HookedPart<detail::ValueOf<Key>>>(&key, std::forward<Given>(value)));
     }
@@ -82,13 +83,13 @@ public:
     /// If moving it out throws, it stays, and is attached and activated again.
     template <detail::NamedComponentKey Key>
     std::optional<detail::ValueOf<Key>> removeComponent(Key&& key) {
-        return exchangeComponent("Entity::removeComponent", key, nullptr);
+        return exchangeComponent<detail::ValueOf<Key>>("Entity::removeComponent", key, nullptr);
     }
 
     /// The local component, or null.
     template <detail::NamedComponentKey Key>
-    [[nodiscard]] detail::ValueOf<Key>* getComponent(Key&& key) {
-        requireDeclared("Entity::getComponent", key, detail::KeyAccess::Write);
+    [[nodiscard]] detail::SeenOf<Key>* getComponent(Key&& key) {
+        requireDeclared("Entity::getComponent", key, detail::kAccessTo<detail::SeenOf<Key>>);
         return static_cast<detail::ValueOf<Key>*>(ownComponent(key));
     }
 
@@ -101,7 +102,7 @@ public:
 
     /// The nearest ancestor's local component, not counting this entity, or null.
     template <detail::NamedComponentKey Key>
-    [[nodiscard]] detail::ValueOf<Key>* getAncestorComponent(Key&& key) const {
+    [[nodiscard]] detail::SeenOf<Key>* getAncestorComponent(Key&& key) const {
         for (Entity* ancestor = parent(); ancestor != nullptr; ancestor = ancestor->parent()) {
             if (auto* value = ancestor->getComponent(key)) {
                 return value;
@@ -112,8 +113,8 @@ public:
 
     /// Every descendant's local component, parent before child.
     template <detail::NamedComponentKey Key>
-    [[nodiscard]] std::vector<detail::ValueOf<Key>*> getDescendantComponents(Key&& key) const {
-        std::vector<detail::ValueOf<Key>*> values;
+    [[nodiscard]] std::vector<detail::SeenOf<Key>*> getDescendantComponents(Key&& key) const {
+        std::vector<detail::SeenOf<Key>*> values;
         eachComponentBelow(key, &values, [](void* list, void* value) {
             static_cast<decltype(values)*>(list)->push_back(static_cast<detail::ValueOf<Key>*>(value));
         });
@@ -249,7 +250,7 @@ private:
     void* claimRestored(const KeyBase& key) noexcept;
 
     template <class T, class... Args>
-    T& buildComponent(const ComponentKey<T>& key, Args&&... args) {
+    T& buildComponent(const ComponentKeyBase& key, Args&&... args) {
         if (void* const restored = claimRestored(key)) {
             return *static_cast<T*>(restored);
         }
@@ -263,7 +264,7 @@ private:
     }
 
     template <class T>
-    std::optional<T> exchangeComponent(const char* operation, const ComponentKey<T>& key,
+    std::optional<T> exchangeComponent(const char* operation, const ComponentKeyBase& key,
                                        detail::Owned<detail::Part> next) {
         std::optional<T> former;
         exchangePart(operation, key, std::move(next), detail::ValueTaker::into(former));

@@ -84,6 +84,17 @@ public:
     /// Like `saveFile`, but returns the failure.
     FileResult trySaveFile(const World& world, const std::filesystem::path& path) const;
 
+    /// The text that saving its World would have given. It touches no World, so another thread may call it while the
+    /// game runs, unless that changes the Schema, the Definitions or the snapshot. The Schema must be the one that
+    /// captured it.
+    [[nodiscard]] std::string save(const Snapshot& snapshot) const;
+
+    /// Saves a snapshot to a file, likewise.
+    void saveFile(const Snapshot& snapshot, const std::filesystem::path& path) const;
+
+    /// Like `saveFile`, but returns the failure.
+    FileResult trySaveFile(const Snapshot& snapshot, const std::filesystem::path& path) const;
+
     /// Replaces the World's members and the Schema's contexts with the saved ones, and drops pending commands. Former
     /// ids become stale. Throws LoadError, which calls the text `source`, and changes nothing if the text is bad or
     /// the members don't fit. Hooks and observers run as in Schema::restore.
@@ -136,7 +147,10 @@ private:
     FileResult write(const char* operation, const World& world, std::string& text,
                      std::optional<std::span<const EntityId>> roots = {}) const;
 
-    FileResult writeFile(const char* operation, const World& world, const std::filesystem::path& path) const;
+    FileResult write(const char* operation, const Snapshot& snapshot, std::string& text) const;
+
+    template <class State>
+    FileResult writeFile(const char* operation, const State& state, const std::filesystem::path& path) const;
 
     FileResult readFile(const char* operation, World& world, const std::filesystem::path& path) const;
 

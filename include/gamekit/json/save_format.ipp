@@ -31,6 +31,13 @@ GAMEKIT_DETAIL_BODY SaveFormat& SaveFormat::setMaxBytes(std::size_t maxBytes) no
     return *this;
 }
 
+template <class State>
+FileResult SaveFormat::writeFile(const char* operation, const State& state, const std::filesystem::path& path) const {
+    std::string text;
+    const FileResult written = write(operation, state, text);
+    return written ? detail::replaceFile(path, text) : written;
+}
+
 GAMEKIT_DETAIL_BODY std::string SaveFormat::save(const World& world) const {
     std::string text;
     detail::raiseUnless<SaveError>(write("SaveFormat::save", world, text));
@@ -49,6 +56,21 @@ GAMEKIT_DETAIL_BODY void SaveFormat::saveFile(const World& world, const std::fil
 
 GAMEKIT_DETAIL_BODY FileResult SaveFormat::trySaveFile(const World& world, const std::filesystem::path& path) const {
     return writeFile("SaveFormat::trySaveFile", world, path);
+}
+
+GAMEKIT_DETAIL_BODY std::string SaveFormat::save(const Snapshot& snapshot) const {
+    std::string text;
+    detail::raiseUnless<SaveError>(write("SaveFormat::save", snapshot, text));
+    return text;
+}
+
+GAMEKIT_DETAIL_BODY void SaveFormat::saveFile(const Snapshot& snapshot, const std::filesystem::path& path) const {
+    detail::raiseUnless<SaveError>(writeFile("SaveFormat::saveFile", snapshot, path));
+}
+
+GAMEKIT_DETAIL_BODY FileResult SaveFormat::trySaveFile(const Snapshot& snapshot,
+                                                       const std::filesystem::path& path) const {
+    return writeFile("SaveFormat::trySaveFile", snapshot, path);
 }
 
 GAMEKIT_DETAIL_BODY void SaveFormat::load(World& world, std::string_view text, std::string_view source) const {
@@ -137,7 +159,8 @@ GAMEKIT_DETAIL_BODY FileResult SaveFormat::write(const char* operation, const Wo
     }
     using Contexts = detail::SaveWriter::Contexts;
     const auto places = roots ? detail::SavedPlaces{core.storage, *roots} : detail::SavedPlaces{core.storage};
-    detail::SaveWriter writer{operation, schema(), library(noneYet), core, places, text};
+    const detail::SavedState state{operation, schema(), core, places};
+    detail::SaveWriter writer{operation, schema(), library(noneYet), state, places, text};
     detail::CapturedExternals externals;
     if (!roots) {
         detail::captureExternals(schema(), world, externals);
@@ -145,11 +168,18 @@ GAMEKIT_DETAIL_BODY FileResult SaveFormat::write(const char* operation, const Wo
     return writer.write(version_, maxBytes_, roots ? Contexts::LeftOut : Contexts::Saved, externals);
 }
 
-GAMEKIT_DETAIL_BODY FileResult SaveFormat::writeFile(const char* operation, const World& world,
-                                                     const std::filesystem::path& path) const {
-    std::string text;
-    const FileResult written = write(operation, world, text);
-    return written ? detail::replaceFile(path, text) : written;
+GAMEKIT_DETAIL_BODY FileResult SaveFormat::write(const char* operation, const Snapshot& snapshot,
+                                                 std::string& text) const {
+    requireBorrowed({operation});
+    const detail::SnapshotData& data = detail::dataOf(snapshot);
+    data.requireOf(operation, schema());
+    const auto members = detail::makeOwned<detail::Storage>(data.ids.liveCount());
+    detail::unpackMembers(data, *members);
+    const detail::DefinitionLibrary noneYet;
+    const detail::SavedPlaces places{*members};
+    const detail::SavedState state{data};
+    return detail::SaveWriter{operation, schema(), library(noneYet), state, places, text}.write(
+        version_, maxBytes_, detail::SaveWriter::Contexts::Saved, data.externals);
 }
 
 GAMEKIT_DETAIL_BODY FileResult SaveFormat::readFile(const char* operation, World& world,

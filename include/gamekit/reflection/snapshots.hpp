@@ -29,8 +29,9 @@ struct ChangeFilter {
 [[nodiscard]] std::vector<Difference> changesBetween(const Snapshot& before, const Snapshot& after,
                                                      const ChangeFilter& filter = {});
 
-/// About how many bytes a snapshot needs, with the strings and containers among its values' fields.
-[[nodiscard]] std::size_t memoryOf(const Snapshot& snapshot);
+/// About how many bytes a snapshot needs, with the strings and containers among its values' fields. The pages that
+/// it shares with `beside` don't count.
+[[nodiscard]] std::size_t memoryOf(const Snapshot& snapshot, const Snapshot& beside = {});
 
 } // namespace gamekit::reflection
 

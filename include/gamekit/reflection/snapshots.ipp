@@ -71,8 +71,8 @@ GAMEKIT_DETAIL_BODY std::vector<Difference> changesBetween(const Snapshot& befor
     return lister.take();
 }
 
-GAMEKIT_DETAIL_BODY std::size_t memoryOf(const Snapshot& snapshot) {
-    return snapshot.empty() ? 0 : detail::snapshotBytes(detail::dataOf(snapshot));
+GAMEKIT_DETAIL_BODY std::size_t memoryOf(const Snapshot& snapshot, const Snapshot& beside) {
+    return snapshot.empty() ? 0 : detail::snapshotBytes(detail::dataOf(snapshot), detail::dataOf(beside));
 }
 
 } // namespace gamekit::reflection

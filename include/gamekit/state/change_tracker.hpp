@@ -14,8 +14,8 @@
 namespace gamekit {
 
 /// Reports how one component's values differ from what they were at its last poll, whatever changed them. It keeps a
-/// copy and compares, so nothing has to be marked. It feeds mirrors, such as grids and sprites, and is not simulation
-/// state. It may outlive its World.
+/// copy and compares, so nothing has to be marked; for a const component it skips the blocks in which none was set. It
+/// feeds mirrors, such as grids and sprites, and is not simulation state. It may outlive its World.
 template <class T>
 class ChangeTracker {
     static_assert(std::is_copy_constructible_v<T>, "a ChangeTracker keeps copies, so the component must be copyable");
@@ -26,8 +26,9 @@ public:
     /// Tracks a component or a relation's targets, starting from no values. Throws MissingRegistration if the World has
     /// no store for it.
     template <detail::NamedStoreKey Key>
-        requires(detail::NamedRelationKey<Key> ? std::same_as<T, EntityId>
-                                               : std::derived_from<std::remove_cvref_t<Key>, ComponentKey<T>>)
+        requires(detail::NamedRelationKey<Key>
+                     ? std::same_as<T, EntityId>
+                     : detail::NamedComponentKey<Key> && std::same_as<detail::ValueOf<Key>, T>)
     ChangeTracker(const World& world, Key&& key)
         : copy_{detail::makeOwned<detail::TrackedCopy<T>>(detail::WorldAccess::core(world), key)} {}
 

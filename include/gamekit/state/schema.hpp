@@ -31,7 +31,7 @@ public:
         stores_.reserveMore(1);
         addEntry<detail::ValueOf<Key>, detail::PartRole::Local>(key);
         if constexpr (std::is_copy_constructible_v<detail::ValueOf<Key>>) {
-            stores_.push_back({&key, &registerIfAbsent<detail::ValueOf<Key>>});
+            stores_.push_back({&key, &registerIfAbsent<detail::SeenOf<Key>>});
         }
         return *this;
     }

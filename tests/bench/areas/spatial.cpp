@@ -1,6 +1,5 @@
 // Finding neighbours, against a grid that is written by hand for one scene, and against nanoflann's k-d tree. The World
 // has lived: a fifth of its members have gone, and the rest are of two shapes.
-#include "../../support/tracked_key.hpp"
 #include "harness/harness.hpp"
 #include "harness/random.hpp"
 
@@ -20,7 +19,8 @@ template <std::size_t N>
 using Point = std::array<float, N>;
 
 template <std::size_t N>
-constexpr support::TrackedKey<Point<N>> PLACE{"place"};
+constexpr gamekit::ComponentKey<Point<N>> PLACE{"place"};
+constexpr gamekit::ComponentKey<const Point<2>> SPOT{"spot"};
 constexpr gamekit::ComponentKey<int> CARGO{"cargo"};
 
 constexpr int SAMPLES = 8;
@@ -321,17 +321,29 @@ Digest pairs(Meter& meter, std::size_t size) {
     return digest;
 }
 
+/// Each member has its place in a const component too.
+struct StillScene : Scene<2> {
+    explicit StillScene(std::size_t count) : Scene{count} {
+        world.registerStore(SPOT);
+        each([&](EntityId id, const Point<2>& point) { world.deferPutComponent(id, SPOT, point); });
+        world.flush();
+    }
+};
+
 /// Ten members move in each tick, whose cost is in µs. A sample has many ticks, so that it includes the merging of
 /// layers.
 template <class Tick>
 Digest moveTen(Meter& meter, Scene<2>& scene, Tick tick) {
     constexpr std::size_t ticks = 500;
-    std::vector<Point<2>*> points;
-    scene.world.query(PLACE<2>).each([&](Point<2>& point) { points.push_back(&point); });
+    std::vector<EntityId> ids;
+    scene.world.query(SPOT).each([&](EntityId id, const Point<2>&) { ids.push_back(id); });
     tick();
     meter.time(1000 * ticks, [&] {
         for (std::size_t move = 1; move <= 10 * ticks; ++move) {
-            (*points[scramble(move) % points.size()])[0] += SPACING;
+            const EntityId id = ids[scramble(move) % ids.size()];
+            Point<2>& point = scene.world.getRequired(id, PLACE<2>);
+            point[0] += SPACING;
+            scene.world.set(id, SPOT, point);
             if (move % 10 == 0) {
                 tick();
             }
@@ -341,15 +353,15 @@ Digest moveTen(Meter& meter, Scene<2>& scene, Tick tick) {
 }
 
 Digest follow(Meter& meter, std::size_t size) {
-    Scene<2> scene{size};
+    StillScene scene{size};
     WithGamekit<2> finder{scene};
-    moveTen(meter, scene, [&] { finder.grid.update(scene.world, PLACE<2>); });
+    moveTen(meter, scene, [&] { finder.grid.update(scene.world, SPOT); });
     return searchAround(scene, finder);
 }
 
 Digest pollOnly(Meter& meter, std::size_t size) {
-    Scene<2> scene{size};
-    gamekit::ChangeTracker tracker{scene.world, PLACE<2>};
+    StillScene scene{size};
+    gamekit::ChangeTracker tracker{scene.world, SPOT};
     moveTen(meter, scene, [&] { tracker.poll([](EntityId, const Point<2>*, const Point<2>*) {}); });
     WithGamekit<2> finder{scene};
     finder.update(scene);

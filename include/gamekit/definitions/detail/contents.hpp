@@ -33,7 +33,7 @@ template <class Field, class Value>
 concept IdFieldOf = std::is_same_v<std::invoke_result_t<const Field&, Value&>, EntityId&>;
 
 template <class T>
-DefinedValue defineValue(const ComponentKey<T>& key, T& value) {
+DefinedValue defineValue(const ComponentKeyBase& key, T& value) {
     static_assert(std::is_copy_constructible_v<T>, "a definition's values must be copyable; add this one in dress");
     return {&key, &kCopyableType<T>, makeShared<T>(std::move(value)), {}};
 }

@@ -145,9 +145,7 @@ public:
 
     // Changes.
 
-    /// `relation` is the key again, if it is a relation's, and `edges` the store again, if it is an edge key's.
-    StoreRecord& addStore(const ComponentKeyBase& key, const ValueType& type, Owned<UntypedStore> store,
-                          const RelationKey* relation = nullptr, EdgeStore* edges = nullptr);
+    StoreRecord& addStore(Owned<StoreRecord> owned);
 
     /// Makes a root the last child of `parent`.
     GAMEKIT_DETAIL_HOT void link(std::uint32_t child, std::uint32_t parent) noexcept {
@@ -176,8 +174,8 @@ public:
     Capacity capacity;
     StoreTable stores;
     Signatures signatures;
-    Records records;
-    Hierarchy hierarchy;
+    Records records{ids().versions()};
+    Hierarchy hierarchy{ids().versions()};
     Activity activity;
     Relations relations;
     SaveIds saveIds;

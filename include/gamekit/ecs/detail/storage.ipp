@@ -1,6 +1,5 @@
 #pragma once
 
-#include "edges/edge_store.hpp"
 #include "storage.hpp"
 
 namespace gamekit::detail {
@@ -42,23 +41,17 @@ GAMEKIT_DETAIL_BODY void Storage::prepareValue(StoreRecord& record, std::uint32_
     signatures.prepareMarks(record, index);
 }
 
-GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY StoreRecord&
-Storage::addStore(const ComponentKeyBase& key, const ValueType& type, Owned<UntypedStore> store,
-                  const RelationKey* relation, EdgeStore* edges) {
-    auto owned = makeOwned<StoreRecord>(key, type, std::move(store));
+GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY StoreRecord& Storage::addStore(Owned<StoreRecord> owned) {
     StoreRecord& record = *owned;
     record.store().joinWorld(*this, record);
-    if (relation != nullptr) {
-        record.becomeRelation(*relation, ids());
-        relations.reserveMore();
-    } else if (edges != nullptr) {
-        record.becomeEdges(*edges);
+    const bool links = record.relation() != nullptr || record.edges() != nullptr;
+    if (links) {
         relations.reserveMore();
     }
     signatures.reserveStore(stores.size());
     stores.add(std::move(owned));
     signatures.onRegistered(record);
-    if (relation != nullptr || edges != nullptr) {
+    if (links) {
         relations.add(record);
     }
     return record;

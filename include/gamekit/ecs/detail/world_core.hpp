@@ -16,6 +16,7 @@
 #include "query/top_down.hpp"
 #include "stores/observer.hpp"
 
+#include <atomic>
 #include <memory>
 #include <utility>
 
@@ -27,21 +28,23 @@ public:
     WorldCore(IComponentStoreFactory* factory, std::size_t capacity) noexcept;
 
     UntypedStore& registerStore(const ComponentKeyBase& key, const ValueType& type,
-                                const DefaultStoreMaker& makeDefault);
+                                const DefaultStoreMaker& makeDefault, KeyAccess usersAccess);
 
     /// A template, so that only a file that has relations compiles their store.
     template <std::same_as<EntityId> Target = EntityId>
     void registerRelation(const RelationKey& key) {
         requireRegistrable({"World::registerRelation", &key});
-        storage.addStore(key, kValueType<Target>, makeOwned<DenseStore<Target>>(storage.allocator), &key);
+        auto record = makeOwned<StoreRecord>(key, kValueType<Target>, makeOwned<DenseStore<Target>>(storage.allocator));
+        record->becomeRelation(key, storage.ids());
+        storage.addStore(std::move(record));
     }
 
     template <class T>
     void registerEdges(const EdgeKey<T>& key) {
         requireRegistrable({"World::registerEdges", &key});
-        auto store = makeOwned<EdgeStore>(kEdgeType<T>);
-        EdgeStore* const edges = store.get();
-        storage.addStore(key, kValueType<char>, std::move(store), nullptr, edges);
+        auto record = makeOwned<StoreRecord>(key, kValueType<char>, makeOwned<EdgeStore>(kEdgeType<T>));
+        record->becomeEdges(static_cast<EdgeStore&>(record->store()));
+        storage.addStore(std::move(record));
     }
 
     template <class T, class Observer>
@@ -116,6 +119,8 @@ public:
     EventScope events;
     Origins origins;
     Caches caches;
+    Caches readersCaches; // for calls on a const World, of which the one that sets the flag may use them
+    std::atomic<bool> readersCachesAreLent{false};
 
 private:
     void close(FirstError& errors);

@@ -12,17 +12,25 @@ GAMEKIT_DETAIL_BODY WorldCore::WorldCore(IComponentStoreFactory* factory, std::s
                       [](void* guard) noexcept { return static_cast<StructuralGuard*>(guard)->workers() != nullptr; }};
 }
 
-GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY UntypedStore&
-WorldCore::registerStore(const ComponentKeyBase& key, const ValueType& type, const DefaultStoreMaker& makeDefault) {
+GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY UntypedStore& WorldCore::registerStore(const ComponentKeyBase& key,
+                                                                                   const ValueType& type,
+                                                                                   const DefaultStoreMaker& makeDefault,
+                                                                                   KeyAccess usersAccess) {
     const Site site{"World::registerStore", &key};
     requireRegistrable(site);
-    KeyedStore made = factory_ != nullptr ? factory_->create(storage.allocator, key, makeDefault) : makeDefault();
+    const bool isConst = usersAccess == KeyAccess::Read;
+    KeyedStore made =
+        factory_ != nullptr && !isConst ? factory_->create(storage.allocator, key, makeDefault) : makeDefault();
     if (made.key_ != &key || !made.store_) {
         fail<InvalidOperation>(site, "the factory returned no store, or one for another key; return makeDefault() "
                                      "for keys that it doesn't know");
     }
     requireUnregistered(site); // the factory may have called back
-    return storage.addStore(key, type, std::move(made.store_)).store();
+    auto record = makeOwned<StoreRecord>(key, type, std::move(made.store_));
+    if (isConst) {
+        record->becomeConst();
+    }
+    return storage.addStore(std::move(record)).store();
 }
 
 GAMEKIT_DETAIL_BODY Subscription WorldCore::addObserver(const Site& site, ListenerList StoreRecord::* list,
@@ -99,6 +107,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void WorldCore::shrinkToFit() {
     commands.shrinkToFit();
     spawner.forgetPages();
     caches.clear();
+    readersCaches.clear();
     origins.sweep(storage);
     objects.shrinkToFit();
     storage.shrinkToFit();
@@ -116,6 +125,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void WorldCore::close(FirstError& er
     }
     contexts.clear();
     caches.clear();
+    readersCaches.clear();
     origins.clear();
     closing_ = false;
 }

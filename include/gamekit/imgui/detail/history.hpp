@@ -19,7 +19,8 @@ public:
     struct Moment {
         std::uint64_t tick = 0; // the one that runs next
         Snapshot snapshot;
-        std::size_t bytes = 0;
+        std::size_t measured = 0; // without what it shares with the one before
+        std::size_t bytes = 0;    // a reused snapshot keeps its memory, so this may be more
     };
 
     History(std::size_t mostTicks, std::size_t mostBytes) noexcept : mostTicks_{mostTicks}, mostBytes_{mostBytes} {}
@@ -68,9 +69,11 @@ public:
         lastBytes_ = 0;
         trouble_ = refusalOf([&] {
             schema.capture(world, moment.snapshot);
-            lastBytes_ = reflection::memoryOf(moment.snapshot);
+            lastBytes_ = moments_.empty() ? reflection::memoryOf(moment.snapshot)
+                                          : reflection::memoryOf(moment.snapshot, moments_.back().snapshot);
         });
-        moment.bytes = (std::max)(moment.bytes, lastBytes_); // a reused snapshot keeps its memory
+        moment.measured = lastBytes_;
+        moment.bytes = (std::max)(moment.bytes, lastBytes_);
         tooBigWith_ = lastBytes_ > mostBytes_ / 2 ? (std::max)(world.memberCount(), std::size_t{1}) : 0;
         if (tooBigWith_ != 0) {
             trouble_ = "Not recorded: two snapshots of " + std::to_string((lastBytes_ >> 10U) + 1) +
@@ -96,7 +99,16 @@ private:
                                     [tick](const Moment& moment) { return moment.tick < tick; });
     }
 
-    Moment takeOldest() noexcept {
+    /// What it shares with the next counts as the next's from now on.
+    Moment takeOldest() {
+        if (moments_.size() > 1) {
+            Moment& first = moments_[0];
+            const std::size_t shared =
+                first.measured - (std::min)(first.measured, reflection::memoryOf(first.snapshot, moments_[1].snapshot));
+            first.bytes -= shared;
+            moments_[1].measured += shared;
+            moments_[1].bytes += shared;
+        }
         Moment oldest = std::move(moments_.front());
         moments_.pop_front();
         bytes_ -= oldest.bytes;

@@ -18,12 +18,7 @@ namespace gamekit::detail {
 
 /// The value of a member that is alive in the snapshot, or of the context for a null id. Null if there is none.
 inline const void* capturedValueOf(const CapturedValues& column, EntityId member) noexcept {
-    const std::uint32_t index = member.index();
-    const auto* const held = std::partition_point(column.words.begin(), column.words.end(),
-                                                  [&](const auto& word) { return word.number < index / kWordSize; });
-    const bool found = column.entry.isContext() == !member && held != column.words.end() &&
-                       held->number == index / kWordSize && (held->bits & bitOf(index)) != 0;
-    return found ? column.values.at(column.positionOf(*held, index)) : nullptr;
+    return column.entry.isContext() == !member ? column.find(member.index()) : nullptr;
 }
 
 /// Lists how two snapshots with the same keys differ, down to single fields.

@@ -38,19 +38,33 @@ inline std::size_t ownedBytes(const TypeDescription& type, const void* value, st
     return bytes;
 }
 
-inline std::size_t snapshotBytes(const SnapshotData& data) {
-    const IdState& ids = data.ids.state();
-    const std::size_t links = data.hierarchy.childCount() != 0 ? sizeof(Links) : 0;
-    std::size_t bytes = sizeof data + (ids.blocks.size() * sizeof(IdBlock)) +
-                        (ids.stamps.size() * (sizeof(std::uint32_t) + sizeof(MemberRecord) + links));
+inline std::size_t listBytes(const SchemaEntry& entry, const CapturedList& list) {
+    std::size_t bytes = (list.words.capacity() * sizeof(CapturedList::Held)) + (list.values.size() * entry.type->size);
+    if (!entry.type->plain && entry.description != nullptr) {
+        list.each([&](std::uint32_t /*index*/, std::uint32_t position) {
+            bytes += ownedBytes(*entry.description, list.values.at(position));
+        });
+    }
+    return bytes;
+}
+
+/// Without the pages that it shares with `other`.
+inline std::size_t snapshotBytes(const SnapshotData& data, const SnapshotData& other) {
+    const auto wordBytes = [](const WordsPage& page) { return page.units.capacity() * sizeof(std::uint64_t); };
+    std::size_t bytes = sizeof data + (data.ids.state().firstGenerations.capacity() * sizeof(std::uint32_t));
+    bytes += data.ids.pages().bytesBeside(
+        other.ids.pages(), [](const IdPage& page) { return page.stamps.capacity() * sizeof(std::uint32_t); });
+    bytes += data.records.pages().pages().bytesBeside(other.records.pages().pages(), wordBytes);
+    bytes += data.hierarchy.pages().pages().bytesBeside(other.hierarchy.pages().pages(), wordBytes);
+    const SharedPages<ValuePage> none;
     for (const CapturedValues& column : data.columns) {
-        bytes += sizeof column + (column.words.capacity() * sizeof(CapturedValues::Held)) +
-                 (column.values.size() * column.entry.type->size);
-        if (!column.entry.type->plain && column.entry.description != nullptr) {
-            column.each([&](std::uint32_t /*index*/, std::uint32_t position) {
-                bytes += ownedBytes(*column.entry.description, column.values.at(position));
-            });
-        }
+        const CapturedValues* const twin = other.find(*column.entry.key);
+        bytes += sizeof column + listBytes(column.entry, column) +
+                 column.pages.bytesBeside(twin != nullptr ? twin->pages : none,
+                                          [&](const ValuePage& page) { return listBytes(column.entry, page); });
+    }
+    for (const CapturedEdges::OfKey& key : data.edges) {
+        bytes += key.edges->size() * ((4 * sizeof(EdgeEntry)) + key.entry.edges->value->size);
     }
     for (const CapturedObject& object : data.objects.objects) {
         bytes += sizeof object + (object.listenerCount * sizeof(CapturedListener));

@@ -99,6 +99,9 @@ public:
         if (root.isTicks && isWhole && kind == EditKind::Write) {
             return writeTicksLeft(root, *scalar);
         }
+        if (root.record != nullptr) {
+            root.record->touch(member.index());
+        }
         return ValueEditor{storage().ids(), kind, scalar}.edit(root.cursor);
     }
 

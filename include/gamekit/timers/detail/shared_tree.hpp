@@ -5,11 +5,12 @@
 // when they are full and go when they are empty; since a queue drains, they are never merged.
 
 #include "../../core/detail/compiler.hpp"
+#include "../../core/detail/share.hpp"
 #include "../../core/detail/vector.hpp"
 #include "../handle.hpp"
 
 #include <algorithm>
-#include <atomic>
+
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -94,61 +95,26 @@ private:
 
     struct Node;
 
-    /// A counted pointer. Unlike std::shared_ptr, it can tell that other threads have finished with the node.
-    class Share {
-    public:
-        Share() = default;
-        Share(const Share& other) noexcept : node_{other.node_} {
-            if (node_ != nullptr) {
-                node_->holders.fetch_add(1, std::memory_order_relaxed);
-            }
-        }
-        Share(Share&& other) noexcept : node_{std::exchange(other.node_, nullptr)} {}
-        Share& operator=(Share other) noexcept {
-            std::swap(node_, other.node_);
-            return *this;
-        }
-        ~Share() {
-            if (node_ != nullptr) {
-                letGo(node_);
-            }
-        }
-
-        static Share make() {
-            Share share;
-            share.node_ = new Node;
-            return share;
-        }
-
-        [[nodiscard]] const Node* get() const noexcept { return node_; }
-
-        /// The node, to be changed: a copy if it is shared.
-        Node& own() {
-            if (node_->holders.load(std::memory_order_acquire) != 1) {
-                Share copy = make();
-                copyWithRoom(node_->entries, copy.node_->entries);
-                copyWithRoom(node_->branches, copy.node_->branches);
-                *this = std::move(copy);
-            }
-            return *node_;
-        }
-
-    private:
-        GAMEKIT_DETAIL_NOINLINE static void letGo(Node* node) noexcept {
-            if (node->holders.fetch_sub(1, std::memory_order_acq_rel) == 1) {
-                delete node;
-            }
-        }
-
-        Node* node_ = nullptr;
-    };
+    using Share = gamekit::detail::Share<Node>;
 
     /// It has either entries or branches. Only the root may have neither.
     struct Node {
+        Node() = default;
+        Node(const Node&) = delete;
+        ~Node() = default;
+
+        /// A node is copied in order to be changed.
+        Node& operator=(const Node& other) {
+            if (this != &other) {
+                copyWithRoom(other.entries, entries);
+                copyWithRoom(other.branches, branches);
+            }
+            return *this;
+        }
+
         [[nodiscard]] bool isLeaf() const noexcept { return branches.empty(); }
         [[nodiscard]] bool isFull() const noexcept { return entries.size() + branches.size() == kWidth; }
 
-        std::atomic<std::uint32_t> holders{1};
         Vector<Entry> entries;
         Vector<Keyed<Share>> branches; // each holds the handles from its own on, and the first all lower ones too
     };

@@ -62,6 +62,20 @@ public:
         addListed(word, bits, [&](std::size_t slot, std::size_t) { return addressOfSlot(slot); });
     }
 
+    /// True if a word takes one sum, which can be kept from `lastSum` and given to `addWord` in place of its values.
+    [[nodiscard]] bool isNarrow() const noexcept { return layout_->isFlat() && units_ <= kMaxNarrowUnits; }
+
+    [[nodiscard]] std::uint64_t lastSum() const noexcept { return lastSum_; }
+
+    /// A full word takes a single step of the serial hash.
+    void addWord(std::size_t word, std::uint64_t bits, std::uint64_t sum) noexcept {
+        lastSum_ = sum;
+        if (~bits != 0) {
+            hasher_.add(bits);
+        }
+        hasher_.add(sum + (word * 0x9E3779B97F4A7C15U));
+    }
+
     [[nodiscard]] std::uint64_t digest() const noexcept { return hasher_.digest(); }
 
 private:
@@ -76,8 +90,6 @@ private:
     static std::size_t lowestOf(std::uint64_t bits) noexcept {
         return static_cast<std::size_t>(std::countr_zero(bits));
     }
-
-    [[nodiscard]] bool isNarrow() const noexcept { return layout_->isFlat() && units_ <= kMaxNarrowUnits; }
 
     template <class Find>
     void addListed(std::size_t word, std::uint64_t bits, Find find) {
@@ -99,14 +111,6 @@ private:
             const std::byte* const value = values.address(number);
             layout_->isFlat() ? addWide(value) : hashValue(hasher_, *type_, value, walk_);
         }
-    }
-
-    /// A full word takes a single step of the serial hash.
-    void addWord(std::size_t word, std::uint64_t bits, std::uint64_t sum) noexcept {
-        if (~bits != 0) {
-            hasher_.add(bits);
-        }
-        hasher_.add(sum + (word * 0x9E3779B97F4A7C15U));
     }
 
     [[nodiscard]] GAMEKIT_DETAIL_NOINLINE std::uint64_t sumWithHoles(const std::byte* first,
@@ -181,6 +185,7 @@ private:
     ValueWalk walk_;
     const std::uint32_t* factors_ = laneFactors();
     Hasher hasher_;
+    std::uint64_t lastSum_ = 0;
     std::size_t units_ = 0; // in one value
     bool lanesAreKnown_ = false;
     bool lanesPay_ = false;

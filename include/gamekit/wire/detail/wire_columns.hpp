@@ -41,8 +41,7 @@ void eachPackedRun(const FlatLayout& layout, std::byte* bytes, std::size_t count
     }
 }
 
-inline void writeFlatValues(WireWriter& out, const CapturedValues& column, std::uint32_t tag) {
-    const FlatLayout& layout = *column.entry.layout;
+inline void writeFlatValues(WireWriter& out, const FlatLayout& layout, const CapturedList& column, std::uint32_t tag) {
     const std::size_t size = wireSizeOf(layout);
     const bool gapless = layout.isGapless();
     for (const CapturedValues::Held& held : column.words) {
@@ -70,15 +69,17 @@ inline void writeFlatValues(WireWriter& out, const CapturedValues& column, std::
     }
 }
 
-inline void writeColumn(WireWriter& out, const ValueWalk& walk, const IndexBits& live, const CapturedValues& column) {
+inline void writeColumn(WireWriter& out, const ValueWalk& walk, const IndexBits& live, const CapturedValues& key) {
+    CapturedList spare;
+    const CapturedList& column = key.asList(spare);
     writeMemberSet(out, live, column.words);
-    if (column.entry.layout->isFlat()) {
-        return writeFlatValues(out, column, walk.tag);
+    if (key.entry.layout->isFlat()) {
+        return writeFlatValues(out, *key.entry.layout, column, walk.tag);
     }
     ValueEncoder encoder{out, walk};
     column.each([&](std::uint32_t, std::uint32_t position) {
         const std::size_t start = out.size();
-        encoder.write(*column.entry.description, column.values.at(position));
+        encoder.write(*key.entry.description, column.values.at(position));
         if (out.size() == start) {
             out.number(0);
         }

@@ -38,7 +38,7 @@ inline void writeShape(WireWriter& out, const char* operation, const KeyTable& k
 inline void writeSlots(WireWriter& out, const CapturedIds& ids, std::uint32_t block, IndexBits& live) {
     const std::uint32_t* const stamps = ids.stampsOf(block);
     const std::uint32_t tail = ids.stampAt((block * kBlockSize) + kBlockSize - 1);
-    std::uint32_t end = ids.state().blocks[block].reach * kWordSize;
+    std::uint32_t end = ids.block(block).reach * kWordSize;
     while (end != 0 && stamps[end - 1] == tail && (tail & kTagMask) == 0) {
         --end;
     }
@@ -65,7 +65,7 @@ inline IndexBits writeIds(WireWriter& out, const char* operation, const KeyTable
     std::uint32_t shapeCount = 0;
     out.number(ids.blockCount());
     for (std::uint32_t block = 0; block < ids.blockCount(); ++block) {
-        const std::uint32_t shape = ids.state().blocks[block].shape;
+        const std::uint32_t shape = ids.block(block).shape;
         const bool isNew = shapeNumbers[shape] == 0;
         shapeNumbers[shape] = isNew ? ++shapeCount : shapeNumbers[shape];
         out.number(shapeNumbers[shape] - 1);
@@ -109,8 +109,13 @@ public:
             state_.firstGenerations.push_back(readGeneration());
         }
         if (in_.ok()) {
-            pool.reserveFor(state_, shapes_.shapeCount() + 1);
-            pool.adopt(state_, {});
+            pool.reserveFor(state_, state_.blocks.size(), shapes_.shapeCount() + 1);
+            pool.adoptTotals(state_, state_.blocks.size());
+            const std::uint32_t* stamps = state_.stamps.data();
+            for (std::uint32_t block = 0; block < state_.blocks.size(); ++block) {
+                pool.adoptBlock(block, state_.blocks[block], stamps);
+                stamps += std::size_t{state_.blocks[block].reach} * kWordSize;
+            }
         }
         return std::move(live_);
     }

@@ -17,9 +17,6 @@ void setEdge(Storage& storage, const EdgeKeyBase& key, EntityId from, EntityId t
 void removeEdge(Storage& storage, const EdgeKeyBase& key, EntityId from, EntityId to);
 
 template <class T>
-inline constexpr KeyAccess kAccessTo = std::is_const_v<T> ? KeyAccess::Read : KeyAccess::Write;
-
-template <class T>
 [[nodiscard]] GAMEKIT_DETAIL_HOT T* getEdge(const Storage& storage, const EdgeKeyBase& key, EntityId from,
                                             EntityId to) {
     const StoreRecord* const record = storage.reach("World::getEdge", key, kAccessTo<T>);

@@ -2,6 +2,7 @@
 
 #include "../../../core/detail/vector.hpp"
 #include "../../../core/entity_id.hpp"
+#include "block_versions.hpp"
 #include "blocks.hpp"
 #include "world_tag.hpp"
 
@@ -22,14 +23,18 @@ struct IdBlock {
     std::uint32_t tailStamp = 0;
 };
 
-/// All that decides which ids are alive and which come next.
-struct IdState {
-    Vector<std::uint32_t> stamps; // a slot with no live id holds its next generation and no tag
-    Vector<IdBlock> blocks;
+/// What a pool has besides its blocks.
+struct IdTotals {
     Vector<std::uint32_t> firstGenerations; // by block, also for blocks that were given back
     std::size_t liveCount = 0;
     std::uint32_t tag = 0;
     bool tagIsWires = false; // it came with bytes that were decoded for no World
+};
+
+/// All that decides which ids are alive and which come next.
+struct IdState : IdTotals {
+    Vector<std::uint32_t> stamps; // a slot with no live id holds its next generation and no tag
+    Vector<IdBlock> blocks;
 };
 
 /// Issues ids: the lowest free index among the blocks of a shape. An id may be reserved first and made live later.
@@ -41,10 +46,15 @@ public:
     [[nodiscard]] const IdState& state() const noexcept { return state_; }
     [[nodiscard]] std::size_t liveCount() const noexcept { return state_.liveCount; }
     [[nodiscard]] std::size_t blockCount() const noexcept { return state_.blocks.size(); }
+    [[nodiscard]] const IdBlock& block(std::size_t number) const noexcept { return state_.blocks[number]; }
     [[nodiscard]] std::uint32_t indexCount() const noexcept { return static_cast<std::uint32_t>(state_.stamps.size()); }
     [[nodiscard]] std::uint32_t shapeAt(std::uint32_t index) const noexcept {
         return state_.blocks[index / kBlockSize].shape;
     }
+
+    /// They stand for the members' records and links too.
+    [[nodiscard]] const BlockVersions& versions() const noexcept { return versions_; }
+    [[nodiscard]] BlockVersions& versions() noexcept { return versions_; }
 
     /// The stamps of a block, up to its reach at least.
     [[nodiscard]] const std::uint32_t* stampsOf(std::size_t block) const noexcept {
@@ -116,6 +126,7 @@ public:
 
     void commit(EntityId reserved) noexcept {
         state_.stamps[reserved.index()] = IdBits::stamp(reserved);
+        versions_.touch(reserved.index() / kBlockSize);
         ++state_.liveCount;
     }
 
@@ -133,6 +144,7 @@ public:
             giveBack(reserved.index());
         }
         stamp = next << kTagBits;
+        versions_.touch(reserved.index() / kBlockSize);
     }
 
     /// Undoes a reservation or an allocation that nobody has seen, with any blocks added since there were `blocks`.
@@ -143,12 +155,14 @@ public:
     /// Gives back the empty blocks at the end. Each will start again above its highest generation.
     void shrinkToFit();
 
-    /// After this, adopt(other, ...) can't fail. `shapeCount` is one more than the highest shape it will meet.
-    void reserveFor(const IdState& other, std::uint32_t shapeCount);
+    /// After this, adopting this many blocks can't fail. `shapeCount` is one more than the highest shape it will meet.
+    void reserveFor(const IdTotals& totals, std::size_t blocks, std::uint32_t shapeCount);
 
-    /// Becomes a copy of `other`, whose stamps leave out the blocks' tails. Its shape `n` is `shapeMap[n]` here, or `n`
-    /// if the map is empty.
-    void adopt(const IdState& other, const Vector<std::uint32_t>& shapeMap) noexcept;
+    /// Begins to become a copy of a pool with this many blocks. Follow with each block that differs, in order.
+    void adoptTotals(const IdTotals& totals, std::size_t blocks) noexcept;
+
+    /// The stamps leave out the block's tail.
+    void adoptBlock(std::uint32_t block, const IdBlock& wanted, const std::uint32_t* stamps) noexcept;
 
     /// Lets readers see the blocks that reservations have added.
     void publishBlocks() noexcept;
@@ -177,6 +191,7 @@ private:
         const std::uint32_t word = lowestBit(from.freeWords);
         const Word free = from.free[word];
         from.free[word] = free & (free - 1);
+        versions_.touch(block);
         if (word >= from.reach) [[unlikely]] {
             from.reach = word + 1;
         }
@@ -201,6 +216,8 @@ private:
 
     void enlist(std::uint32_t block) noexcept;
 
+    void delist(std::uint32_t block) noexcept;
+
     /// A burst of members that have all gone leaves its blocks alike again.
     void lengthenTail(std::uint32_t block) noexcept;
 
@@ -215,6 +232,7 @@ private:
     void dropLastBlock() noexcept;
 
     IdState state_;
+    BlockVersions versions_;
     Vector<ShapeBlocks> shapes_;
     Vector<std::uint32_t> roomierStamps_; // capacity for publishBlocks, which must not fail
     WorldTag tag_;

@@ -43,6 +43,7 @@ GAMEKIT_DETAIL_BODY void IdPool::cancel(EntityId id, std::size_t blocks) noexcep
         --state_.liveCount;
     }
     giveBack(id.index());
+    versions_.touch(id.index() / kBlockSize);
     while (blockCount() > blocks && isUntouched(static_cast<std::uint32_t>(blockCount() - 1))) {
         dropLastBlock();
     }
@@ -70,52 +71,54 @@ GAMEKIT_DETAIL_BODY void IdPool::shrinkToFit() {
     }
     for (std::uint32_t block = 0; block < blockCount(); ++block) {
         lengthenTail(block);
+        versions_.touch(block); // its pages may have been dropped
     }
     state_.stamps.shrinkToFit();
     state_.blocks.shrinkToFit();
     roomierStamps_ = {};
 }
 
-GAMEKIT_DETAIL_BODY void IdPool::reserveFor(const IdState& other, std::uint32_t shapeCount) {
-    state_.stamps.reserve(other.blocks.size() * kBlockSize);
-    state_.blocks.reserve(other.blocks.size());
-    state_.firstGenerations.reserve(other.firstGenerations.size());
+GAMEKIT_DETAIL_BODY void IdPool::reserveFor(const IdTotals& totals, std::size_t blocks, std::uint32_t shapeCount) {
+    state_.stamps.reserve(blocks * kBlockSize);
+    state_.blocks.reserve(blocks);
+    state_.firstGenerations.reserve(totals.firstGenerations.size());
+    if (blocks != 0) {
+        versions_.prepare(static_cast<std::uint32_t>(blocks - 1));
+    }
     knowShape(shapeCount - 1);
     for (ShapeBlocks& shape : shapes_) {
-        shape.open.growTo((other.blocks.size() / kWordSize) + 1);
+        shape.open.growTo((blocks / kWordSize) + 1);
     }
 }
 
-GAMEKIT_DETAIL_BODY void IdPool::adopt(const IdState& other, const Vector<std::uint32_t>& shapeMap) noexcept {
-    for (ShapeBlocks& shape : shapes_) {
-        for (; shape.lowestOpen != kNoBlock; close(shape.lowestOpen)) {
-        }
-        shape.firstBlock = kNoBlock;
+GAMEKIT_DETAIL_BODY void IdPool::adoptTotals(const IdTotals& totals, std::size_t blocks) noexcept {
+    while (blockCount() > blocks) {
+        dropLastBlock();
     }
-    const std::size_t known = blockCount();
-    state_.blocks.resize(other.blocks.size());
-    state_.stamps.resize(other.blocks.size() * kBlockSize);
-    const std::uint32_t* stamps = other.stamps.data();
-    for (std::uint32_t block = 0; block < blockCount(); ++block) {
-        const IdBlock& wanted = other.blocks[block];
-        IdBlock& own = state_.blocks[block];
-        const bool sameTail = block < known && own.tailStamp == wanted.tailStamp;
-        const std::size_t reached = std::size_t{wanted.reach} * kWordSize;
-        std::uint32_t* const to = &state_.stamps[std::size_t{block} * kBlockSize];
-        if (reached != 0) {
-            std::memcpy(to, std::exchange(stamps, stamps + reached), reached * sizeof *to);
-        }
-        for (std::size_t slot = reached; slot < (sameTail ? own.reach * kWordSize : kBlockSize); ++slot) {
-            to[slot] = wanted.tailStamp;
-        }
-        own = wanted;
-        own.shape = shapeMap.empty() ? wanted.shape : shapeMap[wanted.shape];
-        enlist(block);
+    state_.stamps.growTo(blocks * kBlockSize);
+    static_cast<IdTotals&>(state_) = totals;
+}
+
+// A block gets another shape only once all later ones have been dropped, so a shape's next block is then adopted too.
+GAMEKIT_DETAIL_BODY void IdPool::adoptBlock(std::uint32_t block, const IdBlock& wanted,
+                                            const std::uint32_t* stamps) noexcept {
+    const bool known = block < blockCount();
+    if (known) {
+        delist(block);
     }
-    state_.firstGenerations = other.firstGenerations;
-    state_.liveCount = other.liveCount;
-    state_.tag = other.tag;
-    state_.tagIsWires = other.tagIsWires;
+    IdBlock& own = known ? state_.blocks[block] : state_.blocks.push_back({});
+    const std::size_t reached = std::size_t{wanted.reach} * kWordSize;
+    const std::size_t stale = known && own.tailStamp == wanted.tailStamp ? own.reach * kWordSize : kBlockSize;
+    std::uint32_t* const to = &state_.stamps[std::size_t{block} * kBlockSize];
+    if (reached != 0) {
+        std::memcpy(to, stamps, reached * sizeof *to);
+    }
+    for (std::size_t slot = reached; slot < stale; ++slot) {
+        to[slot] = wanted.tailStamp;
+    }
+    own = wanted;
+    enlist(block);
+    versions_.touch(block);
 }
 
 GAMEKIT_DETAIL_BODY void IdPool::publishBlocks() noexcept {
@@ -138,6 +141,13 @@ GAMEKIT_DETAIL_BODY void IdPool::enlist(std::uint32_t block) noexcept {
     first = block < first ? block : first;
     if (state_.blocks[block].freeWords != 0) {
         open(block);
+    }
+}
+
+GAMEKIT_DETAIL_BODY void IdPool::delist(std::uint32_t block) noexcept {
+    close(block);
+    if (std::uint32_t& first = shapes_[state_.blocks[block].shape].firstBlock; first == block) {
+        first = kNoBlock;
     }
 }
 
@@ -186,7 +196,9 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void IdPool::addBlock(std::uint32_t 
     }
     shapes_[shape].open.growTo((block / kWordSize) + 1);
     state_.firstGenerations.reserve(std::size_t{block} + 1);
+    versions_.prepare(block);
     IdBlock& added = state_.blocks.push_back({});
+    versions_.touch(block);
     if (state_.firstGenerations.size() == block) {
         state_.firstGenerations.push_back(1);
     }
@@ -217,10 +229,8 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void IdPool::extendStamps() noexcept
 
 GAMEKIT_DETAIL_BODY void IdPool::dropLastBlock() noexcept {
     const auto last = static_cast<std::uint32_t>(blockCount() - 1);
-    close(last);
-    if (std::uint32_t& first = shapes_[state_.blocks[last].shape].firstBlock; first == last) {
-        first = kNoBlock;
-    }
+    delist(last);
+    versions_.assume(last, 0);
     state_.blocks.pop_back();
     state_.stamps.truncate(blockCount() * kBlockSize);
 }

@@ -25,6 +25,8 @@ struct RecordCounters {
 /// Every member's record, and the counters that number them.
 class Records {
 public:
+    explicit Records(BlockVersions& blocks) noexcept : records_{blocks} {}
+
     [[nodiscard]] GAMEKIT_DETAIL_HOT const MemberRecord& operator[](std::uint32_t index) const noexcept {
         return records_[index];
     }
@@ -33,9 +35,11 @@ public:
     [[nodiscard]] const VersionedPages<MemberRecord>& pages() const noexcept { return records_; }
     [[nodiscard]] VersionedPages<MemberRecord>& pages() noexcept { return records_; }
 
-    /// Records a new root, whose slot is in `within`.
+    /// Records a new root, whose slot is in `within` and whose id has just become live.
     GAMEKIT_DETAIL_HOT void enrol(PageSlice within, std::uint32_t index, std::uint32_t origin) noexcept {
-        records_.edit(within, index) = {counters_.nextRootPlace++, counters_.epoch, origin};
+        MemberRecord& record = *valuesAt<MemberRecord>(within.at(index, sizeof record));
+        records_.touchWord(within, index);
+        record = {counters_.nextRootPlace++, counters_.epoch, origin};
     }
 
     void enrol(std::uint32_t index, std::uint32_t origin) noexcept { enrol(records_.sliceOf(index), index, origin); }

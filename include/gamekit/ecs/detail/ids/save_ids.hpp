@@ -3,6 +3,7 @@
 #include "../../../core/detail/fail.hpp"
 #include "../../../core/detail/hash_index.hpp"
 #include "../../../core/detail/owned.hpp"
+#include "../../../core/detail/share.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../core/entity_id.hpp"
 
@@ -34,8 +35,9 @@ public:
 
     template <KnowsLiveIds Ids>
     [[nodiscard]] EntityId find(const Ids& ids, std::string_view name) const noexcept {
-        const std::uint32_t number = table_ ? table_->numberOf(name) : 0;
-        return number != 0 && ids.isAlive(table_->entries[number - 1].id) ? table_->entries[number - 1].id : EntityId{};
+        const Table* const table = table_.get();
+        const std::uint32_t number = table != nullptr ? table->numberOf(name) : 0;
+        return number != 0 && ids.isAlive(table->entries[number - 1].id) ? table->entries[number - 1].id : EntityId{};
     }
 
     /// Names a live member. An empty name takes its name away.
@@ -50,24 +52,30 @@ public:
                                         {"entity ", toText(holder), " has the save id \"", name, "\"; choose another"});
         }
         Entry added{id, std::string{name}};
-        if (!table_ || table_.use_count() > 1 || table_->entries.size() == table_->entries.capacity()) {
+        if (const Table* const sole = table_.ifSole();
+            sole == nullptr || sole->entries.size() == sole->entries.capacity()) {
             rebuild(ids);
         }
-        table_->forget(table_->numberOf(id));
+        Table& table = *table_.ifSole();
+        table.forget(table.numberOf(id));
         if (!added.name.empty()) {
-            table_->forget(table_->numberOf(added.name)); // of a dead member
-            table_->add(std::move(added));
+            table.forget(table.numberOf(added.name)); // of a dead member
+            table.add(std::move(added));
         }
     }
 
     /// Takes back any name that `assign` has just given, for a birth that failed.
-    void withdraw(EntityId id) noexcept { table_->forget(table_->numberOf(id)); }
+    void withdraw(EntityId id) noexcept {
+        if (Table* const table = table_.ifSole()) {
+            table->forget(table->numberOf(id));
+        }
+    }
 
     /// Visits each named live member, in no fixed order.
     template <KnowsLiveIds Ids, class Visitor>
     void each(const Ids& ids, Visitor visit) const {
-        for (std::size_t position = 0; table_ && position < table_->entries.size(); ++position) {
-            if (const Entry& entry = table_->entries[position]; ids.isAlive(entry.id)) {
+        for (std::size_t position = 0; table_.get() != nullptr && position < table_.get()->entries.size(); ++position) {
+            if (const Entry& entry = table_.get()->entries[position]; ids.isAlive(entry.id)) {
                 visit(entry.id, std::string_view{entry.name});
             }
         }
@@ -75,7 +83,7 @@ public:
 
     template <KnowsLiveIds Ids>
     void shrinkToFit(const Ids& ids) {
-        if (table_) {
+        if (table_.get() != nullptr) {
             rebuild(ids);
         }
     }
@@ -109,15 +117,16 @@ private:
         std::size_t live = 0;
         each(ids, [&](EntityId, std::string_view) { ++live; });
         const std::size_t room = live + (live / 2) + 4;
-        auto table = makeShared<Table>();
+        auto fresh = Share<Table>::make();
+        Table* const table = fresh.ifSole();
         table->entries.reserve(room);
         table->byId.reserveMore(room);
         table->byName.reserveMore(room);
         each(ids, [&](EntityId id, std::string_view name) { table->add({id, std::string{name}}); });
-        table_ = std::move(table);
+        table_ = std::move(fresh);
     }
 
-    std::shared_ptr<Table> table_;
+    Share<Table> table_;
 };
 
 } // namespace gamekit::detail

@@ -5,8 +5,8 @@
 namespace gamekit::detail {
 
 GAMEKIT_DETAIL_BODY std::string_view SaveIds::nameOfLive(EntityId id) const noexcept {
-    const std::uint32_t number = table_ ? table_->numberOf(id) : 0;
-    return number != 0 ? table_->entries[number - 1].name : std::string_view{};
+    const std::uint32_t number = table_.get() != nullptr ? table_.get()->numberOf(id) : 0;
+    return number != 0 ? table_.get()->entries[number - 1].name : std::string_view{};
 }
 
 GAMEKIT_DETAIL_BODY std::size_t SaveIds::Table::hashOf(EntityId id) noexcept {

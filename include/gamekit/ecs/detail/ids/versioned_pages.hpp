@@ -1,5 +1,6 @@
 #pragma once
 
+#include "block_versions.hpp"
 #include "blocks.hpp"
 #include "page_table.hpp"
 
@@ -12,8 +13,12 @@ namespace gamekit::detail {
 /// nor any other 64, ever had in this table. So captures and restores copy only what changed. Version 0 is all zeros.
 class VersionedBytes {
 public:
-    explicit VersionedBytes(std::size_t slotBytes) noexcept
-        : pages_{slotBytes, alignof(std::uint64_t), 1, PageTable::Slots::Zeroed}, slotBytes_{slotBytes} {}
+    /// A change also touches its block in `blocks`.
+    VersionedBytes(std::size_t slotBytes, BlockVersions& blocks) noexcept
+        : pages_{slotBytes, alignof(std::uint64_t), 1, PageTable::Slots::Zeroed}, slotBytes_{slotBytes},
+          blocks_{&blocks} {}
+
+    [[nodiscard]] const BlockVersions& blockVersions() const noexcept { return *blocks_; }
 
     [[nodiscard]] std::size_t slotBytes() const noexcept { return slotBytes_; }
     [[nodiscard]] GAMEKIT_DETAIL_INLINE const PageTable& pages() const noexcept { return pages_; }
@@ -31,12 +36,19 @@ public:
 
     GAMEKIT_DETAIL_HOT void prepare(std::uint32_t index, Room room) {
         if (!pages_.hasSlot(index)) [[unlikely]] {
+            blocks_->prepare(index / kBlockSize);
             pages_.addSlot(index, room);
         }
     }
 
     /// Notes that the slot of an index in `within` is being changed.
     GAMEKIT_DETAIL_HOT void touch(PageSlice within, std::uint32_t index) noexcept {
+        touchWord(within, index);
+        blocks_->touch(index / kBlockSize);
+    }
+
+    /// The same, where the block has just been touched.
+    GAMEKIT_DETAIL_HOT void touchWord(PageSlice within, std::uint32_t index) noexcept {
         within.wordOf(index) = ++lastVersion_;
     }
 
@@ -50,13 +62,14 @@ public:
 private:
     PageTable pages_;
     std::size_t slotBytes_;
+    BlockVersions* blocks_;
     std::uint64_t lastVersion_ = 0;
 };
 
 template <class T>
 class VersionedPages : public VersionedBytes {
 public:
-    VersionedPages() noexcept : VersionedBytes{sizeof(T)} {}
+    explicit VersionedPages(BlockVersions& blocks) noexcept : VersionedBytes{sizeof(T), blocks} {}
 
     /// The index must have been prepared.
     [[nodiscard]] GAMEKIT_DETAIL_HOT const T& operator[](std::uint32_t index) const noexcept {

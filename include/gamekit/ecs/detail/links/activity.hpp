@@ -27,9 +27,12 @@ public:
     /// Visits the number and the bits of each word that has an inactive member by its turn.
     template <class Visitor>
     void eachWord(Visitor visit) const {
-        for (std::uint32_t number = 0; inactiveCount_ != 0 && number < words_.size(); ++number) {
-            if (words_[number].inactive != 0) {
-                visit(number, Bits{words_[number]});
+        for (std::uint32_t block = 0; inactiveCount_ != 0 && block < inactiveByBlock_.size(); ++block) {
+            for (std::uint32_t number = block * kBlockWords;
+                 inactiveByBlock_[block] != 0 && number < (block + 1) * kBlockWords; ++number) {
+                if (words_[number].inactive != 0) {
+                    visit(number, Bits{words_[number]});
+                }
             }
         }
     }
@@ -43,7 +46,10 @@ public:
     [[nodiscard]] bool isDetached(std::uint32_t index) const noexcept { return test(&Bits::detached, index); }
 
     void set(std::uint32_t index, bool active, bool detached) noexcept {
-        inactiveCount_ = inactiveCount_ + (active ? 0U : 1U) - (isActive(index) ? 0U : 1U);
+        const std::uint32_t was = isActive(index) ? 0U : 1U;
+        const std::uint32_t is = active ? 0U : 1U;
+        inactiveCount_ = inactiveCount_ + is - was;
+        inactiveByBlock_[index / kBlockSize] += is - was;
         assign(&Bits::inactive, index, !active);
         assign(&Bits::detached, index, detached);
     }
@@ -60,6 +66,7 @@ public:
 
     void prepare(std::size_t blockCount) {
         if (words_.size() < blockCount * kBlockWords) {
+            inactiveByBlock_.growTo(blockCount);
             words_.growTo(blockCount * kBlockWords);
         }
     }
@@ -80,6 +87,7 @@ private:
     }
 
     Vector<Bits> words_;
+    Vector<std::uint32_t> inactiveByBlock_; // counts
     std::size_t inactiveCount_ = 0;
 };
 

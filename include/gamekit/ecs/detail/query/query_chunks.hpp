@@ -99,7 +99,8 @@ private:
         if constexpr (kWantsIds) {
             static_assert(
                 std::is_invocable_v<Visitor&, std::span<const EntityId>, Span<Terms>...>,
-                "write the visitor as [](std::span<A>, std::span<B>), or put std::span<const EntityId> first");
+                "write the visitor as [](std::span<A>, std::span<B>), or put std::span<const EntityId> first. "
+                "A const component is a std::span<const T>: change it with World::set");
             for (std::uint32_t offset = 0; offset < length; ++offset) {
                 ids_[offset] = run_->storage().ids().idAt(first + offset);
             }

@@ -157,7 +157,7 @@ private:
         static_assert(firstArgumentOf<Visitor>() != FirstArgument::Unknown,
                       "write the visitor as [](A&, B&), [](EntityId, A&, B&) or [](Entity&, A&, B&): a reference for "
                       "each key in order, then a pointer for each optional, parent or target key. A const World gives "
-                      "const values, and no Entity&");
+                      "const values, and no Entity&. A const component is a const T&: change it with World::set");
     }
 
     template <bool Parallel, class Visitor>
@@ -290,6 +290,11 @@ struct RunOf {
 template <class... Terms>
 struct RunOf<const void, Terms...> {
     using Type = BasicQueryRun<true, std::index_sequence_for<Terms...>, Terms...>;
+};
+
+template <class... Terms>
+struct RunOf<void, Terms...> {
+    using Type = BasicQueryRun<false, std::index_sequence_for<Terms...>, Terms...>;
 };
 
 template <class... Terms>

@@ -132,6 +132,13 @@ struct Term<const void> {
     static constexpr bool kOwn = true;
 };
 
+/// Likewise where the World is not const, though all of the keys are.
+template <>
+struct Term<void> {
+    using Value = void;
+    static constexpr bool kOwn = true;
+};
+
 template <class... Terms>
 inline constexpr bool kIsReadOnly = (Term<Terms>::kOwn || ...) && (std::is_const_v<typename Term<Terms>::Value> && ...);
 

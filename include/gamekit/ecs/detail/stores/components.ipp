@@ -30,6 +30,13 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void* writeValue(Storage& storage, c
                                                              const ComponentKeyBase& key, EntityId id, void* value,
                                                              bool overwrite) {
     const Site site{operation, &key, id};
+    if (StoreRecord* const record = overwrite && storage.guard.isHeld() ? storage.stores.find(key) : nullptr;
+        record != nullptr && record->versions() != nullptr && record->column().type().moveAssign != nullptr &&
+        storage.ids().isAlive(id) && record->has(id)) { // nothing structural changes
+        storage.guard.requireOutsideVisit(site);
+        storage.guard.requireDeclared(operation, key, KeyAccess::Write);
+        return record->overwrite(id, record->find(id), value);
+    }
     storage.guard.requireFree(site, "stores can't change",
                               overwrite ? "use deferSetComponent" : "use deferPutComponent");
     storage.requireAlive(site);

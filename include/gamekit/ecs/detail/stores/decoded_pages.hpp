@@ -25,15 +25,6 @@ public:
         }
     }
 
-    /// Makes the room for each block whose page in `members` is more than a head.
-    void prepareLike(const PageTable& members) {
-        for (std::uint32_t block = 0; block < members.blockCount(); ++block) {
-            if (members.hasSlot((block * kBlockSize) + kWordSize)) {
-                prepare(block);
-            }
-        }
-    }
-
     /// Its words are the bits and it has a 16-bit slot for each index. Null if the block has none.
     [[nodiscard]] GAMEKIT_DETAIL_INLINE const Page* find(std::uint32_t block) const noexcept {
         return block < pages_.blockCount() && pages_[block].exists() ? &pages_[block] : nullptr;

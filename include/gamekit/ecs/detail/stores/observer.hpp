@@ -15,7 +15,7 @@ namespace gamekit::detail {
 template <class T, class Observer>
 std::shared_ptr<Listener> makeObserver(const Site& site, Observer observer) {
     static_assert(std::is_invocable_v<Observer&, EntityId, T&>,
-                  "write the observer as [](EntityId id, T& value) {...}");
+                  "write the observer as [](EntityId id, T& value) {...}, with const T& for a const component");
     if (isEmptyCallback(observer)) {
         fail<InvalidOperation>(site, "the observer is empty; pass something to call");
     }

@@ -21,7 +21,8 @@ GAMEKIT_DETAIL_BODY void Signatures::onRegistered(StoreRecord& record) noexcept 
 
 GAMEKIT_DETAIL_BODY bool Signatures::reviewObservers(StoreRecord& record) noexcept {
     const bool direct = record.isPaged() && record.column().type().plain && record.relation() == nullptr &&
-                        record.edges() == nullptr && record.onAdded.empty() && record.onRemoved.empty();
+                        record.edges() == nullptr && record.versions() == nullptr && record.onAdded.empty() &&
+                        record.onRemoved.empty();
     if (direct == record.direct_) {
         return false;
     }

@@ -7,6 +7,7 @@
 #include "../../../core/entity_id.hpp"
 #include "../../../core/keys.hpp"
 #include "../../component_store.hpp"
+#include "../ids/block_versions.hpp"
 #include "../ids/blocks.hpp"
 #include "../links/relation.hpp"
 #include "column.hpp"
@@ -67,6 +68,22 @@ public:
     void becomeEdges(EdgeStore& own) noexcept {
         edges_ = &own;
         direct_ = false;
+    }
+
+    /// Null unless the store is a const key's. Such a store is neither custom nor direct.
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE BlockVersions* versions() const noexcept { return versions_.get(); }
+
+    /// Call before it is registered.
+    void becomeConst() {
+        versions_ = makeOwned<BlockVersions>();
+        direct_ = false;
+    }
+
+    /// For whoever writes to a value where it lies.
+    GAMEKIT_DETAIL_HOT void touch(std::uint32_t index) const noexcept {
+        if (versions_) [[unlikely]] {
+            versions_->touch(index / kBlockSize);
+        }
     }
 
     /// The value of a live id, or null.
@@ -145,6 +162,7 @@ public:
             retarget(first, values, count);
         } else {
             std::memcpy(to, values, count * size);
+            touch(first);
         }
     }
 
@@ -188,6 +206,7 @@ private:
     Owned<UntypedStore> store_;
     Owned<Relation> relation_;
     EdgeStore* edges_ = nullptr;
+    Owned<BlockVersions> versions_;
 };
 
 } // namespace gamekit::detail

@@ -10,6 +10,9 @@ GAMEKIT_DETAIL_BODY void StoreRecord::becomeRelation(const RelationKey& key, con
 }
 
 GAMEKIT_DETAIL_BODY void StoreRecord::prepare(std::uint32_t index, Room room, std::size_t count) {
+    if (versions_) {
+        versions_->prepare(index / kBlockSize);
+    }
     if (!custom_) {
         column_.prepare(index, room, count);
     }
@@ -20,6 +23,7 @@ GAMEKIT_DETAIL_BODY void StoreRecord::prepare(std::uint32_t index, Room room, st
 
 GAMEKIT_DETAIL_BODY void StoreRecord::addCopied(std::uint32_t word, Word added) noexcept {
     column_.showAll(word, added);
+    touch(word * kWordSize);
     if (canMark(word * kWordSize)) {
         eachBitOf(added, word, [this](std::uint32_t index) { mark(index); });
     }
@@ -35,6 +39,7 @@ GAMEKIT_DETAIL_BODY void* StoreRecord::add(EntityId id, void* value) {
     if (relation_) {
         relation_->prepareTarget(*static_cast<const EntityId*>(value));
     }
+    touch(id.index());
     void* const stored = custom_ ? store_->addUntyped(id, value) : column_.moveIn(id.index(), value);
     if (canMark(id.index())) {
         mark(id.index());
@@ -47,6 +52,7 @@ GAMEKIT_DETAIL_BODY void* StoreRecord::add(EntityId id, void* value) {
 
 GAMEKIT_DETAIL_BODY void* StoreRecord::overwrite(EntityId id, void* current, void* value) {
     if (const auto assign = column_.type().moveAssign; assign != nullptr && !relation_) {
+        touch(id.index());
         assign(current, value);
         return current;
     }
@@ -59,6 +65,7 @@ GAMEKIT_DETAIL_BODY void StoreRecord::remove(EntityId id, const ValueTaker* take
         store_->removeUntyped(id, take);
         return;
     }
+    touch(id.index());
     if (take != nullptr) {
         (*take)(column_.at(id.index()));
     }

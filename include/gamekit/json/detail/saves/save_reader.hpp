@@ -71,8 +71,8 @@ private:
         const SavedKeySets& keySets = entities_.keySets();
         IdPool& pool = builder_.ids();
         const IdState empty = successorOf(world.ids().state());
-        pool.reserveFor(empty, 1);
-        pool.adopt(empty, {});
+        pool.reserveFor(empty, 0, 1);
+        pool.adoptTotals(empty, 0);
         entities_.ids.reserve(keySets.ofMembers().size());
         std::uint32_t shape = 0;
         for (std::uint32_t members : placeMembers(keySets)) {

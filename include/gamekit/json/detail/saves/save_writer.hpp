@@ -4,9 +4,8 @@
 #include "../../../core/detail/unwind.hpp"
 #include "../../../core/file_result.hpp"
 #include "../../../definitions/detail/origin_table.hpp"
-#include "../../../ecs/detail/stores/components.hpp"
-#include "../../../ecs/detail/world_core.hpp"
-#include "../../../state/detail/objects/object_capturer.hpp"
+#include "saved_state.hpp"
+
 #include "../../../state/detail/schema_data.hpp"
 #include "../../file_limits.hpp"
 #include "../components/file_keys.hpp"
@@ -28,19 +27,20 @@
 
 namespace gamekit::detail {
 
-/// Writes a World, or a part of one, as text: one line for each member, in id order.
+/// Writes a state, or a part of one, as text: one line for each member, in id order.
 class SaveWriter : Pinned {
 public:
     enum class Contexts : bool { LeftOut, Saved };
 
     SaveWriter(const char* operation, const SchemaData& schema, const DefinitionLibrary* library,
-               const WorldCore& world, const SavedPlaces& places, std::string& out)
-        : operation_{operation}, world_{world}, storage_{world.storage},
+               const SavedState& state, const SavedPlaces& places, std::string& out)
+        : operation_{operation}, state_{state}, storage_{places.storage()},
           components_{operation, schema, FileKeys::Kind::Components},
           contexts_{operation, schema, FileKeys::Kind::Contexts}, origins_{operation, "SaveFormat", library},
-          places_{places}, out_{out}, values_{out, [this](EntityId id) { return referenceTo(id); }} {
+          places_{places}, objects_{state.objects()}, out_{out},
+          values_{out, [this](EntityId id) { return referenceTo(id); }} {
         for (std::size_t key = 0; key < components_.size(); ++key) {
-            stores_.push_back(storage_.stores.find(*components_[key].key));
+            finders_.push_back(state.finderFor(components_[key]));
         }
         const PartListReader readable{operation, schema};
         for (const SchemaEntry& entry : schema.edges) {
@@ -55,13 +55,6 @@ public:
                 doubtful_.insert(kind->entry.key);
             }
         }
-        ObjectCapturer{}.capture(operation, schema, world, objects_, ObjectCapturer::Values::Borrowed, [&](auto add) {
-            for (std::uint32_t ref = 1; ref <= places.size(); ++ref) {
-                if (Entity* const entity = world.objects.objectAt(places[ref].index)) {
-                    add(*entity);
-                }
-            }
-        });
     }
 
     /// Fails rather than write what could not be loaded.
@@ -134,7 +127,7 @@ private:
         out_ += ",\n  \"contexts\": {";
         bool any = false;
         for (std::size_t key = 0; contexts == Contexts::Saved && key < contexts_.size(); ++key) {
-            if (const void* value = world_.contexts.addressOf(*contexts_[key].key)) {
+            if (const void* value = state_.finderFor(contexts_[key])({})) {
                 out_ += any ? ",\n    " : "\n    ";
                 writeValue(contexts_[key].key->label(), contexts_[key], {}, value, kContextDepth);
                 any = true;
@@ -165,12 +158,12 @@ private:
         out_ += ", \"components\": {";
         const char* separator = "";
         for (std::size_t key = 0; key < components_.size(); ++key) {
-            if (const void* value = stores_[key]->find(id)) {
+            if (const void* value = finders_[key](id)) {
                 out_ += separator;
                 const SchemaEntry& entry = components_[key];
                 writeValue(entry.key->label(), entry, id,
                            entry.edges != nullptr
-                               ? ListedEdges{entry, stores_[key]->edges()->edges, storage_.ids(), place.index}.get()
+                               ? ListedEdges{entry, as<EdgeSet>(value), storage_.ids(), place.index}.get()
                                : value,
                            kMemberDepth + 1);
                 separator = ", ";
@@ -252,7 +245,7 @@ private:
     }
 
     void writeDefinition(EntityId id) {
-        const Origin* const origin = world_.origins.find(storage_.records[id.index()].origin);
+        const Origin* const origin = state_.origin(storage_.records[id.index()].origin);
         if (origin == nullptr) {
             return;
         }
@@ -301,15 +294,15 @@ private:
     }
 
     const char* operation_;
-    const WorldCore& world_;
+    const SavedState& state_;
     const Storage& storage_;
     FileKeys components_;
     FileKeys contexts_;
     OriginTable origins_;
-    std::set<const KeyBase*> doubtful_;      // those whose values are read back
-    std::vector<const StoreRecord*> stores_; // of `components_`
+    std::set<const KeyBase*> doubtful_;       // those whose values are read back
+    std::vector<SavedState::Finder> finders_; // of `components_`
     const SavedPlaces& places_;
-    CapturedObjects objects_;
+    const CapturedObjects& objects_;
     std::size_t nextObject_ = 0;
     std::set<std::string_view> external_; // the save ids outside a part that it refers to
     std::string& out_;

@@ -198,7 +198,8 @@ private:
     ValueReader& values_;
     std::vector<Member> members_;
     std::vector<std::uint32_t> roots_;
-    Hierarchy hierarchy_;
+    BlockVersions versions_;
+    Hierarchy hierarchy_{versions_};
     RefTable refs_;
     // Ordered, because a file could choose keys that collide in a hash table.
     std::map<std::string, std::uint32_t, std::less<>> saveIds_;

@@ -54,6 +54,8 @@ public:
         }
     }
 
+    [[nodiscard]] const Storage& storage() const noexcept { return *storage_; }
+
     /// The refs of a part's roots. The first `askedRoots` are those that the caller named.
     [[nodiscard]] const std::vector<std::uint32_t>& roots() const noexcept { return roots_; }
     [[nodiscard]] std::size_t askedRoots() const noexcept { return askedRoots_; }

@@ -5,12 +5,32 @@
 #include "../../../ecs/world.hpp"
 #include "../objects/object_capturer.hpp"
 #include "../schema_data.hpp"
+#include "latest_pages.hpp"
 #include "snapshot_data.hpp"
 
 #include <cstddef>
 #include <utility>
 
 namespace gamekit::detail {
+
+inline void captureValues(const SchemaData& schema, const WorldCore& world, Source source, LatestPages* latest,
+                          Vector<CapturedValues>& out) {
+    out.resize(schema.entries.size());
+    for (std::size_t position = 0; position < out.size(); ++position) {
+        CapturedValues& column = out[position];
+        const SchemaEntry& entry = schema.entries[position];
+        if (source == Source::Foreign || column.entry.key != entry.key) {
+            column.clear();
+        }
+        column.entry = entry;
+        if (entry.isContext()) {
+            column.captureContext(world.contexts.addressOf(*entry.key));
+        } else {
+            column.capture(world.storage, *world.storage.stores.find(*entry.key), source,
+                           latest != nullptr ? latest->columnFor(entry, world.storage) : nullptr);
+        }
+    }
+}
 
 inline void capture(const SchemaData& schema, const World& whole, SnapshotData& out) {
     WorldCore& world = WorldAccess::core(whole);
@@ -31,21 +51,14 @@ inline void capture(const SchemaData& schema, const World& whole, SnapshotData& 
 
     const StructuralGuard::ReadLock lock{storage.guard, StructuralGuard::Reason::Query};
     const Source source = world.lifetime.isWatchedBy(std::exchange(out.source, {})) ? Source::Own : Source::Foreign;
-    out.ids.capture(storage, source);
-    out.records.capture(storage, world.origins, source);
-    out.hierarchy.capture(storage, source);
+    withLatestPages(schema, world, [&](LatestPages* latest) {
+        out.ids.capture(storage, source, latest != nullptr ? &latest->ids : nullptr);
+        out.records.capture(storage, world.origins, source, latest != nullptr ? &latest->records : nullptr);
+        out.hierarchy.capture(storage, source, latest != nullptr ? &latest->links : nullptr);
+        captureValues(schema, world, source, latest, out.columns);
+    });
     out.activity.capture(storage.activity);
     out.saveIds = storage.saveIds;
-    out.columns.resize(schema.entries.size());
-    for (std::size_t position = 0; position < out.columns.size(); ++position) {
-        CapturedValues& column = out.columns[position];
-        column.entry = schema.entries[position];
-        if (column.entry.isContext()) {
-            column.captureContext(world.contexts.addressOf(*column.entry.key));
-        } else {
-            column.capture(storage, *storage.stores.find(*column.entry.key));
-        }
-    }
     out.edges.capture(schema, storage);
     if (source == Source::Foreign) {
         out.objects.reset(schema.objects);

@@ -7,104 +7,108 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 namespace gamekit::detail {
 
-/// A copy of the words of some VersionedBytes that ids have reached. Capturing into it again, and restoring from it,
-/// copy only the words whose versions differ.
+/// The words of one block that ids have reached.
+struct WordsPage {
+    std::uint32_t count = 0;
+    std::uint64_t versions[kBlockWords] = {}; // true to `units`, also beyond the count
+    Vector<std::uint64_t> units;
+};
+
+/// A copy of some VersionedBytes. Capturing into it again, and restoring from it, copy only the words whose versions
+/// differ.
 class CapturedBytes {
 public:
-    /// No later block has any words.
-    [[nodiscard]] std::size_t blockCount() const noexcept { return ends_.size(); }
-
-    [[nodiscard]] std::uint32_t wordCountOf(std::size_t block) const noexcept {
-        return block < ends_.size() ? ends_[block] - startOf(block) : 0;
-    }
+    [[nodiscard]] const SharedPages<WordsPage>& pages() const noexcept { return pages_; }
 
     /// 0 for a word that it doesn't have.
     [[nodiscard]] std::uint64_t version(std::size_t word) const noexcept {
-        return word % kBlockWords < wordCountOf(word / kBlockWords)
-                   ? versions_[startOf(word / kBlockWords) + (word % kBlockWords)]
-                   : 0;
+        const WordsPage* const page = pageWith(word);
+        return page != nullptr ? page->versions[word % kBlockWords] : 0;
     }
 
     /// Null for a word that it doesn't have, which stands for zeros.
     [[nodiscard]] const std::byte* bytesOf(std::size_t word) const noexcept {
-        return word % kBlockWords < wordCountOf(word / kBlockWords)
-                   ? bytesAt(startOf(word / kBlockWords) + (word % kBlockWords))
-                   : nullptr;
+        const WordsPage* const page = pageWith(word);
+        return page != nullptr ? bytesAt(*page, word % kBlockWords) : nullptr;
     }
 
-    GAMEKIT_DETAIL_NOINLINE void capture(const VersionedBytes& live, const IdPool& ids, Source source) {
-        if (source == Source::Foreign) {
-            versions_.clear();
-            units_.clear();
+    GAMEKIT_DETAIL_NOINLINE void capture(const VersionedBytes& live, const IdPool& ids, Source source,
+                                         CapturedBytes* latest = nullptr) {
+        wordUnits_ = live.slotBytes() * kWordSize / sizeof(std::uint64_t);
+        if (live.pages().blockCount() == 0) { // as the links of most Worlds
+            pages_ = {};
+            return;
         }
-        wordBytes_ = live.slotBytes() * kWordSize;
-        const PageTable& pages = live.pages();
-        ends_.resize(pages.blockCount() < ids.blockCount() ? pages.blockCount() : ids.blockCount());
-        std::uint32_t total = 0;
-        for (std::size_t block = 0; block < ends_.size(); ++block) {
-            const std::uint32_t room = pages[block].pieces[1] != nullptr ? kBlockWords : pages[block].exists() ? 1 : 0;
-            const std::uint32_t reach = ids.state().blocks[block].reach;
-            ends_[block] = total += reach < room ? reach : room;
-        }
-        units_.growTo(total * wordBytes_ / sizeof(std::uint64_t));
-        versions_.growTo(total);
-        eachWord(pages, [&](const Page& page, std::uint32_t index, std::size_t position) {
-            if (versions_[position] != page.wordOf(index)) {
-                versions_[position] = page.wordOf(index);
-                std::memcpy(&units_[position * wordBytes_ / sizeof(std::uint64_t)], page.at(index, live.slotBytes()),
-                            wordBytes_);
-            }
+        pages_.capture(ids.versions(), source, latest != nullptr ? &latest->pages_ : nullptr,
+                       [&](WordsPage& copy, std::uint32_t block) {
+                           const Page page = block < live.pages().blockCount() ? live.pages()[block] : Page{};
+                           const std::uint32_t room = page.pieces[1] != nullptr ? kBlockWords : page.exists() ? 1 : 0;
+                           const std::uint32_t count = ids.block(block).reach < room ? ids.block(block).reach : room;
+                           copy.units.growTo(count * wordUnits_);
+                           copy.count = count;
+                           for (std::uint32_t word = 0; word < count; ++word) {
+                               if (std::exchange(copy.versions[word], page.words[word]) != page.words[word]) {
+                                   std::memcpy(&copy.units[word * wordUnits_],
+                                               page.at(word * kWordSize, live.slotBytes()),
+                                               wordUnits_ * sizeof(std::uint64_t));
+                               }
+                           }
+                       });
+    }
+
+    void sharePages(const CapturedBytes& other) { pages_.share(other.pages_); }
+
+    /// Visits the last index of each page that `restore` will write. That can't fail once those have slots.
+    template <class Visitor>
+    void eachLastIndex(const VersionedBytes& live, Source source, Visitor visit) const {
+        eachChanged(live, source, [&](std::uint32_t block, const WordsPage& copy) {
+            visit((block * kBlockSize) + (copy.count * kWordSize) - 1);
         });
-    }
-
-    /// After this, `restore` can't fail.
-    GAMEKIT_DETAIL_NOINLINE void prepareRestore(VersionedBytes& live) const {
-        for (std::uint32_t block = 0; block < ends_.size(); ++block) {
-            if (const std::uint32_t count = wordCountOf(block); count != 0) {
-                live.prepare((block * kBlockSize) + (count * kWordSize) - 1, Room::Head);
-            }
-        }
     }
 
     /// Writes the words that it has. Whoever cares about the others must have zeroed them.
     GAMEKIT_DETAIL_NOINLINE void restore(VersionedBytes& live, Source source) const noexcept {
-        eachWord(live.pages(), [&](const Page& page, std::uint32_t index, std::size_t position) {
-            if (source == Source::Foreign) {
-                live.touch(page.sliceOf(index), index);
-            } else if (page.wordOf(index) != versions_[position]) {
-                page.wordOf(index) = versions_[position];
-            } else {
-                return;
+        eachChanged(live, source, [&](std::uint32_t block, const WordsPage& copy) {
+            const Page& page = live.pages()[block];
+            for (std::uint32_t word = 0; word < copy.count; ++word) {
+                const std::uint32_t index = (block * kBlockSize) + (word * kWordSize);
+                if (source == Source::Foreign) {
+                    live.touch(page.sliceOf(index), index);
+                } else if (std::exchange(page.words[word], copy.versions[word]) == copy.versions[word]) {
+                    continue;
+                }
+                std::memcpy(page.at(index, live.slotBytes()), bytesAt(copy, word), wordUnits_ * sizeof(std::uint64_t));
             }
-            std::memcpy(page.at(index, live.slotBytes()), bytesAt(position), wordBytes_);
         });
     }
 
 private:
-    [[nodiscard]] std::uint32_t startOf(std::size_t block) const noexcept { return block != 0 ? ends_[block - 1] : 0; }
-
-    [[nodiscard]] const std::byte* bytesAt(std::size_t position) const noexcept {
-        return reinterpret_cast<const std::byte*>(units_.data()) + (position * wordBytes_);
+    [[nodiscard]] const WordsPage* pageWith(std::size_t word) const noexcept {
+        const WordsPage* const page = pages_.find(word / kBlockWords);
+        return page != nullptr && word % kBlockWords < page->count ? page : nullptr;
     }
 
-    /// Visits each word with its page, its first index and its position here.
+    [[nodiscard]] const std::byte* bytesAt(const WordsPage& page, std::size_t word) const noexcept {
+        return reinterpret_cast<const std::byte*>(&page.units[word * wordUnits_]);
+    }
+
     template <class Visitor>
-    void eachWord(const PageTable& pages, Visitor visit) const {
-        for (std::uint32_t block = 0, position = 0; block < ends_.size(); ++block) {
-            const std::uint32_t end = ends_[block];
-            for (std::uint32_t index = block * kBlockSize; position < end; index += kWordSize) {
-                visit(pages[block], index, position++);
-            }
+    void eachChanged(const VersionedBytes& live, Source source, Visitor visit) const {
+        if (pages_.blockCount() != 0) {
+            pages_.eachChanged(live.blockVersions(), source, [&](std::uint32_t block, const WordsPage* copy) {
+                if (copy != nullptr && copy->count != 0) {
+                    visit(block, *copy);
+                }
+            });
         }
     }
 
-    Vector<std::uint32_t> ends_;     // by block: the position after its last word
-    Vector<std::uint64_t> versions_; // by position. These two never shrink, and stay true to each other
-    Vector<std::uint64_t> units_;
-    std::size_t wordBytes_ = 0;
+    SharedPages<WordsPage> pages_;
+    std::size_t wordUnits_ = 0;
 };
 
 template <class T>

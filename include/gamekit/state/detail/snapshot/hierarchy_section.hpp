@@ -20,13 +20,16 @@ public:
     [[nodiscard]] std::size_t childCount() const noexcept { return childCount_; }
     [[nodiscard]] const CapturedPages<Links>& pages() const noexcept { return links_; }
 
-    void capture(const Storage& storage, Source source) {
-        links_.capture(storage.hierarchy.pages(), storage.ids(), source);
+    void capture(const Storage& storage, Source source, CapturedBytes* latest = nullptr) {
+        links_.capture(storage.hierarchy.pages(), storage.ids(), source, latest);
         childCount_ = storage.hierarchy.childCount();
     }
 
     /// After this, `restore` can't fail.
-    void prepareRestore(Storage& storage) const { links_.prepareRestore(storage.hierarchy.pages()); }
+    void prepareRestore(Storage& storage, Source source) const {
+        VersionedBytes& live = storage.hierarchy.pages();
+        links_.eachLastIndex(live, source, [&](std::uint32_t index) { live.prepare(index, Room::Head); });
+    }
 
     /// Those who had no links must have none by now.
     void restore(Storage& storage, Source source) const noexcept {

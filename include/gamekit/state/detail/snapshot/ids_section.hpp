@@ -8,6 +8,8 @@
 #include "../../../ecs/detail/storage.hpp"
 #include "first_difference.hpp"
 #include "member_sums.hpp"
+#include "memo.hpp"
+#include "shared_pages.hpp"
 
 #include <cstdint>
 #include <cstring>
@@ -17,34 +19,45 @@
 
 namespace gamekit::detail {
 
-/// Whether a snapshot was captured from the World at hand. Only then do versions and numbers mean the same in both.
-enum class Source : bool { Foreign, Own };
+/// What a checksum takes from a block's members.
+struct BlockSums {
+    std::uint64_t places = 0;
+    std::uint64_t definitions = 0;
+};
+
+struct IdPage {
+    IdBlock block;
+    Vector<std::uint32_t> stamps; // without the tail
+    Memo<std::uint64_t> sumOfStamps;
+    Memo<BlockSums> sumsOfMembers; // a block's version stands for its records and links too
+};
 
 class CapturedIds {
 public:
     using Keys = std::span<const ComponentKeyBase* const>;
 
-    /// Its stamps leave out the blocks' tails.
-    [[nodiscard]] const IdState& state() const noexcept { return state_; }
+    [[nodiscard]] const IdTotals& state() const noexcept { return state_; }
+    [[nodiscard]] const SharedPages<IdPage>& pages() const noexcept { return pages_; }
     [[nodiscard]] std::size_t liveCount() const noexcept { return state_.liveCount; }
-    [[nodiscard]] std::size_t blockCount() const noexcept { return state_.blocks.size(); }
+    [[nodiscard]] std::size_t blockCount() const noexcept { return blockCount_; }
+    [[nodiscard]] const IdBlock& block(std::size_t number) const noexcept { return pages_.find(number)->block; }
     [[nodiscard]] std::uint32_t indexCount() const noexcept {
         return static_cast<std::uint32_t>(blockCount() * kBlockSize);
     }
 
     /// The stamps of a block, up to its reach.
     [[nodiscard]] const std::uint32_t* stampsOf(std::size_t block) const noexcept {
-        return state_.stamps.data() + firstStamps_[block];
+        return pages_.find(block)->stamps.data();
     }
 
     /// For any index, also of a block that is still to come.
     [[nodiscard]] std::uint32_t stampAt(std::uint32_t index) const noexcept {
-        const std::size_t block = index / kBlockSize;
-        if (block >= blockCount()) {
-            return (block < state_.firstGenerations.size() ? state_.firstGenerations[block] : 1) << kTagBits;
+        const std::size_t number = index / kBlockSize;
+        const IdPage* const page = pages_.find(number);
+        if (page == nullptr) {
+            return (number < state_.firstGenerations.size() ? state_.firstGenerations[number] : 1) << kTagBits;
         }
-        return wordInBlock(index) < state_.blocks[block].reach ? stampsOf(block)[index % kBlockSize]
-                                                               : state_.blocks[block].tailStamp;
+        return index % kBlockSize < page->stamps.size() ? page->stamps[index % kBlockSize] : page->block.tailStamp;
     }
 
     /// The live id at an index, or null.
@@ -57,13 +70,13 @@ public:
 
     template <class Visitor>
     void eachLive(Visitor visit) const {
-        for (std::uint32_t block = 0; block < blockCount(); ++block) {
-            for (std::uint32_t slot = 0; slot < state_.blocks[block].reach * kWordSize; ++slot) {
-                if ((stampsOf(block)[slot] & kTagMask) != 0) {
-                    visit((block * kBlockSize) + slot);
+        pages_.each([&](std::uint32_t number, const IdPage& page) {
+            for (std::uint32_t slot = 0; slot < page.stamps.size(); ++slot) {
+                if ((page.stamps[slot] & kTagMask) != 0) {
+                    visit((number * kBlockSize) + slot);
                 }
             }
-        }
+        });
     }
 
     [[nodiscard]] std::uint32_t shapeCount() const noexcept { return static_cast<std::uint32_t>(shapes_.size()); }
@@ -72,8 +85,8 @@ public:
         return {shapeKeys_.data() + shapes_[shape].firstKey, shapes_[shape].keyCount};
     }
 
-    void capture(const Storage& storage, Source source) {
-        capture(storage.ids());
+    void capture(const Storage& storage, Source source, CapturedIds* latest) {
+        capture(storage.ids(), source, latest);
         if (source == Source::Foreign) { // a World's shapes only ever grow
             shapes_.clear();
             shapeKeys_.clear();
@@ -86,25 +99,23 @@ public:
     }
 
     /// All but the shapes.
-    void capture(const IdPool& ids) {
-        const IdState& live = ids.state();
-        state_.blocks = live.blocks;
-        state_.firstGenerations = live.firstGenerations;
-        state_.liveCount = live.liveCount;
-        state_.tag = live.tag;
-        state_.tagIsWires = live.tagIsWires;
-        firstStamps_.resize(blockCount());
-        std::uint32_t total = 0;
-        for (std::size_t block = 0; block < blockCount(); ++block) {
-            firstStamps_[block] = std::exchange(total, total + (state_.blocks[block].reach * kWordSize));
-        }
-        state_.stamps.resize(total);
-        for (std::size_t block = 0; block < blockCount(); ++block) {
-            if (const std::size_t count = std::size_t{state_.blocks[block].reach} * kWordSize; count != 0) {
-                std::memcpy(&state_.stamps[firstStamps_[block]], ids.stampsOf(block), count * sizeof(std::uint32_t));
-            }
-        }
+    void capture(const IdPool& ids, Source source, CapturedIds* latest = nullptr) {
+        state_ = ids.state();
+        blockCount_ = ids.blockCount();
+        pages_.capture(ids.versions(), source, latest != nullptr ? &latest->pages_ : nullptr,
+                       [&](IdPage& page, std::uint32_t number) {
+                           page.sumOfStamps.forget();
+                           page.sumsOfMembers.forget();
+                           page.block = ids.block(number);
+                           const std::size_t count = std::size_t{page.block.reach} * kWordSize;
+                           page.stamps.resize(count);
+                           if (count != 0) {
+                               std::memcpy(page.stamps.data(), ids.stampsOf(number), count * sizeof(std::uint32_t));
+                           }
+                       });
     }
+
+    void sharePages(const CapturedIds& other) { pages_.share(other.pages_); }
 
     /// Numbers the next shape, whose keys `keyAt(position)` gives.
     template <class KeyAt>
@@ -126,11 +137,22 @@ public:
             }
             shapeMap.push_back(storage.signatures.shapes().numberOf(std::move(stores)));
         }
-        storage.ids().reserveFor(state_, storage.signatures.shapes().size());
+        storage.ids().reserveFor(state_, blockCount_, storage.signatures.shapes().size());
     }
 
-    void restore(Storage& storage, const Vector<std::uint32_t>& shapeMap) const noexcept {
-        storage.ids().adopt(state_, shapeMap);
+    /// The last of the sections that go by the ids' versions, since it sets those.
+    void restore(IdPool& ids, Source source, const Vector<std::uint32_t>& shapeMap) const noexcept {
+        ids.adoptTotals(state_, blockCount_);
+        pages_.eachChanged(ids.versions(), source, [&](std::uint32_t number, const IdPage* page) {
+            if (page != nullptr) {
+                IdBlock wanted = page->block;
+                wanted.shape = shapeMap.empty() ? wanted.shape : shapeMap[wanted.shape];
+                ids.adoptBlock(number, wanted, page->stamps.data());
+                if (source == Source::Own) {
+                    ids.versions().assume(number, pages_.version(number));
+                }
+            }
+        });
     }
 
 private:
@@ -140,26 +162,39 @@ private:
         std::size_t keyCount;
     };
 
-    IdState state_;
-    Vector<std::uint32_t> firstStamps_; // by block
+    IdTotals state_;
+    std::size_t blockCount_ = 0;
+    SharedPages<IdPage> pages_;
     Vector<CapturedShape> shapes_;
     Vector<const ComponentKeyBase*> shapeKeys_;
 };
 
+/// What `compute` gives for a block. A page remembers it.
+template <class T, class Compute>
+T sumOfBlock(const CapturedIds& ids, std::size_t block, Memo<T> IdPage::* memo, Compute compute) {
+    return (ids.pages().find(block)->*memo).get(compute);
+}
+
+template <class T, class Compute>
+T sumOfBlock(const IdPool& /*ids*/, std::size_t /*block*/, Memo<T> IdPage::* /*memo*/, Compute compute) {
+    return compute();
+}
+
 /// `shapes.digestOf(number)` stands for a shape. Equal states may have different reaches, which the sum doesn't show.
 template <class Ids, class ShapeDigests>
 void hashIds(Hasher& hasher, const Ids& ids, const ShapeDigests& shapes) {
-    const IdState& state = ids.state();
+    const IdTotals& state = ids.state();
     const std::uint32_t* const factors = laneFactors();
-    for (std::size_t block = 0; block < state.blocks.size(); ++block) {
+    for (std::size_t block = 0; block < ids.blockCount(); ++block) {
         const std::uint32_t* const stamps = ids.stampsOf(block);
-        const std::uint32_t end = state.blocks[block].reach * kWordSize;
-        const std::uint32_t last = end == kBlockSize ? stamps[end - 1] : state.blocks[block].tailStamp;
-        hasher.add(shapes.digestOf(state.blocks[block].shape));
+        const std::uint32_t end = ids.block(block).reach * kWordSize;
+        const std::uint32_t last = end == kBlockSize ? stamps[end - 1] : ids.block(block).tailStamp;
+        hasher.add(shapes.digestOf(ids.block(block).shape));
         hasher.add(std::uint64_t{untaggedStamp(last)});
-        hasher.add(sumOfStamps(stamps, end, last, factors));
+        hasher.add(
+            sumOfBlock(ids, block, &IdPage::sumOfStamps, [&] { return sumOfStamps(stamps, end, last, factors); }));
     }
-    for (std::size_t block = state.blocks.size(); block < state.firstGenerations.size(); ++block) {
+    for (std::size_t block = ids.blockCount(); block < state.firstGenerations.size(); ++block) {
         if (state.firstGenerations[block] != 1) {
             hasher.add((std::uint64_t{block} << 32) | state.firstGenerations[block]);
         }
@@ -170,7 +205,7 @@ void hashIds(Hasher& hasher, const Ids& ids, const ShapeDigests& shapes) {
 template <class Visitor>
 void eachReached(const CapturedIds& left, const CapturedIds& right, const FirstDifference& limit, Visitor visit) {
     const auto reachOf = [](const CapturedIds& ids, std::size_t block) {
-        return block < ids.blockCount() ? ids.state().blocks[block].reach * kWordSize : 0;
+        return block < ids.blockCount() ? ids.block(block).reach * kWordSize : 0;
     };
     for (std::uint32_t block = 0;
          block < left.state().firstGenerations.size() || block < right.state().firstGenerations.size(); ++block) {
@@ -204,7 +239,7 @@ inline std::string spawnKeysText(const CapturedIds& ids, std::size_t block) {
         return {};
     }
     Vector<std::string_view> labels;
-    for (const ComponentKeyBase* key : ids.keysOf(ids.state().blocks[block].shape)) {
+    for (const ComponentKeyBase* key : ids.keysOf(ids.block(block).shape)) {
         labels.push_back(key->label());
         for (std::size_t at = labels.size() - 1; at > 0 && labels[at] < labels[at - 1]; --at) {
             std::swap(labels[at], labels[at - 1]);
@@ -219,7 +254,7 @@ inline std::string spawnKeysText(const CapturedIds& ids, std::size_t block) {
 
 inline void diffFutureIds(const CapturedIds& left, const CapturedIds& right, FirstDifference& first) {
     const auto digestOf = [](const CapturedIds& ids, std::size_t block) {
-        return block < ids.blockCount() ? ids.digestOf(ids.state().blocks[block].shape) : ~std::uint64_t{0};
+        return block < ids.blockCount() ? ids.digestOf(ids.block(block).shape) : ~std::uint64_t{0};
     };
     eachReached(left, right, first, [&](std::uint32_t index) {
         const std::uint32_t a = left.stampAt(index) >> kTagBits;

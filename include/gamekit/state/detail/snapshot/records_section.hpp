@@ -29,8 +29,8 @@ public:
         return origin != 0 ? origins_[origin - 1].get() : nullptr;
     }
 
-    void capture(const Storage& storage, const Origins& origins, Source source) {
-        records_.capture(storage.records.pages(), storage.ids(), source);
+    void capture(const Storage& storage, const Origins& origins, Source source, CapturedBytes* latest) {
+        records_.capture(storage.records.pages(), storage.ids(), source, latest);
         counters_ = storage.records.counters();
         if (source == Source::Foreign || originsRevision_ != origins.revision()) {
             origins.copyTo(origins_);
@@ -45,11 +45,19 @@ public:
         origins_ = std::move(origins);
     }
 
+    void preparePages(Storage& storage, Source source) const {
+        records_.eachLastIndex(storage.records.pages(), source, [&](std::uint32_t index) {
+            storage.activity.prepare((index / kBlockSize) + 1);
+            storage.records.pages().prepare(index, Room::Head);
+            if (wordInBlock(index) != 0) {
+                storage.decoded.prepare(index / kBlockSize);
+            }
+        });
+    }
+
     /// Pins a foreign snapshot's origins, by their captured numbers. After this, `restore` can't fail.
     void prepareRestore(Storage& storage, Origins& origins, Source source, Vector<OriginPin>& pins) const {
-        storage.activity.prepare(records_.blockCount());
-        records_.prepareRestore(storage.records.pages());
-        storage.decoded.prepareLike(storage.records.pages().pages());
+        preparePages(storage, source);
         if (source == Source::Foreign) {
             origins.sweepIfDue(storage);
             pins.resize(1);
@@ -107,29 +115,31 @@ private:
     Known known_[kRemembered] = {};
 };
 
-/// Hashes the members' places, links and definitions. It takes the parts of a World, or those of a snapshot.
-template <class Ids, class AnyRecords, class AnyOrigins, class AnyHierarchy>
-void hashRecords(Hasher& hasher, const Ids& ids, const AnyRecords& records, const AnyOrigins& origins,
-                 const AnyHierarchy& hierarchy) {
+/// Hashes the members' places, links and definitions. It takes the pages of a World, or captured ones. `links` is null
+/// if nobody has any.
+template <class Ids, class Pages, class AnyOrigins>
+void hashRecords(Hasher& hasher, const Ids& ids, const Pages& records, const std::type_identity_t<Pages>* links,
+                 const AnyOrigins& origins) {
     OriginDigests<AnyOrigins> digests{origins};
     const std::uint32_t* const factors = laneFactors();
     for (std::size_t block = 0; block < ids.blockCount(); ++block) {
-        std::uint64_t places = 0;
-        std::uint64_t definitions = 0;
-        for (std::size_t word = 0; word < ids.state().blocks[block].reach; ++word) {
-            const std::size_t number = (block * kBlockWords) + word;
-            const MemberWord members{ids.stampsOf(block) + (word * kWordSize), records.pages().bytesOf(number),
-                                     hierarchy.childCount() != 0 ? hierarchy.pages().bytesOf(number) : nullptr,
-                                     factors + (word * kWordSize)};
-            if (std::uint32_t anyOrigin = 0; members.records != nullptr) {
-                places += members.sumOfPlaces(anyOrigin);
-                definitions += anyOrigin != 0 ? members.sumOfOrigins(digests) : 0;
+        const BlockSums sums = sumOfBlock(ids, block, &IdPage::sumsOfMembers, [&] {
+            BlockSums own;
+            for (std::size_t word = 0; word < ids.block(block).reach; ++word) {
+                const std::size_t number = (block * kBlockWords) + word;
+                const MemberWord members{ids.stampsOf(block) + (word * kWordSize), records.bytesOf(number),
+                                         links != nullptr ? links->bytesOf(number) : nullptr,
+                                         factors + (word * kWordSize)};
+                if (std::uint32_t anyOrigin = 0; members.records != nullptr) {
+                    own.places += members.sumOfPlaces(anyOrigin);
+                    own.definitions += anyOrigin != 0 ? members.sumOfOrigins(digests) : 0;
+                }
             }
-        }
-        hasher.add(places);
-        hasher.add(definitions);
+            return own;
+        });
+        hasher.add(sums.places);
+        hasher.add(sums.definitions);
     }
-    hasher.add(records.counters().nextRootPlace);
 }
 
 inline void diffDefinitions(const CapturedIds& ids, const CapturedRecords& left, const CapturedRecords& right,

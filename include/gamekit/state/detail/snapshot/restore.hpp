@@ -9,10 +9,11 @@
 #include "../objects/detached_children.hpp"
 #include "../objects/object_restorer.hpp"
 #include "../schema_data.hpp"
+#include "key_restorers.hpp"
+#include "latest_pages.hpp"
 #include "snapshot_data.hpp"
 #include "tree_restorer.hpp"
 #include "turnover.hpp"
-#include "value_restorer.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -40,6 +41,11 @@ public:
         const Withdrawal withdrawing = objects_.mender.withdrawEffects();
         const ScopeExit finish{[this] { clear(); }};
         prepare();
+        withLatestPages(schema, world, [&](LatestPages* latest) {
+            if (latest != nullptr && source_ == Source::Own) {
+                latest->shareWith(snapshot, world.storage);
+            }
+        });
 
         world.commands.discard();
         FirstError errors;
@@ -48,7 +54,7 @@ public:
         const std::uint64_t atStart = callbacksRun;
         objects_.leave(errors);
         trees_.removeDoomed(errors);
-        eachKey(&ValueRestorer::removeExtras, errors);
+        values_.each(&ValueRestorer::removeExtras, errors);
         world.commands.skipCommandsForTheDead();
 
         switchOver();
@@ -56,9 +62,10 @@ public:
         objects_.install(errors);
         trees_.mirrorObjects(errors);
         edges_.write(world.storage, snapshot.edges);
-        eachKey(&ValueRestorer::write, errors);
+        values_.each(&ValueRestorer::write, errors);
+        values_.settleVersions(callbacksRun != atStart, errors);
         if (source_ == Source::Foreign) {
-            eachKey(&ValueRestorer::dropDeadTargets, errors);
+            values_.each(&ValueRestorer::dropDeadTargets, errors);
         }
         objects_.putBack(errors);
         if (callbacksRun != atStart && source_ == Source::Own) {
@@ -68,7 +75,7 @@ public:
 
         const std::uint64_t inPlace = callbacksRun;
         trees_.attach(errors);
-        eachKey(&ValueRestorer::announce, errors);
+        values_.each(&ValueRestorer::announce, errors);
         giveIgnored(schema, &IgnoredComponents::announce, errors);
         objects_.catchUp(errors);
         trees_.dressAndActivate(errors);
@@ -88,12 +95,9 @@ private:
         Storage& storage = world_->storage;
         snapshot_->ids.prepareRestore(storage, source_, shapeMap_);
         snapshot_->records.prepareRestore(storage, world_->origins, source_, origins_);
-        snapshot_->hierarchy.prepareRestore(storage);
+        snapshot_->hierarchy.prepareRestore(storage, source_);
         turnover_.find(storage, *snapshot_, source_);
-        values_.resize(snapshot_->columns.size());
-        for (std::size_t position = 0; position < values_.size(); ++position) {
-            values_[position].prepare(*world_, *snapshot_, snapshot_->columns[position], turnover_, shapeMap_);
-        }
+        values_.prepare(*world_, *snapshot_, source_, turnover_, shapeMap_);
         edges_.prepare(storage, snapshot_->edges, turnover_.doomed());
         objects_.prepare(turnover_);
         trees_.prepare(*world_, *snapshot_, source_, turnover_, objects_.newcomers());
@@ -102,23 +106,19 @@ private:
     /// Takes over the sections that are plain data. Runs no users' code.
     void switchOver() noexcept {
         Storage& storage = world_->storage;
-        snapshot_->ids.restore(storage, shapeMap_);
+
         snapshot_->records.restore(storage, world_->origins, source_, origins_, turnover_.returning());
         snapshot_->hierarchy.restore(storage, source_);
+        snapshot_->ids.restore(storage.ids(), source_, shapeMap_);
         storage.saveIds = snapshot_->saveIds;
     }
 
     void rewriteIfCalledBack(std::uint64_t& seen, FirstError& errors) {
         if (std::exchange(seen, callbacksRun) != callbacksRun) {
-            eachKey(&ValueRestorer::rewrite, errors);
+            values_.each(&ValueRestorer::rewrite, errors);
+            values_.settleVersions(true, errors);
             EdgeRestorer::rewrite(world_->storage, snapshot_->edges, errors);
             world_->storage.saveIds = snapshot_->saveIds;
-        }
-    }
-
-    void eachKey(void (ValueRestorer::*step)(FirstError&), FirstError& errors) {
-        for (ValueRestorer& restorer : values_) {
-            (restorer.*step)(errors);
         }
     }
 
@@ -131,9 +131,7 @@ private:
     }
 
     void clear() noexcept {
-        for (ValueRestorer& restorer : values_) {
-            restorer.clear();
-        }
+        values_.clear();
         edges_.clear();
         objects_.clear();
         origins_.clear();
@@ -149,7 +147,7 @@ private:
     TreeRestorer trees_;
     EdgeRestorer edges_;
     ObjectRestorer objects_;
-    Vector<ValueRestorer> values_;
+    KeyRestorers values_;
 };
 
 inline void requireRestorable(const Site& site, const SchemaData& schema, const Storage& storage,

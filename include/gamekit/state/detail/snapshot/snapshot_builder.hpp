@@ -59,7 +59,7 @@ public:
     void setSaveId(EntityId id, std::string_view name) { storage_.saveIds.assign(storage_.ids(), id, name); }
 
     void finish(Origins::List origins, SnapshotData& out) {
-        out.ids.capture(storage_.ids());
+        out.ids.capture(storage_.ids(), Source::Foreign);
         out.records.capture(storage_, std::move(origins));
         out.hierarchy.capture(storage_, Source::Foreign);
         out.activity.capture(storage_.activity);

@@ -159,14 +159,15 @@ private:
         if (storage.hierarchy.childCount() == 0 && snapshot_->hierarchy.childCount() == 0) {
             return;
         }
-        for (std::uint32_t block = 0; block < storage.ids().blockCount(); ++block) {
-            const std::uint32_t first = block * kBlockWords;
-            for (std::uint32_t word = first; word < first + storage.ids().state().blocks[block].reach; ++word) {
-                if (storage.hierarchy.pages().version(word) != snapshot_->hierarchy.pages().version(word)) {
-                    findMoversIn(word);
+        snapshot_->ids.pages().eachChanged(
+            storage.ids().versions(), Source::Own, [&](std::uint32_t block, const IdPage*) {
+                const std::uint32_t reach = block < storage.ids().blockCount() ? storage.ids().block(block).reach : 0;
+                for (std::uint32_t word = block * kBlockWords; word < (block * kBlockWords) + reach; ++word) {
+                    if (storage.hierarchy.pages().version(word) != snapshot_->hierarchy.pages().version(word)) {
+                        findMoversIn(word);
+                    }
                 }
-            }
-        }
+            });
     }
 
     void findMoversIn(std::uint32_t word) {

@@ -25,14 +25,14 @@ public:
             set->reserve(blocks * kBlockSize);
         }
         const bool inOwnPast = source == Source::Own && storage.records.descendsFrom(snapshot.records.counters());
-        for (std::uint32_t block = 0; block < blocks; ++block) {
-            const std::uint32_t nowReach = block < live.blockCount() ? live.state().blocks[block].reach : 0;
-            const std::uint32_t thenReach = block < captured.blockCount() ? captured.state().blocks[block].reach : 0;
+        captured.pages().eachChanged(live.versions(), source, [&](std::uint32_t block, const IdPage* page) {
+            const std::uint32_t nowReach = block < live.blockCount() ? live.block(block).reach : 0;
+            const std::uint32_t thenReach = page != nullptr ? page->block.reach : 0;
             for (std::uint32_t word = 0; word < nowReach || word < thenReach; ++word) {
                 const std::uint32_t number = (block * kBlockWords) + word;
                 const std::uint32_t first = word * kWordSize;
                 const auto* const now = word < nowReach ? live.stampsOf(block) + first : nullptr;
-                const auto* const then = word < thenReach ? captured.stampsOf(block) + first : nullptr;
+                const auto* const then = word < thenReach ? page->stamps.data() + first : nullptr;
                 Word replaced = kFullWord;
                 if (source == Source::Own && now != nullptr && then != nullptr) {
                     replaced = differences(now, then) | (inOwnPast ? 0 : otherBirths(storage, snapshot, number));
@@ -42,7 +42,7 @@ public:
                     returning_.setAll(number, occupiedAmong(then, replaced));
                 }
             }
-        }
+        });
     }
 
 private:

@@ -10,26 +10,38 @@
 #include "state_writer.hpp"
 #include "turnover.hpp"
 
+#include <bit>
 #include <memory>
 
 namespace gamekit::detail {
 
-/// Puts one key's captured values back. `prepare` may fail and changes nothing; the later steps allocate nothing.
+/// What one ValueRestorer puts back: all of a key's values, or a page of a const key's.
+struct RestoredValues {
+    const SchemaEntry* entry;
+    const CapturedList* list;
+    std::size_t count;              // of the key's values, with those of earlier pages
+    std::uint32_t block = kNoBlock; // of a page
+};
+
+/// Puts captured values back. `prepare` may fail and changes nothing; the later steps allocate nothing.
 class ValueRestorer {
 public:
     /// `shapeMap` is as CapturedIds::prepareRestore gives it.
-    void prepare(WorldCore& world, const SnapshotData& snapshot, const CapturedValues& captured,
-                 const Turnover& turnover, const Vector<std::uint32_t>& shapeMap) {
+    void prepare(WorldCore& world, const SnapshotData& snapshot, const RestoredValues& values, const Turnover& turnover,
+                 const Vector<std::uint32_t>& shapeMap) {
         world_ = &world;
-        captured_ = &captured;
-        const SchemaEntry& entry = captured.entry;
+        entry_ = values.entry;
+        captured_ = values.list;
+        block_ = values.block;
+        const SchemaEntry& entry = *entry_;
+        const CapturedList& captured = *captured_;
         if (!entry.type->plain) {
             copies_.reset(*entry.type, captured.values.size());
-            copies_.append(captured.values.at(0), captured.values.size());
+            copies_.append(captured.count != 0 ? captured.values.at(0) : nullptr, captured.count);
         }
         record_ = entry.isContext() ? nullptr : world.storage.stores.find(*entry.key);
         if (record_ != nullptr) {
-            prepareStore(snapshot.ids, turnover.doomed(), shapeMap);
+            prepareStore(snapshot.ids, turnover.doomed(), shapeMap, values.count);
             if (record_->relation() != nullptr) {
                 prepareRelation(*record_->relation(), snapshot.ids, turnover.doomed());
             }
@@ -46,7 +58,7 @@ public:
         }
         // Even those that `write` would drop anyway: the next key's observers and destructors may look.
         Storage& storage = world_->storage;
-        const CapturedValues::Held* held = captured_->words.begin();
+        const CapturedList::Held* held = captured_->words.begin();
         const auto removeAllBut = [&](std::uint32_t number, Word present) {
             while (held != captured_->words.end() && held->number < number) {
                 ++held;
@@ -61,8 +73,12 @@ public:
                 eachHolder(storage, *record_,
                            [&](EntityId id) { removeAllBut(id.index() / kWordSize, bitOf(id.index())); });
             });
-        } else {
+        } else if (block_ == kNoBlock) {
             record_->column().eachWord(removeAllBut);
+        } else {
+            for (std::uint32_t number = block_ * kBlockWords; number < (block_ + 1) * kBlockWords; ++number) {
+                removeAllBut(number, record_->column().word(number));
+            }
         }
     }
 
@@ -81,7 +97,7 @@ public:
 
     /// Undoes what hooks and observers have written since `write`.
     void rewrite(FirstError& errors) {
-        const SchemaEntry& entry = captured_->entry;
+        const SchemaEntry& entry = *entry_;
         if (record_ == nullptr) {
             errors.run([&] { rewriteContext(); });
         } else if (captured_->spread && record_->isPaged() && !entry.hasCaches && record_->relation() == nullptr) {
@@ -93,6 +109,7 @@ public:
                     void* const current = record_->find(id);
                     const void* const value = captured_->values.at(position);
                     if (current != nullptr && record_->relation() == nullptr) {
+                        record_->touch(index);
                         rewriteState(entry, current, value);
                     } else if (current != nullptr && readAs<EntityId>(current) != readAs<EntityId>(value)) {
                         record_->overwrite(id, current, source(position));
@@ -114,7 +131,7 @@ public:
     void announce(FirstError& errors) {
         if (record_ == nullptr) {
             if (contextCameOrWent_) {
-                const auto& key = static_cast<const ContextKeyBase&>(*captured_->entry.key);
+                const auto& key = static_cast<const ContextKeyBase&>(*entry_->key);
                 world_->objects.each([&](Entity& entity) { // the guard keeps the roots as they are
                     if (entity.parent() == nullptr) {
                         LocalParts::announceContext(entity, key, errors);
@@ -141,30 +158,32 @@ private:
         std::uint32_t number;
     };
 
-    [[nodiscard]] bool hasContext() const noexcept { return world_->contexts.find(*captured_->entry.key) != nullptr; }
+    [[nodiscard]] bool hasContext() const noexcept { return world_->contexts.find(*entry_->key) != nullptr; }
 
     /// A value to move from. Moving plain data leaves it as it was, so that needs no copy.
     [[nodiscard]] void* source(std::size_t position) const noexcept {
-        return (captured_->entry.type->plain ? captured_->values : copies_).at(position);
+        return (entry_->type->plain ? captured_->values : copies_).at(position);
     }
 
-    void prepareStore(const CapturedIds& ids, const ScratchBits& doomed, const Vector<std::uint32_t>& shapeMap) {
+    void prepareStore(const CapturedIds& ids, const ScratchBits& doomed, const Vector<std::uint32_t>& shapeMap,
+                      std::size_t count) {
         Storage& storage = world_->storage;
         const Column& column = record_->column();
-        const std::size_t growth = captured_->count > column.size() ? captured_->count - column.size() : 0;
+        const std::size_t present = block_ == kNoBlock ? column.size() : countInBlock();
+        const std::size_t growth = block_ != kNoBlock ? count : count > present ? count - present : 0;
         added_.clear();
         added_.reserve(captured_->words.size());
         // A survivor loses its relation when a doomed target goes.
-        sameHolders_ = !record_->isCustom() && captured_->count == column.size() &&
+        sameHolders_ = !record_->isCustom() && captured_->count == present &&
                        (record_->relation() == nullptr || doomed.isUntouched());
         std::uint32_t preparedBlock = kNoBlock;
-        for (const CapturedValues::Held& held : captured_->words) {
+        for (const CapturedList::Held& held : captured_->words) {
             if ((held.bits & ~(column.word(held.number) & ~doomed.word(held.number))) == 0) [[likely]] {
                 continue;
             }
             sameHolders_ = false;
             const std::uint32_t block = held.number / kBlockWords;
-            const IdBlock& captured = ids.state().blocks[block];
+            const IdBlock& captured = ids.block(block);
             record_->prepare(held.number * kWordSize, captured.reach > 1 ? Room::Whole : Room::Head, growth);
             if (std::exchange(preparedBlock, block) != block &&
                 !storage.signatures.shapes()[shapeMap.empty() ? captured.shape : shapeMap[captured.shape]].has(
@@ -174,6 +193,15 @@ private:
         }
     }
 
+    [[nodiscard]] std::size_t countInBlock() const noexcept {
+        std::size_t count = 0;
+        for (std::uint32_t number = block_ * kBlockWords; number < (block_ + 1) * kBlockWords; ++number) {
+            const Word bits = record_->column().word(number);
+            count += bits == kFullWord ? kWordSize : static_cast<std::size_t>(std::popcount(bits));
+        }
+        return count;
+    }
+
     /// Makes room for each source that will join a target's list, or leave one and return.
     GAMEKIT_DETAIL_NOINLINE void prepareRelation(Relation& relation, const CapturedIds& ids,
                                                  const ScratchBits& doomed) {
@@ -181,7 +209,7 @@ private:
         doomed.each([&](std::uint32_t target) {
             relation.eachSource(world_->storage.ids().idAt(target), [&](EntityId) { ++joining; });
         });
-        for (const CapturedValues::Held& held : captured_->words) {
+        for (const CapturedList::Held& held : captured_->words) {
             const Word staying =
                 captured_->spread ? record_->column().word(held.number) & ~doomed.word(held.number) : 0;
             if ((held.bits & ~staying) == 0 && hasSameTargets(held)) [[likely]] {
@@ -199,7 +227,7 @@ private:
     }
 
     /// For spread values whose holders all have one now. The gaps between them count too.
-    [[nodiscard]] bool hasSameTargets(const CapturedValues::Held& held) const noexcept {
+    [[nodiscard]] bool hasSameTargets(const CapturedList::Held& held) const noexcept {
         const std::uint32_t slot = lowestBit(held.bits);
         return std::memcmp(record_->column().at((held.number * kWordSize) + slot), source(held.start + slot),
                            (highestBit(held.bits) + 1 - slot) * sizeof(EntityId)) == 0;
@@ -223,7 +251,7 @@ private:
         const Column& column = record_->column();
         overwriteStretches();
         for (std::size_t next = 0; !sameHolders_ && next < captured_->words.size(); ++next) {
-            const CapturedValues::Held& held = captured_->words[next];
+            const CapturedList::Held& held = captured_->words[next];
             if (const Word missing = held.bits & ~column.word(held.number); missing != 0) {
                 record_->addCopied(held.number, missing);
                 noteAdded(held.number, missing);
@@ -241,7 +269,7 @@ private:
     }
 
     void writeContext() {
-        const SchemaEntry& entry = captured_->entry;
+        const SchemaEntry& entry = *entry_;
         contextCameOrWent_ = hasContext() != (captured_->count != 0);
         if (context_ || captured_->count == 0) {
             world_->contexts.exchange(*entry.key, std::move(context_));
@@ -253,7 +281,7 @@ private:
     }
 
     void rewriteContext() const {
-        const SchemaEntry& entry = captured_->entry;
+        const SchemaEntry& entry = *entry_;
         if (captured_->count == 0) {
             world_->contexts.exchange(*entry.key, nullptr);
         } else if (void* const current = world_->contexts.addressOf(*entry.key)) {
@@ -265,7 +293,9 @@ private:
     }
 
     WorldCore* world_ = nullptr;
-    const CapturedValues* captured_ = nullptr;
+    const SchemaEntry* entry_ = nullptr;
+    const CapturedList* captured_ = nullptr;
+    std::uint32_t block_ = kNoBlock;
     StoreRecord* record_ = nullptr; // null for a context
     ValueArray copies_;
     Owned<Part> context_;

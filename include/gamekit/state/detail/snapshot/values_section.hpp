@@ -9,10 +9,11 @@
 #include "../../../values/detail/value_diff.hpp"
 #include "../../../values/detail/value_text.hpp"
 #include "../schema_data.hpp"
+#include "captured_list.hpp"
 #include "first_difference.hpp"
 #include "ids_section.hpp"
-#include "value_array.hpp"
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -21,77 +22,69 @@
 
 namespace gamekit::detail {
 
-/// One key's values in index order. A context that is set counts as index 0.
-///
-/// Paged plain data is *spread*: each stretch of neighbouring words is copied as it lies, from its first value to its
-/// last, with the gaps. All other values are packed.
-struct CapturedValues {
-    /// 64 indices, of which some have a value.
-    struct Held {
-        Word bits;
-        std::uint32_t number;
-        std::uint32_t start; // the position of its first value; if spread, where its slot 0 is or would be
-    };
+/// A const key's values in one block.
+struct ValuePage : CapturedList {
+    Memo<std::array<std::uint64_t, kBlockWords>> sums; // of its words, if each takes one
+};
 
-    [[nodiscard]] std::uint32_t positionOf(const Held& held, std::uint32_t index) const noexcept {
-        return held.start +
-               (spread ? index % kWordSize : static_cast<std::uint32_t>(std::popcount(held.bits & (bitOf(index) - 1))));
+/// One key's values. Those that are captured from a const key's store lie in pages, and the others in its own list.
+struct CapturedValues : CapturedList {
+    /// The list that has an index's value, if anything does.
+    [[nodiscard]] const CapturedList* listAround(std::uint32_t index) const noexcept {
+        return isPaged() ? static_cast<const CapturedList*>(pages.find(index / kBlockSize)) : this;
     }
 
-    /// Visits each index with its position in `values`.
-    template <class Visitor>
-    void each(Visitor visit) const {
-        for (const Held& held : words) {
-            std::uint32_t packed = held.start;
-            eachBitOf(held.bits, held.number,
-                      [&](std::uint32_t index) { visit(index, spread ? held.start + (index % kWordSize) : packed++); });
+    /// The value at an index, or null.
+    [[nodiscard]] const void* find(std::uint32_t index) const noexcept {
+        const CapturedList* const list = listAround(index);
+        return list != nullptr ? list->valueAt(index) : nullptr;
+    }
+
+    [[nodiscard]] bool isPaged() const noexcept { return digest.get() != nullptr; }
+
+    /// All of the values in one list, which is `spare` if they have to be copied for that.
+    [[nodiscard]] const CapturedList& asList(CapturedList& spare) const {
+        if (!isPaged()) {
+            return *this;
         }
+        std::size_t total = 0;
+        pages.each([&](std::uint32_t, const ValuePage& page) { total += page.count; });
+        spare.values.reset(*entry.type, total);
+        pages.each([&](std::uint32_t, const ValuePage& page) {
+            page.each([&](std::uint32_t index, std::uint32_t position) {
+                spare.noteIndex(index);
+                spare.values.append(page.values.at(position));
+            });
+        });
+        return spare;
     }
 
-    /// Visits each stretch of spread values that lies in one piece of a page of `column`, as its first index, its
-    /// position in `values` and its length.
-    template <class Visitor>
-    void eachStretch(const Column& column, Visitor visit) const {
-        for (const Held *first = words.begin(), *const end = words.end(); first != end;) {
-            const Held* last = first;
-            if (first->number % kBlockWords != 0 || !column.page(first->number / kBlockWords).isSplit()) {
-                while (last + 1 != end && last[1].number % kBlockWords != 0 && last[1].number == last->number + 1 &&
-                       last[1].start == last->start + kWordSize) {
-                    ++last;
-                }
-            }
-            const std::uint32_t slot = lowestBit(first->bits);
-            visit((first->number * kWordSize) + slot, first->start + slot,
-                  ((last->number - first->number) * kWordSize) + highestBit(last->bits) + 1 - slot);
-            first = last + 1;
-        }
-    }
-
-    /// Starts over, with packed values.
+    /// Starts over, with no pages.
     void clear() noexcept {
-        words.clear();
-        count = 0;
-        spread = false;
+        CapturedList::clear();
+        pages = {};
+        digest = {};
     }
 
-    /// Notes the next packed value, which is at a higher index than the others.
-    void noteIndex(std::uint32_t index) {
-        if (words.empty() || words.back().number != index / kWordSize) {
-            words.push_back({0, index / kWordSize, static_cast<std::uint32_t>(count)});
+    /// `latest` is as for SharedPages::capture.
+    void capture(const Storage& storage, const StoreRecord& record, Source source, CapturedValues* latest) {
+        if (record.versions() == nullptr) {
+            return captureAll(*entry.type, storage, record);
         }
-        words.back().bits |= bitOf(index);
-        ++count;
-    }
-
-    void capture(const Storage& storage, const StoreRecord& record) {
-        if (record.isPaged() && entry.type->plain) {
-            captureSpread(record.column());
-            return;
+        CapturedValues& first = latest != nullptr ? *latest : *this;
+        Share<Memo<std::uint64_t>> former = std::move(first.digest);
+        const bool changed = pages.capture(*record.versions(), source, latest != nullptr ? &latest->pages : nullptr,
+                                           [&](ValuePage& page, std::uint32_t block) {
+                                               page.sums.forget();
+                                               page.captureBlock(*entry.type, record.column(), block);
+                                           });
+        if (Memo<std::uint64_t>* const sole = changed ? former.ifSole() : nullptr) {
+            sole->forget();
+        } else if (changed || former.get() == nullptr) {
+            former = Share<Memo<std::uint64_t>>::make();
         }
-        clear();
-        eachHolder(storage, record, [this](EntityId id) { noteIndex(id.index()); });
-        values.reset(*entry.type, count);
-        each([&](std::uint32_t index, std::uint32_t) { values.append(record.find(storage.ids().idAt(index))); });
+        first.digest = former;
+        digest = std::move(former);
     }
 
     void captureContext(const void* value) {
@@ -105,56 +98,8 @@ struct CapturedValues {
     }
 
     SchemaEntry entry{};
-    Vector<Held> words;
-    std::size_t count = 0;
-    ValueArray values;
-    bool spread = false;
-
-private:
-    void captureSpread(const Column& column) {
-        if (!listsHoldersOf(column)) {
-            listHolders(column);
-        }
-        values.reset(*entry.type, words.empty() ? 0 : words.back().start + highestBit(words.back().bits) + 1);
-        eachStretch(column, [&](std::uint32_t index, std::uint32_t position, std::uint32_t length) {
-            values.copyTo(position, column.at(index), length);
-        });
-    }
-
-    /// True if the same indices have values as at the last capture, as is usual for most stores.
-    [[nodiscard]] bool listsHoldersOf(const Column& column) const noexcept {
-        bool same = spread && count == column.size();
-        for (std::size_t next = 0; same && next < words.size(); ++next) {
-            same = column.word(words[next].number) == words[next].bits;
-        }
-        return same;
-    }
-
-    void listHolders(const Column& column) {
-        // In separate passes, so that the reads of a sparse store's scattered pages overlap.
-        std::size_t wordCount = 0;
-        for (const Word occupied : column.summary()) {
-            wordCount += occupied != 0 ? static_cast<std::size_t>(std::popcount(occupied)) : 0;
-        }
-        words.resize(wordCount);
-        spread = true;
-        count = column.size();
-        Held* next = words.data();
-        eachBit(column.summary(), [&](std::uint32_t number) { next++->number = number; });
-        std::uint32_t end = 0; // of the values so far
-        std::uint32_t start = 0;
-        std::uint32_t expected = 0;
-        for (Held& held : words) {
-            const Page& page = column.page(held.number / kBlockWords);
-            const std::uint32_t word = held.number % kBlockWords;
-            const Word bits = page.words[word];
-            start = held.number == expected && word != 0 ? start + kWordSize : end - lowestBit(bits);
-            expected = word == 0 && page.isSplit() ? 0 : held.number + 1; // a head is a stretch of its own
-            end = start + highestBit(bits) + 1;
-            held.bits = bits;
-            held.start = start;
-        }
-    }
+    SharedPages<ValuePage> pages;
+    Share<Memo<std::uint64_t>> digest; // of the pages, shared by all that have the same
 };
 
 inline std::uint64_t digestOfKey(const SchemaEntry& entry, const ColumnHasher& values) noexcept {
@@ -208,23 +153,54 @@ inline std::uint64_t digestOfValues(const char* operation, const SchemaEntry& en
     return digestOfKey(entry, hasher);
 }
 
-inline std::uint64_t digestOfValues(const char* operation, const CapturedValues& captured, const CapturedIds& ids) {
-    const SchemaEntry& entry = captured.entry;
-    const TypeDescription& type = entry.requireDescription(operation);
-    ColumnHasher hasher{type, *entry.layout, {{operation, entry.key}, ids.state().tag}};
-    for (const CapturedValues::Held& held : captured.words) {
-        if (captured.spread) {
-            hasher.addSpread(held.number, held.bits, captured.values.at(held.start + lowestBit(held.bits)));
-        } else {
-            hasher.addPacked(held.number, held.bits, captured.values.at(held.start));
-        }
+inline void hashWord(ColumnHasher& hasher, const CapturedList& list, const CapturedList::Held& held) {
+    if (list.spread) {
+        hasher.addSpread(held.number, held.bits, list.values.at(held.start + lowestBit(held.bits)));
+    } else {
+        hasher.addPacked(held.number, held.bits, list.values.at(held.start));
     }
-    return digestOfKey(entry, hasher);
 }
 
-inline void diffValuesOfKey(const CapturedIds& leftIds, const CapturedValues& left, const CapturedIds& rightIds,
-                            const CapturedValues& right, FirstDifference& first) {
-    const SchemaEntry& entry = left.entry;
+inline void hashPage(ColumnHasher& hasher, const ValuePage& page) {
+    bool hashed = false;
+    const auto hashAll = [&] {
+        std::array<std::uint64_t, kBlockWords> sums{};
+        for (const CapturedList::Held& held : page.words) {
+            hashWord(hasher, page, held);
+            sums[held.number % kBlockWords] = hasher.lastSum();
+        }
+        hashed = true;
+        return sums;
+    };
+    const std::array<std::uint64_t, kBlockWords> sums = hasher.isNarrow() ? page.sums.get(hashAll) : hashAll();
+    for (std::size_t next = 0; !hashed && next < page.words.size(); ++next) {
+        const CapturedList::Held& held = page.words[next];
+        hasher.addWord(held.number, held.bits, sums[held.number % kBlockWords]);
+    }
+}
+
+inline std::uint64_t digestOfValues(const char* operation, const CapturedValues& captured, std::uint32_t tag) {
+    const SchemaEntry& entry = captured.entry;
+    const auto compute = [&] {
+        ColumnHasher hasher{entry.requireDescription(operation), *entry.layout, {{operation, entry.key}, tag}};
+        for (const CapturedList::Held& held : captured.words) {
+            hashWord(hasher, captured, held);
+        }
+        captured.pages.each([&](std::uint32_t, const ValuePage& page) { hashPage(hasher, page); });
+        return digestOfKey(entry, hasher);
+    };
+    return captured.isPaged() ? captured.digest.get()->get(compute) : compute();
+}
+
+inline void diffValuesOfKey(const CapturedIds& leftIds, const CapturedValues& leftKey, const CapturedIds& rightIds,
+                            const CapturedValues& rightKey, FirstDifference& first) {
+    const SchemaEntry& entry = leftKey.entry;
+    if (leftKey.isPaged() && leftKey.digest.get() == rightKey.digest.get()) { // the very same pages
+        return;
+    }
+    CapturedList spares[2];
+    const CapturedList& left = leftKey.asList(spares[0]);
+    const CapturedList& right = rightKey.asList(spares[1]);
     const TypeDescription& type = *entry.description;
     const auto compare = [&](std::uint32_t index, const void* a, const void* b) {
         if (a != nullptr && b != nullptr && entry.type->plain &&
@@ -242,7 +218,7 @@ inline void diffValuesOfKey(const CapturedIds& leftIds, const CapturedValues& le
             first.report(index, entry.key->label(), std::move(*difference));
         }
     };
-    const auto valueAt = [](const CapturedValues& side, const CapturedValues::Held& held, std::uint32_t index) {
+    const auto valueAt = [](const CapturedList& side, const CapturedValues::Held& held, std::uint32_t index) {
         return (held.bits & bitOf(index)) != 0 ? side.values.at(side.positionOf(held, index)) : nullptr;
     };
     const CapturedValues::Held none{0, kNoIndex, 0};

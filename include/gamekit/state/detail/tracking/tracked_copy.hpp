@@ -36,13 +36,13 @@ public:
     template <class Visitor>
     void poll(Visitor& visitor) {
         const TrackedStore::Reading reading{store_};
-        const Vector<Word>& live = store_.summary();
-        constexpr std::uint32_t blocksInPart = kWordSize / kBlockWords;
-        for (std::uint32_t block = 0; block / blocksInPart < live.size() || block < values_.blockCount(); ++block) {
-            const Word part = wordAt(live, block / blocksInPart) | wordAt(values_.summary(), block / blocksInPart);
-            const Word words = (part >> (block % blocksInPart * kBlockWords)) & kWholeBlock;
-            if (words != kWholeBlock || !isUnchanged(block)) {
-                eachBitOf(words, 0, [&](std::uint32_t word) { pollWord((block * kBlockWords) + word, visitor); });
+        if (const BlockVersions* const versions = store_.versions()) {
+            pollChangedBlocks(*versions, visitor);
+        } else {
+            polled_.clear();
+            for (std::uint32_t block = 0;
+                 block / kBlocksInPart < store_.summary().size() || block < values_.blockCount(); ++block) {
+                pollBlock(block, visitor);
             }
         }
         if (values_.blockCount() > store_.blockCount()) { // the World has shrunk, or is gone
@@ -54,6 +54,8 @@ public:
     }
 
 private:
+    static constexpr std::uint32_t kBlocksInPart = kWordSize / kBlockWords; // of a summary
+
     /// Small plain values are kept in place. The others are on the heap, where a swap can't fail.
     static constexpr bool kInPlace = PlainData<T> && sizeof(T) <= 128;
     using Kept = std::conditional_t<kInPlace, T, Owned<T>>;
@@ -62,6 +64,34 @@ private:
     struct Bytes {
         std::byte bytes[sizeof(Kept)];
     };
+
+    template <class Visitor>
+    void pollChangedBlocks(const BlockVersions& versions, Visitor& visitor) {
+        constexpr std::uint32_t size = BlockVersions::kGroupSize;
+        while (polled_.size() < std::size_t{versions.groupCount()} * size) {
+            polled_.push_back(BlockVersions::kUnknown);
+        }
+        for (std::uint32_t first = 0; first < polled_.size(); first += size) {
+            for (std::uint32_t block = first; block < first + size && !versions.isGroup(first / size, &polled_[first]);
+                 ++block) {
+                if (const std::uint64_t version = versions[block]; polled_[block] != version) {
+                    polled_[block] = BlockVersions::kUnknown; // until the block is done
+                    pollBlock(block, visitor);
+                    polled_[block] = version;
+                }
+            }
+        }
+    }
+
+    template <class Visitor>
+    void pollBlock(std::uint32_t block, Visitor& visitor) {
+        const Word part =
+            wordAt(store_.summary(), block / kBlocksInPart) | wordAt(values_.summary(), block / kBlocksInPart);
+        const Word words = (part >> (block % kBlocksInPart * kBlockWords)) & kWholeBlock;
+        if (words != kWholeBlock || !isUnchanged(block)) {
+            eachBitOf(words, 0, [&](std::uint32_t word) { pollWord((block * kBlockWords) + word, visitor); });
+        }
+    }
 
     template <class Visitor>
     GAMEKIT_DETAIL_HOT void pollWord(std::uint32_t number, Visitor& visitor) {
@@ -260,7 +290,8 @@ private:
                       PageTable::Slots::Uninitialised};
     PageTable kinds_{sizeof(std::uint32_t), alignof(std::uint32_t), SlabPool::kMaxSlabPieces,
                      PageTable::Slots::Uninitialised};
-    Owned<T> spare_; // the last value that was replaced, whose memory the next copy reuses
+    Vector<std::uint64_t> polled_; // for a const key: the version at which each block was last right
+    Owned<T> spare_;               // the last value that was replaced, whose memory the next copy reuses
     std::optional<ValueIdentity> identity_;
     bool everyByteCounts_ = true;
 };

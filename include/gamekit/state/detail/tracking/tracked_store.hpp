@@ -65,6 +65,11 @@ public:
         return versionsHold_ ? storage_->records.pages().pages()[block].words : nullptr;
     }
 
+    /// Those of a const key's store. Null for any other, and while the World calls back, as above.
+    [[nodiscard]] const BlockVersions* versions() const noexcept {
+        return versionsHold_ && record_ != nullptr ? record_->versions() : nullptr;
+    }
+
     // These take an index that has a value.
 
     [[nodiscard]] GAMEKIT_DETAIL_HOT EntityId idAt(std::uint32_t index) const noexcept {
