@@ -26,9 +26,8 @@ public:
     /// Tracks a component or a relation's targets, starting from no values. Throws MissingRegistration if the World has
     /// no store for it.
     template <detail::NamedStoreKey Key>
-        requires(detail::NamedRelationKey<Key>
-                     ? std::same_as<T, EntityId>
-                     : detail::NamedComponentKey<Key> && std::same_as<detail::ValueOf<Key>, T>)
+        requires((detail::NamedRelationKey<Key> && std::same_as<T, EntityId>) ||
+                 (detail::NamedComponentKey<Key> && std::same_as<detail::ValueOf<Key>, T>))
     ChangeTracker(const World& world, Key&& key)
         : copy_{detail::makeOwned<detail::TrackedCopy<T>>(detail::WorldAccess::core(world), key)} {}
 
