@@ -105,8 +105,8 @@ TEST_CASE("a file with a definition of too many members is refused, however it g
         std::string all = R"("d0": {})";
         for (int level = 1; level <= levels; ++level) {
             const std::string half = "\"d" + std::to_string(level - 1) + "\"";
-            all += ", \"d" + std::to_string(level) + R"(": {"children": [{"name": "a", "definition": )" + half + "}, " +
-                   half + "]}";
+            all += ", \"d" + std::to_string(level) + R"(": {"children": [{"name": "a", "definition": )";
+            all.append(half).append("}, ").append(half).append("]}");
         }
         return all;
     };

@@ -89,6 +89,8 @@ struct SchemaData {
         return nullptr;
     }
 
+    [[nodiscard]] bool addsConstKeyOf(const StoreTable& stores) const noexcept;
+
     [[nodiscard]] bool lists(const KeyBase& key) const noexcept { return listings_.find(&key) != nullptr; }
 
     /// A key that can't be copied is state only on objects, so it gets no entry.

@@ -78,6 +78,15 @@ GAMEKIT_DETAIL_BODY void SchemaData::addType(const char* operation, const Object
     editObjects().list(part, makeShared<PartKind>(part, std::move(entry), name));
 }
 
+GAMEKIT_DETAIL_BODY bool SchemaData::addsConstKeyOf(const StoreTable& stores) const noexcept {
+    for (std::uint32_t ordinal = 0; ordinal < stores.size(); ++ordinal) {
+        if (stores[ordinal].versions() != nullptr && find(stores[ordinal].key()) != nullptr) {
+            return true;
+        }
+    }
+    return false;
+}
+
 GAMEKIT_DETAIL_BODY void SchemaData::addEdges(SchemaEntry entry) {
     edges.reserveMore();
     list({"Schema::add", entry.key}, kIgnored, PartRole::Local, nullptr);

@@ -45,7 +45,7 @@ public:
         link_.hear();
         if (event.kind == TransportEvent::Kind::Connected) {
             link_.open(event.peer);
-            stage_ == Stage::Gone ? sayGoodbye(std::string{goodbye_}) : link_.sayHello();
+            stage_ == Stage::Gone ? sayGoodbye(std::string{goodbye_}) : link_.sayHello(keyframes_.offerLevel());
         } else if (event.kind == TransportEvent::Kind::Disconnected) {
             ending_.loseHost(causeOf(event, link_.host() ? "the connection to the host closed" : kUnreachable));
             link_.noteClosed();

@@ -39,7 +39,7 @@ public:
         }
     }
 
-    void sayHello() const {
+    void sayHello(KnownChunks known) const {
         const Options& options = equipment_.options;
         const Bytes schema = equipment_.simulation.wire.fingerprint();
         Hello hello{Build::of(equipment_.simulation, options, schema),
@@ -47,7 +47,8 @@ public:
                     options.greeting,
                     options.contact,
                     equipment_.passport,
-                    options.profiles};
+                    options.profiles,
+                    std::move(known)};
         hello.profiles.resize(equipment_.locals.size());
         WireWriter out = equipment_.outbox.begin(Message::Hello);
         hello.write(out);

@@ -6,6 +6,7 @@
 #include "../../transport.hpp"
 #include "../basics.hpp"
 #include "../protocol/messages.hpp"
+#include "patch_writer.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -148,6 +149,8 @@ struct Connection {
     std::optional<std::uint64_t> unreported; // the same tick, until the game is told
     std::shared_ptr<const Bytes> keyframe;   // being sent
     std::size_t keyframeSent = 0;
+    std::size_t keyframeBytesSent = 0; // fewer, if it had some already
+    PatchWriter patches;
     std::uint64_t keyframeTick = 0;
 
 private:

@@ -66,7 +66,8 @@ private:
             keyframe = keyframe ? keyframe : std::make_shared<const Bytes>(log_->keyframeFor(tick));
             connection.keyframe = keyframe;
             connection.keyframeTick = WireReader{*keyframe}.number();
-            connection.keyframeSent = connection.framesSent = 0;
+            connection.keyframeSent = connection.keyframeBytesSent = connection.framesSent = 0;
+            connection.patches.restart();
             connection.lastProgress = now;
         };
         std::optional<std::uint64_t> healing;
@@ -98,13 +99,14 @@ private:
 
     void sendPiece(Connection& connection) const {
         const ByteView rest = ByteView{*connection.keyframe}.subspan(connection.keyframeSent);
-        const ByteView piece = rest.first((std::min)(rest.size(), kPieceBytes));
+
         WireWriter out = equipment_.outbox.begin(Message::Keyframe);
         out.number(connection.keyframe->size());
-        out.raw(piece);
+        const std::size_t done = connection.patches.writePiece(out, rest, kPieceBytes);
+        connection.keyframeSent += done;
+        connection.keyframeBytesSent += out.size();
         equipment_.outbox.send(connection.peer, Channel::Bulk);
-        connection.keyframeSent += piece.size();
-        if (piece.size() == rest.size()) {
+        if (done == rest.size()) {
             connection.keyframe.reset();
         }
     }

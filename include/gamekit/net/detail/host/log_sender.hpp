@@ -23,9 +23,10 @@ public:
     LogSender(const Equipment& equipment, const HostLog& log) noexcept : equipment_{equipment}, log_{&log} {}
 
     void serve(Connection& connection) const {
-        while (connection.followsLog() && log_->endFor(connection) >= connection.nextFrame + kFramesInABatch &&
-               (!connection.keyframe || connection.framesSent <= connection.keyframeSent) && // they share the window
-               equipment_.transport.backlog(connection.peer) < kMaxBytesInFlight) {
+        while (
+            connection.followsLog() && log_->endFor(connection) >= connection.nextFrame + kFramesInABatch &&
+            (!connection.keyframe || connection.framesSent <= connection.keyframeBytesSent) && // they share the window
+            equipment_.transport.backlog(connection.peer) < kMaxBytesInFlight) {
             sendBatch(connection);
         }
     }

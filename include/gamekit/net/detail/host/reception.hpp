@@ -85,6 +85,7 @@ public:
         } else if (!connection.dismissal) {
             connection.stage = Connection::Stage::Queued;
             connection.endTick = hello.endTick;
+            connection.patches = PatchWriter{hello.known};
             const bool needsAddress = hello.contact.starts_with(':');
             connection.contact =
                 (needsAddress ? equipment_.transport.addressOf(connection.peer) : "") + printable(hello.contact);

@@ -11,6 +11,7 @@
 #include "../players/order_book.hpp"
 #include "../session/simulation.hpp"
 #include "frame.hpp"
+#include "known_chunks.hpp"
 #include "lineage.hpp"
 #include "messages.hpp"
 #include "passport.hpp"
@@ -78,17 +79,19 @@ struct Hello {
         for (Profile& profile : profiles) {
             out.block(bytesOf(profile));
         }
+        known.write(out);
     }
 
     /// Reads what follows the version.
     static Hello read(WireReader& in) {
-        Hello hello{Build::read(in), in.number(), in.text(kMaxTextBytes), in.text(kMaxProfileBytes), {}, {}};
+        Hello hello{Build::read(in), in.number(), in.text(kMaxTextBytes), in.text(kMaxProfileBytes), {}, {}, {}};
         readInto(in, hello.passport.proof);
         hello.passport.hasSecret = in.number(1) != 0;
         hello.profiles.resize(static_cast<std::size_t>(in.number(kMaxPlayers)));
         for (Profile& profile : hello.profiles) {
             copyInto(bytesOf(profile), in.block(kMaxProfileBlock));
         }
+        hello.known = KnownChunks::read(in);
         return hello;
     }
 
@@ -98,6 +101,7 @@ struct Hello {
     std::string_view contact;
     Passport passport;
     std::vector<Profile> profiles; // one for each player
+    KnownChunks known;
 };
 
 /// The host's options that every later host keeps.

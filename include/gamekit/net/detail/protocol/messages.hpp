@@ -32,7 +32,7 @@ enum class Message : std::uint8_t {
     Hello,      // guest: see joining.hpp
     Goodbye,    // either: a reason; from a host to those that it has let in, a 1 if it quits in mid-match
     Welcome,    // host: see joining.hpp
-    Keyframe,   // host: the size of the whole; the next piece
+    Keyframe,   // host: the size of the whole; the next piece, as a PatchWriter gives it
     Ready,      // guest: it has caught up, and can be put into the log
     Frames,     // host: a first tick; frames
     HostPulse,  // host: an Echo; a first tick; frames

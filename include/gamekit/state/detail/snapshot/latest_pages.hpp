@@ -51,12 +51,8 @@ struct LatestPages {
 /// Calls `work(LatestPages*)`. That is null if there is no const key, and while another thread has the pages.
 template <class Work>
 auto withLatestPages(const SchemaData& schema, WorldCore& world, Work work) {
-    bool anyConst = false;
-    for (std::uint32_t ordinal = 0; !anyConst && ordinal < world.storage.stores.size(); ++ordinal) {
-        const StoreRecord& record = world.storage.stores[ordinal];
-        anyConst = record.versions() != nullptr && schema.find(record.key()) != nullptr;
-    }
-    const bool borrowed = anyConst && !world.readersCachesAreLent.exchange(true, std::memory_order_acquire);
+    const bool borrowed = schema.addsConstKeyOf(world.storage.stores) &&
+                          !world.readersCachesAreLent.exchange(true, std::memory_order_acquire);
     const ScopeExit giveBack{[&] {
         if (borrowed) {
             world.readersCachesAreLent.store(false, std::memory_order_release);
