@@ -22,7 +22,7 @@ public:
     /// Call it before a guessed tick.
     void note() {
         if (!before_.empty()) {
-            before_[indexOf(simulation_->tick())].capture(pool());
+            before_[indexOf(simulation_->tick())].capture(pool(), gamekit::detail::Source::Own);
         }
     }
 
