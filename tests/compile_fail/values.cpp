@@ -46,7 +46,7 @@ inline constexpr ComponentKey<Worker> WORKER{"worker"};
 
 struct Padded {
     char mark;
-    double weight;
+    const double* weight;
 };
 
 #ifdef TRACKED_WITHOUT_FIELDS

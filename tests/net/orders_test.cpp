@@ -147,29 +147,30 @@ TEST_CASE("a guest whose orders break the rules is dropped") {
         net::detail::SentOrder::write(out, local, number, timed);
         guest.transport->send(0, net::Channel::Log, message);
     };
-    std::string reason;
+    const auto isDroppedFor = [&](const char* reason) {
+        party.run(30);
+        REQUIRE(party.host->departures.size() == 1);
+        CHECK_THAT(party.host->departures[0], ContainsSubstring(reason));
+        CHECK(party.host->session->tick() == 60);
+    };
     SECTION("too many") {
         for (std::uint32_t number = 0; number < 12; ++number) {
             send(0, number, {number, std::string(60'000, 'x')});
         }
-        reason = "more orders than may wait";
+        isDroppedFor("more orders than may wait");
     }
     SECTION("out of turn") {
         send(0, 1, {});
-        reason = "out of turn";
+        isDroppedFor("out of turn");
     }
     SECTION("malformed") {
         send(0, 0, {}, 1);
-        reason = "an order is malformed";
+        isDroppedFor("an order is malformed");
     }
     SECTION("for a player that it doesn't have") {
         send(1, 0, {});
-        reason = "it has no seat";
+        isDroppedFor("it has no seat");
     }
-    party.run(30);
-    REQUIRE(party.host->departures.size() == 1);
-    CHECK_THAT(party.host->departures[0], ContainsSubstring(reason));
-    CHECK(party.host->session->tick() == 60);
 }
 
 TEST_CASE("orders are played between a player's arrival and departure, however early or late they are sent") {
@@ -218,6 +219,7 @@ TEST_CASE("an id in an order names the unit that its sender saw, or nothing") {
         guest.game.schema.capture(guest.game.world, before);
         const EntityId undone = guest.game.world.spawn(with(UNIT, "never"));
         guest.game.schema.restore(guest.game.world, before);
+        REQUIRE_FALSE(guest.game.world.isAlive(undone));
         guest.order(Sell{undone, "never"});
         party.host->order(Build{});
         sold = 0;
@@ -225,6 +227,7 @@ TEST_CASE("an id in an order names the unit that its sender saw, or nothing") {
     SECTION("one that is confirmed, however wrong the guesses are") {
         party.host->mash();
         party.run(GENERATE(0, 1, 2, 3));
+        REQUIRE(guest.session->state() == net::SessionState::Running);
         guest.session->cues().confirmed().on(BUILT, [&](EntityId) { guest.order(ownUnit()); });
         guest.order(Build{});
     }

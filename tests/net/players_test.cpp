@@ -84,6 +84,7 @@ TEST_CASE("keepAlive carries a peer through a load of 30 s") {
             }
             party.run(1);
         }
+        CHECK(party.host->departures.empty());
     };
     SECTION("before its first update") {
         load();

@@ -97,15 +97,17 @@ TEST_CASE_METHOD(Office, "a deferred post shares the fate of its batch") {
     }
     SECTION("discarding") {
         world.discardCommands();
+        CHECK_FALSE(world.hasPendingCommands());
     }
     SECTION("a restore, whose observers can't defer one either") {
         world.spawn(with(MARK, 1));
         world.onRemoved(MARK, [&](EntityId, int&) { timers::deferPost(world, NOTES, 1, "mourning"); });
         schema.restore(world, empty);
+        CHECK_FALSE(world.hasPendingCommands());
     }
     SECTION("its queue has gone") {
         world.removeContext(NOTES);
-        world.flush();
+        CHECK(world.tryFlush());
         world.setContext(NOTES, {});
     }
     world.flush();

@@ -110,7 +110,7 @@ TEST_CASE("ids and handles lead to the same members after a save, the wire, and 
     from.schema.capture(from.world, snapshot);
 
     SECTION("a save") {
-        SaveFormat{to.schema, 1}.load(to.world, SaveFormat{from.schema, 1}.save(from.world));
+        CHECK(SaveFormat{to.schema, 1}.tryLoad(to.world, SaveFormat{from.schema, 1}.save(from.world)));
     }
     SECTION("the wire") {
         const WireFormat wire{from.schema};

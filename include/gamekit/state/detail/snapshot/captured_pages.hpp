@@ -14,8 +14,7 @@ namespace gamekit::detail {
 /// The words of one block that ids have reached.
 struct WordsPage {
     std::uint32_t count = 0;
-    std::uint64_t versions[kBlockWords] = {}; // true to `units`, also beyond the count
-    Vector<std::uint64_t> units;
+    Vector<std::uint64_t> units; // each word's version and then its slots, true to each other also beyond the count
 };
 
 /// A copy of some VersionedBytes. Capturing into it again, and restoring from it, copy only the words whose versions
@@ -27,7 +26,7 @@ public:
     /// 0 for a word that it doesn't have.
     [[nodiscard]] std::uint64_t version(std::size_t word) const noexcept {
         const WordsPage* const page = pageWith(word);
-        return page != nullptr ? page->versions[word % kBlockWords] : 0;
+        return page != nullptr ? page->units[word % kBlockWords * wordUnits_] : 0;
     }
 
     /// Null for a word that it doesn't have, which stands for zeros.
@@ -38,7 +37,7 @@ public:
 
     GAMEKIT_DETAIL_NOINLINE void capture(const VersionedBytes& live, const IdPool& ids, Source source,
                                          CapturedBytes* latest = nullptr) {
-        wordUnits_ = live.slotBytes() * kWordSize / sizeof(std::uint64_t);
+        wordUnits_ = 1 + (live.slotBytes() * kWordSize / sizeof(std::uint64_t));
         if (live.pages().blockCount() == 0) { // as the links of most Worlds
             pages_ = {};
             return;
@@ -51,10 +50,10 @@ public:
                            copy.units.growTo(count * wordUnits_);
                            copy.count = count;
                            for (std::uint32_t word = 0; word < count; ++word) {
-                               if (std::exchange(copy.versions[word], page.words[word]) != page.words[word]) {
-                                   std::memcpy(&copy.units[word * wordUnits_],
-                                               page.at(word * kWordSize, live.slotBytes()),
-                                               wordUnits_ * sizeof(std::uint64_t));
+                               if (std::uint64_t* const units = &copy.units[word * wordUnits_];
+                                   std::exchange(*units, page.words[word]) != page.words[word]) {
+                                   std::memcpy(units + 1, page.at(word * kWordSize, live.slotBytes()),
+                                               live.slotBytes() * kWordSize);
                                }
                            }
                        });
@@ -78,10 +77,11 @@ public:
                 const std::uint32_t index = (block * kBlockSize) + (word * kWordSize);
                 if (source == Source::Foreign) {
                     live.touch(page.sliceOf(index), index);
-                } else if (std::exchange(page.words[word], copy.versions[word]) == copy.versions[word]) {
+                } else if (const std::uint64_t captured = copy.units[word * wordUnits_];
+                           std::exchange(page.words[word], captured) == captured) {
                     continue;
                 }
-                std::memcpy(page.at(index, live.slotBytes()), bytesAt(copy, word), wordUnits_ * sizeof(std::uint64_t));
+                std::memcpy(page.at(index, live.slotBytes()), bytesAt(copy, word), live.slotBytes() * kWordSize);
             }
         });
     }
@@ -93,7 +93,7 @@ private:
     }
 
     [[nodiscard]] const std::byte* bytesAt(const WordsPage& page, std::size_t word) const noexcept {
-        return reinterpret_cast<const std::byte*>(&page.units[word * wordUnits_]);
+        return reinterpret_cast<const std::byte*>(&page.units[(word * wordUnits_) + 1]);
     }
 
     template <class Visitor>
