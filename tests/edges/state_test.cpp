@@ -2,6 +2,7 @@
 
 #include <gamekit/fmt.hpp>
 #include <gamekit/json.hpp>
+#include <gamekit/reflection.hpp>
 #include <gamekit/wire.hpp>
 
 #include <optional>
@@ -19,7 +20,7 @@ struct Gossips : Village {
         world.setEdge(cy, KNOWS, cy);
     }
 
-    static void check(World& in) {
+    static void expectIn(World& in) {
         const EntityId a = in.findBySaveId("ada");
         const EntityId b = in.findBySaveId("bo");
         const EntityId c = in.findBySaveId("cy");
@@ -51,7 +52,7 @@ TEST_CASE_METHOD(Gossips, "A restore brings edges back, and a checksum and a dif
     world.disposeEntity(bo);
     world.setEdge(bear("heir"), LIKES, ada);
     schema.restore(world, before);
-    check(world);
+    expectIn(world);
     CHECK(checksum() == schema.checksum(before));
 }
 
@@ -62,7 +63,7 @@ TEST_CASE_METHOD(Gossips, "Edges cross the wire, and a damaged snapshot is refus
     wire.decode(bytes, received);
     Village remote;
     schema.restore(remote.world, received);
-    check(remote.world);
+    expectIn(remote.world);
     CHECK(remote.checksum() == checksum());
 
     Schema lacking;
@@ -76,7 +77,7 @@ TEST_CASE_METHOD(Gossips, "A save lists a member's edges among its components") 
     Village loaded;
     loaded.world.setEdge(loaded.bo, LIKES, loaded.cy);
     format.load(loaded.world, text);
-    check(loaded.world);
+    expectIn(loaded.world);
     CHECK(format.save(loaded.world) == text);
     CHECK_THAT(formatValues(world, ada, schema), Contains("likes: [{to: 1v1, value: {score: 3}}"));
 }
@@ -85,7 +86,7 @@ TEST_CASE_METHOD(Gossips, "A save with two edges to one member is refused, and c
     std::string text = format.save(world);
     text.replace(text.find(R"("to": 3)"), 7, R"("to": 2)");
     CHECK_THAT(format.tryLoad(world, text).message(), Contains("two edges"));
-    check(world);
+    expectIn(world);
 }
 
 TEST_CASE_METHOD(Gossips, "A clone has the edges among its members, and keeps those that leave it in its own World") {
@@ -136,6 +137,29 @@ TEST_CASE_METHOD(Gossips, "Definitions give edges, in code and in files") {
     world.removeEdge(family, LIKES, son);
     format.load(world, format.save(world));
     CHECK(world.edgesFrom(world.findBySaveId("family"), LIKES).empty());
+}
+
+TEST_CASE_METHOD(Gossips, "Reflection shows edges as a map by the other end") {
+    reflection::Reflector reflector{world, schema};
+    const Snapshot before = capture();
+    CHECK(reflector.valuesOf(ada).back().text() == "{1v1: {score: 3}, 2v1: {score: -1}}");
+    CHECK(reflector.read(ada, "likes").parts().front().path() == "likes[1v1]");
+    reflector.write(ada, "likes[1v1].score", 4);
+    reflector.remove(ada, "likes[2v1]");
+    reflector.add(cy, "likes[0v1]");
+    CHECK(world.getEdge(ada, LIKES, bo)->score == 4);
+    CHECK(othersOf(world.edgesTo(ada, LIKES)) == Ids{cy});
+    CHECK_THAT(reflector.tryAdd(cy, "likes[0v1]").message, Contains("already an edge"));
+    CHECK_THAT(reflector.tryAdd(bo, "likes").message, Contains("other end"));
+    CHECK_FALSE(reflector.tryAdd(cy, "likes[9v1]"));
+    CHECK_FALSE(reflector.tryRemove(ada, "likes[2v1]"));
+
+    CHECK(reflection::findIn(before, ada, "likes[1v1].score").as<int>() == 3);
+    std::vector<std::string> fields;
+    for (const Difference& change : reflection::changesBetween(before, capture())) {
+        fields.push_back(change.key + change.field);
+    }
+    CHECK(fields == std::vector<std::string>{"likes[1v1].score", "likes[2v1]", "likes[0v1]"});
 }
 
 TEST_CASE("Ignored edges stay with those who survive a restore") {

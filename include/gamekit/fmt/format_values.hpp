@@ -2,8 +2,8 @@
 
 #include "../ecs/member_ref.hpp"
 #include "../ecs/world.hpp"
-#include "../state/detail/objects/part_views.hpp"
 #include "../state/detail/listed_edges.hpp"
+#include "../state/detail/objects/part_views.hpp"
 #include "../state/schema.hpp"
 #include "../values/detail/value_text.hpp"
 #include "detail/label_text.hpp"

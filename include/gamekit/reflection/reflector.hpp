@@ -27,6 +27,8 @@ struct StoreInfo {
     std::size_t count = 0;                 ///< How many members have a value in it.
     std::optional<std::size_t> bytes;      ///< Allocated, without what the values own. Nothing for a custom store.
     bool canAdd = false;                   ///< Whether Reflector::add can make a default value for it.
+    bool hasEdges =
+        false; ///< Whether it is an edge key's. Those that have a value in it are those that an edge leads from.
 };
 
 /// The outcome of an edit.

@@ -16,7 +16,7 @@ GAMEKIT_DETAIL_BODY std::vector<StoreInfo> Reflector::stores() const {
         infos.push_back({&record.key(),
                          record.relation() != nullptr ? static_cast<const RelationKey*>(&record.key()) : nullptr,
                          record.size(), record.isCustom() ? std::nullopt : std::optional{record.column().memoryUsed()},
-                         detail::WorldPaths{world_}.canAdd(record)});
+                         detail::WorldPaths{world_}.canAdd(record), record.edges() != nullptr});
     }
     return infos;
 }

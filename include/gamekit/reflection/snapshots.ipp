@@ -1,5 +1,6 @@
 #pragma once
 
+#include "detail/edge_view.hpp"
 #include "snapshots.hpp"
 
 #include "detail/change_lister.hpp"
@@ -24,6 +25,16 @@ GAMEKIT_DETAIL_BODY Value findIn(const Snapshot& snapshot, EntityId member, std:
             }
         }
     }
+    std::shared_ptr<const detail::EdgeView> edges;
+    for (const detail::CapturedEdges::OfKey& key : data.edges) {
+        const std::string_view label = key.entry.key->label();
+        if (member && detail::startsWithName(path, label) && path.size() - label.size() <= root.rest.size()) {
+            if (auto view = detail::EdgeView::of(&key.entry, *key.edges, data.ids, member)) {
+                edges = std::move(view);
+                root = {&edges->type, edges.get(), path.substr(label.size())};
+            }
+        }
+    }
     for (const detail::PartView& part :
          member ? detail::PartViews::of(data.objects, member.index()) : std::vector<detail::PartView>{}) {
         if (detail::startsWithName(path, part.path) && path.size() - part.path.size() <= root.rest.size()) {
@@ -33,6 +44,7 @@ GAMEKIT_DETAIL_BODY Value findIn(const Snapshot& snapshot, EntityId member, std:
     Value found;
     if (root.value != nullptr) {
         static_cast<void>(detail::ValueAccess::follow(root, path, data.ids.state().tag, found));
+        detail::ValueAccess::keep(found, edges);
     }
     return found;
 }
@@ -48,6 +60,9 @@ GAMEKIT_DETAIL_BODY std::vector<Difference> changesBetween(const Snapshot& befor
                  detail::rulesOf(left.objects.rules).addsTheSameAs(detail::rulesOf(right.objects.rules));
     for (std::size_t position = 0; position < left.columns.size(); ++position) {
         alike = alike && right.find(*left.columns[position].entry.key, position) != nullptr;
+    }
+    for (const detail::CapturedEdges::OfKey& key : left.edges) {
+        alike = alike && right.edges.find(*key.entry.key) != nullptr;
     }
     if (!alike) {
         detail::fail<InvalidOperation>({kOperation}, "the snapshots are of different Worlds or Schemas; use diff");

@@ -45,7 +45,9 @@ inline void drawStores(const reflection::Reflector& reflector) {
     std::size_t count = 0;
     std::size_t bytes = 0;
     for (const reflection::StoreInfo& store : reflector.stores()) {
-        showFigures({std::string{store.key->label()} + (store.relation != nullptr ? " (relation)" : ""),
+        showFigures({std::string{store.key->label()} + (store.relation != nullptr ? " (relation)"
+                                                        : store.hasEdges          ? " (edges)"
+                                                                                  : ""),
                      std::to_string(store.count), store.bytes ? bytesText(*store.bytes) : "custom"});
         count += store.count;
         bytes += store.bytes.value_or(0);

@@ -92,7 +92,7 @@ private:
         ImGui::EndPopup();
     }
 
-    /// A relation has no default target, so it asks for one.
+    /// A relation or an edge has no default target, so it asks for one.
     void drawAdd(EntityId member, const std::vector<reflection::StoreInfo>& stores) {
         if (!beginMenuButton("Add...")) {
             return;
@@ -103,11 +103,12 @@ private:
                 continue;
             }
             const IdScope scope{static_cast<std::size_t>(&store - stores.data())};
-            if (store.relation != nullptr) {
+            if (store.relation != nullptr || store.hasEdges) {
                 showText(place.path);
                 ImGui::SameLine();
                 if (askFor("relate", "an id like 12v3", target_)) {
-                    subject_->write(place, reflection::Typed{target_});
+                    store.hasEdges ? subject_->add({member, place.path + '[' + target_ + ']'})
+                                   : subject_->write(place, reflection::Typed{target_});
                     ImGui::CloseCurrentPopup();
                 }
             } else if (const EnabledIf enabled{store.canAdd}; choice(place.path)) {

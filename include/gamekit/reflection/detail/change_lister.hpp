@@ -4,6 +4,7 @@
 #include "../../state/detail/snapshot/snapshot_data.hpp"
 #include "../../state/difference.hpp"
 #include "../../values/detail/value_diff.hpp"
+#include "edge_view.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -81,6 +82,14 @@ private:
             const SchemaEntry& entry = before_->columns[position].entry;
             compare(entry.key->label(), entry.description, capturedValueOf(before_->columns[position], member_),
                     capturedValueOf(*after_->find(*entry.key, position), member_));
+        }
+        for (const CapturedEdges::OfKey& key : before_->edges) {
+            const auto former = EdgeView::of(&key.entry, *key.edges, before_->ids, member_);
+            const auto later = EdgeView::of(&key.entry, *after_->edges.find(*key.entry.key), after_->ids, member_);
+            if (const EdgeView none; member_ && (former || later)) {
+                compare(key.entry.key->label(), &(former ? former : later)->type, former ? former.get() : &none,
+                        later ? later.get() : &none);
+            }
         }
     }
 

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,6 +17,13 @@ struct ValueAccess {
     static reflection::Value make(const TypeDescription* type, const void* address, std::string_view path,
                                   std::size_t nameStart, std::uint32_t tag) {
         return {type, address, std::string{path}, nameStart, tag, nullptr};
+    }
+
+    /// Keeps what a value lies in, or its type, for as long as the value.
+    static void keep(reflection::Value& value, const std::shared_ptr<const void>& holder) noexcept {
+        if (!value.standIn_) {
+            value.standIn_ = std::shared_ptr<const Encoded>{holder, nullptr};
+        }
     }
 
     /// Follows the rest of `path` from a key's whole value.

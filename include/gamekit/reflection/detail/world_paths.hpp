@@ -4,6 +4,7 @@
 #include "../../ecs/world.hpp"
 #include "../../state/detail/objects/part_views.hpp"
 #include "../../state/detail/schema_data.hpp"
+#include "edge_view.hpp"
 #include "path.hpp"
 #include "reflected_world.hpp"
 #include "value_access.hpp"
@@ -11,6 +12,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -48,8 +51,11 @@ public:
     /// For a live member, or null for the contexts.
     [[nodiscard]] std::vector<reflection::Value> list(EntityId member) const {
         std::vector<reflection::Value> values;
-        eachKey(member, [&](const KeyBase& key, const void* value, const StoreRecord* /*record*/) {
-            if (value != nullptr) {
+        eachKey(member, [&](const KeyBase& key, const void* value, const StoreRecord* record) {
+            if (const std::shared_ptr<const EdgeView> view = edgesOf(member, record)) {
+                values.push_back(ValueAccess::make(&view->type, view.get(), key.label(), 0, tag()));
+                ValueAccess::keep(values.back(), view);
+            } else if (value != nullptr) {
                 values.push_back(ValueAccess::make(typeOf(key), value, key.label(), 0, tag()));
             }
         });
@@ -73,7 +79,9 @@ public:
         if (!refusal && root.cursor.value == nullptr) {
             return absent(root);
         }
-        return refusal ? refusal : ValueAccess::follow(root.cursor, path, tag(), found);
+        refusal = refusal ? std::move(refusal) : ValueAccess::follow(root.cursor, path, tag(), found);
+        ValueAccess::keep(found, root.edges);
+        return refusal;
     }
 
     [[nodiscard]] Problem edit(const char* operation, EntityId member, std::string_view path, EditKind kind,
@@ -84,10 +92,17 @@ public:
             return refusal;
         }
         const bool isWhole = root.cursor.rest.empty();
-        if (isWhole && root.record != nullptr && (kind != EditKind::Write || root.record->relation() != nullptr)) {
+        const std::optional<std::string_view> subscript = subscriptOf(root.cursor.rest, '[', ']');
+        const bool isEdge = root.record != nullptr && root.record->edges() != nullptr && subscript &&
+                            subscript->size() + 2 == root.cursor.rest.size();
+        if ((isWhole || isEdge) && root.record != nullptr &&
+            (kind != EditKind::Write || root.record->relation() != nullptr)) {
             if (storage().guard.isHeld()) {
                 return problem<InvalidOperation>({"stores can't change during a query, a phase, a flush or an "
                                                   "observer; call it afterwards"});
+            }
+            if (isEdge) {
+                return addOrRemoveEdge(member, *root.record, *subscript, kind);
             }
             return kind == EditKind::Write ? retarget(member, root, *scalar)
                    : kind == EditKind::Add ? addComponent(operation, member, root)
@@ -111,6 +126,7 @@ private:
         const StoreRecord* record = nullptr; // null for a context or a part
         PathCursor cursor;                   // with no value if the member lacks it
         bool isTicks = false;
+        std::shared_ptr<const EdgeView> edges = {}; // what the cursor is at, for an edge key
     };
 
     [[nodiscard]] std::uint32_t tag() const noexcept { return storage().ids().state().tag; }
@@ -126,6 +142,12 @@ private:
             const StoreRecord& record = storage().stores[ordinal];
             visit(record.key(), record.find(member), &record);
         }
+    }
+
+    [[nodiscard]] std::shared_ptr<const EdgeView> edgesOf(EntityId member, const StoreRecord* record) const {
+        return record != nullptr && record->edges() != nullptr
+                   ? EdgeView::of(schema_->findEdges(record->key()), record->edges()->edges, storage().ids(), member)
+                   : nullptr;
     }
 
     [[nodiscard]] std::vector<PartView> partsOf(EntityId member) const {
@@ -176,6 +198,9 @@ private:
                 root = {key.label(), record, {typeOf(key), value, path.substr(key.label().size())}};
             }
         });
+        if (root.edges = edgesOf(member, root.record); root.edges) {
+            root.cursor = {&root.edges->type, root.edges.get(), root.cursor.rest};
+        }
         const char* const what = member ? partNamedBy(path) : nullptr;
         for (const PartView& part : what != nullptr ? partsOf(member) : std::vector<PartView>{}) {
             if (const std::size_t size = part.path.size(); takes(part.path, part.value)) {
@@ -229,9 +254,45 @@ private:
         return {};
     }
 
+    [[nodiscard]] Problem addOrRemoveEdge(EntityId from, const StoreRecord& record, std::string_view other,
+                                          EditKind kind) const {
+        EntityId to;
+        if (Problem refusal = ScalarWriter{storage().ids(), Described<EntityId>::kType, &to}.write(
+                reflection::Typed{unquoted(other)})) {
+            return refusal;
+        }
+        if (!storage().ids().isAlive(to)) {
+            return problem<StaleHandle>({"the other end, ", toText(to), ", is not a live member of this World"});
+        }
+        const auto& key = static_cast<const EdgeKeyBase&>(record.key());
+        const bool present = record.edges()->edges.lists().find(EdgeSide::From, from.index(), to.index()) != nullptr;
+        if (present != (kind == EditKind::Remove)) {
+            return present ? problem<DuplicateRegistration>({"there is already an edge to ", toText(to)})
+                           : problem<MissingRegistration>({"there is no edge to ", toText(to)});
+        }
+        if (present) {
+            removeEdge(storage(), key, from, to);
+            return {};
+        }
+        const SchemaEntry* const entry = schema_->findEdges(key);
+        const TypeDescription* const type =
+            entry != nullptr && entry->description != nullptr ? &edgeValueOf("", *entry) : nullptr;
+        if (type == nullptr || type->construct == nullptr) {
+            return problem<InvalidOperation>({"the Schema has no default value for this key's edges"});
+        }
+        Scratch value;
+        type->construct(value.reserve(type->size, type->alignment));
+        value.own(entry->edges->value->destroy);
+        setEdge(storage(), key, from, to, value.get());
+        return {};
+    }
+
     Problem addComponent(const char* operation, EntityId member, const Root& root) const {
         if (root.record->relation() != nullptr) {
             return problem<InvalidOperation>({"a relation has no default target; write one"});
+        }
+        if (root.record->edges() != nullptr) {
+            return problem<InvalidOperation>({"an edge needs its other end; end the path with an id, like [12v3]"});
         }
         if (root.cursor.value != nullptr) {
             return problem<DuplicateRegistration>({"the member already has this component"});

@@ -69,7 +69,7 @@ public:
 private:
     std::string whyBroken(const Holdings& holdings, const DefinitionData& holder, const DefinitionData& parent) {
         std::string why;
-        const auto check = [&](const DefinedValue& value) {
+        const auto inspect = [&](const DefinedValue& value) {
             for (std::size_t number = 0; value.bindings && number < value.bindings->size(); ++number) {
                 for (const MemberPath& target : (*value.bindings)[number].targets) {
                     why = why.empty() ? whyUnreachable(target.fromParent ? parent : holder, target.names) : why;
@@ -77,10 +77,10 @@ private:
             }
         };
         for (const DefinedValue& value : holdings.values) {
-            check(value);
+            inspect(value);
         }
         for (const DefinedPart& part : holdings.parts) {
-            check(part.value);
+            inspect(part.value);
         }
         return why;
     }
