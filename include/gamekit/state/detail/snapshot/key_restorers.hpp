@@ -17,6 +17,7 @@ public:
         storage_ = &world.storage;
         snapshot_ = &snapshot;
         source_ = source;
+        restorers_.reserve(snapshot.columns.size());
         const auto add = [&](const RestoredValues& values) {
             restorers_.growTo(count_ + 1);
             restorers_[count_++].prepare(world, snapshot, values, turnover, shapeMap);

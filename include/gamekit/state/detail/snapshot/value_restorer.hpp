@@ -139,8 +139,8 @@ public:
                 });
             }
         } else if (!record_->onAdded.empty()) {
-            for (const Added& added : added_) {
-                eachBitOf(added.bits, added.number, [&](std::uint32_t index) {
+            for (std::size_t position = 0; position < added_.size(); ++position) {
+                eachBitOf(added_[position], captured_->words[position].number, [&](std::uint32_t index) {
                     record_->notify(record_->onAdded, world_->storage.ids().idAt(index), errors);
                 });
             }
@@ -153,11 +153,6 @@ public:
     }
 
 private:
-    struct Added {
-        Word bits;
-        std::uint32_t number;
-    };
-
     [[nodiscard]] bool hasContext() const noexcept { return world_->contexts.find(*entry_->key) != nullptr; }
 
     /// A value to move from. Moving plain data leaves it as it was, so that needs no copy.
@@ -234,10 +229,10 @@ private:
     }
 
     void noteAdded(std::uint32_t number, Word bits) noexcept {
-        if (added_.empty() || added_.back().number != number) {
-            added_.push_back({0, number});
+        while (added_.empty() || captured_->words[added_.size() - 1].number != number) {
+            added_.push_back(0);
         }
-        added_.back().bits |= bits;
+        added_.back() |= bits;
     }
 
     void overwriteStretches() noexcept {
@@ -299,7 +294,7 @@ private:
     StoreRecord* record_ = nullptr; // null for a context
     ValueArray copies_;
     Owned<Part> context_;
-    Vector<Added> added_;
+    Vector<Word> added_;       // for the first of the captured words
     bool sameHolders_ = false; // the same survivors have a value as had one
     bool contextCameOrWent_ = false;
 };
