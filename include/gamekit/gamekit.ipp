@@ -15,6 +15,7 @@
 #include "schedule/system_handle.ipp"
 #include "schedule/world_ticker.ipp"
 #include "state/detail/schema_data.ipp"
+#include "state/detail/schema_entry.ipp"
 #include "state/detail/tracking/tracked_store.ipp"
 #include "state/diff.ipp"
 #include "state/difference.ipp"

@@ -3,6 +3,7 @@
 #include "../../ecs/world.hpp"
 #include "../../entity/entity.hpp"
 #include "../../state/detail/objects/object_rules.hpp"
+#include "../../state/detail/schema_data.hpp"
 #include "../formatters.hpp"
 #include "label_text.hpp"
 

@@ -7,6 +7,7 @@
 #include "../../../core/entity_id.hpp"
 #include "../../../entity/detail/entity_node.hpp"
 #include "../../../entity/detail/hook_runs.hpp"
+#include "../schema_data.hpp"
 #include "object_rules.hpp"
 
 #include <cstdint>

@@ -6,7 +6,7 @@
 #include "../../../core/detail/scratch.hpp"
 #include "../../../ecs/detail/objects/part_census.hpp"
 #include "../../../ecs/detail/objects/part_maker.hpp"
-#include "../schema_data.hpp"
+#include "../schema_entry.hpp"
 
 #include <atomic>
 #include <cstdint>

@@ -7,6 +7,7 @@
 #include "../../../ecs/detail/objects/part_values.hpp"
 #include "../../../entity/detail/tree.hpp"
 #include "../../../values/detail/value_audit.hpp"
+#include "../schema_data.hpp"
 #include "object_rules.hpp"
 
 #include <cstddef>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../../core/detail/fail.hpp"
+#include "../schema_data.hpp"
 #include "object_rules.hpp"
 
 #include <map>
