@@ -88,6 +88,7 @@ std::vector<Row> rows() {
         iterationRow<Mixed<50>>("iteration/mixed-50"),
         iterationRow<Mixed<10>>("iteration/mixed-10"),
         iterationRow<Mixed<1>>("iteration/mixed-1"),
+        iterationRow<PutLater<100>>("iteration/put-all"),
         iterationRow<PutLater<80>>("iteration/put-80"),
         iterationRow<PutLater<50>>("iteration/put-50"),
         iterationRow<PutLater<10>>("iteration/put-10"),

@@ -104,6 +104,7 @@ ROWS = {
     "iteration/mixed-10": Row("iterate, mixed shapes, 10% match", Within("arrays", 1.5)),
     # With only a hundred matches, starting a query takes as long as the work.
     "iteration/mixed-1": Row("iterate, mixed shapes, 1% match", Within("arrays", 1.5)),
+    "iteration/put-all": Row("iterate, put later on all", Faster("entt-view", 5)),
     "iteration/put-80": Row("iterate, put later on 80%", SCATTERED),
     "iteration/put-50": Row("iterate, put later on 50%", SCATTERED, Faster("entt-view", 2)),
     "iteration/put-10": Row("iterate, put later on 10%", Faster("entt-view", 1.3)),

@@ -47,6 +47,13 @@
 #define GAMEKIT_DETAIL_UNROLLED
 #endif
 
+// A PURE function writes nothing, so a loop that may call it can keep what it has loaded.
+#if defined(__GNUC__)
+#define GAMEKIT_DETAIL_PURE [[gnu::pure]]
+#else
+#define GAMEKIT_DETAIL_PURE
+#endif
+
 // Error types and handlers must be one thing in a program, even where a plugin hides its symbols.
 #if defined(__GNUC__) && !defined(_WIN32)
 #define GAMEKIT_DETAIL_VISIBLE [[gnu::visibility("default")]]

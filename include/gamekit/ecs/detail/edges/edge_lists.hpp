@@ -141,7 +141,7 @@ private:
         return low + (size != 0 && entries[low].other < index ? 1 : 0);
     }
 
-    [[nodiscard]] Stretch seek(List list, std::uint32_t index) const noexcept;
+    [[nodiscard]] GAMEKIT_DETAIL_PURE Stretch seek(List list, std::uint32_t index) const noexcept;
 
     /// The position in a long list of the run where an index belongs.
     [[nodiscard]] std::uint32_t runFor(List list, std::uint32_t index) const noexcept;

@@ -62,11 +62,10 @@ public:
         }
 
         GAMEKIT_DETAIL_HOT Iterator& operator++() noexcept {
-            if (revision_ != whose_.edges->revision()) [[unlikely]] {
-                moveTo(current_.other + 1);
-            } else if (rest_.begin != rest_.end) [[likely]] {
+            const bool unchanged = revision_ == whose_.edges->revision();
+            if (unchanged && rest_.begin != rest_.end) [[likely]] {
                 current_ = *rest_.begin++;
-            } else if (rest_.isLast) {
+            } else if (unchanged && rest_.isLast) {
                 current_.other = kNoIndex;
             } else {
                 moveTo(current_.other + 1);

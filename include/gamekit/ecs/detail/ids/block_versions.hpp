@@ -35,6 +35,10 @@ public:
 
     GAMEKIT_DETAIL_HOT void touch(std::uint32_t block) noexcept { numbers_[block] = ++last_; }
 
+    /// The same in two steps, for hot paths: a load may have to wait until the addresses of earlier writes are known.
+    [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint64_t& placeOf(std::uint32_t block) noexcept { return numbers_[block]; }
+    [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint64_t next() noexcept { return ++last_; }
+
     /// For a block that has just been given the contents that it had at this version.
     void assume(std::uint32_t block, std::uint64_t version) noexcept { numbers_[block] = version; }
 

@@ -140,11 +140,12 @@ public:
     GAMEKIT_DETAIL_HOT void burn(EntityId reserved) noexcept {
         const std::uint32_t next = reserved.generation() + 1;
         std::uint32_t& stamp = state_.stamps[reserved.index()];
+        std::uint64_t& version = versions_.placeOf(reserved.index() / kBlockSize);
         if (next != kRetiredGeneration) [[likely]] {
             giveBack(reserved.index());
         }
         stamp = next << kTagBits;
-        versions_.touch(reserved.index() / kBlockSize);
+        version = versions_.next();
     }
 
     /// Undoes a reservation or an allocation that nobody has seen, with any blocks added since there were `blocks`.
@@ -188,10 +189,12 @@ private:
 
     GAMEKIT_DETAIL_HOT std::uint32_t take(std::uint32_t block) noexcept {
         IdBlock& from = state_.blocks[block];
+        std::uint64_t& version = versions_.placeOf(block);
+        const std::uint64_t next = versions_.next();
         const std::uint32_t word = lowestBit(from.freeWords);
         const Word free = from.free[word];
         from.free[word] = free & (free - 1);
-        versions_.touch(block);
+        version = next;
         if (word >= from.reach) [[unlikely]] {
             from.reach = word + 1;
         }

@@ -56,8 +56,18 @@ public:
         if (hasMarks(index)) {
             dropMarkedValues(index, stores);
         }
-        for (StoreRecord* record : shape.stores) {
-            record->removePlain(index);
+        // In pairs, with both words found before either is written: a load may have to wait for a write's address.
+        StoreRecord* const* record = shape.stores.begin();
+        for (StoreRecord* const* const end = shape.stores.end(); end - record >= 2; record += 2) {
+            StoreRecord& first = *record[0];
+            StoreRecord& second = *record[1];
+            Word& firstBits = first.wordOrNone(index);
+            Word& secondBits = second.wordOrNone(index);
+            first.removePlain(firstBits, index);
+            second.removePlain(secondBits, index);
+        }
+        if (record != shape.stores.end()) {
+            (*record)->removePlain(index);
         }
     }
 

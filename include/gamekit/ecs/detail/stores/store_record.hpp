@@ -169,6 +169,11 @@ public:
     /// Removes a value that is present, handing it to `take` if there is one.
     void remove(EntityId id, const ValueTaker* take = nullptr);
 
+    /// The word that has the index's bit, or one that is 0 and so is never written.
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Word& wordOrNone(std::uint32_t index) const noexcept {
+        return index / kBlockSize < column_.blockCount() ? column_.wordOf(index) : Page{}.wordOf(0);
+    }
+
     /// Removes paged plain data, if the index has any. Its bytes stay until the next addition.
     GAMEKIT_DETAIL_HOT void removePlain(std::uint32_t index) noexcept {
         if (index / kBlockSize < column_.blockCount()) [[likely]] {
