@@ -3,7 +3,6 @@
 #include "fail.hpp"
 #include "utf8.hpp"
 
-#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -45,24 +44,27 @@ constexpr char lowerCase(char letter) noexcept {
 }
 
 inline bool sameButForCase(std::string_view a, std::string_view b) noexcept {
-    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                      [](char x, char y) { return lowerCase(x) == lowerCase(y); });
+    bool same = a.size() == b.size();
+    for (std::size_t at = 0; same && at < a.size(); ++at) {
+        same = lowerCase(a[at]) == lowerCase(b[at]);
+    }
+    return same;
 }
 
 /// The insertions, deletions, substitutions and swaps that turn one name into another, ignoring ASCII case.
 inline std::size_t editDistance(std::string_view a, std::string_view b) {
     const auto same = [&](std::size_t inA, std::size_t inB) { return lowerCase(a[inA - 1]) == lowerCase(b[inB - 1]); };
+    const auto lesser = [](std::size_t x, std::size_t y) { return x < y ? x : y; }; // <algorithm> is slow to compile
     const std::size_t width = b.size() + 1;
     std::vector<std::size_t> rows(3 * width);
     const auto cost = [&](std::size_t i, std::size_t j) -> std::size_t& { return rows[(i % 3 * width) + j]; };
     for (std::size_t i = 0; i <= a.size(); ++i) {
         for (std::size_t j = 0; j <= b.size(); ++j) {
-            cost(i, j) =
-                i == 0 || j == 0
-                    ? i + j
-                    : (std::min)({cost(i - 1, j) + 1, cost(i, j - 1) + 1, cost(i - 1, j - 1) + (same(i, j) ? 0U : 1U)});
+            cost(i, j) = i == 0 || j == 0 ? i + j
+                                          : lesser(lesser(cost(i - 1, j), cost(i, j - 1)) + 1,
+                                                   cost(i - 1, j - 1) + (same(i, j) ? 0U : 1U));
             if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) {
-                cost(i, j) = (std::min)(cost(i, j), cost(i - 2, j - 2) + 1);
+                cost(i, j) = lesser(cost(i, j), cost(i - 2, j - 2) + 1);
             }
         }
     }
