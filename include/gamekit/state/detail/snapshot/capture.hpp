@@ -20,7 +20,7 @@ inline void captureValues(const SchemaData& schema, const WorldCore& world, Sour
         CapturedValues& column = out[position];
         const SchemaEntry& entry = schema.entries[position];
         if (source == Source::Foreign || column.entry.key != entry.key) {
-            column.clear();
+            column.forget();
         }
         column.entry = entry;
         if (entry.isContext()) {

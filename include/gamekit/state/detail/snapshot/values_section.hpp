@@ -60,8 +60,8 @@ struct CapturedValues : CapturedList {
     }
 
     /// Starts over, with no pages.
-    void clear() noexcept {
-        CapturedList::clear();
+    void forget() noexcept {
+        clear();
         pages = {};
         digest = {};
     }
