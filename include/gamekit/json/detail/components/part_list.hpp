@@ -69,8 +69,9 @@ private:
     const PartKind* find(DocumentReader& document, PartRole role, std::string_view name) {
         const PartKind* const kind = names_.find(role, name);
         if (kind == nullptr) {
-            role == PartRole::Local ? refuseComponent(document, *schema_, name, names_.namesOf(role))
-                                    : document.refuseUnknown(nameOf(role).data(), name, names_.namesOf(role));
+            role == PartRole::Local
+                ? refuseComponent(document, *schema_, name, names_.namesOf(role))
+                : document.refuseUnknown(std::string{nameOf(role)}.c_str(), name, names_.namesOf(role));
         } else if (checked_.insert(kind).second) {
             if (const std::string why = whyUnreadable(kind->entry, names_.hasTwin(*kind)); !why.empty()) {
                 document.refuse({why});
