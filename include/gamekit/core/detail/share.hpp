@@ -45,6 +45,14 @@ public:
         return node_ != nullptr && node_->holders.load(std::memory_order_acquire) == 1 ? &node_->value : nullptr;
     }
 
+    /// The value, to be overwritten: a new one if there is none, or it is shared.
+    T& ownOrRenew() {
+        if (ifSole() == nullptr) {
+            *this = make();
+        }
+        return node_->value;
+    }
+
     /// The value, to be changed: a copy if it is shared, and a new one if there is none.
     T& own() {
         if (ifSole() == nullptr) {

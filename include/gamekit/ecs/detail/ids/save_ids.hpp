@@ -56,7 +56,7 @@ public:
             sole == nullptr || sole->entries.size() == sole->entries.capacity()) {
             rebuild(ids);
         }
-        Table& table = *table_.ifSole();
+        Table& table = table_.ownOrRenew(); // it is the sole holder by now
         table.forget(table.numberOf(id));
         if (!added.name.empty()) {
             table.forget(table.numberOf(added.name)); // of a dead member
@@ -117,8 +117,8 @@ private:
         std::size_t live = 0;
         each(ids, [&](EntityId, std::string_view) { ++live; });
         const std::size_t room = live + (live / 2) + 4;
-        auto fresh = Share<Table>::make();
-        Table* const table = fresh.ifSole();
+        Share<Table> fresh;
+        Table* const table = &fresh.ownOrRenew();
         table->entries.reserve(room);
         table->byId.reserveMore(room);
         table->byName.reserveMore(room);

@@ -154,11 +154,10 @@ private:
             if (page.ifSole() == nullptr) {
                 page = spare != nullptr ? std::move(spare->pages[slot]) : Share<Page>{};
             }
-            if (page.ifSole() == nullptr) {
-                page = wanted != 0 ? Share<Page>::make() : Share<Page>{};
-            }
             if (wanted != 0) {
-                fill(*page.ifSole(), (number * kSize) + slot);
+                fill(page.ownOrRenew(), (number * kSize) + slot);
+            } else if (page.ifSole() == nullptr) {
+                page = {};
             }
             group.versions[slot] = wanted;
         }
