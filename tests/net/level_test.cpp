@@ -1,5 +1,6 @@
 #include "support/catch.hpp"
 
+#include <cstddef>
 #include <gamekit/gamekit.hpp>
 #include <gamekit/math.hpp>
 #include <gamekit/net.hpp>
@@ -12,13 +13,13 @@ namespace net_level_test {
 using namespace gamekit;
 
 constexpr ComponentKey<const std::uint64_t> TILE{"tile"};
-constexpr int TILES = 30'000;
+constexpr std::size_t TILES = 30'000;
 
 struct Level {
-    explicit Level(std::uint64_t seed, int size = TILES) {
+    explicit Level(std::uint64_t seed, std::size_t size = TILES) {
         schema.add(TILE).registerStores(world);
         math::Random random{seed};
-        for (int number = 0; number < size; ++number) {
+        for (std::size_t number = 0; number < size; ++number) {
             tiles.push_back(world.spawn(with(TILE, random.next())));
         }
     }
@@ -71,7 +72,7 @@ TEST_CASE("A guest that has loaded the level is sent only what differs, when it 
     CHECK(little.toJoin < 8 * TILES / 6);
     CHECK(little.toHeal < 8 * TILES / 5);
 
-    Level other{2, GENERATE(0, 5000)};
+    Level other{2, GENERATE(0U, 5000U)};
     CHECK(joinFrom(other).toJoin > 8 * TILES);
 }
 

@@ -41,6 +41,13 @@ GAMEKIT_DETAIL_BODY void Spawner::fill(const SpawnPlan& plan, EntityId id, void*
         copyDirect(plan.entries.data(), id.index(), {values, plan.count});
         return;
     }
+    if (storage_->signatures.shapes()[plan.shape].direct) { // as when a batch spawns into the holes of many blocks
+        for (const SpawnPlan::Entry& entry : plan.entries) {
+            entry.record->addBytes<Arrival::WithSpawn>(entry.record->column().sliceOf(id.index()), id.index(),
+                                                       *values++);
+        }
+        return;
+    }
     const auto lock = storage_->lockForCallbacks();
     std::size_t filled = 0;
     ScopeExit undo{[&] { unfill(plan, id, filled); }};
@@ -64,6 +71,9 @@ GAMEKIT_DETAIL_COLD GAMEKIT_DETAIL_BODY void Spawner::unfill(const SpawnPlan& pl
 }
 
 GAMEKIT_DETAIL_BODY void Spawner::announce(const SpawnPlan& plan, EntityId id, FirstError& errors) {
+    if (storage_->signatures.shapes()[plan.shape].direct) { // so nobody observes it, and it has no relation
+        return;
+    }
     const auto lock = storage_->lockForCallbacks();
     for (std::size_t position = 0; !storage_->relations.empty() && position < plan.count; ++position) {
         if (StoreRecord& record = *plan.entries[position].record; record.relation() != nullptr) {
