@@ -82,6 +82,9 @@ class Store:
     def summary(self):
         if self.is_custom:
             return "a custom store"
+        if self.record["edges_"]:
+            count = int(self.record["edges_"]["edges"]["lists_"]["entryCount_"]) // 2
+            return f"{count} edge{'' if count == 1 else 's'}"
         count = int(self.column["size_"])
         return f"{count} {'relation' if self.record['relation_']['object_'] else 'value'}{'' if count == 1 else 's'}"
 
@@ -90,6 +93,8 @@ class Store:
         page = element(pages["pages_"], index // BLOCK_SIZE)
         if page is None or not int(page["words"][index % BLOCK_SIZE // WORD_SIZE]) >> index % WORD_SIZE & 1:
             return None
+        if self.record["edges_"]:
+            return "(edges)"
         if self.column["pooled_"]:
             pool = self.column["pool_"]
             cell = int(slot_of(pages, index, 4).cast(pool["firstFree_"].type.pointer()).dereference())
@@ -236,7 +241,7 @@ class WorldReader:
 
 
 class Printers(gdb.printing.PrettyPrinter):
-    KEY = re.compile(r"gamekit::((Component|Context|Event|Relation)?Key)(Base|<.*>)?$")
+    KEY = re.compile(r"gamekit::((Component|Context|Edge|Event|Relation)?Key)(Base|<.*>)?$")
 
     def __call__(self, value):
         if value.type.strip_typedefs().code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):

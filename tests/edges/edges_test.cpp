@@ -1,6 +1,7 @@
 #include "fixture.hpp"
 
 #include <map>
+#include <memory>
 #include <random>
 #include <utility>
 
@@ -78,6 +79,17 @@ TEST_CASE_METHOD(Village, "Two deferred calls make one edge, and one with an end
     world.flush();
     REQUIRE(othersOf(world.edgesFrom(ada, WROTE)) == Ids{baby});
     CHECK(world.getEdge(ada, WROTE, baby)->text == LONG_TEXT);
+}
+
+TEST_CASE_METHOD(Village, "An edge's value may be one that can't be copied, whatever it claims") {
+    using Gifts = std::vector<std::unique_ptr<int>>;
+    static constexpr EdgeKey<Gifts> GAVE{"gave"};
+    world.registerEdges(GAVE);
+    Gifts gifts;
+    gifts.push_back(std::make_unique<int>(3));
+    world.deferSetEdge(ada, GAVE, bo, std::move(gifts));
+    world.flush();
+    CHECK(*world.getEdge(ada, GAVE, bo)->at(0) == 3);
 }
 
 TEST_CASE_METHOD(Village, "A loop over edges may change them") {

@@ -5,7 +5,9 @@
 #include <gamekit/reflection.hpp>
 #include <gamekit/wire.hpp>
 
+#include <cstddef>
 #include <optional>
+#include <string>
 
 namespace edges_state_test {
 
@@ -139,6 +141,42 @@ TEST_CASE_METHOD(Gossips, "Definitions give edges, in code and in files") {
     CHECK(world.edgesFrom(world.findBySaveId("family"), LIKES).empty());
 }
 
+TEST_CASE_METHOD(Gossips, "A definition file with two edges to one member is refused") {
+    const char* const text = R"({"definitions": {"loner": {"components": {"knows": [{"to": "."}, {"to": "."}]}}}})";
+    CHECK_THAT(support::messageOf<LoadError>([&] { loadDefinitions(definitions, schema, text); }),
+               Contains("two edges"));
+}
+
+TEST_CASE_METHOD(Gossips, "A reload reaches the edges that still have their definition's values") {
+    DefinitionFiles files;
+    const auto load = [&](const char* likes, const char* letter) {
+        files.addText(
+            std::string{R"({"definitions": {"child": {}, "family": {"components": {"likes": )"} + likes +
+                R"(}, "children": [{"name": "girl", "definition": "child"}, {"name": "boy", "definition": "child",
+                          "components": {"wrote": [{"to": ".", "value": )" +
+                letter + "}]}}]}}}",
+            "family.json");
+        files.load(definitions, schema, {&world});
+    };
+    load(R"([{"to": "girl", "value": [1]}, {"to": "boy", "value": [2]}])", R"({"text": "old", "about": "girl"})");
+    const EntityId family = definitions.instantiate(world, "family");
+    const EntityId feuding = definitions.instantiate(world, "family");
+    const Ids children = othersOf(world.edgesFrom(family, LIKES));
+    const Ids rivals = othersOf(world.edgesFrom(feuding, LIKES));
+    world.getEdge(feuding, LIKES, rivals.at(0))->score = -9;
+    world.removeEdge(feuding, LIKES, rivals.at(1));
+
+    load(R"([{"to": "."}, {"to": "boy", "value": [4]}, {"to": "girl", "value": [3]}])",
+         R"({"text": "new", "about": "."})");
+    REQUIRE(othersOf(world.edgesFrom(family, LIKES)) == children);
+    CHECK(world.getEdge(family, LIKES, children[0])->score == 3);
+    CHECK(world.getEdge(family, LIKES, children[1])->score == 4);
+    CHECK(world.getEdge(children[1], WROTE, family)->text == "new");
+    CHECK(world.getEdge(children[1], WROTE, family)->about == children[0]);
+    REQUIRE(othersOf(world.edgesFrom(feuding, LIKES)) == Ids{rivals[0]});
+    CHECK(world.getEdge(feuding, LIKES, rivals[0])->score == -9);
+}
+
 TEST_CASE_METHOD(Gossips, "Reflection shows edges as a map by the other end") {
     reflection::Reflector reflector{world, schema};
     const Snapshot before = capture();
@@ -160,6 +198,31 @@ TEST_CASE_METHOD(Gossips, "Reflection shows edges as a map by the other end") {
         fields.push_back(change.key + change.field);
     }
     CHECK(fields == std::vector<std::string>{"likes[1v1].score", "likes[2v1]", "likes[0v1]"});
+}
+
+TEST_CASE_METHOD(Gossips, "Reflection reaches edges that are not state, once they are described") {
+    static constexpr EdgeKey<Opinion> SEES{"sees"};
+    world.registerEdges(SEES);
+    reflection::Reflector reflector{world, schema};
+    CHECK_THAT(reflector.tryAdd(ada, "sees[1v1]").message, Contains("Reflector::describe"));
+    reflector.describe(SEES).add(ada, "sees[1v1]");
+    reflector.write(ada, "sees[1v1].score", 6);
+    CHECK(world.getEdge(ada, SEES, bo)->score == 6);
+    CHECK_FALSE(reflector.stores().back().canAdd);
+}
+
+TEST_CASE_METHOD(Gossips, "The figures for memory count edges") {
+    constexpr std::size_t many = 5000;
+    for (std::size_t number = 0; number < many; ++number) {
+        world.setEdge(ada, LIKES, world.spawn());
+    }
+    const std::size_t bytes = reflection::Reflector{world, schema}.stores().at(1).bytes.value_or(0);
+    CHECK(bytes > many * sizeof(Opinion));
+    CHECK_THAT(formatStores(world), Contains(std::to_string(bytes) + "  edges   likes"));
+
+    const std::size_t before = reflection::memoryOf(capture());
+    world.getEdge(bo, WROTE, ada)->text.append(many, '!');
+    CHECK(reflection::memoryOf(capture()) >= before + many);
 }
 
 TEST_CASE("Ignored edges stay with those who survive a restore") {

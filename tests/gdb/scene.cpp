@@ -31,6 +31,7 @@ constexpr ComponentKey<Cargo> CARGO{"cargo"};
 constexpr ComponentKey<Lamp> LAMP{"lamp"};
 constexpr ContextKey<int> SCORE{"score"};
 constexpr RelationKey SERVES{"serves"};
+constexpr EdgeKey<int> OWES{"owes"};
 
 [[gnu::noinline]] void look(const World& /*world*/) {}
 
@@ -42,6 +43,7 @@ int main() {
     world.registerStore(HULL);
     world.registerStore(CARGO);
     world.registerRelation(SERVES);
+    world.registerEdges(OWES);
     world.setContext(SCORE, 42);
 
     const EntityId gone = world.spawn(with(HULL, {}));
@@ -53,6 +55,8 @@ int main() {
         world.put(last, CARGO, {}).bays[0] = hp;
     }
     world.relate(last, SERVES, ship);
+    world.setEdge(last, OWES, ship);
+    world.setEdge(last, OWES, last);
 
     Entity& object = *world.resolve(ship);
     object.addComponent(LAMP, Lamp{true});

@@ -17,6 +17,7 @@ gamekit-member &world 1100v1
 gamekit-member world hive
 print *(gamekit::World*)&litter
 print *(gamekit::Entity*)&litter
+print scene::OWES
 python
 for command in ("world gone", "world 0v1", "world 99999v1", "ship ship", "world"):
     try:

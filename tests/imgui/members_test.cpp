@@ -165,6 +165,21 @@ TEST_CASE("the inspector links relations both ways, and sets references") {
     CHECK(game.inspector.selected() == game.ship);
 }
 
+TEST_CASE("the inspector adds an edge to a member that has one") {
+    static constexpr EdgeKey<int> OWES{"owes"};
+    Game game;
+    game.world.registerEdges(OWES);
+    game.inspector.reflector().describe(OWES);
+    game.world.setEdge(game.pilot, OWES, game.pilot);
+    game.world.relate(game.pilot, SERVES, game.ship);
+    game.inspector.select(game.pilot);
+    game.screen.click("Add...");
+    game.screen.click("relate");
+    game.screen.type("0v1");
+    game.screen.press(ImGuiKey_Enter);
+    CHECK(game.world.getEdge(game.pilot, OWES, game.ship) != nullptr);
+}
+
 TEST_CASE("the inspector adds, removes, clones, disposes and instantiates") {
     Game game;
     game.inspector.select(game.pilot);

@@ -142,6 +142,19 @@ TEST_CASE("a member is drawn where it is born, also when a rollback gives it ano
     CHECK(seen == "+-");
 }
 
+TEST_CASE("a view follows a const component") {
+    static constexpr ComponentKey<const float> GATE{"gate"};
+    Schema schema;
+    World world;
+    schema.add(GATE).registerStores(world);
+    const EntityId id = world.spawn(with(GATE, 0));
+    net::SoloTransport solo;
+    net::Session<int> session{WireFormat{schema}, world, solo, {}, [&](const auto&) { world.set(id, GATE, 8); }};
+    const net::Smoothed view{session, GATE, net::Smoothing<float>{.teleport = 50}};
+    session.update(Seconds{1.25 / 60});
+    CHECK(std::abs(view.at(id) - 2) < 0.01F);
+}
+
 TEST_CASE("a view blends the numbers in a value, or as the game says, and outlives its session") {
     using Pose = std::tuple<std::array<double, 2>, std::int16_t, std::string>;
     static constexpr ComponentKey<Pose> POSE{"pose"};

@@ -12,7 +12,8 @@
 namespace gamekit {
 
 /// A table of the stores in registration order: how many values each holds, and the bytes that it has allocated.
-/// Memory that values own themselves is not counted, nor is a custom store's.
+/// Memory that values own themselves is not counted, nor is a custom store's. An edge key counts the members that an
+/// edge leads from.
 [[nodiscard]] inline std::string formatStores(const World& world) {
     const auto row = [](const auto& count, const auto& bytes, const char* layout, const auto& name) {
         return fmt::format("{:>9}  {:>11}  {:<6}  {}\n", count, bytes, layout, name);
@@ -29,9 +30,13 @@ namespace gamekit {
         if (store.isCustom()) {
             text += row(store.size(), "?", "custom", store.key());
         } else {
-            const std::size_t bytes = store.column().memoryUsed();
+            const std::size_t bytes = detail::memoryUsedBy(store);
             totalBytes += bytes;
-            text += row(store.size(), bytes, store.column().isPooled() ? "pooled" : "paged", store.key());
+            text += row(store.size(), bytes,
+                        store.edges() != nullptr    ? "edges"
+                        : store.column().isPooled() ? "pooled"
+                                                    : "paged",
+                        store.key());
         }
     }
     return text + row(totalCount, totalBytes, "", "(total)");

@@ -34,16 +34,18 @@ struct Smoothing {
 };
 
 /// One component's values as they should be drawn: between the last two ticks, and with what a rollback has corrected
-/// eased in. It is no part of the state. It borrows the session's World, and may outlive the session.
-template <class T>
+/// eased in. It is no part of the state. It borrows the session's World, and may outlive the session. For a const
+/// component it is a `Smoothed<const T>`.
+template <class Component>
 class Smoothed {
+    using T = std::remove_const_t<Component>;
     static_assert(gamekit::detail::Describable<T> && std::is_copy_constructible_v<T> && std::is_copy_assignable_v<T>,
                   "a Smoothed copies and measures its values, so the component must be copyable and describable");
 
 public:
     /// Throws MissingRegistration if the World has no store for the key.
     template <class Input, class Order>
-    Smoothed(Session<Input, Order>& session, const ComponentKey<T>& key,
+    Smoothed(Session<Input, Order>& session, const ComponentKey<Component>& key,
              std::type_identity_t<Smoothing<T>> smoothing = {})
         : world_{&session.world()}, key_{&key}, smoothing_{std::move(smoothing)},
           easeTicks_{detail::ticksToEase(smoothing_.ease, smoothing_.teleport, session.tickRate())},
@@ -54,7 +56,7 @@ public:
 
     /// A temporary key would dangle.
     template <class Input, class Order>
-    Smoothed(Session<Input, Order>&, const ComponentKey<T>&&, std::type_identity_t<Smoothing<T>> = {}) = delete;
+    Smoothed(Session<Input, Order>&, const ComponentKey<Component>&&, std::type_identity_t<Smoothing<T>> = {}) = delete;
 
     Smoothed(const Smoothed&) = delete;
     Smoothed& operator=(const Smoothed&) = delete;
@@ -153,7 +155,7 @@ private:
     }
 
     const World* world_;
-    const ComponentKey<T>* key_;
+    const ComponentKey<Component>* key_;
     Smoothing<T> smoothing_;
     std::uint32_t easeTicks_;
     std::vector<std::optional<Track>> tracks_; // by index

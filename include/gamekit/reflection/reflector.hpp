@@ -27,8 +27,7 @@ struct StoreInfo {
     std::size_t count = 0;                 ///< How many members have a value in it.
     std::optional<std::size_t> bytes;      ///< Allocated, without what the values own. Nothing for a custom store.
     bool canAdd = false;                   ///< Whether Reflector::add can make a default value for it.
-    bool hasEdges =
-        false; ///< Whether it is an edge key's. Those that have a value in it are those that an edge leads from.
+    bool hasEdges = false;                 ///< Whether it is an edge key's. It counts those that an edge leads from.
 };
 
 /// The outcome of an edit.
@@ -54,7 +53,7 @@ public:
 
     /// Makes the type known of a key that is not state, such as a sprite's.
     template <class Key>
-        requires detail::NamedComponentKey<Key> || detail::NamedContextKey<Key>
+        requires detail::NamedComponentKey<Key> || detail::NamedContextKey<Key> || detail::NamedEdgeKey<Key>
     Reflector& describe(Key&& key) {
         static_assert(detail::Describable<detail::ValueOf<Key>>,
                       "specialise gamekit::fields or gamekit::ValueCodec for the key's type first");

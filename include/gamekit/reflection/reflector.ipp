@@ -15,7 +15,7 @@ GAMEKIT_DETAIL_BODY std::vector<StoreInfo> Reflector::stores() const {
         const detail::StoreRecord& record = table[ordinal];
         infos.push_back({&record.key(),
                          record.relation() != nullptr ? static_cast<const RelationKey*>(&record.key()) : nullptr,
-                         record.size(), record.isCustom() ? std::nullopt : std::optional{record.column().memoryUsed()},
+                         record.size(), record.isCustom() ? std::nullopt : std::optional{detail::memoryUsedBy(record)},
                          detail::WorldPaths{world_}.canAdd(record), record.edges() != nullptr});
     }
     return infos;

@@ -29,7 +29,7 @@ GAMEKIT_DETAIL_BODY Value findIn(const Snapshot& snapshot, EntityId member, std:
     for (const detail::CapturedEdges::OfKey& key : data.edges) {
         const std::string_view label = key.entry.key->label();
         if (member && detail::startsWithName(path, label) && path.size() - label.size() <= root.rest.size()) {
-            if (auto view = detail::EdgeView::of(&key.entry, *key.edges, data.ids, member)) {
+            if (auto view = detail::EdgeView::of(detail::typeOfEdges(&key.entry), *key.edges, data.ids, member)) {
                 edges = std::move(view);
                 root = {&edges->type, edges.get(), path.substr(label.size())};
             }

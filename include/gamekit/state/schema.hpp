@@ -59,7 +59,7 @@ public:
                       "simulation state must be copyable; otherwise use ignore(KEY)");
         stores_.reserveMore(1);
         detail::SchemaEntry entry = detail::makeSchemaEntry<detail::EdgeList<Value>, detail::PartRole::Local>(&key);
-        entry.edges = &detail::kEdgeType<Value>;
+        entry.edges = &detail::kEdgeType<Value, true>;
         data_.addEdges(std::move(entry));
         stores_.push_back({&key, [](World& world, const ComponentKeyBase& untyped) {
                                if (detail::WorldAccess::core(world).storage.stores.find(untyped) == nullptr) {

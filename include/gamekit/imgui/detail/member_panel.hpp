@@ -99,7 +99,7 @@ private:
         }
         for (const reflection::StoreInfo& store : stores) {
             const Place place{member, std::string{store.key->label()}};
-            if (subject_->world.has(member, *store.key)) {
+            if (!store.hasEdges && subject_->world.has(member, *store.key)) {
                 continue;
             }
             const IdScope scope{static_cast<std::size_t>(&store - stores.data())};

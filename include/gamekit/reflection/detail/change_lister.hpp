@@ -84,8 +84,9 @@ private:
                     capturedValueOf(*after_->find(*entry.key, position), member_));
         }
         for (const CapturedEdges::OfKey& key : before_->edges) {
-            const auto former = EdgeView::of(&key.entry, *key.edges, before_->ids, member_);
-            const auto later = EdgeView::of(&key.entry, *after_->edges.find(*key.entry.key), after_->ids, member_);
+            const TypeDescription* const type = typeOfEdges(&key.entry);
+            const auto former = EdgeView::of(type, *key.edges, before_->ids, member_);
+            const auto later = EdgeView::of(type, *after_->edges.find(*key.entry.key), after_->ids, member_);
             if (const EdgeView none; member_ && (former || later)) {
                 compare(key.entry.key->label(), &(former ? former : later)->type, former ? former.get() : &none,
                         later ? later.get() : &none);

@@ -11,14 +11,19 @@
 
 namespace gamekit::detail {
 
+/// Null if they have no description.
+inline const TypeDescription* typeOfEdges(const SchemaEntry* entry) {
+    return entry != nullptr && entry->description != nullptr ? &edgeValueOf("", *entry) : nullptr;
+}
+
 /// The edges from one member, seen as a map from their other ends to their values where those lie.
 struct EdgeView {
     /// Null if there are none, or their type has no description.
     template <class Ids>
-    static std::shared_ptr<const EdgeView> of(const SchemaEntry* entry, const EdgeSet& edges, const Ids& ids,
+    static std::shared_ptr<const EdgeView> of(const TypeDescription* valueType, const EdgeSet& edges, const Ids& ids,
                                               EntityId from) {
         const EdgeLists::Stretch first = edges.lists().from(EdgeSide::From, from.index());
-        if (entry == nullptr || entry->description == nullptr || first.begin == first.end) {
+        if (valueType == nullptr || first.begin == first.end) {
             return nullptr;
         }
         const auto view = std::make_shared<EdgeView>();
@@ -29,7 +34,7 @@ struct EdgeView {
         map.kind = ValueKind::Map;
         map.uniqueKeys = true;
         map.key = describe<EntityId>();
-        map.element = &edgeValueOf("", *entry);
+        map.element = valueType;
         map.count = [](const void* self) { return as<EdgeView>(self).entries.size(); };
         map.visit = [](const void* self, VisitEntry visit, void* context) {
             for (const auto& [to, value] : as<EdgeView>(self).entries) {

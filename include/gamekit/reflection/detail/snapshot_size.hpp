@@ -64,7 +64,12 @@ inline std::size_t snapshotBytes(const SnapshotData& data, const SnapshotData& o
                                           [&](const ValuePage& page) { return listBytes(column.entry, page); });
     }
     for (const CapturedEdges::OfKey& key : data.edges) {
-        bytes += key.edges->size() * ((4 * sizeof(EdgeEntry)) + key.entry.edges->value->size);
+        bytes += key.edges->memoryUsed();
+        if (!key.entry.edges->value->plain && key.entry.description != nullptr) {
+            key.edges->each([&](std::uint32_t, std::uint32_t, const void* value) {
+                bytes += ownedBytes(edgeValueOf("", key.entry), value);
+            });
+        }
     }
     for (const CapturedObject& object : data.objects.objects) {
         bytes += sizeof object + (object.listenerCount * sizeof(CapturedListener));

@@ -29,6 +29,7 @@ public:
 
     [[nodiscard]] Storage& storage() const noexcept { return core_->storage; }
 
+    /// For an edge key, that of an edge's value.
     [[nodiscard]] const TypeDescription* typeOf(const KeyBase& key) const noexcept {
         for (const DescribedKey& known : *described_) {
             if (known.key == &key) {
@@ -40,12 +41,13 @@ public:
             return &Described<EntityId>::kType;
         }
         const SchemaEntry* const entry = schema_->find(key);
-        return entry != nullptr ? entry->description : nullptr;
+        return entry != nullptr ? entry->description : typeOfEdges(schema_->findEdges(key));
     }
 
     [[nodiscard]] bool canAdd(const StoreRecord& record) const noexcept {
         const TypeDescription* const type = typeOf(record.key());
-        return record.relation() == nullptr && type != nullptr && type->construct != nullptr;
+        return record.relation() == nullptr && record.edges() == nullptr && type != nullptr &&
+               type->construct != nullptr;
     }
 
     /// For a live member, or null for the contexts.
@@ -146,7 +148,7 @@ private:
 
     [[nodiscard]] std::shared_ptr<const EdgeView> edgesOf(EntityId member, const StoreRecord* record) const {
         return record != nullptr && record->edges() != nullptr
-                   ? EdgeView::of(schema_->findEdges(record->key()), record->edges()->edges, storage().ids(), member)
+                   ? EdgeView::of(typeOf(record->key()), record->edges()->edges, storage().ids(), member)
                    : nullptr;
     }
 
@@ -274,15 +276,14 @@ private:
             removeEdge(storage(), key, from, to);
             return {};
         }
-        const SchemaEntry* const entry = schema_->findEdges(key);
-        const TypeDescription* const type =
-            entry != nullptr && entry->description != nullptr ? &edgeValueOf("", *entry) : nullptr;
+        const TypeDescription* const type = typeOf(key);
         if (type == nullptr || type->construct == nullptr) {
-            return problem<InvalidOperation>({"the Schema has no default value for this key's edges"});
+            return problem<InvalidOperation>({"the edge's type has no default value here; give it fields, and pass the "
+                                              "key to Schema::add or Reflector::describe"});
         }
         Scratch value;
         type->construct(value.reserve(type->size, type->alignment));
-        value.own(entry->edges->value->destroy);
+        value.own(record.edges()->edges.type().value->destroy);
         setEdge(storage(), key, from, to, value.get());
         return {};
     }

@@ -7,10 +7,10 @@
 #include "../../ecs/detail/stores/components.hpp"
 #include "../../ecs/detail/world_core.hpp"
 #include "../../values/detail/scalars.hpp"
+#include "follow_path.hpp"
 #include "schema_data.hpp"
 
 #include <cstdint>
-#include <string_view>
 
 namespace gamekit::detail {
 
@@ -56,7 +56,8 @@ private:
         Scratch copy;
         defined.type->copyConstruct(copy.reserve(defined.type->size, defined.type->alignment), defined.value.get());
         copy.own(defined.type->destroy);
-        writeReferences(defined, copy.get(), [&](const MemberPath& path) { return follow(id.index(), path); });
+        writeReferences(defined, copy.get(),
+                        [&](const MemberPath& path) { return followPath(*world_, id.index(), path); });
         if (record.relation() == nullptr) {
             storage_->prepareValue(record, id.index());
             record.add(id, copy.get());
@@ -64,24 +65,6 @@ private:
             record.relation()->prepare(1);
             relateUnguarded(*storage_, record, id, target);
         }
-    }
-
-    /// Goes by what the children were made as. Null if the member is no longer there.
-    [[nodiscard]] EntityId follow(std::uint32_t holder, const MemberPath& path) const noexcept {
-        const Hierarchy& hierarchy = storage_->hierarchy;
-        std::uint32_t at = path.fromParent ? hierarchy.parentOf(holder) : holder;
-        std::string_view rest = path.names;
-        for (bool more = rest != kRootPath; more && at != kNoIndex;) {
-            std::string_view name;
-            more = takeName(rest, name);
-            for (at = hierarchy.firstChildOf(at); at != kNoIndex; at = hierarchy.nextOf(at)) {
-                const Origin* const origin = world_->origins.find(storage_->records[at].origin);
-                if (origin != nullptr && origin->role.name == name) {
-                    break;
-                }
-            }
-        }
-        return storage_->idOrNull(at);
     }
 
     const SchemaData* schema_;

@@ -15,7 +15,7 @@ public:
     ListedEdges(const SchemaEntry& entry, const EdgeSet& edges, const Ids& ids, std::uint32_t from) {
         entry.edges->makeList(list_.reserve(entry.type->size, entry.type->alignment));
         list_.own(entry.type->destroy);
-        edges.list(from, list_.get(), [&](std::uint32_t to) { return ids.idAt(to); });
+        edges.list(*entry.edges, from, list_.get(), [&](std::uint32_t to) { return ids.idAt(to); });
     }
 
     [[nodiscard]] void* get() const noexcept { return list_.get(); }

@@ -5,6 +5,7 @@
 #include "../../../core/detail/wording.hpp"
 #include "../../../ecs/detail/objects/part_values.hpp"
 #include "../../../ecs/world.hpp"
+#include "../../../state/detail/follow_path.hpp"
 #include "../../../state/detail/snapshot/value_array.hpp"
 #include "field_update.hpp"
 #include "value_changes.hpp"
@@ -57,7 +58,10 @@ public:
             errors.run([&] {
                 WorldCore& world = WorldAccess::core(*staged.world);
                 const ValueChange& change = *staged.change;
-                if (change.part == nullptr) {
+                if (change.to) {
+                    setEdge(world.storage, static_cast<const EdgeKeyBase&>(*change.entry->key), staged.id,
+                            followPath(world, staged.id.index(), *change.to), staged.value.at(0));
+                } else if (change.part == nullptr) {
                     writeValue(world.storage, kOperation, static_cast<const ComponentKeyBase&>(*change.entry->key),
                                staged.id, staged.value.at(0), true);
                 } else if (void* const live = find(world, staged.id, change)) {
@@ -80,7 +84,13 @@ private:
     [[nodiscard]] void* find(const WorldCore& world, EntityId id, const ValueChange& change) const {
         if (change.part == nullptr) {
             const StoreRecord* const record = world.storage.stores.find(*change.entry->key);
-            return record != nullptr ? record->find(id) : nullptr;
+            if (record == nullptr || !change.to) {
+                return record != nullptr ? record->find(id) : nullptr;
+            }
+            const EdgeSet& edges = record->edges()->edges;
+            const EntityId to = followPath(world, id.index(), *change.to);
+            const EdgeEntry* const edge = to ? edges.lists().find(EdgeSide::From, id.index(), to.index()) : nullptr;
+            return edge != nullptr ? edges.at(edge->cell) : nullptr;
         }
         void* found = nullptr;
         std::size_t count = 0;
@@ -99,9 +109,9 @@ private:
             if (const void* const live = find(WorldAccess::core(world), id, change)) {
                 const SchemaEntry& entry = *change.entry;
                 ValueArray copy;
-                copy.reset(*entry.type, 1);
+                copy.reset(change.type(), 1);
                 entry.maker->fields != nullptr ? copy.append(ValueCopy{*entry.maker, live}.get()) : copy.append(live);
-                if (updateFields(*entry.description, copy.at(0), change.before.get(), change.after.get(),
+                if (updateFields(change.description(), copy.at(0), change.before.get(), change.after.get(),
                                  {{kOperation, entry.key, id}})) {
                     staged_.push_back({&world, id, &change, std::move(copy)});
                 }

@@ -41,6 +41,8 @@ public:
         return placeholder(place->second);
     }
 
+    [[nodiscard]] const MemberPath& pathOf(EntityId id) const noexcept { return paths_[numberOfPlaceholder(id)]; }
+
     /// Numbers the placeholders that are still in the value afresh, and returns how to replace them.
     [[nodiscard]] Binding bind(const KeyBase* key, const TypeDescription& type, void* value) const {
         Binding binding;

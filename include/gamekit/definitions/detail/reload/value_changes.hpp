@@ -2,15 +2,19 @@
 
 #include "../../../state/detail/objects/object_rules.hpp"
 #include "../../../state/detail/schema_data.hpp"
+#include "../../../state/detail/snapshot/edges_section.hpp"
+#include "../../../state/detail/snapshot/value_array.hpp"
 #include "../../../values/detail/value_defaults.hpp"
 #include "../../../values/detail/value_order.hpp"
 #include "../child_index.hpp"
 #include "../definition_library.hpp"
 #include "../flattener.hpp"
+#include "placeholders.hpp"
 
 #include <cstddef>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -21,6 +25,11 @@ namespace gamekit::detail {
 
 /// A value that a member is given both before and after a reload, and that differs.
 struct ValueChange {
+    [[nodiscard]] const CopyableType& type() const noexcept { return to ? *entry->edges->copyable : *entry->type; }
+    [[nodiscard]] const TypeDescription& description() const {
+        return to ? edgeValueOf("", *entry) : *entry->description;
+    }
+
     const SchemaEntry* entry;
     std::shared_ptr<const void> before;
     std::shared_ptr<const void> after;
@@ -28,6 +37,7 @@ struct ValueChange {
     // Among the effects of its type that the member is given.
     std::size_t rank = 0;
     std::size_t among = 1;
+    std::optional<MemberPath> to = {}; // if it is an edge's
 };
 
 using ValueChanges = std::vector<ValueChange>;
@@ -52,7 +62,11 @@ public:
             const Holdings laters =
                 after_.holdingsOf(origin.name, former != nullptr && later != nullptr ? later : former);
             for (const DefinedValue& value : formers.values) {
-                if (const DefinedValue* const next = laters.values.find(value.key)) {
+                const DefinedValue* const next = laters.values.find(value.key);
+                if (const SchemaEntry* const edges = schema_->findEdges(*value.key);
+                    next != nullptr && edges != nullptr) {
+                    addEdges(place->second, *edges, value, *next);
+                } else if (next != nullptr) {
                     addIfChanged(place->second, {schema_->find(*value.key), value.value, next->value});
                 }
             }
@@ -83,10 +97,36 @@ private:
     using PartValues = std::unordered_map<const PartKind*, std::vector<std::shared_ptr<const void>>>;
 
     static void addIfChanged(ValueChanges& changes, ValueChange change) {
-        if (const TypeDescription* const type = change.entry != nullptr ? change.entry->description : nullptr;
-            type != nullptr && compareValues(*type, change.before.get(), change.after.get()) != 0 &&
-            partsHaveDefaults(*type)) {
+        if (change.entry != nullptr && change.entry->description != nullptr &&
+            compareValues(change.description(), change.before.get(), change.after.get()) != 0 &&
+            partsHaveDefaults(change.description())) {
             changes.push_back(std::move(change));
+        }
+    }
+
+    /// Edges are paired by the paths of their other ends.
+    static void addEdges(ValueChanges& changes, const SchemaEntry& entry, const DefinedValue& before,
+                         const DefinedValue& after) {
+        Placeholders paths;
+        const auto byTarget = [&](const DefinedValue& defined) {
+            const auto list = std::make_shared<ValueArray>();
+            list->reset(*defined.type, 1);
+            list->append(defined.value.get());
+            writeReferences(defined, list->at(0), [&](const MemberPath& path) { return paths.of(path); });
+            std::map<EntityId, std::shared_ptr<const void>> values;
+            for (std::size_t position = 0; position < entry.edges->count(list->at(0)); ++position) {
+                EntityId to;
+                const void* const value = entry.edges->at(list->at(0), position, to);
+                values[to] = {list, value};
+            }
+            return values;
+        };
+        const auto laters = byTarget(after);
+        for (const auto& [to, value] : byTarget(before)) {
+            if (const auto later = laters.find(to); isPlaceholder(to) && later != laters.end()) {
+                addIfChanged(changes,
+                             {.entry = &entry, .before = value, .after = later->second, .to = paths.pathOf(to)});
+            }
         }
     }
 

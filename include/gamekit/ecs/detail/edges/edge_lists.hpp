@@ -68,6 +68,11 @@ public:
 
     [[nodiscard]] std::size_t sizeOf(EdgeSide side, std::uint32_t member) const noexcept;
 
+    [[nodiscard]] std::size_t memoryUsed() const noexcept {
+        return (headsByWord_.capacity() * sizeof(std::uint32_t)) + (heads_.capacity() * sizeof(Heads)) +
+               (memory_.capacity() * sizeof(EdgeEntry));
+    }
+
     /// No later word has a member with edges.
     [[nodiscard]] std::uint32_t wordCount() const noexcept { return static_cast<std::uint32_t>(headsByWord_.size()); }
 

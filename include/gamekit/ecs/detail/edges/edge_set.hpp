@@ -44,11 +44,12 @@ public:
         });
     }
 
-    /// Appends copies of the edges from a member to an EdgeList, with `idAt(index)` for their targets.
+    /// Appends copies of the edges from a member to an EdgeList, with `idAt(index)` for their targets. `type` is a
+    /// Schema's.
     template <class IdAt>
-    void list(std::uint32_t from, void* out, IdAt idAt) const {
+    void list(const EdgeType& type, std::uint32_t from, void* out, IdAt idAt) const {
         lists_.each(EdgeSide::From, from,
-                    [&](EdgeEntry entry) { type_->append(out, idAt(entry.other), at(entry.cell)); });
+                    [&](EdgeEntry entry) { type.append(out, idAt(entry.other), at(entry.cell)); });
     }
 
     /// After this, `set` can't fail for these two, as one of `count` calls.
@@ -81,6 +82,11 @@ public:
     [[nodiscard]] bool hasListsOf(const EdgeSet& other) const noexcept { return shape_ == other.shape_; }
 
     void shrinkToFit();
+
+    [[nodiscard]] std::size_t memoryUsed() const noexcept {
+        return lists_.memoryUsed() + (chunks_.size() * (type_->value->size << shift_)) +
+               (free_.capacity() * sizeof(std::uint32_t));
+    }
 
 private:
     /// A chunk has 2 to this power of cells.

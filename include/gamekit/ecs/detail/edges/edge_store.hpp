@@ -2,6 +2,7 @@
 
 #include "../../component_store.hpp"
 #include "../../store_layout.hpp"
+#include "../stores/store_record.hpp"
 #include "edge_set.hpp"
 
 #include <cstddef>
@@ -58,5 +59,10 @@ private:
     Storage* storage_ = nullptr;
     StoreRecord* record_ = nullptr;
 };
+
+/// What a store that is not custom has allocated, with its edges.
+inline std::size_t memoryUsedBy(const StoreRecord& record) noexcept {
+    return record.column().memoryUsed() + (record.edges() != nullptr ? record.edges()->edges.memoryUsed() : 0);
+}
 
 } // namespace gamekit::detail

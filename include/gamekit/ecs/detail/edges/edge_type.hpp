@@ -25,13 +25,13 @@ struct EdgeType {
     const ValueType* value;
     std::size_t (*count)(const void* list) noexcept;
     void* (*at)(void* list, std::size_t position, EntityId& to) noexcept; // gives the value
-    // These are null if the value can't be copied.
+    // Only a Schema has these: a type may claim to be copyable, and fail to compile when it is copied.
     const CopyableType* copyable = nullptr;
     void (*append)(void* list, EntityId to, const void* value) = nullptr;
     void (*makeList)(void* place) = nullptr;
 };
 
-template <class T>
+template <class T, bool Copies>
 constexpr EdgeType makeEdgeType() noexcept {
     static_assert(std::is_nothrow_move_constructible_v<T> && !std::is_const_v<T>,
                   "an edge's value must be movable without throwing");
@@ -42,7 +42,7 @@ constexpr EdgeType makeEdgeType() noexcept {
                       to = edge.to;
                       return std::addressof(edge.value);
                   }};
-    if constexpr (std::is_copy_constructible_v<T>) {
+    if constexpr (Copies) {
         type.copyable = &kCopyableType<T>;
         type.append = [](void* list, EntityId to, const void* value) {
             static_cast<EdgeList<T>*>(list)->push_back({to, *static_cast<const T*>(value)});
@@ -52,7 +52,7 @@ constexpr EdgeType makeEdgeType() noexcept {
     return type;
 }
 
-template <class T>
-inline constexpr EdgeType kEdgeType = makeEdgeType<T>();
+template <class T, bool Copies = false>
+inline constexpr EdgeType kEdgeType = makeEdgeType<T, Copies>();
 
 } // namespace gamekit::detail

@@ -6,6 +6,7 @@
 #include "../../../definitions/detail/reload/child_finder.hpp"
 #include "../../../definitions/detail/reload/placeholders.hpp"
 #include "../../../state/detail/schema_data.hpp"
+#include "../../../state/detail/snapshot/edges_section.hpp"
 #include "../../../state/detail/snapshot/value_array.hpp"
 #include "../components/part_list.hpp"
 #include "../components/value_reader.hpp"
@@ -152,6 +153,9 @@ private:
         };
         if (!ValueReader{*document_, resolve, ValueReader::Unnamed::Refuse}.read(node, type, value)) {
             return false;
+        }
+        if (entry.edges != nullptr && repeatedTargetOf(*entry.edges, value)) {
+            return document_->refuse({"two edges lead to one member; remove one"});
         }
         out.value = {storage, value};
         Binding binding = !placeholders.empty() ? placeholders.bind(out.key, type, value) : Binding{};

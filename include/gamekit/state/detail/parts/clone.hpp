@@ -79,7 +79,7 @@ private:
                 entry.edges != nullptr ? entry.edges->makeList(place) : entry.type->copyConstruct(place, value);
             });
             if (entry.edges != nullptr) {
-                store->edges()->edges.list(original.index(), copy,
+                store->edges()->edges.list(*entry.edges, original.index(), copy,
                                            [this](std::uint32_t to) { return source_.ids().idAt(to); });
             }
             member.values[position] = copy;
