@@ -127,6 +127,21 @@ TEST_CASE_METHOD(Level, "What an observer sets in a restore is undone, and an ed
     CHECK(reflection::findIn(before, tiles[2], "tile.height").as<int>() == 2);
 }
 
+TEST_CASE_METHOD(Level, "What a destructor sets in a restore is undone") {
+    static constexpr ComponentKey<std::shared_ptr<void>> CLAIM{"claim"};
+    world.registerStore(CLAIM);
+    schema.ignore(CLAIM);
+    const Snapshot before = capture();
+    const bool byPath = GENERATE(false, true);
+    const auto release = [&](void*) {
+        byPath ? reflection::Reflector{world, schema}.write(tiles[2], "tile.height", 99)
+               : void(world.set(tiles[2], TILE, {99}));
+    };
+    world.spawn(with(CLAIM, {nullptr, release}));
+    schema.restore(world, before);
+    CHECK(world.get(tiles[2], TILE)->height == 2);
+}
+
 TEST_CASE("Captures, restores, checksums and polls touch only the pages that were set") {
     Level level{8 * 1024};
     World& world = level.world;

@@ -116,7 +116,8 @@ public:
         if (root.isTicks && isWhole && kind == EditKind::Write) {
             return writeTicksLeft(root, *scalar);
         }
-        if (root.record != nullptr) {
+        if (root.record != nullptr && root.record->versions() != nullptr) {
+            ++callbacksRun; // as for `set` under the guard
             root.record->touch(member.index());
         }
         return ValueEditor{storage().ids(), kind, scalar}.edit(root.cursor);
