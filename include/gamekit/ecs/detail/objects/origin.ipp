@@ -4,6 +4,7 @@
 #include "origin.hpp"
 
 #include "../../../core/detail/hasher.hpp"
+#include "../../../core/detail/listener_list.hpp"
 
 namespace gamekit::detail {
 
