@@ -76,7 +76,7 @@ function(gamekit_detail_add_bodies)
         CXX_SCAN_FOR_MODULES OFF LINK_LIBRARIES "" INTERFACE_LINK_LIBRARIES "")
 
     # A file for each part, so that a program links only those that it uses.
-    set(parts ecs gamekit json json_schema wire net reflection imgui)
+    set(parts ecs gamekit json json_schema wire net reflection imgui mods)
     list(REMOVE_ITEM parts "" ${GAMEKIT_SKIP_PARTS})
     foreach(part IN LISTS parts)
         set(source "${CMAKE_BINARY_DIR}/gamekit_bodies/${part}.cpp")

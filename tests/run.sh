@@ -7,7 +7,7 @@
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../cmake/setup.sh"
 
-all=OFF unused_parts="json_schema;net;reflection;imgui" libraries=(catch2 libfmt-dev nlohmann-json3-dev)
+all=OFF unused_parts="json_schema;net;reflection;imgui;mods" libraries=(catch2 libfmt-dev nlohmann-json3-dev)
 if [[ ${1:-} == --all ]]; then
     all=ON unused_parts="" libraries+=(libtbb-dev)
     shift

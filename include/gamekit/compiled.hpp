@@ -12,6 +12,7 @@
 #include "imgui.ipp"
 #include "json.ipp"
 #include "json_schema.ipp"
+#include "mods.ipp"
 #include "net.ipp"
 #include "reflection.ipp"
 #include "wire.ipp"

@@ -11,7 +11,7 @@ set(GAMEKIT_FUZZ_OPT 1 CACHE STRING "The optimisation level: 1 for -O1")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>") # also under a multi-config generator
-set(GAMEKIT_SKIP_PARTS json_schema reflection imgui)
+set(GAMEKIT_SKIP_PARTS json_schema reflection imgui mods)
 add_subdirectory(../.. gamekit)
 include(../../cmake/dependencies.cmake)
 include(../../cmake/warnings.cmake)

@@ -87,7 +87,7 @@ while(unchecked)
 endwhile()
 
 if(PART EQUAL 1)
-    list(FILTER headers INCLUDE REGEX "/gamekit/(ecs|gamekit|math|net|reflection|wire)\\.hpp$")
+    list(FILTER headers INCLUDE REGEX "/gamekit/(ecs|gamekit|math|mods|net|reflection|wire)\\.hpp$")
     foreach(header IN LISTS headers)
         file(WRITE "${source}" "#include \"${header}\"\n")
         execute_process(COMMAND ${compile} -M "${source}" OUTPUT_VARIABLE reached COMMAND_ERROR_IS_FATAL ANY)

@@ -9,6 +9,7 @@ set(layers core values entity ecs schedule state definitions)
 set(net_may_include wire math)
 set(enet_may_include net wire)
 set(imgui_may_include reflection)
+set(mods_may_include json)
 
 # Sets `result` to the folder that a file is in. A top-level file counts as the folder that it gathers.
 function(folder_of file result)

@@ -128,6 +128,31 @@ void lookAndListen() {
             "posts come in order");
 }
 
+void takeMods() {
+    World world;
+    Schema schema;
+    require(!mods::tryDeclare(schema, R"({"declare": {"mana": [{"name": "left", "type": "int"}]}})"),
+            "a bad declaration is reported");
+    const mods::Component& mana = mods::define(schema, "mana", {{"left", 3}, {"school", std::string{"fire"}}});
+    require(!mods::tryDefine(schema, "mana", {}), "a name that is taken is reported");
+    require(!mods::Field<float>::find(schema, "mana", "left"), "a field of another type is not found");
+    schema.registerStores(world);
+    mods::Value{mana}.deferPut(world, world.spawn());
+    world.flush();
+    int sum = 0;
+    mods::Query{world, {&mana}}.each([&](int left) { sum += left; }, mods::Field<int>{schema, "mana", "left"});
+    require(sum == 3, "a component that is defined at run time is found");
+
+    // This is the one program that may use up the room for types.
+    int defined = 1;
+    for (bool room = true; room; defined += room ? 1 : 0) {
+        Schema other;
+        room = static_cast<bool>(mods::tryDefine(other, "count", {{"number", defined}}));
+    }
+    Schema last;
+    require(defined == 1024 && mods::tryDefine(last, "count", {{"number", 1023}}), "known types outlast the limit");
+}
+
 void loadSaves() {
     World world;
     world.registerStore(FUEL);
@@ -246,6 +271,7 @@ int main(int argc, char** argv) {
     play(world);
     linkMembers();
     lookAndListen();
+    takeMods();
     loadSaves();
     keepObjects();
 

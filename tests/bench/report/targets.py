@@ -27,6 +27,7 @@ RIVALS = {
     "heap": "a heap in a context",
     "vector": "the same numbers in a vector",
     "poll": "the poll alone",
+    "typed": "the typed query",
 }
 
 
@@ -205,6 +206,8 @@ ROWS = {
     "edges/capture": Row("capture edges", Within("memcpy", 4)),
     "edges/restore": Row("restore edges", Within("memcpy", 4)),
     "edges/hub": Row("set and dispose the edges of one hub", Within("spread", 3)),
+    "mods/one-field": Row("a pass over one field of a run-time component", Within("typed", 2)),
+    "mods/four-fields": Row("a pass over four fields of two", Within("typed", 2)),
     "timers/tick": Row("a tick with 100 timers due", Faster("heap"), unit="µs"),
     "timers/rollback": Row("the same, with captures and rollbacks", Faster("heap"), unit="µs"),
     "timers/checksum": Row("checksum of waiting timers", Within("vector", 1.5)),

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 project(compiled_game LANGUAGES CXX)
 
 # The other parts are built and used by gamekit's own tests.
-set(GAMEKIT_SKIP_PARTS gamekit json json_schema wire net reflection imgui)
+set(GAMEKIT_SKIP_PARTS gamekit json json_schema wire net reflection imgui mods)
 
 if(GAMEKIT_URL)
     include(FetchContent)

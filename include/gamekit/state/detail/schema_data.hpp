@@ -96,6 +96,11 @@ struct StateAccess {
     }
 
     template <class Holder>
+    static auto& stores(Holder& holder) noexcept {
+        return holder.stores_;
+    }
+
+    template <class Holder>
     static const auto& lifetime(const Holder& holder) noexcept {
         return holder.lifetime_;
     }
