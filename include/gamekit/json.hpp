@@ -9,3 +9,4 @@
 #include "json/file_limits.hpp"
 #include "json/load_definitions.hpp"
 #include "json/save_format.hpp"
+#include "json/unknown_data.hpp"

@@ -6,4 +6,5 @@
 #include "json/definition_files.ipp"
 #include "json/load_definitions.ipp"
 #include "json/save_format.ipp"
+#include "json/unknown_data.ipp"
 #endif

@@ -50,7 +50,61 @@ TEST_CASE("a live member takes the new value of each field that still has the ol
     CHECK(all == "sloop:6 sloop:4 boat:6 - ship:5 ");
     CHECK(live.world.get(ids[0], HULL) == address);
     CHECK(live.world.getRequired(ids[0], POS).y == 2);
-    CHECK(live.world.get(ids[0], ELITE) == nullptr);
+    CHECK(live.world.get(ids[0], ELITE) != nullptr);
+}
+
+constexpr RelationKey GUARDS{"guards"};
+constexpr EdgeKey<int> FEEDS{"feeds"};
+
+TEST_CASE("a live member gains its definition's new components, as a new instance has them") {
+    const auto tank = [](const std::string& own, const std::string& ofGun) {
+        return gunOf(1) + R"(, "tank": {)" + own + R"("children": [{"name": "gun", "definition": "gun")" + ofGun +
+               "}]}";
+    };
+    const std::string second = tank(R"("components": {"aim": ["gun"], "guards": "gun", "feeds": [["gun", 2]]},
+                                       "object": [{"local": "pos", "value": [1, 2]}], )",
+                                    R"(, "components": {"crew": [".", "gun"], "guards": null})");
+    Live live;
+    Live fresh;
+    for (Live* game : {&live, &fresh}) {
+        game->schema.add(GUARDS).add(FEEDS).registerStores(game->world);
+    }
+    live.update(tank("", ""));
+    const EntityId id = live.make("tank");
+    std::vector<EntityId> seen;
+    live.world.onAdded(AIM, [&](EntityId, const Aim& aim) { seen.push_back(aim.target); });
+    live.update(second);
+    fresh.update(second);
+    fresh.make("tank");
+    CHECK(live.save() == fresh.save());
+    CHECK(seen == live.childrenOf(id));
+}
+
+TEST_CASE("a gained component replaces none that the game gave, and comes only once") {
+    Live live;
+    live.update(R"("gun": {}, "tank": {"children": ["gun"]})");
+    const EntityId own = live.make("gun");
+    const EntityId stripped = live.make("gun");
+    const EntityId moved = live.childrenOf(live.make("tank"))[0];
+    live.world.reparent(moved, own);
+    live.world.put(own, HULL, {7, "own"});
+    const std::string second =
+        gunOf(2) + R"(, "tank": {"children": [{"definition": "gun", "components": {"aim": ["."]}}]})";
+    live.update(second);
+    CHECK(live.hulls(own) + live.hulls(stripped) == "own:7(gun:2)gun:2");
+    CHECK(live.world.getRequired(moved, AIM).target == EntityId{});
+    live.world.removeComponent(stripped, HULL);
+    live.update(second);
+    CHECK(live.hulls(stripped) == "-");
+}
+
+TEST_CASE("a reload changes nothing if a World has no store for a gained component") {
+    Live live;
+    live.update(gunOf(1));
+    const EntityId gun = live.make("gun");
+    live.schema.add(GUARDS);
+    CHECK_THROWS_AS(live.update(R"("gun": {"components": {"hull": [2, "gun"], "guards": "."}})"), MissingRegistration);
+    CHECK(live.hulls(gun) + live.hulls(live.make("gun")) == "gun:1gun:1");
 }
 
 TEST_CASE("an untouched instance ends up as a new one would, whatever its types") {

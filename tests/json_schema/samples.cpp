@@ -146,6 +146,21 @@ constexpr const char* CHILDREN[]{R"("leaf")",
                                  R"({"name": "", "definition": "leaf"})",
                                  R"({"definition": "leaf", "children": []})"};
 
+constexpr const char* PATCHES[]{
+    "{}",
+    "[]",
+    R"({"extends": "twig"})",
+    R"({"components": {"unit": "mm"}, "object": [{"class": "ship"}], "children": ["twig"]})",
+    R"({"components": {"unit": 9}})",
+    R"({"remove": {"components": ["unit"], "unnamedChildren": ["twig"]}})",
+    R"({"remove": {"components": ["dice"]}})",
+    R"({"remove": {"unnamedChildren": [""]}})",
+    R"({"remove": {"object": [{"effect": "work"}]}})",
+    R"({"remove": {"object": [{"effect": "work", "ticks": 1}]}})",
+    R"({"remove": {"object": [{"context": "score"}]}})",
+    R"({"remove": {"children": []}})",
+    R"({"remove": true})"};
+
 constexpr const char* FILES[]{R"({"$schema": "units.schema.json", "gamekit": 1, "definitions": {}})",
                               R"({"$schema": 1, "definitions": {}})",
                               R"({"gamekit": 3, "definitions": {}})",
@@ -161,6 +176,8 @@ nlohmann::json suiteOf(const Schema& schema, const std::vector<std::string>& tex
     suite["schema"] = nlohmann::json::parse(definitionsJsonSchema(schema));
     for (const std::string& text : texts) {
         Definitions definitions;
+        definitions.define("twig");
+        definitions.define("patched").child("twig");
         nlohmann::json sample;
         sample["file"] = nlohmann::json::parse(text, nullptr, true, /*ignore_comments*/ true);
         sample["refusal"] = tryLoadDefinitions(definitions, schema, text).message();
@@ -179,6 +196,9 @@ nlohmann::json everyKind() {
     }
     for (const std::string part : PARTS) {
         texts.push_back(R"({"definitions": {"a": {"object": [)" + part + "]}}}");
+    }
+    for (const std::string patch : PATCHES) {
+        texts.push_back(R"({"patches": {"patched": )" + patch + "}}");
     }
     for (const std::string child : CHILDREN) {
         texts.push_back(R"({"definitions": {"leaf": {}, "base": {"children": [{"name": "old", "definition": "leaf"}]},

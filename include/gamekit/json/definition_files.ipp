@@ -13,12 +13,21 @@
 namespace gamekit {
 
 GAMEKIT_DETAIL_BODY DefinitionFiles& DefinitionFiles::add(const std::filesystem::path& path) {
-    sources_.insert_or_assign(detail::nameOf(path), Source{path, {}, true});
-    return *this;
+    return list({detail::nameOf(path), path, {}, true});
 }
 
 GAMEKIT_DETAIL_BODY DefinitionFiles& DefinitionFiles::addText(std::string text, std::string source) {
-    sources_.insert_or_assign(std::move(source), Source{{}, std::move(text), false});
+    return list({std::move(source), {}, std::move(text), false});
+}
+
+GAMEKIT_DETAIL_BODY DefinitionFiles& DefinitionFiles::list(Source source) {
+    for (Source& listed : sources_) {
+        if (listed.name == source.name) {
+            listed = std::move(source);
+            return *this;
+        }
+    }
+    sources_.push_back(std::move(source));
     return *this;
 }
 
@@ -53,10 +62,10 @@ GAMEKIT_DETAIL_BODY FileResult DefinitionFiles::tryLoad(Definitions& definitions
 
 GAMEKIT_DETAIL_BODY FileResult DefinitionFiles::read(detail::Draft& draft, const detail::SchemaData& schema) const {
     detail::DefinitionsReader reader{draft.next()};
-    for (const auto& [name, source] : sources_) {
+    for (const Source& source : sources_) {
         std::string text;
         FileResult result = source.onDisk ? detail::readFile(source.path, MAX_FILE_BYTES, text) : FileResult{};
-        result = result ? reader.add(source.onDisk ? text : source.text, name) : result;
+        result = result ? reader.add(source.onDisk ? text : source.text, source.name) : result;
         if (!result) {
             return result;
         }
@@ -70,8 +79,8 @@ GAMEKIT_DETAIL_BODY FileResult DefinitionFiles::refusal(const std::string& cause
         return {};
     }
     std::string names;
-    for (const auto& entry : sources_) {
-        names += detail::join({names.empty() ? "" : ", ", entry.first});
+    for (const Source& source : sources_) {
+        names += detail::join({names.empty() ? "" : ", ", source.name});
     }
     return FileResult{
         detail::join({names.empty() ? detail::LiveUpdate::kOperation : detail::clipped(names, 400), ": ", cause})};

@@ -9,6 +9,7 @@
 #include "detail/syntax/editable_json.hpp"
 #include "file_limits.hpp"
 #include "loaded_members.hpp"
+#include "unknown_data.hpp"
 
 #if defined(GAMEKIT_COMPILED) && __has_include(<nlohmann/json_fwd.hpp>) // a vendored copy may be the one header
 #include <nlohmann/json_fwd.hpp>
@@ -124,6 +125,9 @@ public:
         added = std::move(all);
         return result;
     }
+
+    /// What loads have kept in the World without knowing it, by kind and then by name. See keepUnknownData.
+    [[nodiscard]] std::vector<UnknownData> unknownData(const World& world) const;
 
 private:
     struct Input {

@@ -96,6 +96,36 @@ GAMEKIT_DETAIL_BODY LoadedMembers SaveFormat::loadInto(World& world, std::string
     return added;
 }
 
+GAMEKIT_DETAIL_BODY std::vector<UnknownData> SaveFormat::unknownData(const World& world) const {
+    const detail::WorldCore& core = detail::WorldAccess::core(world);
+    requireUsable({"SaveFormat::unknownData"}, core);
+    std::map<std::pair<std::string_view, std::string_view>, std::size_t> counts;
+    const auto count = [&](const void* kept) {
+        for (std::size_t number = 0; kept != nullptr && number < detail::as<detail::KeptValues>(kept).size();
+             ++number) {
+            const detail::KeptValue& value = detail::as<detail::KeptValues>(kept)[number];
+            ++counts[{value.kind, value.name}];
+        }
+    };
+    count(core.contexts.addressOf(detail::kKeptOfWorld));
+    const detail::DefinitionLibrary noneYet;
+    const detail::DefinitionLibrary* const known = library(noneYet);
+    const detail::StoreRecord* const record = core.storage.stores.find(detail::kKeptOfMember);
+    core.storage.ids().eachLive([&](std::uint32_t index) {
+        count(record != nullptr ? record->find(core.storage.ids().idAt(index)) : nullptr);
+        const detail::Origin* const origin = core.origins.find(core.storage.records[index].origin);
+        if (origin != nullptr && known != nullptr && known->find(origin->name) == nullptr) {
+            ++counts[{"definition", origin->name}];
+        }
+    });
+    std::vector<UnknownData> all;
+    all.reserve(counts.size());
+    for (const auto& [what, times] : counts) {
+        all.push_back({std::string{what.first}, std::string{what.second}, times});
+    }
+    return all;
+}
+
 GAMEKIT_DETAIL_BODY SaveFormat& SaveFormat::add(detail::Migration migration) {
     const detail::Site site{"SaveFormat::addMigration"};
     const std::uint32_t from = migration.from;
@@ -194,7 +224,7 @@ GAMEKIT_DETAIL_BODY FileResult SaveFormat::addPart(World& world, const Input& in
     core.storage.requireIdle({input.operation});
     requireUsable({input.operation}, core);
     const detail::DefinitionLibrary noneYet;
-    detail::OriginTable origins{input.operation, "SaveFormat", library(noneYet)};
+    detail::OriginTable origins{input.operation, "SaveFormat", schema(), library(noneYet)};
     detail::DocumentReader document{input.source};
     detail::PartReader reader{input.operation, schema(), origins, document, core};
     FileResult result = read(core, input, document, [&](const detail::Json& save) { return reader.read(save); });
@@ -220,7 +250,7 @@ GAMEKIT_DETAIL_BODY FileResult SaveFormat::replaceState(World& world, const Inpu
 GAMEKIT_DETAIL_BODY FileResult SaveFormat::readSnapshot(detail::WorldCore& core, const Input& input,
                                                         detail::SnapshotData& snapshot) const {
     const detail::DefinitionLibrary noneYet;
-    detail::OriginTable origins{input.operation, "SaveFormat", library(noneYet)};
+    detail::OriginTable origins{input.operation, "SaveFormat", schema(), library(noneYet)};
     detail::DocumentReader document{input.source};
     detail::SaveReader reader{input.operation, schema(), origins, document, snapshot};
     return read(core, input, document, [&](const detail::Json& save) { return reader.read(save, core.storage); });

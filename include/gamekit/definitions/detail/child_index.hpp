@@ -36,6 +36,11 @@ public:
         return isChildName(name) ? find(rootOf(definition), name) : nullptr;
     }
 
+    /// Whether it has, or had, a child with no name that is made from `made`.
+    [[nodiscard]] bool hasUnnamed(const DefinitionData& definition, std::string_view made) {
+        return find(rootOf(definition), keyOfUnnamed(made, 0)) != nullptr;
+    }
+
     /// The child that a member of `definition` was made as, if the library still has it.
     [[nodiscard]] const Child* inRole(const ChildRole& role, std::string_view definition) {
         const DefinitionData* const parent = library_->find(role.parent);
@@ -132,10 +137,34 @@ private:
         for (std::size_t position = roots_.size(); position-- > first;) {
             const DefinitionData& link = *roots_[position].definition;
             const std::size_t shared = nodes_.size();
-            for (std::size_t number = 0; number < link.childCount(); ++number) {
-                root = add(root, shared, link.child(number));
+            const auto addAll = [&](const Contents& contents) {
+                for (const DefinedChild& child : contents.children) {
+                    root = add(root, shared, child);
+                }
+            };
+            addAll(link.fromFile);
+            for (const Patch& patch : link.patches) {
+                for (const std::string& removed : patch.removedUnnamed) {
+                    root = removeUnnamed(root, shared, removed);
+                }
+                addAll(patch);
             }
+            addAll(link.fromCode);
             roots_[position].node = root;
+        }
+        return root;
+    }
+
+    std::uint32_t removeUnnamed(std::uint32_t root, std::size_t shared, std::string_view definition) {
+        const Child* const last = find(root, keyOfUnnamed(definition, 0));
+        for (std::uint32_t rank = last != nullptr ? last->rank : 0; rank != 0; --rank) {
+            const std::string key = keyOfUnnamed(definition, rank);
+            const Child& former = *find(root, key);
+            if (former.removed) { // and so are all before it
+                break;
+            }
+            Owned<Child> gone = makeOwned<Child>(Child{former.source, former.change, nullptr, true, false, rank});
+            root = put(root, shared, key, children_.push_back(std::move(gone)).get());
         }
         return root;
     }

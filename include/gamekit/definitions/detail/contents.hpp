@@ -71,6 +71,7 @@ struct DefinedChild {
     Holdings overrides;
     bool removed = false;  // it keeps its place, so that references to it are null and not mistakes
     bool replaced = false; // likewise for references into the child that it took the place of
+    bool inPatch = false;
 };
 
 using ChildList = KeyedList<DefinedChild, std::string_view>;
@@ -81,6 +82,13 @@ void overlay(ChildList& children, DefinedChild child);
 /// What a file or the code says of one definition.
 struct Contents : Holdings {
     ChildList children;
+};
+
+/// What a later file changes in a definition. It takes away first, and then its contents lie over the rest.
+struct Patch : Contents {
+    Vector<const KeyBase*> removedKeys;
+    Vector<PartIdentity> removedParts;
+    Vector<std::string> removedUnnamed; // the definitions of those children
 };
 
 } // namespace gamekit::detail

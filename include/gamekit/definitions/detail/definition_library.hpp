@@ -14,21 +14,22 @@
 
 namespace gamekit::detail {
 
-/// One definition. What the code says lies over what its file says, and outlasts a reload.
+/// One definition. Patches lie over what its file says. What the code says lies over both, and outlasts a reload.
 struct DefinitionData {
-    /// Its own children and changes to children: the file's, and then the code's.
-    [[nodiscard]] std::size_t childCount() const noexcept {
-        return fromFile.children.size() + fromCode.children.size();
-    }
+    /// Its own children and changes to children: the file's, the patches', and then the code's.
+    [[nodiscard]] std::size_t childCount() const noexcept;
     [[nodiscard]] const DefinedChild& child(std::size_t number) const noexcept;
 
     std::string name;
     std::string base; // empty for none
     Contents fromFile;
+    Vector<Patch> patches;
     Contents fromCode;
     Vector<Dresser> dressers;
     std::shared_ptr<const void> owner;      // the DefinitionFiles that may reload it
     std::uint64_t step = InStep::current(); // in which it was made
+    std::size_t lastingPatches = 0;         // if it is borrowed: those that its owner found there
+    bool borrowed = false;                  // its owner only patches it
     bool baseFromCode = false;
     bool edited = false;  // by code
     bool dropped = false; // by a reload

@@ -14,9 +14,21 @@ GAMEKIT_DETAIL_BODY bool DefinitionLibrary::isCycle(const Vector<const Definitio
     return chain.size() > definitions->size() + (beneath != nullptr ? beneath->definitions->size() : 0);
 }
 
+GAMEKIT_DETAIL_BODY std::size_t DefinitionData::childCount() const noexcept {
+    std::size_t count = fromFile.children.size() + fromCode.children.size();
+    for (const Patch& patch : patches) {
+        count += patch.children.size();
+    }
+    return count;
+}
+
 GAMEKIT_DETAIL_BODY const DefinedChild& DefinitionData::child(std::size_t number) const noexcept {
-    const std::size_t inFile = fromFile.children.size();
-    return number < inFile ? fromFile.children[number] : fromCode.children[number - inFile];
+    const Contents* layer = &fromFile;
+    for (std::size_t next = 0; number >= layer->children.size(); ++next) {
+        number -= layer->children.size();
+        layer = next < patches.size() ? &patches[next] : &fromCode;
+    }
+    return layer->children[number];
 }
 
 GAMEKIT_DETAIL_BODY DefinitionData* DefinitionLibrary::findOwn(std::string_view name) const {

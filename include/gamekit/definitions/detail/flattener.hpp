@@ -11,6 +11,29 @@
 
 namespace gamekit::detail {
 
+/// Takes away what a patch removes. A child keeps its place, so that the others keep their ranks.
+inline void takeAway(Contents& contents, const Patch& patch) {
+    const auto isAmong = [](const auto& wanted, const auto& list) {
+        bool found = false;
+        for (const auto& each : list) {
+            found = found || each == wanted;
+        }
+        return found;
+    };
+    ValueList values;
+    for (const DefinedValue& value : contents.values) {
+        if (!isAmong(value.key, patch.removedKeys)) {
+            values.append(value);
+        }
+    }
+    contents.values = std::move(values);
+    contents.parts.keepIf([&](const DefinedPart& part) { return !isAmong(part.identity, patch.removedParts); });
+    for (std::size_t number = 0; number < contents.children.size(); ++number) {
+        DefinedChild& child = contents.children[number];
+        child.removed = child.removed || (child.name.empty() && isAmong(child.definition, patch.removedUnnamed));
+    }
+}
+
 /// A definition with its bases folded in: theirs first, and its own on top.
 struct FlatDefinition : Contents {
     void requireSound(const char* operation) const {
@@ -42,7 +65,12 @@ public:
         std::size_t work = 0;
         for (; !chain.empty(); chain.pop_back()) {
             const DefinitionData& link = *chain.back();
-            work += 1 + fold(link.fromFile, link, flat) + fold(link.fromCode, link, flat);
+            work += 1 + fold(link.fromFile, link, flat);
+            for (const Patch& patch : link.patches) {
+                takeAway(flat, patch);
+                work += flat.values.size() + flat.children.size() + fold(patch, link, flat);
+            }
+            work += fold(link.fromCode, link, flat);
             for (const Dresser& dresser : link.dressers) {
                 flat.dressers.push_back(dresser);
                 ++work;

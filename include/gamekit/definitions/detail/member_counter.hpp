@@ -24,7 +24,8 @@ class MemberCounter {
 public:
     explicit MemberCounter(const DefinitionLibrary& library) noexcept : library_{&library}, children_{library} {}
 
-    /// Unknown names count for nothing and cycles are cut short, so the caller must find those.
+    /// Unknown names count for nothing and cycles are cut short, so the caller must find those. Unnamed children that a
+    /// patch removes still count.
     [[nodiscard]] bool isTooLarge(const DefinitionData& definition) {
         Vector<Open> path;
         const auto visit = [&](const DefinitionData* next) {
@@ -53,6 +54,12 @@ private:
         std::uint64_t members; // 0 while it is open
     };
 
+    struct Name {
+        [[nodiscard]] std::string_view identity() const noexcept { return text; }
+
+        std::string_view text;
+    };
+
     struct Open {
         const DefinitionData* definition;
         std::size_t nextLink; // its children, then its base
@@ -77,12 +84,13 @@ private:
         const DefinitionData* const base = library_->find(definition.base);
         std::uint64_t gained = base != nullptr ? countOf(base->name) : 1;
         std::uint64_t lost = 0;
+        KeyedList<Name, std::string_view> counted;
         for (std::size_t number = 0; number < definition.childCount(); ++number) {
             const DefinedChild& child = definition.child(number);
-            const DefinedChild* const inFile = definition.fromFile.children.find(child.name);
             if (child.name.empty()) {
                 gained += countAsChild(child.definition);
-            } else if (inFile == nullptr || inFile == &child) { // once, though the code may change the file's
+            } else if (counted.find(child.name) == nullptr) { // once, though a patch or the code may change it
+                counted.append({child.name});
                 gained += countOf(children_.named(definition, child.name));
                 lost += base != nullptr ? countOf(children_.named(*base, child.name)) : 0;
             }

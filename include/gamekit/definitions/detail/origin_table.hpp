@@ -5,6 +5,7 @@
 #include "../../core/detail/owned.hpp"
 #include "../../core/detail/wording.hpp"
 #include "../../ecs/detail/objects/origins.hpp"
+#include "../../state/detail/kept_values.hpp"
 #include "child_index.hpp"
 #include "definition_library.hpp"
 #include "definition_map.hpp"
@@ -27,8 +28,9 @@ inline constexpr std::size_t kMaxUncheckedDefinitions = 16384;
 class OriginTable {
 public:
     /// Without a `library`, names are kept but not checked, and nothing is dressed. `format` is the class to blame.
-    OriginTable(const char* operation, const char* format, const DefinitionLibrary* library)
-        : operation_{operation}, format_{format}, known_{library != nullptr ? makeOwned<Known>(*library) : nullptr} {}
+    OriginTable(const char* operation, const char* format, const SchemaData& schema, const DefinitionLibrary* library)
+        : operation_{operation}, format_{format}, keepsUnknown_{keepsUnknown(schema)},
+          known_{library != nullptr ? makeOwned<Known>(*library) : nullptr} {}
 
     [[nodiscard]] const Origins::List& list() const noexcept { return list_; }
 
@@ -38,9 +40,10 @@ public:
             return listed->second;
         }
         const DefinitionData* const definition = known_ ? known_->library->find(name) : nullptr;
-        if (known_ ? definition == nullptr : numbers_.size() == kMaxUncheckedDefinitions) {
+        if (definition == nullptr && ((known_ && !keepsUnknown_) || unchecked_ == kMaxUncheckedDefinitions)) {
             return 0;
         }
+        unchecked_ += definition == nullptr ? 1U : 0U;
         const auto origin = makeShared<Origin>(std::string{name}, ChildRole{});
         if (definition != nullptr) {
             FlatDefinition flat = known_->flattener.flatten(*definition);
@@ -68,7 +71,7 @@ public:
         wanted.parts = plain.parts;
         wanted.values = plain.values;
         if (const ChildIndex::Child* child = known_ ? known_->children.inRole(wanted.role, wanted.name) : nullptr;
-            child != nullptr && !ChildIndex::overridesOf(*child).empty()) {
+            child != nullptr && plain.values && !ChildIndex::overridesOf(*child).empty()) {
             Holdings all{*plain.values, plain.parts};
             overlay(all, ChildIndex::overridesOf(*child));
             wanted.values = makeShared<ValueList>(std::move(all.values));
@@ -81,10 +84,14 @@ public:
 
     /// The value that an origin has for a component, or null.
     [[nodiscard]] const DefinedValue* modelOf(std::uint32_t number, const KeyBase& key) const noexcept {
-        return number != 0 && known_ ? list_[number - 1]->values->find(&key) : nullptr;
+        return number != 0 && list_[number - 1]->values ? list_[number - 1]->values->find(&key) : nullptr;
     }
 
     [[nodiscard]] std::string whyRefused(std::string_view name) const {
+        if (known_ && keepsUnknown_) {
+            return join(
+                {"over ", toText(kMaxUncheckedDefinitions), " definitions are unknown; load their files first"});
+        }
         if (known_) {
             return join(
                 {"unknown definition ", inQuotes(name), suggestion(name, keysOf(*known_->library->definitions))});
@@ -106,6 +113,8 @@ private:
 
     const char* operation_;
     const char* format_;
+    bool keepsUnknown_;
+    std::size_t unchecked_ = 0;
     Owned<Known> known_;
     Origins::List list_;
     std::map<std::string_view, std::uint32_t> numbers_; // of those with no role; the names are those in `list_`

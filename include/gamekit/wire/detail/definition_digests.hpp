@@ -3,6 +3,7 @@
 #include "../../core/detail/scratch.hpp"
 #include "../../definitions/detail/definition_library.hpp"
 #include "../../definitions/detail/definition_map.hpp"
+#include "../../definitions/detail/flattener.hpp"
 #include "../../ecs/detail/objects/part_values.hpp"
 #include "../../state/detail/objects/object_rules.hpp"
 #include "../../state/detail/schema_data.hpp"
@@ -97,11 +98,19 @@ private:
 
     [[nodiscard]] std::uint64_t digestOf(const DefinitionData& definition) const {
         Contents all = definition.fromFile;
-        overlay(all, definition.fromCode);
-        for (const DefinedChild& child : definition.fromCode.children) {
-            overlay(all.children, child);
-        }
+        const auto fold = [&](const Contents& contents) {
+            overlay(all, contents);
+            for (const DefinedChild& child : contents.children) {
+                overlay(all.children, child);
+            }
+        };
         Hasher hasher;
+        for (const Patch& patch : definition.patches) {
+            takeAway(all, patch);
+            fold(patch);
+            addRemovals(hasher, patch);
+        }
+        fold(definition.fromCode);
         hasher.add(definition.name);
         hasher.add(definition.base);
         add(hasher, all);
@@ -111,6 +120,24 @@ private:
             add(hasher, child.overrides, child.removed);
         }
         return hasher.digest();
+    }
+
+    /// They also reach what is inherited. A patch with none adds nothing.
+    void addRemovals(Hasher& hasher, const Patch& patch) const {
+        std::uint64_t sum = 0;
+        for (const KeyBase* key : patch.removedKeys) {
+            sum += digestOfText(key->label());
+        }
+        for (const PartIdentity part : patch.removedParts) {
+            const PartKind* const kind = rulesOf(schema_->objects).find(part);
+            sum += kind != nullptr ? kind->digest : 0;
+        }
+        for (const std::string& definition : patch.removedUnnamed) {
+            sum += digestOfText("/" + definition);
+        }
+        if (sum != 0) {
+            hasher.add(sum);
+        }
     }
 
     void add(Hasher& hasher, const Holdings& holdings, bool removed = false) const {

@@ -117,7 +117,7 @@ inline FileResult decodeSnapshot(const DecodeSettings& settings, const SchemaDat
         return FileResult{std::move(mismatch)};
     }
     SnapshotBuilder builder;
-    OriginTable origins{settings.operation, "WireFormat", settings.library};
+    OriginTable origins{settings.operation, "WireFormat", schema, settings.library};
     const IndexBits live =
         IdsReader{in, keys, settings.tag, settings.tagIsWires, out.ids}.read(settings.maxIndices, builder.ids());
     if (in.ok()) {

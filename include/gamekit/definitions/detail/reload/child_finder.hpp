@@ -52,6 +52,9 @@ public:
     /// Empty if each child that the definition itself changes or refers to is there.
     [[nodiscard]] std::string whyBroken(const DefinitionData& definition) {
         std::string why = whyBroken(definition.fromFile, definition, definition);
+        for (const Patch& patch : definition.patches) {
+            why = why.empty() ? whyBroken(patch, definition, definition) : why;
+        }
         why = why.empty() ? whyBroken(definition.fromCode, definition, definition) : why;
         for (std::size_t number = 0; why.empty() && number < definition.childCount(); ++number) {
             const DefinedChild& child = definition.child(number);

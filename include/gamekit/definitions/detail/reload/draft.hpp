@@ -17,6 +17,17 @@
 
 namespace gamekit::detail {
 
+/// Gives a draft a definition from beneath it that no DefinitionFiles owns, for a file to patch. What the code has said
+/// so far goes beneath that patch.
+inline DefinitionData& borrowDefinition(DefinitionLibrary& draft, const DefinitionData& known) {
+    requireOutsideStep(draft.owner ? "DefinitionFiles::load" : "loadDefinitions", known.name, known.step);
+    DefinitionData& copy = *draft.definitions->emplace(known.name, makeShared<DefinitionData>(known)).first->second;
+    copy.patches.push_back({std::exchange(copy.fromCode, {}), {}, {}, {}});
+    copy.lastingPatches = copy.patches.size();
+    copy.borrowed = true;
+    return copy;
+}
+
 /// A Definitions as it will be after a load. Nothing changes until `commit`, and what that replaces goes with the
 /// draft.
 class Draft : Pinned {
@@ -26,6 +37,9 @@ public:
         : held_{held}, present_{held ? held : makeShared<DefinitionLibrary>()} {
         next_.beneath = present_.get();
         next_.owner = std::move(owner);
+        if (next_.owner) {
+            takeBackPatches();
+        }
     }
 
     [[nodiscard]] const DefinitionLibrary& present() const noexcept { return *present_; }
@@ -63,13 +77,20 @@ public:
         auto& definitions = *present_->definitions;
         for (auto each = definitions.begin(); next_.owner && each != definitions.end();) {
             const auto current = each++;
-            DefinitionData& former = *current->second;
-            if (DefinitionData* const fresh = next_.findOwn(current->first)) { // in place, for the sake of handles
-                std::swap(former.fromFile, fresh->fromFile);
-                former.base.swap(fresh->base);
-            } else if (next_.replaces(former)) {
-                former.dropped = true;
+            if (next_.replaces(*current->second) && next_.findOwn(current->first) == nullptr) {
+                current->second->dropped = true;
                 dropped_.insert(definitions.extract(current));
+            }
+        }
+        for (const auto& [name, fresh] : *next_.definitions) {
+            if (DefinitionData* const former = present_->findOwn(name)) { // in place, for the sake of handles
+                std::swap(former->fromFile, fresh->fromFile);
+                std::swap(former->fromCode, fresh->fromCode);
+                former->patches.swap(fresh->patches);
+                former->base.swap(fresh->base);
+                former->owner = fresh->owner;
+                former->lastingPatches = fresh->lastingPatches;
+                former->borrowed = fresh->borrowed;
             }
         }
         definitions.merge(*next_.definitions);
@@ -78,13 +99,26 @@ public:
     }
 
 private:
+    /// A borrowed definition starts as its owner found it, and is nobody's unless a file patches it again.
+    void takeBackPatches() {
+        for (const auto& [name, former] : *present_->definitions) {
+            if (next_.replaces(*former) && former->borrowed) {
+                DefinitionData& copy =
+                    *next_.definitions->emplace(name, makeShared<DefinitionData>(*former)).first->second;
+                copy.patches.truncate(copy.lastingPatches);
+                copy.fromCode = {};
+                copy.owner = nullptr;
+            }
+        }
+    }
+
     /// The reader has checked the files. This checks all else that builds on them, unless it was broken before.
     [[nodiscard]] std::string whatBreaks() const {
         ChildFinder before{*present_};
         ChildFinder after{next_};
         for (const auto& [name, former] : *present_->definitions) {
             const DefinitionData* const kept = next_.find(name);
-            if (kept == nullptr || (kept != former.get() && !former->edited)) {
+            if (kept == nullptr || (kept != former.get() && !former->edited && !kept->borrowed)) {
                 continue;
             }
             for (std::size_t link = 0; link <= kept->childCount(); ++link) {

@@ -8,6 +8,7 @@
 #include "../../../state/detail/follow_path.hpp"
 #include "../../../state/detail/snapshot/value_array.hpp"
 #include "field_update.hpp"
+#include "gained_value.hpp"
 #include "value_changes.hpp"
 
 #include <cstddef>
@@ -51,7 +52,7 @@ public:
                                " is one, and a save with it would not load; put it back, or dispose those first"});
     }
 
-    /// If an assignment throws, the rest are made and the first exception is rethrown.
+    /// If an assignment, an observer or a hook throws, the rest are made and the first exception is rethrown.
     void apply() {
         FirstError errors;
         for (const Staged& staged : staged_) {
@@ -68,6 +69,9 @@ public:
                     overwritePart(change.part->maker(), live, staged.value.at(0));
                 }
             });
+        }
+        for (const GainedValue& gained : gained_) {
+            errors.run([&] { gained.give(kOperation); });
         }
         errors.rethrow();
     }
@@ -104,8 +108,13 @@ private:
         return count >= change.among ? found : nullptr; // if an effect has ended, the others can't be told apart
     }
 
-    void stage(World& world, EntityId id, const ValueChanges& changes) {
-        for (const ValueChange& change : changes) {
+    void stage(World& world, EntityId id, const MemberChanges& changes) {
+        for (const Gain& gain : changes.gained) {
+            if (GainedValue::isDue(kOperation, WorldAccess::core(world), id, gain)) {
+                gained_.emplace_back(world, id, gain);
+            }
+        }
+        for (const ValueChange& change : changes.changed) {
             if (const void* const live = find(WorldAccess::core(world), id, change)) {
                 const SchemaEntry& entry = *change.entry;
                 ValueArray copy;
@@ -122,6 +131,7 @@ private:
     const ObjectRules* rules_;
     ChangeFinder finder_;
     std::vector<Staged> staged_;
+    std::vector<GainedValue> gained_;
 };
 
 } // namespace gamekit::detail

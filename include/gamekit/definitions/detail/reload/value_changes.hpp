@@ -9,6 +9,7 @@
 #include "../child_index.hpp"
 #include "../definition_library.hpp"
 #include "../flattener.hpp"
+#include "gained_value.hpp"
 #include "placeholders.hpp"
 
 #include <cstddef>
@@ -42,6 +43,11 @@ struct ValueChange {
 
 using ValueChanges = std::vector<ValueChange>;
 
+struct MemberChanges {
+    ValueChanges changed;
+    std::vector<Gain> gained;
+};
+
 /// Works out what a reload changes in the values of a member, once for each origin that is asked for.
 class ChangeFinder {
 public:
@@ -53,7 +59,7 @@ public:
     }
 
     /// The origin must last as long as this. A child that its parent's definition has lost keeps its overrides.
-    const ValueChanges& of(const Origin& origin) {
+    const MemberChanges& of(const Origin& origin) {
         const auto [place, isNew] = found_.try_emplace(&origin);
         if (isNew) {
             const ChildIndex::Child* const former = before_.children.inRole(origin.role, origin.name);
@@ -65,12 +71,15 @@ public:
                 const DefinedValue* const next = laters.values.find(value.key);
                 if (const SchemaEntry* const edges = schema_->findEdges(*value.key);
                     next != nullptr && edges != nullptr) {
-                    addEdges(place->second, *edges, value, *next);
+                    addEdges(place->second.changed, *edges, value, *next);
                 } else if (next != nullptr) {
-                    addIfChanged(place->second, {schema_->find(*value.key), value.value, next->value});
+                    addIfChanged(place->second.changed, {schema_->find(*value.key), value.value, next->value});
                 }
             }
-            addParts(place->second, formers.parts, laters.parts);
+            addParts(place->second.changed, formers.parts, laters.parts);
+            if (before_.library->find(origin.name) != nullptr) { // or else it is not this library's member
+                addGains(place->second.gained, formers, laters);
+            }
         }
         return place->second;
     }
@@ -130,6 +139,23 @@ private:
         }
     }
 
+    static void addGains(std::vector<Gain>& gained, const Holdings& formers, const Holdings& laters) {
+        for (const DefinedValue& value : laters.values) {
+            if (formers.values.find(value.key) == nullptr) {
+                gained.push_back({value});
+            }
+        }
+        for (const DefinedPart& part : laters.parts) {
+            bool isNew = part.identity.role == PartRole::Local;
+            for (const DefinedPart& former : formers.parts) {
+                isNew = isNew && former.identity != part.identity;
+            }
+            if (isNew) {
+                gained.push_back({part.value, part.maker});
+            }
+        }
+    }
+
     [[nodiscard]] PartValues byKind(const PartList& parts) const {
         PartValues all;
         for (const DefinedPart& part : parts) {
@@ -153,7 +179,7 @@ private:
     const SchemaData* schema_;
     Side before_;
     Side after_;
-    std::unordered_map<const Origin*, ValueChanges> found_;
+    std::unordered_map<const Origin*, MemberChanges> found_;
 };
 
 } // namespace gamekit::detail

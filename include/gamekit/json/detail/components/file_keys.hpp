@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../../core/detail/fail.hpp"
+#include "../../../state/detail/kept_values.hpp"
 #include "../../../state/detail/schema_data.hpp"
 #include "../../../values/detail/value_defaults.hpp"
 #include "../syntax/document_reader.hpp"
@@ -48,6 +49,8 @@ class FileKeys {
 public:
     enum class Kind { Components, Contexts };
 
+    static constexpr std::size_t kNone = ~std::size_t{0};
+
     /// Throws if a key could not be told from another, or its values could not be read back.
     FileKeys(const char* operation, const SchemaData& schema, Kind kind) : schema_{&schema}, kind_{kind} {
         for (const Vector<SchemaEntry>* list : {&schema.entries, &schema.edges}) {
@@ -66,6 +69,7 @@ public:
             if (!labels_.empty() && labels_.back() == entry->key->label()) {
                 fail<DuplicateRegistration>({operation, entry->key}, kTwinLabels);
             }
+            kept_ = holdsKeptValues(entry->key) ? labels_.size() : kept_;
             labels_.push_back(entry->key->label());
         }
     }
@@ -73,7 +77,11 @@ public:
     [[nodiscard]] std::size_t size() const noexcept { return entries_.size(); }
     [[nodiscard]] const SchemaEntry& operator[](std::size_t number) const noexcept { return *entries_[number]; }
 
-    /// Calls `read(number of the key, value)` for each member of an object of labelled values.
+    /// The number of the key that holds what is unknown, or kNone if that is refused.
+    [[nodiscard]] std::size_t kept() const noexcept { return kept_; }
+
+    /// Calls `read(number of the key, label, value)` for each member of an object of labelled values. The number of an
+    /// unknown one is `kept()`.
     template <class Read>
     bool eachValue(DocumentReader& document, const Json& object, Read read) const {
         std::size_t key = 0;
@@ -83,17 +91,21 @@ public:
                 key =
                     static_cast<std::size_t>(std::lower_bound(labels_.begin(), labels_.end(), label) - labels_.begin());
                 if (key == labels_.size() || labels_[key] != label) {
+                    if (kept_ != kNone) {
+                        return read(kept_, label, value);
+                    }
                     return kind_ == Kind::Contexts ? document.refuseUnknown("context", label, labels_)
                                                    : refuseComponent(document, *schema_, label, labels_);
                 }
             }
-            return read(key++, value);
+            return read(key++, label, value);
         });
     }
 
 private:
     const SchemaData* schema_;
     Kind kind_;
+    std::size_t kept_ = kNone;
     std::vector<const SchemaEntry*> entries_;
     std::vector<std::string_view> labels_;
 };

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@
 #include <vector>
 
 namespace gamekit::detail {
+
+/// In a save, the class that a member has from its definition while its own is unknown.
+inline constexpr std::string_view kStandIn = "standIn";
 
 class PartListReader {
 public:
@@ -34,25 +38,48 @@ public:
 
     [[nodiscard]] const PartNames& names() const noexcept { return names_; }
 
+    /// The key that names the part, if that is all right but for being unknown. Otherwise empty.
+    [[nodiscard]] std::string_view roleIfUnknown(const Json& element) const {
+        std::string_view unknown;
+        std::size_t roles = 0;
+        for (const PartRole role : {PartRole::Class, PartRole::Context, PartRole::Local, PartRole::Effect}) {
+            if (const std::optional<Json> name = element.find(nameOf(role))) {
+                ++roles;
+                unknown = name->isString() && names_.find(role, name->text()) == nullptr ? nameOf(role) : unknown;
+            }
+        }
+        return roles == 1 ? unknown : std::string_view{};
+    }
+
     /// Calls `read(kind, element, ticks)` for the class, and then for the contexts, local components and effects, each
     /// in the order of the file. `read` checks the element's other keys.
     template <class Read>
-    bool each(DocumentReader& document, const Json& list, Read read) {
-        kinds_.clear();
-        bool good =
-            document.eachElement(list, [&](std::size_t, const Json& element) { return readKind(document, element); });
-        for (const PartRole role : {PartRole::Class, PartRole::Context, PartRole::Local, PartRole::Effect}) {
-            good = good && document.eachElement(list, [&](std::size_t position, const Json& element) {
-                std::uint64_t ticks = 0;
-                const auto readTicks = [&](const Json& node) {
-                    return (role == PartRole::Effect || document.refuse({"only an effect has ticks"})) &&
-                           document.readWhole(node, 0, UINT32_MAX, ticks) &&
-                           document.expect(ticks != 0, node, "at least 1; leave it out for a lasting effect");
-                };
-                return kinds_[position]->role() != role ||
-                       (document.ifPresent(element, "ticks", readTicks) &&
-                        read(*kinds_[position], element, static_cast<std::uint32_t>(ticks)));
+    bool each(DocumentReader& document, const Json& list, Read read, bool skipUnknown = false) {
+        const auto eachKnown = [&](auto visit) {
+            std::size_t number = 0;
+            const auto visitNext = [&](const Json& element) {
+                return (skipUnknown && !roleIfUnknown(element).empty()) || visit(number++, element);
+            };
+            return document.eachElement(list, [&](std::size_t, const Json& element) {
+                return skipUnknown && roleIfUnknown(element) == "class"
+                           ? document.ifPresent(element, kStandIn, visitNext)
+                           : visitNext(element);
             });
+        };
+        kinds_.clear();
+        bool good = eachKnown([&](std::size_t, const Json& element) { return readKind(document, element); });
+        for (const PartRole role : {PartRole::Class, PartRole::Context, PartRole::Local, PartRole::Effect}) {
+            good = good && eachKnown([&](std::size_t position, const Json& element) {
+                       std::uint64_t ticks = 0;
+                       const auto readTicks = [&](const Json& node) {
+                           return (role == PartRole::Effect || document.refuse({"only an effect has ticks"})) &&
+                                  document.readWhole(node, 0, UINT32_MAX, ticks) &&
+                                  document.expect(ticks != 0, node, "at least 1; leave it out for a lasting effect");
+                       };
+                       return kinds_[position]->role() != role ||
+                              (document.ifPresent(element, "ticks", readTicks) &&
+                               read(*kinds_[position], element, static_cast<std::uint32_t>(ticks)));
+                   });
         }
         return good;
     }

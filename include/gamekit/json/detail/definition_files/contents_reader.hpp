@@ -34,14 +34,15 @@ public:
     bool read(DocumentReader& document, const Json& node, DefinitionData& definition) {
         document_ = &document;
         definition_ = &definition;
+        return readContents(node, definition.base, definition.fromFile);
+    }
 
-        const auto readChildren = [&](const Json& children) {
-            return document.eachElement(children, [&](std::size_t index, const Json& child) {
-                return readChild(child, definition.fromFile.children[index]);
-            });
-        };
-        return readHoldings(node, holdingsOf(definition.base, node), definition.fromFile, false) &&
-               document.ifPresent(node, "children", readChildren);
+    /// So must the definition itself, and the patches before this one but none after it.
+    bool readPatch(DocumentReader& document, const Json& node, DefinitionData& definition, Patch& patch) {
+        document_ = &document;
+        definition_ = &definition;
+        return document.ifPresent(node, "remove", [&](const Json& lists) { return readRemovals(lists, patch); }) &&
+               readContents(node, definition.name, patch);
     }
 
 private:
@@ -54,29 +55,86 @@ private:
         return definition != nullptr ? values_.flatten(*definition) : FlatDefinition{};
     }
 
-    bool readChild(const Json& node, DefinedChild& child) {
+    bool readContents(const Json& node, std::string_view beneath, Contents& out) {
+        const auto readChildren = [&](const Json& children) {
+            return document_->eachElement(children, [&](std::size_t index, const Json& child) {
+                return readChild(child, out, out.children[index]);
+            });
+        };
+        return readHoldings(node, holdingsOf(beneath, node), out, false) &&
+               document_->ifPresent(node, "children", readChildren);
+    }
+
+    /// What is not there may be removed too, since another mod may have come first.
+    bool readRemovals(const Json& lists, Patch& patch) {
+        const auto readLabel = [&](std::size_t, const Json& label) {
+            const SchemaEntry* const entry = document_->expect(label.isString(), label, "a label")
+                                                 ? keys_.component(*document_, label.text())
+                                                 : nullptr;
+            return entry != nullptr && (patch.removedKeys.push_back(entry->key), true);
+        };
+        const auto readKind = [&](const PartKind& kind, const Json& element, std::uint32_t) {
+            patch.removedParts.push_back(kind.identity);
+            return document_->expectObject(element, {nameOf(kind.role())}) &&
+                   (kind.role() != PartRole::Context || document_->refuse({"a definition gives no context"}));
+        };
+        const auto requireUnnamed = [&](std::size_t index, const Json&) {
+            const std::string& made = patch.removedUnnamed[index];
+            return finder_.children().hasUnnamed(*definition_, made) ||
+                   document_->refuse({"no unnamed child is made from ", inQuotes(made),
+                                      R"(; for a named one, write its "name" and "remove": true in "children")"});
+        };
+        return document_->ifPresent(lists, "components", [&](const Json& list) {
+            return document_->eachElement(list, readLabel);
+        }) && document_->ifPresent(lists, "object", [&](const Json& list) {
+            return parts_.each(*document_, list, readKind);
+        }) && document_->ifPresent(lists, "unnamedChildren", [&](const Json& list) {
+            return document_->eachElement(list, requireUnnamed);
+        });
+    }
+
+    /// The named child as it is beneath one layer of the definition. It has no definition if there is none.
+    DefinedChild childBeneath(const Contents& layer, std::string_view name) {
+        ChildList found;
+        const DefinitionData* const base = draft_.find(definition_->base);
+        if (const ChildIndex::Child* const child = base != nullptr ? finder_.children().named(*base, name) : nullptr) {
+            // A variant that was written before a patch may go on changing a child that the patch removes.
+            found.append({std::string{name}, child->source->definition, ChildIndex::overridesOf(*child),
+                          child->removed && child->change->removed && !child->change->inPatch});
+        }
+        const Contents* each = &definition_->fromFile;
+        for (std::size_t next = 0; each != &layer; each = &definition_->patches[next++]) {
+            if (const DefinedChild* const change = each->children.find(name)) {
+                overlay(found, *change);
+                found[0].removed = found[0].removed && !change->inPatch;
+            }
+        }
+        return found.empty() ? DefinedChild{} : std::move(found[0]);
+    }
+
+    bool readChild(const Json& node, const Contents& layer, DefinedChild& child) {
         if (!child.definition.empty()) {
             return readHoldings(node, holdingsOf(child.definition, node), child.overrides, true);
         }
-        const DefinitionData* const base = draft_.find(definition_->base);
-        const ChildIndex::Child* const changed =
-            base != nullptr ? finder_.children().named(*base, child.name) : nullptr;
-        if (changed == nullptr || (changed->removed && !child.removed)) {
-            return refuseChange(child, changed != nullptr);
+        const DefinedChild changed = childBeneath(layer, child.name);
+        if (changed.definition.empty() || (changed.removed && !child.removed)) {
+            return refuseChange(child, changed.removed);
         }
-        Holdings before = holdingsOf(changed->source->definition, node);
-        overlay(before, ChildIndex::overridesOf(*changed));
+        Holdings before = holdingsOf(changed.definition, node);
+        overlay(before, changed.overrides);
         return readHoldings(node, before, child.overrides, true);
     }
 
     bool refuseChange(const DefinedChild& child, bool wasRemoved) {
         if (wasRemoved) {
-            return document_->refuse(
-                {"a base removes the child ", inQuotes(child.name), "; give a \"definition\" to put one in its place"});
+            return document_->refuse({child.inPatch ? "the definition or " : "", "a base removes the child ",
+                                      inQuotes(child.name), "; give a \"definition\" to put one in its place"});
         }
-        const std::string hint = suggestChild(child.name, draft_, draft_.find(definition_->base));
+        const std::string hint =
+            suggestChild(child.name, draft_, child.inPatch ? definition_ : draft_.find(definition_->base));
         const bool lacksDefinition = !child.removed && !hint.starts_with("; did you mean");
-        return document_->refuse({"no child named ", inQuotes(child.name), " is inherited",
+        return document_->refuse({"no child named ", inQuotes(child.name),
+                                  child.inPatch ? " is there to patch" : " is inherited",
                                   lacksDefinition ? "; give a \"definition\" to add one" : std::string_view{hint}});
     }
 

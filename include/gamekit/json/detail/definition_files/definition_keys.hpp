@@ -26,7 +26,7 @@ public:
     explicit DefinitionKeys(const SchemaData& schema) : schema_{&schema} {
         for (const Vector<SchemaEntry>* list : {&schema.entries, &schema.edges}) {
             for (const SchemaEntry& entry : *list) {
-                if (!entry.isContext()) {
+                if (!entry.isContext() && !holdsKeptValues(entry.key)) {
                     const auto [place, added] = components_.try_emplace(entry.key->label(), Key{&entry});
                     place->second.hasTwin = !added;
                 }

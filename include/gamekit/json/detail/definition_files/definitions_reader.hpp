@@ -8,6 +8,7 @@
 #include "../../../definitions/detail/definition_map.hpp"
 #include "../../../definitions/detail/member_counter.hpp"
 #include "../../../definitions/detail/reload/definition_order.hpp"
+#include "../../../definitions/detail/reload/draft.hpp"
 #include "../../../state/detail/schema_data.hpp"
 #include "../../file_limits.hpp"
 #include "../components/value_reader.hpp"
@@ -31,7 +32,7 @@ class DefinitionsReader : Pinned {
 public:
     explicit DefinitionsReader(DefinitionLibrary& draft) noexcept : draft_{draft} {}
 
-    /// Parses a file, and declares its names.
+    /// Parses a file, and declares its names. Patches apply in the order of these calls.
     FileResult add(std::string_view text, std::string_view source) {
         File& file = files_.emplace_back(source);
         if (FileResult parsed = parseDocument(text, source, MAX_FILE_BYTES, file.parsed); !parsed) {
@@ -46,10 +47,11 @@ public:
         // The version comes first, since a newer file may have keys that this release doesn't know.
         static_cast<void>(
             document.ifPresent(root, "gamekit", [&](const Json& node) { return document.readFormatVersion(node); }) &&
-            document.expectObject(root, {"$schema", "gamekit", "definitions"}) &&
+            document.expectObject(root, {"$schema", "gamekit", "definitions", "patches"}) &&
             document.ifPresent(root, "$schema",
                                [&](const Json& node) { return document.expect(node.isString(), node, "a string"); }) &&
-            document.required(root, "definitions", declareAll));
+            (root.contains("patches") ? document.ifPresent(root, "definitions", declareAll)
+                                      : document.required(root, "definitions", declareAll)));
         return document.result();
     }
 
@@ -68,19 +70,21 @@ public:
                 return declared.file->document.result();
             }
         }
-        ContentsReader contents{schema, draft_};
         MemberCounter counter{draft_};
         for (const DefinitionData* definition : order.list()) {
-            if (const Declared* declared = declarationOf(definition)) {
-                DocumentReader& document = declared->file->document;
-                if (const Place place{*declared};
-                    counter.isTooLarge(*definition) ? !document.refuse({whyTooManyMembers(definition->name)})
-                                                    : !contents.read(document, declared->node, *declared->definition)) {
-                    return document.result();
-                }
+            if (const Declared* declared = declarationOf(definition);
+                declared != nullptr && counter.isTooLarge(*definition)) {
+                const Place place{*declared};
+                declared->file->document.refuse({whyTooManyMembers(definition->name)});
+                return declared->file->document.result();
             }
         }
-        return {};
+        for (File& file : files_) {
+            if (!linkPatches(file)) {
+                return file.document.result();
+            }
+        }
+        return readContents(schema);
     }
 
 private:
@@ -90,18 +94,26 @@ private:
         std::string source;
         ParsedFile parsed;
         DocumentReader document{source};
+        bool isLinked = false; // with its patches
     };
 
+    /// A definition, or a patch to one.
     struct Declared {
+        [[nodiscard]] Contents& contents() const noexcept {
+            return patch ? definition->patches[*patch] : definition->fromFile;
+        }
+
         DefinitionData* definition;
         File* file;
         Json node;
+        std::optional<std::size_t> patch = {};
     };
 
     /// Takes a definition's file back to it, for the sake of messages.
     struct Place {
         explicit Place(const Declared& declared) noexcept
-            : all{declared.file->document, "definitions"}, one{declared.file->document, declared.definition->name} {}
+            : all{declared.file->document, declared.patch ? "patches" : "definitions"},
+              one{declared.file->document, declared.definition->name} {}
 
         DocumentReader::Step all;
         DocumentReader::Step one;
@@ -118,8 +130,10 @@ private:
         }
         if (const DefinitionData* twin = draft_.find(name)) {
             const Declared* const first = declarationOf(twin);
-            return file.document.refuse({inQuotes(name), " is already defined", first != nullptr ? " in " : "",
-                                         first != nullptr ? first->file->source : "", "; rename one of the two"});
+            return file.document.refuse(
+                {inQuotes(name), " is already defined", first != nullptr ? " in " : "",
+                 first != nullptr ? first->file->source : "",
+                 R"(; rename one of the two, or move this one to "patches" to change the other)"});
         }
         DefinitionData& definition = *draft_.definitions->emplace(name, makeShared<DefinitionData>()).first->second;
         definition.name = name;
@@ -127,6 +141,92 @@ private:
         numbers_.emplace(&definition, declared_.size());
         declared_.push_back({&definition, &file, node});
         return true;
+    }
+
+    /// Null after a refusal.
+    DefinitionData* definitionToPatch(File& file, std::string_view name) {
+        DefinitionData* const found = draft_.find(name);
+        const Declared* const declared = declarationOf(found);
+        if (found == nullptr) {
+            static_cast<void>(refuseUnknown({nullptr, &file, {}}, name));
+        } else if (declared != nullptr && declared->file == &file) {
+            file.document.refuse({"this file defines ", inQuotes(name), " itself; make the change there"});
+        } else if (declared != nullptr && !declared->file->isLinked) {
+            file.document.refuse({inQuotes(name), " is defined in ", declared->file->source,
+                                  ", which comes later; list that file first"});
+        } else if (found->owner && found->owner != draft_.owner) {
+            file.document.refuse({"a DefinitionFiles defines or patches ", inQuotes(name),
+                                  ", and its next load would undo this patch; list this file in that one"});
+        } else {
+            DefinitionData* const own = draft_.findOwn(name) != nullptr ? found : &borrowDefinition(draft_, *found);
+            own->owner = draft_.owner;
+            return own;
+        }
+        return nullptr;
+    }
+
+    /// Each file is checked before the next is linked, so a cycle or a size is blamed on the one that brings it.
+    bool linkPatches(File& file) {
+        DocumentReader& document = file.document;
+        bool addsChildren = false;
+        const auto link = [&](std::string_view name, const Json& node) {
+            DefinitionData* const definition = definitionToPatch(file, name);
+            if (definition == nullptr) {
+                return false;
+            }
+            definition->patches.push_back({});
+            addsChildren = addsChildren || node.contains("children");
+            patchNumbers_[definition].push_back(patches_.size());
+            return readLinks(patches_.emplace_back(Declared{definition, &file, node, definition->patches.size() - 1}));
+        };
+        file.isLinked = document.ifPresent(file.parsed.root, "patches", [&](const Json& all) {
+            return document.eachMember(all, link) && (!addsChildren || requireFinite(document));
+        });
+        return file.isLinked;
+    }
+
+    bool requireFinite(DocumentReader& document) const {
+        DefinitionOrder order{draft_};
+        MemberCounter counter{draft_};
+        for (const auto& [name, definition] : *draft_.definitions) {
+            if (const std::string cycle = order.add(*definition); !cycle.empty()) {
+                return document.refuse({cycle});
+            }
+            if (counter.isTooLarge(*definition)) {
+                return document.refuse({whyTooManyMembers(name)});
+            }
+        }
+        return true;
+    }
+
+    FileResult readContents(const SchemaData& schema) {
+        DefinitionOrder order{draft_};
+        for (const std::vector<Declared>* list : {&declared_, &patches_}) {
+            for (const Declared& declared : *list) {
+                if (const std::string cycle = order.add(*declared.definition); !cycle.empty()) { // the code's own
+                    const Place place{declared};
+                    declared.file->document.refuse({cycle});
+                    return declared.file->document.result();
+                }
+            }
+        }
+        ContentsReader contents{schema, draft_};
+        for (const DefinitionData* definition : order.list()) {
+            if (const Declared* declared = declarationOf(definition)) {
+                if (const Place place{*declared};
+                    !contents.read(declared->file->document, declared->node, *declared->definition)) {
+                    return declared->file->document.result();
+                }
+            }
+            for (const std::size_t number : patchNumbers_[definition]) {
+                const Declared& patch = patches_[number];
+                if (const Place place{patch}; !contents.readPatch(patch.file->document, patch.node, *patch.definition,
+                                                                  static_cast<Patch&>(patch.contents()))) {
+                    return patch.file->document.result();
+                }
+            }
+        }
+        return {};
     }
 
     bool readLinks(const Declared& declared) {
@@ -140,13 +240,25 @@ private:
                 const bool good = node.isObject() ? readChild(declared, node, child)
                                                   : readDefinitionName(declared, node, child.definition);
                 if (good) {
-                    declared.definition->fromFile.children.append(std::move(child));
+                    child.inPatch = declared.patch.has_value();
+                    declared.contents().children.append(std::move(child));
                 }
                 return good;
             });
         };
-        return document.expectObject(declared.node, {"extends", "components", "object", "children"}) &&
+        const auto readRemovals = [&](const Json& lists) {
+            return document.expectObject(lists, {"components", "object", "unnamedChildren"}) &&
+                   document.ifPresent(lists, "unnamedChildren", [&](const Json& list) {
+                       return document.eachElement(list, [&](std::size_t, const Json& name) {
+                           auto& removed = static_cast<Patch&>(declared.contents()).removedUnnamed;
+                           return readDefinitionName(declared, name, removed.push_back({}));
+                       });
+                   });
+        };
+        return document.expectObject(declared.node,
+                                     {declared.patch ? "remove" : "extends", "components", "object", "children"}) &&
                document.ifPresent(declared.node, "extends", readBase) &&
+               document.ifPresent(declared.node, "remove", readRemovals) &&
                document.ifPresent(declared.node, "children", readChildren);
     }
 
@@ -181,7 +293,7 @@ private:
         if (!isChildName(name)) {
             return document.refuse({kChildNameRule});
         }
-        return parent.definition->fromFile.children.find(name) == nullptr ||
+        return parent.contents().children.find(name) == nullptr ||
                document.refuse({"an earlier child is named ", inQuotes(name), " too; rename one of the two"});
     }
 
@@ -215,6 +327,8 @@ private:
     std::list<File> files_;
     std::vector<Declared> declared_;
     std::unordered_map<const DefinitionData*, std::size_t> numbers_; // in declared_
+    std::vector<Declared> patches_;
+    std::unordered_map<const DefinitionData*, std::vector<std::size_t>> patchNumbers_; // in patches_
 };
 
 } // namespace gamekit::detail

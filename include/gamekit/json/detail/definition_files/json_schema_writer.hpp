@@ -31,14 +31,32 @@ inline constexpr const char* kDefinitionFileOutline = R"({
   "$schema": {"type": "string"},
   "gamekit": {"description": "The format's version.", "type": "integer", "minimum": 1},
   "definitions": {"type": "object", "propertyNames": {"minLength": 1},
-                  "additionalProperties": {"$ref": "#/definitions/definition"}}},
-"required": ["definitions"],
+                  "additionalProperties": {"$ref": "#/definitions/definition"}},
+  "patches": {"description": "Changes to the definitions of earlier files.", "type": "object",
+              "propertyNames": {"minLength": 1}, "additionalProperties": {"$ref": "#/definitions/patch"}}},
+"anyOf": [{"required": ["definitions"]}, {"required": ["patches"]}],
 "additionalProperties": false,
 "definitions": {
   "definition": {
     "type": "object",
     "properties": {
       "extends": {"description": "The definition that this one starts from.", "type": "string", "minLength": 1},
+      "components": {"$ref": "#/definitions/components"},
+      "object": {"$ref": "#/definitions/object"},
+      "children": {"type": "array", "items": {"$ref": "#/definitions/child"}}},
+    "additionalProperties": false},
+  "patch": {
+    "type": "object",
+    "properties": {
+      "remove": {
+        "description": "What to take away first.",
+        "type": "object",
+        "properties": {
+          "components": {"type": "array", "items": false},
+          "object": {"allOf": [{"$ref": "#/definitions/object"}], "items": {"maxProperties": 1}},
+          "unnamedChildren": {"description": "The definitions that they are made from.",
+                              "type": "array", "items": {"type": "string", "minLength": 1}}},
+        "additionalProperties": false},
       "components": {"$ref": "#/definitions/components"},
       "object": {"$ref": "#/definitions/object"},
       "children": {"type": "array", "items": {"$ref": "#/definitions/child"}}},
@@ -74,10 +92,16 @@ public:
         file["properties"]["gamekit"]["maximum"] = FILE_FORMAT_VERSION;
         Node& shared = file["definitions"];
         const DefinitionKeys keys{schema};
+        Node labels = Node::array();
         for (const auto& [label, key] : keys.components()) {
             if (key.whyUnreadable().empty()) {
                 shared["components"]["properties"][std::string{label}] = describe(*key.entry->description);
+                labels.push_back(std::string{label});
             }
+        }
+        if (!labels.empty()) {
+            shared["patch"]["properties"]["remove"]["properties"]["components"]["items"] =
+                single("enum", std::move(labels));
         }
         if (Node parts = describeParts(PartNames{schema}); !parts.empty()) {
             shared["object"]["items"] = single("anyOf", std::move(parts));

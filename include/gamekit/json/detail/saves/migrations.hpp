@@ -9,8 +9,8 @@
 namespace gamekit::detail {
 
 inline bool checkOutline(DocumentReader& document, const Json& save) {
-    return document.expectObject(save,
-                                 {"gamekit", "version", "contexts", "entities", "external", "roots", "externals"}) &&
+    return document.expectObject(
+               save, {"gamekit", "version", "contexts", "entities", "external", "roots", "externals", "keptRefs"}) &&
            document.ifPresent(save, "contexts",
                               [&](const Json& node) { return document.expect(node.isObject(), node, "an object"); }) &&
            document.required(save, "entities", [&](const Json& entities) {

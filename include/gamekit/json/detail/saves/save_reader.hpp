@@ -34,12 +34,21 @@ public:
     /// The save's top level must have been checked.
     bool read(const Json& save, const Storage& world) {
         out_.columns.resize(entities_.components().size() + contexts_.size());
+        KeptValues unknown;
+        const auto keepExternal = [&](std::string_view name, const Json& node) {
+            return contexts_.kept() != FileKeys::kNone && entities_.kept().keep("external", name, node, unknown);
+        };
         if (!entities_.readExternal(save) ||
             !document_.required(save, "entities", [&](const Json& list) { return readEntities(list, world); }) ||
-            !readContexts(save) || !document_.ifPresent(save, "externals", [&](const Json& object) {
-                return readExternals(document_, object, out_.externals);
+            !readContexts(save, unknown) || !document_.ifPresent(save, "externals", [&](const Json& object) {
+                return readExternals(document_, object, out_.externals, keepExternal);
             })) {
             return false;
+        }
+        if (!unknown.empty()) {
+            CapturedValues& column = out_.columns[entities_.components().size() + contexts_.kept()];
+            column.noteIndex(0);
+            column.values.append(&unknown);
         }
         takeEdges();
         builder_.finish(origins_.list(), out_);
@@ -122,7 +131,7 @@ private:
         return column.values.at(column.values.size() - 1);
     }
 
-    bool readContexts(const Json& save) {
+    bool readContexts(const Json& save, KeptValues& unknown) {
         CapturedValues* const columns = out_.columns.data() + entities_.components().size();
         for (std::size_t key = 0; key < contexts_.size(); ++key) {
             openColumn(columns[key], contexts_[key], 1);
@@ -131,15 +140,20 @@ private:
                 columns[key].values.append(contexts_[key].initial.get());
             }
         }
-        return document_.ifPresent(save, "contexts", [&](const Json& object) {
-            return contexts_.eachValue(document_, object, [&](std::size_t key, const Json& node) {
-                const TypeDescription& type = *contexts_[key].description;
-                if (columns[key].count == 0) {
-                    columns[key].noteIndex(0);
-                    columns[key].values.emplace(type.construct);
-                }
-                return entities_.values().read(node, type, columns[key].values.at(0));
-            });
+        return entities_.kept().withTables(save, "contexts", [&](const Json& object) {
+            return contexts_.eachValue(document_, object,
+                                       [&](std::size_t key, std::string_view label, const Json& node) {
+                                           entities_.kept().select(label);
+                                           if (key == contexts_.kept()) {
+                                               return entities_.kept().keep("context", label, node, unknown);
+                                           }
+                                           const TypeDescription& type = *contexts_[key].description;
+                                           if (columns[key].count == 0) {
+                                               columns[key].noteIndex(0);
+                                               columns[key].values.emplace(type.construct);
+                                           }
+                                           return entities_.values().read(node, type, columns[key].values.at(0));
+                                       });
         });
     }
 

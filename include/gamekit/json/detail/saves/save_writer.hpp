@@ -10,6 +10,7 @@
 #include "../../file_limits.hpp"
 #include "../components/file_keys.hpp"
 #include "../components/value_writer.hpp"
+#include "kept_writer.hpp"
 #include "saved_objects.hpp"
 #include "saved_places.hpp"
 #include "trial_load.hpp"
@@ -36,9 +37,10 @@ public:
                const SavedState& state, const SavedPlaces& places, std::string& out)
         : operation_{operation}, state_{state}, storage_{places.storage()},
           components_{operation, schema, FileKeys::Kind::Components},
-          contexts_{operation, schema, FileKeys::Kind::Contexts}, origins_{operation, "SaveFormat", library},
+          contexts_{operation, schema, FileKeys::Kind::Contexts}, origins_{operation, "SaveFormat", schema, library},
           places_{places}, objects_{state.objects()}, out_{out},
-          values_{out, [this](EntityId id) { return referenceTo(id); }} {
+          values_{out, [this](EntityId id) { return referenceTo(id); }},
+          kept_{out, values_, storage_.saveIds, [this](EntityId id) { return referenceTo(id); }} {
         for (std::size_t key = 0; key < components_.size(); ++key) {
             finders_.push_back(state.finderFor(components_[key]));
         }
@@ -61,6 +63,9 @@ public:
     FileResult write(std::uint32_t version, std::size_t maxBytes, Contexts contexts,
                      const CapturedExternals& externals) {
         out_ += join({kOpening, "1,\n  \"version\": ", toText(version)});
+        const bool keeps = contexts == Contexts::Saved && contexts_.kept() != FileKeys::kNone;
+        kept_.begin(keeps ? state_.finderFor(contexts_[contexts_.kept()])({}) : nullptr, true);
+        const KeptWriter::ByName keptExternals = kept_.externals;
         writeContexts(contexts);
         out_ += ",\n  \"entities\": [";
         for (std::uint32_t ref = 1; ref <= places_.size() && problem_.empty() && out_.size() <= maxBytes; ++ref) {
@@ -70,7 +75,7 @@ public:
         out_ += places_.size() != 0 ? "\n  ]" : "]";
         writeExternal();
         writeRoots();
-        writeExternals(externals);
+        writeExternals(externals, keptExternals);
         out_ += "\n}\n";
         if (problem_.empty() && out_.size() > maxBytes) {
             problem_ = join({operation_, ": the save is larger than the limit of ", toText(maxBytes),
@@ -125,15 +130,21 @@ private:
 
     void writeContexts(Contexts contexts) {
         out_ += ",\n  \"contexts\": {";
-        bool any = false;
+        const std::size_t start = out_.size();
+        const char* separator = "\n    ";
         for (std::size_t key = 0; contexts == Contexts::Saved && key < contexts_.size(); ++key) {
-            if (const void* value = state_.finderFor(contexts_[key])({})) {
-                out_ += any ? ",\n    " : "\n    ";
+            if (const void* value = key != contexts_.kept() ? state_.finderFor(contexts_[key])({}) : nullptr) {
+                kept_.writeBefore(contexts_[key].key, separator, ",\n    ", kContextDepth);
+                out_ += std::exchange(separator, ",\n    ");
                 writeValue(contexts_[key].key->label(), contexts_[key], {}, value, kContextDepth);
-                any = true;
             }
         }
-        out_ += any ? "\n  }" : "}";
+        kept_.writeBefore(nullptr, separator, ",\n    ", kContextDepth);
+        out_ += out_.size() != start ? "\n  }" : "}";
+        if (kept_.writeTables(",\n  ")) {
+            needFormat2();
+        }
+        blameKeptOn({});
     }
 
     void writeMember(std::uint32_t ref) {
@@ -157,10 +168,12 @@ private:
         }
         out_ += ", \"components\": {";
         const char* separator = "";
+        kept_.begin(components_.kept() != FileKeys::kNone ? finders_[components_.kept()](id) : nullptr, false);
         for (std::size_t key = 0; key < components_.size(); ++key) {
-            if (const void* value = finders_[key](id)) {
-                out_ += separator;
+            if (const void* value = key != components_.kept() ? finders_[key](id) : nullptr) {
                 const SchemaEntry& entry = components_[key];
+                kept_.writeBefore(entry.key, separator, ", ", kMemberDepth + 1);
+                out_ += separator;
                 writeValue(entry.key->label(), entry, id,
                            entry.edges != nullptr
                                ? ListedEdges{entry, as<EdgeSet>(value), storage_.ids(), place.index}.get()
@@ -169,24 +182,52 @@ private:
                 separator = ", ";
             }
         }
+        kept_.writeBefore(nullptr, separator, ", ", kMemberDepth + 1);
         out_ += '}';
+        if (kept_.writeTables(", ")) {
+            needFormat2();
+        }
         if (nextObject_ < objects_.objects.size() && objects_.objects[nextObject_].index == place.index) {
             writeObject(id, objects_.objects[nextObject_++]);
+        } else if (!kept_.parts.empty() || kept_.objectClass != nullptr) {
+            writeObject(id, CapturedObject{place.index, 0, 0, 0});
         }
         out_ += '}';
+        blameKeptOn(id);
     }
 
     void writeObject(EntityId id, const CapturedObject& object) {
         needFormat2();
         out_ += ", \"object\": [";
         std::span<const CapturedListener> listeners = objects_.listenersOf(object);
+        std::size_t written = 0;
+        std::size_t nextKept = 0;
+        const auto writeKeptParts = [&](bool all) {
+            while (nextKept < kept_.parts.size() && (all || kept_.parts[nextKept]->position <= written)) {
+                out_ += written++ == 0 ? "" : ", ";
+                kept_.writePart(*kept_.parts[nextKept++], kPartDepth);
+                out_ += '}';
+            }
+        };
+        const bool hasStandIn = kept_.objectClass != nullptr && object.partCount != 0 &&
+                                objects_.partsOf(object)[0].kind->role() == PartRole::Class;
+        if (kept_.objectClass != nullptr) {
+            kept_.writePart(*kept_.objectClass, kPartDepth);
+            out_ += hasStandIn ? join({", \"", kStandIn, "\": "}) : "}";
+            written = hasStandIn ? 0 : 1;
+        }
         for (std::uint32_t number = 0; number < object.partCount; ++number) {
             const CapturedPart& part = objects_.partsOf(object)[number];
-            out_ += number == 0 ? "{" : ", {";
+            refuseRivalOf(*part.kind);
+            const bool standsIn = hasStandIn && number == 0;
+            if (part.kind->role() != PartRole::Class) {
+                writeKeptParts(false);
+            }
+            out_ += written++ == 0 ? "{" : ", {";
             values_.writeKey(nameOf(part.kind->role()));
             values_.writeString(part.kind->label(), kPartDepth);
             out_ += ", ";
-            writeValue("value", part.kind->entry, id, part.value, kPartDepth);
+            writeValue("value", part.kind->entry, id, part.value, kPartDepth + (standsIn ? 1 : 0));
             writeNumber("ticks", part.ticks);
             out_ += part.isGiven && part.kind->role() == PartRole::Effect ? ", \"given\": true" : "";
             bool any = false;
@@ -197,8 +238,24 @@ private:
                 }
             }
             out_ += any ? "]}" : "}";
+            out_ += standsIn ? "}" : "";
         }
+        writeKeptParts(true);
         out_ += ']';
+    }
+
+    void refuseRivalOf(const PartKind& kind) {
+        for (const KeptValue* kept : kept_.parts) {
+            if (kind.role() != PartRole::Effect && kept->kind == nameOf(kind.role()) && kept->name == kind.label()) {
+                kept_.refuseRival(*kept);
+            }
+        }
+    }
+
+    void blameKeptOn(EntityId holder) {
+        if (!kept_.problem().empty()) {
+            refuse({operation_, nullptr, holder}, kept_.problem());
+        }
     }
 
     void writeListener(const CapturedListener& listener) {
@@ -217,15 +274,24 @@ private:
         out_ += '}';
     }
 
-    void writeExternals(const CapturedExternals& externals) {
-        std::map<std::string_view, const CapturedExternal*> byName;
+    void writeExternals(const CapturedExternals& externals, const KeptWriter::ByName& kept) {
+        std::map<std::string_view, const CapturedExternal*> byName; // null for a kept one
         for (const CapturedExternal& external : externals) {
             byName.emplace(external.name, &external);
+        }
+        for (const auto& [name, value] : kept) {
+            if (!byName.emplace(name, nullptr).second) {
+                kept_.refuseRival(*value);
+            }
         }
         const char* separator = ",\n  \"externals\": {\n    ";
         for (const auto& [name, external] : byName) {
             needFormat2();
             out_ += std::exchange(separator, ",\n    ");
+            if (external == nullptr) {
+                kept_.writeNamed(*kept.find(name)->second, kContextDepth);
+                continue;
+            }
             values_.writeKey(name);
             out_ += '"';
             for (const std::byte byte : external->bytes) {
@@ -234,7 +300,8 @@ private:
             }
             out_ += '"';
         }
-        out_ += externals.empty() ? "" : "\n  }";
+        out_ += byName.empty() ? "" : "\n  }";
+        blameKeptOn({});
     }
 
     /// Unless it is 0.
@@ -307,6 +374,7 @@ private:
     std::set<std::string_view> external_; // the save ids outside a part that it refers to
     std::string& out_;
     ValueWriter values_;
+    KeptWriter kept_;
     std::string problem_;
 };
 

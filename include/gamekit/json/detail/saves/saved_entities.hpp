@@ -8,6 +8,7 @@
 #include "../components/file_keys.hpp"
 #include "../components/value_reader.hpp"
 #include "../syntax/document_reader.hpp"
+#include "kept_reader.hpp"
 #include "saved_key_sets.hpp"
 #include "saved_members.hpp"
 #include "saved_objects.hpp"
@@ -34,12 +35,16 @@ public:
         : components_{operation, schema, FileKeys::Kind::Components}, origins_{origins}, document_{document},
           outside_{std::move(outside)},
           values_{document, [this](const Json& reference, EntityId& id) { return resolve(reference, id); }},
-          members_{document, values_}, objects_{operation, schema, document, values_}, keySets_{components_.size()} {}
+          members_{document, values_},
+          kept_{document, values_,
+                [this](const KeptReader::Spelling& reference, EntityId& id) { return find(reference, id); }},
+          objects_{operation, schema, document, values_, kept_}, keySets_{components_.size()} {}
 
     [[nodiscard]] const FileKeys& components() const noexcept { return components_; }
     [[nodiscard]] const SavedMembers& members() const noexcept { return members_; }
     [[nodiscard]] const SavedKeySets& keySets() const noexcept { return keySets_; }
     [[nodiscard]] ValueReader& values() noexcept { return values_; }
+    [[nodiscard]] KeptReader& kept() noexcept { return kept_; }
 
     /// The caller fills this in between the two steps.
     std::vector<EntityId> ids;
@@ -57,10 +62,21 @@ public:
 
     bool readOutline(const Json& entities, std::size_t count) {
         return members_.read(entities, count) && document_.eachElement(entities, [&](std::size_t, const Json& entity) {
-            const bool good = eachComponent(entity, [&](std::size_t key, const Json&) {
-                keySets_.addKey(key);
-                return true;
+            bool keeps =
+                components_.kept() != FileKeys::kNone && objects_.hasUnknown(entity.find("object").value_or(Json{}));
+            const bool good = document_.ifPresent(entity, "components", [&](const Json& object) {
+                return components_.eachValue(document_, object, [&](std::size_t key, std::string_view, const Json&) {
+                    if (key == components_.kept()) {
+                        keeps = true;
+                    } else {
+                        keySets_.addKey(key);
+                    }
+                    return true;
+                });
             });
+            if (keeps) {
+                keySets_.addKey(components_.kept());
+            }
             keySets_.endMember();
             return good;
         });
@@ -81,23 +97,38 @@ public:
             if (origin != 0) {
                 sink.setOrigin(position, origin);
             }
+            KeptValues unknown;
             const auto readObject = [&](const Json& list) {
-                return objects_.read(list, ids[position].index(),
+                return (!objects_.hasUnknown(list) || objects_.keepUnknown(list, unknown)) &&
+                       objects_.read(list, ids[position].index(),
                                      origin != 0 ? origins_.list()[origin - 1].get() : nullptr,
                                      sink.objectsFor(position));
             };
-            return document_.ifPresent(entity, "object", readObject) &&
-                   eachComponent(entity, [&](std::size_t key, const Json& node) {
-                       const DefinedValue* const model = origins_.modelOf(origin, *components_[key].key);
-                       void* const value = sink.build(position, key, model != nullptr ? model->value.get() : nullptr);
-                       if (model != nullptr) {
-                           writeReferences(*model, value, [](const MemberPath&) { return EntityId{}; });
-                       }
-                       const EdgeType* const edges = components_[key].edges;
-                       return values_.read(node, *components_[key].description, value) &&
-                              (edges == nullptr || !repeatedTargetOf(*edges, value) ||
-                               document_.refuse({"two edges lead to one entity; remove one"}));
-                   });
+            const auto readComponent = [&](std::size_t key, std::string_view label, const Json& node) {
+                kept_.select(label);
+                if (key == components_.kept()) {
+                    return kept_.keep("component", label, node, unknown);
+                }
+                const DefinedValue* const model = origins_.modelOf(origin, *components_[key].key);
+                void* const value = sink.build(position, key, model != nullptr ? model->value.get() : nullptr);
+                if (model != nullptr) {
+                    writeReferences(*model, value, [](const MemberPath&) { return EntityId{}; });
+                }
+                const EdgeType* const edges = components_[key].edges;
+                return values_.read(node, *components_[key].description, value) &&
+                       (edges == nullptr || !repeatedTargetOf(*edges, value) ||
+                        document_.refuse({"two edges lead to one entity; remove one"}));
+            };
+            if (!document_.ifPresent(entity, "object", readObject) ||
+                !kept_.withTables(entity, "components", [&](const Json& object) {
+                    return components_.eachValue(document_, object, readComponent);
+                })) {
+                return false;
+            }
+            if (!unknown.empty()) {
+                *static_cast<KeptValues*>(sink.build(position, components_.kept(), nullptr)) = std::move(unknown);
+            }
+            return true;
         });
     }
 
@@ -117,12 +148,6 @@ public:
     }
 
 private:
-    template <class Read>
-    bool eachComponent(const Json& entity, Read read) {
-        return document_.ifPresent(entity, "components",
-                                   [&](const Json& object) { return components_.eachValue(document_, object, read); });
-    }
-
     bool readOrigin(const Json& node, std::uint32_t& number) {
         if (!values_.readString(node, name_) || !document_.expect(!name_.empty(), node, "a name")) {
             return false;
@@ -160,7 +185,18 @@ private:
         return true;
     }
 
+    /// As `resolve`, for what may be no reference at all.
+    bool find(const KeptReader::Spelling& reference, EntityId& id) const {
+        const auto& [ref, saveId] = reference;
+        const std::uint32_t position = saveId.empty() ? members_.findByRef(ref) : members_.findBySaveId(saveId);
+        id = position != kNoIndex ? ids[position] : outside_ && !saveId.empty() ? outside_(saveId) : EntityId{};
+        return id || (!saveId.empty() && external_.contains(saveId));
+    }
+
     bool resolve(const Json& reference, EntityId& id) {
+        if (kept_.lookUp(reference, id)) {
+            return true;
+        }
         std::uint32_t position = kNoIndex;
         // An external save id that is not UTF-8 is an array of its bytes.
         if (reference.isString() || (reference.isArray() && !external_.empty())) {
@@ -187,6 +223,7 @@ private:
     Outside outside_;
     ValueReader values_;
     SavedMembers members_;
+    KeptReader kept_;
     SavedObjects objects_;
     SavedKeySets keySets_;
     std::set<std::string> external_; // save ids that may be absent

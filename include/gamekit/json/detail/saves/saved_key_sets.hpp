@@ -10,7 +10,7 @@ namespace gamekit::detail {
 /// The different sets of keys that a save's entities have, numbered as they first appear.
 class SavedKeySets {
 public:
-    /// Numbers of FileKeys, ascending.
+    /// Numbers of FileKeys, ascending, but for the one of kept values, which is last.
     using Keys = std::vector<std::uint32_t>;
 
     explicit SavedKeySets(std::size_t keyCount) : holders_(keyCount) {}

@@ -80,6 +80,9 @@ public:
         return found != saveIds_.end() ? found->second : kNoIndex;
     }
 
+    /// kNoIndex if there is none.
+    [[nodiscard]] std::uint32_t findByRef(std::uint32_t ref) const { return refs_.find(ref); }
+
     /// Finds the entity that a `ref` number or a save id stands for.
     bool find(const Json& reference, std::uint32_t& position) {
         if (reference.isString()) {
@@ -131,7 +134,7 @@ private:
             return added || refuseRepeat("save id", inQuotes(saveId), entry->second);
         };
         return document_.expectObject(entity, {"ref", "saveId", "definition", "madeAs", "parent", "order", "active",
-                                               "attached", "components", "object"}) &&
+                                               "attached", "components", "object", "keptRefs"}) &&
                document_.ifPresent(entity, "ref", readRef) && document_.ifPresent(entity, "saveId", readSaveId);
     }
 

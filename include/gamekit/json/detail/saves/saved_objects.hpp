@@ -5,6 +5,7 @@
 #include "../../../state/detail/snapshot/externals_section.hpp"
 #include "../components/part_list.hpp"
 #include "../components/value_reader.hpp"
+#include "kept_reader.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -22,8 +23,32 @@ inline constexpr std::string_view kHexDigits = "0123456789abcdef";
 /// Reads what a save has for its entities' objects.
 class SavedObjects {
 public:
-    SavedObjects(const char* operation, const SchemaData& schema, DocumentReader& document, ValueReader& values)
-        : lists_{operation, schema}, document_{document}, values_{values} {}
+    SavedObjects(const char* operation, const SchemaData& schema, DocumentReader& document, ValueReader& values,
+                 KeptReader& kept)
+        : lists_{operation, schema}, keepsUnknown_{keepsUnknown(schema)}, document_{document}, values_{values},
+          kept_{kept} {}
+
+    /// Whether any of the list's parts is to be kept.
+    [[nodiscard]] bool hasUnknown(const Json& list) const {
+        bool any = false;
+        for (const Json element : keepsUnknown_&& list.isArray() ? list : Json{}) {
+            any = any || !lists_.roleIfUnknown(element).empty();
+        }
+        return any;
+    }
+
+    bool keepUnknown(const Json& list, KeptValues& out) {
+        bool hasClass = false;
+        return document_.eachElement(list, [&](std::size_t position, const Json& element) {
+            if (element.contains("class") && std::exchange(hasClass, true)) {
+                return document_.refuse({"the object already has a class; remove one"});
+            }
+            const std::string_view role = lists_.roleIfUnknown(element);
+            return role.empty() || kept_.withTableOf(element, [&] {
+                return kept_.keep(role, element.find(role).value_or(Json{}).text(), element, out, position);
+            });
+        });
+    }
 
     bool read(const Json& list, std::uint32_t index, const Origin* origin, CapturedObjects& out) {
         out.beginObject(index);
@@ -31,7 +56,8 @@ public:
             const auto number = static_cast<std::uint32_t>(out.parts.size()) - out.objects.back().firstPart;
             CapturedPart& part = out.parts.push_back(
                 {&kind, build(kind, origin, out), ticks, false, kind.role() == PartRole::Effect ? nextBirth() : 0});
-            return document_.expectObject(element, {nameOf(kind.role()), "value", "ticks", "given", "listeners"}) &&
+            return document_.expectObject(
+                       element, {nameOf(kind.role()), "value", "ticks", "given", "listeners", kKeptRefs, kStandIn}) &&
                    document_.ifPresent(
                        element, "value",
                        [&](const Json& node) { return values_.read(node, *kind.entry.description, part.value); }) &&
@@ -44,7 +70,10 @@ public:
                               });
                    });
         };
-        return lists_.each(document_, list, readPart) && out.endObject();
+        const auto readWithTable = [&](const PartKind& kind, const Json& element, std::uint32_t ticks) {
+            return kept_.withTableOf(element, [&] { return readPart(kind, element, ticks); });
+        };
+        return lists_.each(document_, list, readWithTable, keepsUnknown_) && out.endObject();
     }
 
 private:
@@ -92,12 +121,15 @@ private:
     }
 
     PartListReader lists_;
+    bool keepsUnknown_;
     DocumentReader& document_;
     ValueReader& values_;
+    KeptReader& kept_;
 };
 
-/// `out` lists the Schema's, with no bytes.
-inline bool readExternals(DocumentReader& document, const Json& object, CapturedExternals& out) {
+/// `out` lists the Schema's, with no bytes. Others are refused unless `keep(name, value)`.
+template <class Keep>
+bool readExternals(DocumentReader& document, const Json& object, CapturedExternals& out, Keep keep) {
     std::vector<std::string_view> names;
     for (const CapturedExternal& external : out) {
         names.push_back(external.name);
@@ -105,7 +137,7 @@ inline bool readExternals(DocumentReader& document, const Json& object, Captured
     return document.eachMember(object, [&](std::string_view name, const Json& node) {
         auto* const external = const_cast<CapturedExternal*>(findExternal(out, name));
         if (external == nullptr) {
-            return document.refuseUnknown("external", name, names);
+            return keep(name, node) || document.refuseUnknown("external", name, names);
         }
         const std::string_view digits = node.isString() ? node.text() : "?";
         if (digits.size() % 2 != 0 || digits.find_first_not_of(kHexDigits) != std::string_view::npos) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../../../core/detail/fail.hpp"
+#include "../kept_values.hpp"
 #include "../schema_data.hpp"
 #include "object_rules.hpp"
 
@@ -17,7 +18,8 @@ class PartNames {
 public:
     explicit PartNames(const SchemaData& schema) {
         for (const ObjectRules::Listing& listing : rulesOf(schema.objects)) {
-            if (const PartKind* const kind = listing.kind.get(); kind != nullptr && !kind->entry.isRelation) {
+            if (const PartKind* const kind = listing.kind.get();
+                kind != nullptr && !kind->entry.isRelation && !holdsKeptValues(kind->entry.key)) {
                 if (const auto [place, isNew] = kinds_.emplace(Name{kind->role(), kind->label()}, kind); !isNew) {
                     twins_.insert(place->second);
                 }
