@@ -1,13 +1,14 @@
-// What a frame of the open inspector costs with ten thousand members and with a million. inspector.sh runs it.
+// What a frame of the open inspector costs with ten thousand members and up to a million. inspector.sh runs it.
 
 #include <gamekit/imgui.hpp>
 #include <imgui.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <ctime>
+#include <optional>
 #include <vector>
 
 namespace {
@@ -30,7 +31,7 @@ constexpr ComponentKey<Body> BODY{"body"};
 constexpr ComponentKey<int> HP{"hp"};
 constexpr RelationKey AIMS_AT{"aimsAt"};
 
-enum class View { Running, Paused, Searching };
+enum class View { Running, Paused, Searching, Sorting };
 
 /// A World with holes and trees, in which a tenth of all members aim at the selected one.
 struct Scene {
@@ -39,7 +40,7 @@ struct Scene {
         hero = world.spawn(with(BODY, {}), with(HP, 100));
         std::vector<EntityId> doomed;
         for (std::size_t serial = 0; world.memberCount() - doomed.size() < members; ++serial) {
-            const EntityId root = world.spawn(with(BODY, {}), with(HP, 3));
+            const EntityId root = world.spawn(with(BODY, {static_cast<float>(serial * 7919 % 10'007), 0}), with(HP, 3));
             if (serial % 7 == 0) {
                 doomed.push_back(root);
             } else if (serial % 2 == 0) {
@@ -68,8 +69,14 @@ void clickAt(ImVec2 point, bool down) {
 #endif
 }
 
-/// The mean of 300 frames, which is long enough for a search to pass over all members, in microseconds.
-double frameCost(Scene& scene, View view) {
+/// Microseconds of processor time.
+struct Cost {
+    double mean = 1e30;
+    double worst = 1e30;
+};
+
+/// The best of five rounds, each long enough for a search to pass over all members and sort them.
+std::optional<Cost> frameCost(Scene& scene, View view) {
     ImGui::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;
@@ -84,42 +91,50 @@ double frameCost(Scene& scene, View view) {
     inspector.tick([&](std::uint64_t) { scene.world.query(BODY).each([](Body& body) { body.x += 1; }); });
     inspector.select(view == View::Paused ? EntityId{} : scene.hero);
     inspector.setPaused(view == View::Paused);
-    for (int step = 0; step < 12; ++step) {
-        if (view == View::Searching) {
-            clickAt({1100, 58}, step == 5);
-            io.AddInputCharactersUTF8(step == 8 ? "kraken" : "");
+    const bool searches = view == View::Searching || view == View::Sorting;
+    bool missed = false;
+    for (int step = 0; step < 20; ++step) {
+        if (searches) {
+            clickAt({1200, step < 13 ? 58.0F : 82.0F}, step == 5 || (step == 16 && view == View::Sorting));
+            io.AddInputCharactersUTF8(step != 8 ? "" : view == View::Sorting ? "body.x > 0" : "kraken");
+            missed = missed || (step == 12 && !io.WantTextInput);
         }
         frame();
     }
-    double cost = view == View::Searching && !io.WantTextInput ? -1 : 1e30; // the click missed the search box
+    const int frames = view == View::Sorting ? 1200 : 300;
+    Cost best;
     for (int round = 0; round < 5; ++round) {
-        const auto start = std::chrono::steady_clock::now();
-        for (int count = 0; count < 300; ++count) {
+        Cost cost{0, 0};
+        for (int count = 0; count < frames; ++count) {
+            const std::clock_t start = std::clock();
             frame();
+            const double time = 1e6 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+            cost = {cost.mean + (time / frames), std::max(cost.worst, time)};
         }
-        cost = std::min(
-            cost, std::chrono::duration<double, std::micro>{std::chrono::steady_clock::now() - start}.count() / 300);
+        best = {std::min(best.mean, cost.mean), std::min(best.worst, cost.worst)};
     }
     ImGui::DestroyContext();
-    return cost;
+    return missed ? std::nullopt : std::optional{best};
 }
 
 } // namespace
 
 int main() {
-    Scene few{10'000};
-    Scene many{1'000'000};
-    std::puts("| A frame of the open inspector | 10,000 members | 1,000,000 | Ratio (target: at most 2) "
-              "|\n|---|--:|--:|--:|");
+    Scene scenes[] = {Scene{10'000}, Scene{100'000}, Scene{1'000'000}};
+    std::puts("| A frame, mean and worst | 10,000 members | 100,000 | 1,000,000 |\n|---|--:|--:|--:|");
     for (const auto& [view, title] :
          {std::pair{View::Running, "a member is selected"}, std::pair{View::Paused, "paused, with all changes listed"},
-          std::pair{View::Searching, "a search that finds nothing"}}) {
-        const double base = frameCost(few, view);
-        const double cost = frameCost(many, view);
-        if (base < 0 || cost < 0) {
-            std::puts("The search box has moved.");
-            return 1;
+          std::pair{View::Searching, "a word that finds nothing"},
+          std::pair{View::Sorting, "a comparison that most meet, sorted"}}) {
+        std::printf("| %s |", title);
+        for (Scene& scene : scenes) {
+            const std::optional<Cost> cost = frameCost(scene, view);
+            if (!cost) {
+                std::puts("The search box has moved.");
+                return 1;
+            }
+            std::printf(" %.0f, %.0f us |", cost->mean, cost->worst);
         }
-        std::printf("| %s | %.0f us | %.0f us | %.2f |\n", title, base, cost, cost / base);
+        std::puts("");
     }
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints what a frame of the open inspector costs with ten thousand members and with a million.
+# Prints what a frame of the open inspector costs with ten thousand members and up to a million.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../../cmake/setup.sh"
 

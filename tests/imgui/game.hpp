@@ -52,6 +52,8 @@ inline constexpr auto gamekit::fields<imgui_game::Crew> = [] {
 
 namespace imgui_game {
 
+inline constexpr const char* SEARCH = "Search: a name, an id, key, !key, key.field > 5";
+
 inline constexpr ComponentKey<Hull> HULL{"hull"};
 inline constexpr ComponentKey<Crew> CREW{"crew"};
 inline constexpr ContextKey<int> SCORE{"score"};

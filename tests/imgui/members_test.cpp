@@ -8,8 +8,6 @@ namespace imgui_members_test {
 
 using namespace imgui_game;
 
-constexpr const char* SEARCH = "Search definitions, save ids and components";
-
 TEST_CASE("the inspector's tree unfolds, and a click selects") {
     Game game;
     const EntityId turret = *game.world.childrenOf(game.ship).begin();
@@ -54,14 +52,19 @@ TEST_CASE("the inspector finds a member among many, a page at a time") {
         game.world.reparent(last, hive);
     }
     game.world.setSaveId(last, "needle");
-    game.screen.click(SEARCH);
-    game.screen.type("hull");
+    game.inspector.select(*game.world.childrenOf(hive).begin());
+    game.screen.run();
+    game.screen.drag(Screen::below(game.screen.find("30004 members")), {1200, 1300});
+    game.screen.scroll({1200, 200}, -100);
+    game.screen.click("List all its children");
     game.screen.click("Next page");
+    game.screen.scroll({1200, 200}, 100);
     const EntityId first = *game.world.childrenOf(hive).begin();
-    CHECK(game.screen.shows('\n' + std::to_string(first.index() + 499) + "v1 hull\n"));
+    CHECK(game.screen.shows('\n' + std::to_string(first.index() + 500) + "v1 hull\n"));
     game.screen.click("Previous page");
-    game.screen.click({game.screen.find("hull").x + 50, game.screen.find("hull").y});
-    game.screen.type(" needle");
+    game.screen.click(SEARCH);
+    game.screen.type("hull needle");
+    game.screen.run(8);
     game.screen.click(textOf(last) + " \"needle\" hull");
     CHECK(game.inspector.selected() == last);
 }

@@ -88,6 +88,12 @@ public:
 
     void clickBeside(std::string_view name) { click(rightOf(name)); }
 
+    /// Clicks the check box to the left of a name.
+    void clickBoxOf(std::string_view name) {
+        const Line line = lineOf(name);
+        click({line.left - 14, line.middle});
+    }
+
     void chooseFromMenuOf(std::string_view name, std::string_view item) {
         click(find(name), 1);
         click(item);
@@ -99,6 +105,19 @@ public:
         moveTo({(from.x + to.x) / 2, to.y});
         moveTo(to);
         setButton(0, false);
+    }
+
+    /// The middle of a thin widget under the line of text that `point` is in.
+    static ImVec2 below(ImVec2 point) { return {point.x, point.y + 14}; }
+
+    void scroll(ImVec2 point, float turns) {
+        moveTo(point);
+#if IMGUI_VERSION_NUM < 18700
+        ImGui::GetIO().MouseWheel = turns;
+#else
+        ImGui::GetIO().AddMouseWheelEvent(0, turns);
+#endif
+        run();
     }
 
     /// Double-clicks a number, and types over it, a key at a time.

@@ -25,6 +25,11 @@ auto stepOf(Rules& rules) {
 TEST_CASE("in a session the inspector shows figures and desyncs, and edits nothing") {
     Rules hosting;
     Game game;
+    game.inspector.select(game.ship);
+    game.screen.chooseFromMenuOf("hp", "Pause when it changes");
+    game.play(1);
+    game.screen.click("Systems");
+    game.screen.clickBoxOf("engines"); // if it stayed off, there would be more desyncs
     net::SimulatedNetwork network;
     net::Session<int> host{WireFormat{hosting.schema}, hosting.world, network.host(), {.waitFor = 2}, stepOf(hosting)};
     net::Session<int> guest{
@@ -43,15 +48,20 @@ TEST_CASE("in a session the inspector shows figures and desyncs, and edits nothi
     game.inspector.select(game.ship);
     const std::uint64_t before = game.checksum();
     game.screen.typeNumber("hp", "99");
-    game.screen.click("Dispose");
-    game.screen.click("Clone");
-    game.screen.chooseFromMenuOf("hull", "Remove");
+    game.screen.click(game.screen.find("hull"), 1);
+    const std::string offered = game.screen.text();
+    CHECK_THAT(offered, ContainsSubstring("Show as a column"));
+    for (const char* text : {"Dispose", "Clone", "Add...", "Instantiate", "Remove", "Undo", "ause when", "pause on"}) {
+        CHECK_THAT(offered, !ContainsSubstring(text));
+    }
     game.screen.click("Timeline");
     CHECK(game.checksum() == before);
     game.inspector.setPaused(true);
     CHECK_FALSE(game.inspector.isPaused());
 
     game.screen.chooseFromMenuOf("heat", "Plot it");
+    game.screen.click("Systems");
+    game.screen.clickBoxOf("engines");
     game.screen.click("Session");
     CHECK(std::stoi(game.screen.beside("ping")) == Approx(100).margin(35));
     CHECK(std::stoi(game.screen.beside("rollbacks")) > 10);

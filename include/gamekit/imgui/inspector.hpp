@@ -49,7 +49,7 @@ public:
     void restart(std::uint64_t tick);
 
     /// Shows a net::Session's figures and desyncs, and turns editing and the timeline off until the session is
-    /// destroyed. Throws InvalidOperation inside `tick`.
+    /// destroyed. Systems that were switched off run again. Throws InvalidOperation inside `tick`.
     template <detail::SessionLike Session>
     void follow(Session& session) {
         setLeader(detail::leaderOf(session, lastDesync()));

@@ -66,8 +66,13 @@ GAMEKIT_DETAIL_BODY void Inspector::open(World& world, const Schema& schema, Opt
             serial = windows->subject.timeline.looksAfterSystems();
         }
     };
+    const auto beforeSystem = [weak = std::weak_ptr{windows_}](const gamekit::detail::ScheduledSystem& system,
+                                                               bool& off) {
+        const std::shared_ptr<detail::Windows> windows = weak.lock();
+        off = windows && windows->subject.timeline.isSwitchedOff(system.phase->name, system.number);
+    };
     if (PhaseSchedule* const schedule = windows_->subject.options.schedule) {
-        gamekit::detail::ScheduleAccess::setInspector("Inspector", *schedule, {tracer, beforePhase});
+        gamekit::detail::ScheduleAccess::setInspector("Inspector", *schedule, {tracer, beforePhase, beforeSystem});
     }
 }
 

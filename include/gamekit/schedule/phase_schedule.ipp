@@ -187,8 +187,8 @@ GAMEKIT_DETAIL_BODY void PhaseSchedule::takeTurn(const detail::SchedulePass& pas
 
 GAMEKIT_DETAIL_BODY void PhaseSchedule::callIfDue(const detail::SchedulePass& pass, detail::ScheduledSystem& system) {
     const detail::PhaseGraph::Call call{pass.graph, system};
-    bool due = true;
-    if (system.condition) {
+    bool due = !pass.tracers.isSwitchedOff(system);
+    if (due && system.condition) {
         system.condition(pass.world, due);
     }
     if (due && !system.removed) {

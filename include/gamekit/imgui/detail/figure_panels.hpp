@@ -71,7 +71,33 @@ inline void drawWaits(const SystemTimes& times, const SystemWaits& waits) {
     }
 }
 
-inline void drawSystems(SystemTimes& times, const SystemWaits& waits) {
+/// Only the options' schedule asks which systems are off, and in a session or a replay that would be a desync.
+inline void drawSystem(Subject& subject, const SystemTimes::Row& row) {
+    Timeline& timeline = subject.timeline;
+    bool on = row.number == 0 || !timeline.isSwitchedOff(row.phase, row.number - 1);
+    ImGui::TableNextRow();
+    ImGui::TableNextColumn();
+    if (row.number != 0 && !timeline.isLed() && timeline.waits.knows(row.phase)) {
+        const IdScope scope{row.phase + ' ' + std::to_string(row.number)};
+        ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2{0, 0});
+        if (ImGui::Checkbox("##on", &on)) {
+            timeline.toggleSystem(row.phase, row.number - 1);
+        }
+        ImGui::PopStyleVar();
+        ImGui::SameLine();
+    } else if (row.number != 0) {
+        ImGui::Dummy({ems(1), ems(1)});
+        ImGui::SameLine();
+    }
+    showText(row.name, ImGui::GetColorU32(on ? ImGuiCol_Text : ImGuiCol_TextDisabled));
+    for (const double time : {row.last, row.usual, row.worst}) {
+        ImGui::TableNextColumn();
+        showText(on ? std::to_string(std::llround(time)) : "off");
+    }
+}
+
+inline void drawSystems(Subject& subject) {
+    SystemTimes& times = subject.timeline.times;
     if (times.rows().empty()) {
         showHint("No system has run yet, or the Inspector's options have no schedule.");
         return;
@@ -80,16 +106,15 @@ inline void drawSystems(SystemTimes& times, const SystemWaits& waits) {
     ImGui::SameLine();
     showHint("Microseconds");
     if (beginFigures({"phase and system", "last", "usual", "worst"})) {
-        const auto rounded = [](double number) { return std::to_string(std::llround(number)); };
         for (const SystemTimes::Row& row : times.rows()) {
-            showFigures(
-                {(row.number != 0 ? "  " : "") + row.name, rounded(row.last), rounded(row.usual), rounded(row.worst)});
+            drawSystem(subject, row);
         }
         ImGui::EndTable();
     }
-    drawWaits(times, waits);
+    drawWaits(times, subject.timeline.waits);
     if (reset) {
-        times.clear();
+        times.reset(
+            [&](const SystemTimes::Row& row) { return subject.timeline.isSwitchedOff(row.phase, row.number - 1); });
     }
 }
 

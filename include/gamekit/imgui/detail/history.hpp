@@ -54,10 +54,24 @@ public:
         }
     }
 
+    /// Forgets what was recorded, or failed to be, after this tick.
+    void dropAfter(std::uint64_t tick) noexcept {
+        dropFrom(tick + 1);
+        if (triedAt_ > tick && tooBigWith_ == 0) {
+            trouble_.clear();
+        }
+    }
+
+    /// False if the options or the World's size have turned recording off.
+    [[nodiscard]] bool hasRoomFor(const World& world) const noexcept {
+        return mostTicks_ != 0 && (tooBigWith_ == 0 || world.memberCount() <= tooBigWith_ / 4 * 3);
+    }
+
     /// Makes the World as it is now the last moment.
     void record(const Schema& schema, const World& world, std::uint64_t tick) {
         dropFrom(tick);
-        if (mostTicks_ == 0 || (tooBigWith_ != 0 && world.memberCount() > tooBigWith_ / 4 * 3)) {
+        triedAt_ = tick;
+        if (!hasRoomFor(world)) {
             return;
         }
         if (world.hasPendingCommands()) {
@@ -74,16 +88,11 @@ public:
         });
         moment.measured = lastBytes_;
         moment.bytes = (std::max)(moment.bytes, lastBytes_);
-        tooBigWith_ = lastBytes_ > mostBytes_ / 2 ? (std::max)(world.memberCount(), std::size_t{1}) : 0;
-        if (tooBigWith_ != 0) {
-            trouble_ = "Not recorded: two snapshots of " + std::to_string((lastBytes_ >> 10U) + 1) +
-                       " KB don't fit in historyBytes.";
-            dropFrom(0);
-        } else if (trouble_.empty()) {
+        tooBigWith_ = 0;
+        if (trouble_.empty()) {
             moments_.push_back(std::move(moment));
-            for (bytes_ += moments_.back().bytes; bytes_ > mostBytes_;) {
-                takeOldest();
-            }
+            bytes_ += moments_.back().bytes;
+            keepToBudget(world);
         }
     }
 
@@ -97,6 +106,23 @@ private:
     [[nodiscard]] std::deque<Moment>::const_iterator partition(std::uint64_t tick) const noexcept {
         return std::partition_point(moments_.begin(), moments_.end(),
                                     [tick](const Moment& moment) { return moment.tick < tick; });
+    }
+
+    /// Only the second snapshot tells how much two share, and so whether they fit.
+    void keepToBudget(const World& world) {
+        while (bytes_ > mostBytes_ && moments_.size() > 2) {
+            takeOldest();
+        }
+        const std::size_t needed = moments_.front().measured + (moments_.size() > 1 ? moments_[1].measured : 0);
+        if (needed > mostBytes_) {
+            tooBigWith_ = (std::max)(world.memberCount(), std::size_t{1});
+            trouble_ = "Not recorded: two snapshots of " + std::to_string((moments_.front().measured >> 10U) + 1) +
+                       " KB don't fit in historyBytes.";
+            dropFrom(0);
+        }
+        while (bytes_ > mostBytes_) {
+            takeOldest();
+        }
     }
 
     /// What it shares with the next counts as the next's from now on.
@@ -118,7 +144,7 @@ private:
     /// Gives a dropped moment to reuse, unless that would hold on to much more memory than is needed now.
     Moment makeRoom() {
         Moment spare;
-        while (!moments_.empty() && (moments_.size() > mostTicks_ || bytes_ + lastBytes_ > mostBytes_)) {
+        while (moments_.size() > 1 && (moments_.size() > mostTicks_ || bytes_ + lastBytes_ > mostBytes_)) {
             spare = takeOldest();
         }
         return spare.bytes <= lastBytes_ + (lastBytes_ / 4) ? std::move(spare) : Moment{};
@@ -131,6 +157,7 @@ private:
     std::size_t lastBytes_ = 0;
     std::size_t tooBigWith_ = 0; // members. It is tried again once a quarter of them are gone
     std::string trouble_;
+    std::uint64_t triedAt_ = 0;
 };
 
 } // namespace gamekit::imgui::detail

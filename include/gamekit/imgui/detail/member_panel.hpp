@@ -23,12 +23,14 @@ public:
     void draw() {
         const EntityId member = subject_->selected;
         const std::vector<reflection::StoreInfo> stores = subject_->reflector.stores();
-        drawCommands(member, stores);
+        if (subject_->isEditable()) {
+            drawCommands(member, stores);
+        }
         if (!member) {
             showHint("Select a member.");
             return;
         }
-        showText(titleOf(subject_->world, member));
+        showText(subject_->titleOf(member));
         if (const EntityId parent = subject_->world.parentOf(member)) {
             ImGui::SameLine();
             ImGui::TextDisabled("in");
@@ -60,7 +62,6 @@ private:
 
     void drawCommands(EntityId member, const std::vector<reflection::StoreInfo>& stores) {
         Subject& subject = *subject_;
-        const EnabledIf editable{subject.isEditable()};
         if (subject.options.definitions != nullptr) {
             drawInstantiate(*subject.options.definitions);
             ImGui::SameLine();
@@ -70,11 +71,13 @@ private:
         drawAdd(member, stores);
         ImGui::SameLine();
         if (ImGui::Button("Clone")) {
-            subject.editWorld([&subject, member] { subject.select(subject.schema.clone(subject.world, member)); });
+            subject.editWorld("cloned " + subject.titleOf(member),
+                              [&subject, member] { subject.select(subject.schema.clone(subject.world, member)); });
         }
         ImGui::SameLine();
         if (ImGui::Button("Dispose")) {
-            subject.editWorld([&subject, member] { subject.world.disposeEntity(member); });
+            subject.editWorld("disposed " + subject.titleOf(member),
+                              [&subject, member] { subject.world.disposeEntity(member); });
         }
     }
 
@@ -84,7 +87,7 @@ private:
         }
         for (const std::string& name : reflection::namesOf(definitions)) {
             if (choice(name)) {
-                subject_->editWorld([subject = subject_, &definitions, name] {
+                subject_->editWorld("instantiated " + name, [subject = subject_, &definitions, name] {
                     subject->select(definitions.instantiate(subject->world, name));
                 });
             }

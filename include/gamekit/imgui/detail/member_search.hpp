@@ -1,11 +1,14 @@
 #pragma once
 
-#include "../../reflection/reflector.hpp"
+#include "cell.hpp"
+#include "field_reader.hpp"
+#include "member_filter.hpp"
 #include "subject.hpp"
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,107 +16,117 @@
 
 namespace gamekit::imgui::detail {
 
-/// Whether `text` has `word` in it, whatever the case of its ASCII letters.
-inline bool mentions(std::string_view text, std::string_view word) noexcept {
-    const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : +letter; };
-    return std::search(text.begin(), text.end(), word.begin(), word.end(),
-                       [&](char a, char b) { return lower(a) == lower(b); }) != text.end();
-}
-
-/// Finds one page of members. It looks at a fixed number of indices a frame and starts over at the end, so the page
-/// follows the World, and a frame's cost doesn't depend on the World's size.
+/// Finds and sorts all the members that match, a bounded piece in each frame, and then starts over, so that the result
+/// follows the World. It sorts with a heap, because that can stop after any element.
 class MemberSearch {
 public:
-    static constexpr std::size_t kPageSize = 500;
+    struct Order {
+        std::string path; // empty for the member's name
+        bool descending = false;
+    };
 
-    /// Some of them may have died since.
-    [[nodiscard]] const std::vector<EntityId>& page() const noexcept { return settled_ ? page_ : found_; }
+    /// Some of them may have died or changed since.
+    [[nodiscard]] const std::vector<EntityId>& matches() const noexcept {
+        return settled_ || !matches_.empty() ? matches_ : found_;
+    }
     [[nodiscard]] bool isSettled() const noexcept { return settled_; }
     [[nodiscard]] std::uint32_t cursor() const noexcept { return cursor_; }
-    [[nodiscard]] std::size_t pageNumber() const noexcept { return starts_.size(); }
-    [[nodiscard]] bool hasMore() const noexcept { return settled_ && page_.size() == kPageSize; }
-    [[nodiscard]] bool hasWords() const noexcept { return !words_.empty(); }
-    [[nodiscard]] EntityId parent() const noexcept { return parent_; }
+    [[nodiscard]] const MemberFilter& filter() const noexcept { return filter_; }
+    [[nodiscard]] const std::optional<Order>& order() const noexcept { return order_; }
 
-    /// A member matches if each word is in its definition's name, its save id or a component's label. With no words,
-    /// the children of `parent` match, which for a null id are the roots.
-    void setQuery(std::string_view words, EntityId parent) {
-        words_.clear();
-        for (std::size_t at = 0; at < words.size();) {
-            const std::size_t end = (std::min)(words.find(' ', at), words.size());
-            if (end != at) {
-                words_.push_back({std::string{words.substr(at, end - at)}, {}});
-            }
-            at = end + 1;
+    void setText(std::string_view text) {
+        filter_ = MemberFilter{text};
+        matches_.clear();
+        startOver(false);
+    }
+
+    /// With none, they are in id order.
+    void setOrder(std::optional<Order> order) {
+        order_ = std::move(order);
+        startOver(false);
+    }
+
+    void advance(const Subject& subject) {
+        if (!scanned_) {
+            scan(subject);
         }
-        parent_ = parent;
-        starts_ = {0};
-        startOver(false);
-    }
-
-    void nextPage() {
-        starts_.push_back(page_.back().index() + 1);
-        startOver(false);
-    }
-
-    void previousPage() {
-        starts_.pop_back();
-        startOver(false);
-    }
-
-    void advance(const World& world, const reflection::Reflector& reflector) {
-        findStores(reflector);
-        const std::uint32_t end = (std::min)(reflector.indexCount(), cursor_ + kIndicesPerFrame);
-        for (; cursor_ < end && found_.size() < kPageSize; ++cursor_) {
-            if (const EntityId member = reflector.memberAt(cursor_); member && matches(world, member)) {
-                found_.push_back(member);
-            }
+        for (std::size_t count = 0; scanned_ && !heap_.empty() && count < kSortedPerFrame; ++count) {
+            std::pop_heap(heap_.begin(), heap_.end(), Later{order_->descending});
+            found_.push_back(heap_.back().member);
+            heap_.pop_back();
         }
-        if (cursor_ >= reflector.indexCount() || found_.size() == kPageSize) {
-            page_.swap(found_);
+        if (scanned_ && heap_.empty()) {
+            matches_.swap(found_);
             startOver(true);
         }
     }
 
 private:
-    struct Word {
-        std::string text;
-        std::vector<const ComponentKeyBase*> stores;
+    static constexpr std::size_t kReadsPerFrame = 4096;
+    static constexpr std::size_t kSortedPerFrame = 2048;
+
+    struct Keyed {
+        Cell key;
+        EntityId member;
+    };
+
+    /// Members without the field come last either way, and equal ones are in id order.
+    struct Later {
+        bool operator()(const Keyed& a, const Keyed& b) const noexcept {
+            if (a.key.sort != b.key.sort) {
+                return a.key.sort > b.key.sort;
+            }
+            const int order = a.key.compare(b.key);
+            return order != 0 ? (order > 0) != descending : a.member.index() > b.member.index();
+        }
+
+        bool descending;
     };
 
     void startOver(bool settled) noexcept {
         found_.clear();
-        cursor_ = starts_.back();
+        heap_.clear();
+        cursor_ = 0;
+        scanned_ = false;
         settled_ = settled;
     }
 
-    void findStores(const reflection::Reflector& reflector) {
-        for (Word& word : words_) {
-            word.stores.clear();
-            for (const reflection::StoreInfo& store : reflector.stores()) {
-                if (mentions(store.key->label(), word.text)) {
-                    word.stores.push_back(store.key);
-                }
-            }
+    void scan(const Subject& subject) {
+        FieldReader reader{subject.world, subject.reflector};
+        filter_.prepare(reader, subject.options.namedBy);
+        const Field sortedBy = reader.fieldAt(order_ && !order_->path.empty() ? order_->path : subject.options.namedBy);
+        if (order_ && cursor_ == 0) {
+            heap_.reserve(subject.world.memberCount()); // growing would move it all in one frame
         }
+        const std::uint32_t end = (std::min)(subject.reflector.indexCount(), cursor_ + kIndicesPerFrame);
+        for (; cursor_ < end && reader.reads() < kReadsPerFrame; ++cursor_) {
+            const EntityId member = subject.reflector.memberAt(cursor_);
+            if (!member || !filter_.matches(reader, member)) {
+                continue;
+            }
+            if (!order_) {
+                found_.push_back(member);
+                continue;
+            }
+            Cell key = Cell::of(reader.read(member, sortedBy));
+            if (order_->path.empty() && key.sort == Cell::Sort::Absent) {
+                key.text = subject.world.definitionOf(member);
+                key.sort = key.text.empty() ? key.sort : Cell::Sort::Text;
+            }
+            heap_.push_back({std::move(key), member});
+            std::push_heap(heap_.begin(), heap_.end(), Later{order_->descending});
+        }
+        scanned_ = cursor_ >= subject.reflector.indexCount();
     }
 
-    [[nodiscard]] bool matches(const World& world, EntityId member) const {
-        const auto hasWord = [&](const Word& word) {
-            return mentions(world.definitionOf(member), word.text) || mentions(world.saveIdOf(member), word.text) ||
-                   std::any_of(word.stores.begin(), word.stores.end(),
-                               [&](const ComponentKeyBase* key) { return world.has(member, *key); });
-        };
-        return hasWords() ? std::all_of(words_.begin(), words_.end(), hasWord) : world.parentOf(member) == parent_;
-    }
-
-    std::vector<Word> words_;
-    EntityId parent_;
-    std::vector<std::uint32_t> starts_{0}; // the first index of each page up to this one
-    std::vector<EntityId> page_;
+    MemberFilter filter_;
+    std::optional<Order> order_;
+    std::vector<EntityId> matches_; // of the last whole pass
     std::vector<EntityId> found_;
+    std::vector<Keyed> heap_;
     std::uint32_t cursor_ = 0;
-    bool settled_ = false; // a whole pass has been made for this page
+    bool scanned_ = false;
+    bool settled_ = false; // a whole pass has been made for this text and order
 };
 
 } // namespace gamekit::imgui::detail

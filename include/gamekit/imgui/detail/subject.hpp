@@ -2,7 +2,10 @@
 
 #include "../../reflection/reflector.hpp"
 #include "../options.hpp"
+#include "cell.hpp"
+#include "editor.hpp"
 #include "errors.hpp"
+#include "id_text.hpp"
 #include "timeline.hpp"
 
 #include <cstdint>
@@ -34,33 +37,33 @@ public:
 
     void later(std::function<void()> action) { actions_.push_back(std::move(action)); }
 
-    void edit(std::function<reflection::EditResult()> change) {
-        if (isEditable()) {
-            later([this, change = std::move(change)] {
-                message = change().message;
-                if (message.empty()) {
-                    timeline.onEdited();
-                }
-            });
+    /// Empty if it has none.
+    [[nodiscard]] std::string nameOf(EntityId member) const {
+        if (!member || options.namedBy.empty()) {
+            return {};
         }
+        const reflection::Value name = unwrapped(reflector.find(member, options.namedBy));
+        return plainText(name ? name : unwrapped(reflector.find(member, "local:" + options.namedBy)));
     }
 
-    /// For a change that throws if it is refused.
-    void editWorld(std::function<void()> change) {
-        edit([change = std::move(change)] {
-            change();
-            return reflection::EditResult{};
-        });
+    [[nodiscard]] std::string titleOf(EntityId member) const { return detail::titleOf(world, member, nameOf(member)); }
+
+    /// For a change that throws if it is refused. `text` says what the user did.
+    void editWorld(std::string text, std::function<void()> change) {
+        edit([this, text = std::move(text), change = std::move(change)] { return editor.change(change, text); });
     }
 
     void write(const Place& place, const reflection::Scalar& value) {
-        edit([this, place, value] { return reflector.tryWrite(place.member, place.path, value); });
+        edit([this, place, value] { return editor.write(place, value); });
     }
     void add(const Place& place) {
-        edit([this, place] { return reflector.tryAdd(place.member, place.path); });
+        edit([this, place] { return editor.add(place); });
     }
     void remove(const Place& place) {
-        edit([this, place] { return reflector.tryRemove(place.member, place.path); });
+        edit([this, place] { return editor.remove(place); });
+    }
+    void undo() {
+        edit([this] { return timeline.undo(); });
     }
 
     void runActions() {
@@ -76,11 +79,19 @@ public:
     const Options options;
     reflection::Reflector reflector{world, schema};
     Timeline timeline{world, schema, reflector, options};
+    Editor editor{reflector, timeline};
+    std::vector<std::string> columns; // the paths that the user has chosen for the table of members
     EntityId selected;
     bool revealSelected = false;
     std::string message; // why the last action was refused
 
 private:
+    void edit(std::function<std::string()> change) {
+        if (isEditable()) {
+            later([this, change = std::move(change)] { message = change(); });
+        }
+    }
+
     std::vector<std::function<void()>> actions_;
 };
 

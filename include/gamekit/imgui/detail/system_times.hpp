@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace gamekit::imgui::detail {
@@ -60,7 +61,21 @@ public:
         }
     }
 
-    void clear() noexcept { *this = {}; }
+    /// Forgets the times, and the rows but for those that `stays` picks and their phases'.
+    template <class Predicate>
+    void reset(const Predicate& stays) {
+        std::vector<Row> kept;
+        for (const Row& row : rows_) {
+            if (row.number != 0 && stays(row)) {
+                if (kept.empty() || kept.back().phase != row.phase) {
+                    kept.push_back({row.phase, row.phase});
+                }
+                kept.push_back({row.phase, row.name, row.number});
+            }
+        }
+        *this = {};
+        rows_ = std::move(kept);
+    }
 
 private:
     static constexpr std::uint64_t kAveragedRuns = 30;

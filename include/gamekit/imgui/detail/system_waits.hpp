@@ -21,6 +21,9 @@ public:
         }
     }
 
+    /// Whether the options' schedule has run a phase of this name.
+    [[nodiscard]] bool knows(const std::string& phase) const { return phases_.contains(phase); }
+
     /// Empty where there is nothing to say.
     [[nodiscard]] std::string_view of(const std::string& phase, std::size_t systemIndex) const {
         const auto known = phases_.find(phase);

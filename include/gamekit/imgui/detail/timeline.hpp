@@ -5,15 +5,18 @@
 
 #include "../../reflection/reflector.hpp"
 #include "../options.hpp"
+#include "edit_log.hpp"
 #include "history.hpp"
 #include "system_times.hpp"
 #include "system_waits.hpp"
 #include "watches.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -25,13 +28,14 @@ class Timeline {
 public:
     Timeline(World& world, const Schema& schema, const reflection::Reflector& reflector, const Options& options)
         : world_{&world}, schema_{&schema}, reflector_{&reflector}, options_{&options},
-          history_{options.historyTicks, options.historyBytes} {}
+          history_{options.historyTicks, options.historyBytes}, edits_{options.historyBytes / 4} {}
 
     [[nodiscard]] std::uint64_t now() const noexcept { return now_; }
     [[nodiscard]] bool isPaused() const noexcept { return paused_; }
     [[nodiscard]] bool isLed() const noexcept { return leader_ && leader_->desyncs.isActive(); }
     [[nodiscard]] bool isSession() const noexcept { return isLed() && !leader_->seek; }
     [[nodiscard]] const History& history() const noexcept { return history_; }
+    [[nodiscard]] const EditLog& edits() const noexcept { return edits_; }
 
     /// Only while `isSession`.
     [[nodiscard]] SessionFigures sessionFigures() const { return leader_->figures(); }
@@ -65,11 +69,16 @@ public:
     void follow(Leader leader) {
         leader_ = std::move(leader);
         setPaused(paused_);
+        switchedOff_.clear();
+        if (isSession()) {
+            triggers.list.clear();
+        }
         restart(leader_->tick());
     }
 
     void restart(std::uint64_t tick) {
         history_.clear();
+        edits_.clear();
         triggers.report.clear();
         for (Plot& plot : plots) {
             plot.samples.clear();
@@ -106,9 +115,11 @@ public:
         look([] { return std::string{"code outside the tick"}; });
         if (!triggers.report.empty()) {
             paused_ = true;
-            onEdited();
+            reportedAt_ = now_;
+            onChanged();
             return false;
         }
+        dropFuture();
         if (edited_ || history_.at(now_) == nullptr) {
             record();
         }
@@ -121,17 +132,61 @@ public:
         now_ = isLed() ? leader_->tick() : now_ + 1;
         if (!triggers.report.empty()) {
             paused_ = true;
+            reportedAt_ = now_;
             triggers.arm(*reflector_);
         }
         record();
         return true;
     }
 
-    /// The recorded future no longer follows from the present.
-    void onEdited() {
-        history_.dropFrom(now_ + 1);
-        edited_ = true;
-        triggers.arm(*reflector_);
+    /// Call it before the user changes the World, and hand the result to `onEdited` unless the change is refused.
+    [[nodiscard]] Edit beginEdit() const {
+        Edit edit{now_, {}, {}};
+        // Without exceptions, a capture that is refused would end the game.
+        if (history_.hasRoomFor(*world_) && !world_->hasPendingCommands() &&
+            (GAMEKIT_DETAIL_EXCEPTIONS != 0 || schema_->audit(*world_).empty())) {
+            static_cast<void>(refusalOf([&] { schema_->capture(*world_, edit.before); }));
+        }
+        return edit;
+    }
+
+    void onEdited(Edit edit) {
+        onChanged();
+        const History::Moment* const latest = history_.upTo(now_);
+        edit.bytes =
+            latest != nullptr ? reflection::memoryOf(edit.before, latest->snapshot) : reflection::memoryOf(edit.before);
+        edits_.add(std::move(edit));
+    }
+
+    /// Returns to just before the last edit, and pauses if that is another tick. Gives what it could not undo, or "".
+    std::string undo() {
+        if (edits_.undoable() == nullptr) {
+            return {};
+        }
+        schema_->restore(*world_, edits_.undoable()->before);
+        const Edit edit = edits_.takeLast();
+        setPaused(paused_ || edit.tick != now_);
+        arriveAt(edit.tick);
+        std::string lost = edit.mend ? edit.mend() : "";
+        if (options_->onRestored) {
+            options_->onRestored(now_);
+        }
+        onChanged();
+        record();
+        return lost;
+    }
+
+    [[nodiscard]] std::size_t switchedOffCount() const noexcept { return switchedOff_.size(); }
+
+    [[nodiscard]] bool isSwitchedOff(const std::string& phase, std::size_t systemIndex) const {
+        return !switchedOff_.empty() && switchedOff_.contains({phase, systemIndex});
+    }
+
+    void toggleSystem(const std::string& phase, std::size_t systemIndex) {
+        if (switchedOff_.erase({phase, systemIndex}) == 0) {
+            switchedOff_.emplace(phase, systemIndex);
+        }
+        dropFuture();
     }
 
     void stepForward() {
@@ -175,6 +230,9 @@ public:
     void togglePlot(const Place& place) {
         if (toggle(plots, place)) {
             plots.back().fillFrom(history_);
+            if (edited_) {
+                samplePlots();
+            }
         }
     }
 
@@ -250,6 +308,27 @@ private:
         ++revision_;
     }
 
+    /// What was recorded after the present no longer follows from it.
+    void dropFuture() {
+        history_.dropAfter(now_);
+        edits_.keepWithin(first(), now_);
+        for (Plot& plot : plots) {
+            plot.dropFrom(now_ + 1);
+        }
+        if (reportedAt_ > now_) {
+            triggers.report.clear();
+        }
+    }
+
+    /// The World has changed between two ticks.
+    void onChanged() {
+        dropFuture();
+        samplePlots();
+        edited_ = true;
+        ++revision_;
+        triggers.arm(*reflector_);
+    }
+
     void samplePlots() {
         for (Plot& plot : plots) {
             plot.sample(now_, reflector_->find(plot.place.member, plot.place.path), options_->historyTicks);
@@ -258,6 +337,7 @@ private:
 
     void record() {
         history_.record(*schema_, *world_, now_);
+        edits_.keepWithin(first(), now_);
         samplePlots();
         edited_ = false;
         ++revision_;
@@ -296,10 +376,13 @@ private:
     const reflection::Reflector* reflector_;
     const Options* options_;
     History history_;
+    EditLog edits_;
+    std::set<std::pair<std::string, std::size_t>> switchedOff_; // by phase and ScheduleSpan::systemIndex
     std::optional<Leader> leader_;
     std::uint64_t now_ = 0;
     std::uint64_t revision_ = 0;
-    std::string overlapped_; // what has run since the last look, where none was possible
+    std::uint64_t reportedAt_ = 0; // the tick at which the triggers' report paused the game
+    std::string overlapped_;       // what has run since the last look, where none was possible
     bool paused_ = false;
     bool stepWanted_ = false;
     bool ticking_ = false;

@@ -36,12 +36,17 @@ public:
         if (!timeline_->triggers.report.empty()) {
             showWrapped(timeline_->triggers.report, kWarningColor);
         }
+        if (const std::size_t count = timeline_->switchedOffCount(); count != 0) {
+            showWrapped(std::to_string(count) + (count == 1 ? " system is" : " systems are") + " switched off.",
+                        kEditColor);
+        }
         if (ImGui::BeginChild("watches", {ImGui::GetContentRegionAvail().x * 0.42F, 0})) {
             drawWatches();
         }
         ImGui::EndChild();
         ImGui::SameLine();
         if (ImGui::BeginChild("changes")) {
+            drawEdits();
             drawChanges();
         }
         ImGui::EndChild();
@@ -49,6 +54,7 @@ public:
 
 private:
     static constexpr std::size_t kMostChanges = 1000;
+    static constexpr std::size_t kMostEdits = 4;
     static constexpr std::uint32_t kAllListed = UINT32_MAX;
 
     void goTo(std::uint64_t tick) {
@@ -70,6 +76,10 @@ private:
         if (ImGui::Button("Step")) {
             subject_->later([timeline = timeline_] { timeline->stepForward(); });
         }
+        if (subject_->isEditable()) {
+            ImGui::SameLine();
+            drawUndo();
+        }
         ImGui::SameLine();
         ImGui::SetNextItemWidth(-ems(4.5F));
         if (fields_.slider("tick %llu", tick, first, last, subject_->message)) {
@@ -79,19 +89,47 @@ private:
         ImGui::TextDisabled("%s", bytesText(timeline_->history().bytes()).c_str());
     }
 
+    void drawUndo() {
+        const Edit* const edit = timeline_->edits().undoable();
+        const EnabledIf enabled{edit != nullptr};
+        if (ImGui::Button("Undo")) {
+            subject_->undo();
+        }
+        if (edit != nullptr && ImGui::IsItemHovered()) {
+            ImGui::SetTooltip("Back to tick %s, before you %s", std::to_string(edit->tick).c_str(),
+                              oneLine(edit->text).c_str());
+        }
+    }
+
+    /// The latest first, since there may be more than fit.
+    void drawEdits() const {
+        std::size_t count = 0;
+        const auto& edits = timeline_->edits().all();
+        for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
+            if (edit->tick == timeline_->now() && ++count <= kMostEdits) {
+                showWrapped("You " + edit->text, kEditColor);
+            }
+        }
+        if (count > kMostEdits) {
+            showText("and made " + std::to_string(count - kMostEdits) + " more", kEditColor);
+        }
+    }
+
     /// False if the watch is to go.
     bool drawHeading(const char* kind, const Place& place, const std::string& value) {
         const IdScope byKind{kind};
         const IdScope byPlace{place.text()};
         const bool dropped = ImGui::SmallButton("x");
         ImGui::SameLine();
-        showLink(*subject_, place.member, kind + place.text() + value);
+        const std::string name = subject_->nameOf(place.member);
+        showLink(*subject_, place.member, kind + name + (name.empty() ? "" : " ") + place.text() + value);
         return !dropped;
     }
 
     void drawWatches() {
         if (timeline_->plots.empty() && timeline_->triggers.list.empty()) {
-            showHint("Right-click a field's name to plot it, or to pause when it changes.");
+            showHint(timeline_->isSession() ? "Right-click a field's name to plot it."
+                                            : "Right-click a field's name to plot it, or to pause when it changes.");
         }
         std::erase_if(timeline_->triggers.list, [this](const Triggers::Trigger& trigger) {
             return !drawHeading("pause on ", trigger.place, {});
@@ -145,9 +183,17 @@ private:
                 start = position;
             }
         }
-        if (const std::uint64_t now = timeline_->now(); now >= first && now < plot.samples.back().tick) {
-            const float x = pointOf(now, middle).x;
-            canvas.AddLine({x, corner.y}, {x, corner.y + size.y}, ImGui::GetColorU32(ImGuiCol_Text));
+        const auto mark = [&](std::uint64_t tick, ImU32 color) {
+            if (tick >= first && tick <= plot.samples.back().tick) {
+                const float x = pointOf(tick, middle).x;
+                canvas.AddLine({x, corner.y}, {x, corner.y + size.y}, color);
+            }
+        };
+        for (const Edit& edit : timeline_->edits().all()) {
+            mark(edit.tick, kEditColor);
+        }
+        if (timeline_->now() < plot.samples.back().tick) {
+            mark(timeline_->now(), ImGui::GetColorU32(ImGuiCol_Text));
         }
         ImGui::TextDisabled("from %.6g to %.6g", lowest->number, highest->number);
     }
@@ -159,8 +205,11 @@ private:
             showHint("The tick before this one is not recorded.");
             return;
         }
+        const Edit* const edit = timeline_->edits().firstAt(after->tick);
+        const bool isMixed = edit != nullptr && edit->before.empty();
+        const Snapshot& result = edit != nullptr && !isMixed ? edit->before : after->snapshot;
         ImGui::AlignTextToFramePadding();
-        showText("Changed by tick " + std::to_string(before->tick));
+        showText("Changed by tick " + std::to_string(before->tick) + (isMixed ? " or by you" : ""));
         if (subject_->selected) {
             ImGui::SameLine();
             ImGui::Checkbox("selected only", &selectedOnly_);
@@ -174,7 +223,7 @@ private:
             changes_.clear();
             nextIndex_ = 0;
         }
-        if (const std::string refusal = refusalOf([&] { listMore(before->snapshot, after->snapshot, only); });
+        if (const std::string refusal = refusalOf([&] { listMore(before->snapshot, result, only); });
             !refusal.empty()) {
             showHint(refusal);
             return;
@@ -216,7 +265,9 @@ private:
 
     void drawChange(const Difference& change, bool withMember) {
         if (withMember) {
-            showLink(*subject_, change.entity, change.entity ? idText(change.entity) : "World");
+            const std::string name = subject_->nameOf(change.entity);
+            showLink(*subject_, change.entity,
+                     !change.entity ? "World" : idText(change.entity) + (name.empty() ? "" : " ") + name);
             ImGui::SameLine();
         }
         showText(placeOf(change).path + ": " + change.left + " -> " + change.right,

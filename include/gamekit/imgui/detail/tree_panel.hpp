@@ -1,6 +1,6 @@
 #pragma once
 
-#include "member_search.hpp"
+#include "member_pages.hpp"
 #include "subject.hpp"
 #include "widgets.hpp"
 
@@ -10,22 +10,17 @@
 #include <cstddef>
 #include <cstdint>
 #include <set>
-#include <string>
 #include <vector>
 
 namespace gamekit::imgui::detail {
 
-/// The search box, and a page of members that unfold into their children.
+/// A page of members that unfold into their children.
 class TreePanel {
 public:
     explicit TreePanel(Subject& subject) noexcept : subject_{&subject} {}
 
     void draw(float height) {
-        ImGui::SetNextItemWidth(-1);
-        if (editText("##search", "Search definitions, save ids and components", words_)) {
-            search_.setQuery(words_, {});
-        }
-        search_.advance(subject_->world, subject_->reflector);
+        pages_.advance(subject_->world, subject_->reflector);
         if (subject_->revealSelected) {
             unfoldAbove(subject_->selected);
         }
@@ -42,7 +37,7 @@ public:
 
 private:
     static constexpr std::size_t kMostChildren = 100;
-    static constexpr std::size_t kMostRows = 4 * MemberSearch::kPageSize;
+    static constexpr std::size_t kMostRows = 4 * MemberPages::kPageSize;
     static constexpr std::size_t kDeepestIndent = 16;
 
     struct Row {
@@ -63,7 +58,7 @@ private:
         std::erase_if(unfolded_, [&](EntityId member) { return !world.isAlive(member); });
         rows_.clear();
         std::vector<Row> waiting;
-        for (const EntityId top : search_.page()) {
+        for (const EntityId top : pages_.page()) {
             for (waiting.assign(world.isAlive(top) ? 1 : 0, Row{top}); !waiting.empty();) {
                 const Row row = rows_.emplace_back(waiting.back());
                 waiting.pop_back();
@@ -95,26 +90,13 @@ private:
         }
     }
 
-    /// A member with no definition is told by its components.
-    [[nodiscard]] std::string textOf(EntityId member) const {
-        std::string text = titleOf(subject_->world, member);
-        if (subject_->world.definitionOf(member).empty()) {
-            const char* separator = " ";
-            for (const reflection::Value& value : subject_->reflector.valuesOf(member)) {
-                text.append(std::exchange(separator, ", ")).append(value.name());
-            }
-        }
-        return text;
-    }
-
     void drawRow(const Row& row) {
         const World& world = subject_->world;
         const IdScope scope{static_cast<std::size_t>(&row - rows_.data())};
         ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ems(static_cast<float>((std::min)(row.depth, kDeepestIndent))));
         if (row.isRest) {
             if (choice("List all its children", false, ImGuiCol_TextDisabled)) {
-                words_.clear();
-                search_.setQuery({}, row.member);
+                pages_.setParent(row.member);
             }
             return;
         }
@@ -125,40 +107,30 @@ private:
             unfolded ? static_cast<void>(unfolded_.erase(row.member)) : static_cast<void>(unfolded_.insert(row.member));
         }
         ImGui::SameLine();
-        choice(textOf(row.member), row.member == subject_->selected,
-               world.isActive(row.member) ? ImGuiCol_Text : ImGuiCol_TextDisabled);
-        if (ImGui::IsItemClicked()) { // on the press, since the row may have moved by the release
-            subject_->selected = row.member;
-        }
+        showMemberRow(*subject_, row.member);
     }
 
     void drawPager() {
-        if (search_.isSettled()) {
-            ImGui::TextDisabled("%zu members", subject_->world.memberCount());
-        } else {
-            ImGui::TextDisabled("searching: %.0f%%",
-                                100.0 * search_.cursor() / (subject_->reflector.indexCount() + 1.0));
-        }
+        ImGui::TextDisabled("%zu members", subject_->world.memberCount());
         const auto button = [](bool shown, const char* label) {
             if (shown) {
                 ImGui::SameLine();
             }
             return shown && ImGui::SmallButton(label);
         };
-        if (button(static_cast<bool>(search_.parent()), "All roots")) {
-            search_.setQuery({}, {});
+        if (button(static_cast<bool>(pages_.parent()), "All roots")) {
+            pages_.setParent({});
         }
-        if (button(search_.pageNumber() > 1, "Previous page")) {
-            search_.previousPage();
+        if (button(pages_.pageNumber() > 1, "Previous page")) {
+            pages_.previousPage();
         }
-        if (button(search_.hasMore(), "Next page")) {
-            search_.nextPage();
+        if (button(pages_.hasMore(), "Next page")) {
+            pages_.nextPage();
         }
     }
 
     Subject* subject_;
-    MemberSearch search_;
-    std::string words_;
+    MemberPages pages_;
     std::set<EntityId> unfolded_;
     std::vector<Row> rows_;
 };

@@ -2,6 +2,7 @@
 
 #include "../../core/detail/wording.hpp"
 #include "../../reflection/value.hpp"
+#include "cell.hpp"
 #include "input_fields.hpp"
 #include "subject.hpp"
 #include "widgets.hpp"
@@ -54,12 +55,19 @@ private:
         bool frozen; // within an element of a set
     };
 
-    static bool isContainer(const Value& value) noexcept {
-        return value.kind() == Kind::Sequence || value.kind() == Kind::Set || value.kind() == Kind::Map;
-    }
-
     [[nodiscard]] Place placeOf(const Value& value, const std::string& step = {}) const {
         return {member_, value.path() + step};
+    }
+
+    /// An entry whose key is a member, such as an edge, has that member's name too.
+    [[nodiscard]] std::string labelOf(const Value& value) const {
+        const std::string_view label = value.name();
+        const auto index = label.starts_with('[')
+                               ? gamekit::detail::integerFrom<std::uint32_t>(label.substr(1, label.find('v') - 1))
+                               : std::nullopt;
+        const EntityId other = index ? subject_->reflector.memberAt(*index) : EntityId{};
+        const std::string name = other && label == '[' + idText(other) + ']' ? subject_->nameOf(other) : "";
+        return std::string{label} + (name.empty() ? "" : " ") + name;
     }
 
     void drawRow(const Value& value, Standing standing) {
@@ -73,7 +81,7 @@ private:
         const bool open = ImGui::TreeNodeEx("##row", flags);
         drawMenu(value, standing);
         ImGui::SameLine(0, ems(0.3F));
-        showText(value.name(),
+        showText(labelOf(value),
                  subject_->timeline.isWatching(placeOf(value)) ? kWarningColor : ImGui::GetColorU32(ImGuiCol_Text));
 
         ImGui::TableNextColumn();
@@ -124,11 +132,16 @@ private:
         if (ImGui::MenuItem("Plot it", nullptr, covers(timeline.plots, place), isNumber(value))) {
             timeline.togglePlot(place);
         }
-        if (ImGui::MenuItem("Pause when it changes", nullptr, covers(timeline.triggers.list, place),
-                            !timeline.isSession())) {
+        if (!timeline.isSession() &&
+            ImGui::MenuItem("Pause when it changes", nullptr, covers(timeline.triggers.list, place))) {
             timeline.toggleTrigger(place);
         }
-        if (standing.removable && ImGui::MenuItem("Remove", nullptr, false, subject_->isEditable())) {
+        std::vector<std::string>& columns = subject_->columns;
+        const bool isColumn = std::find(columns.begin(), columns.end(), place.path) != columns.end();
+        if (member_ && ImGui::MenuItem("Show as a column", nullptr, isColumn)) {
+            isColumn ? static_cast<void>(std::erase(columns, place.path)) : columns.push_back(place.path);
+        }
+        if (standing.removable && subject_->isEditable() && ImGui::MenuItem("Remove")) {
             subject_->remove(place);
         }
         ImGui::EndPopup();
@@ -137,11 +150,9 @@ private:
     void drawWidget(const Value& value, bool editable, bool open) {
         // Without this, an edit that is under way would go to the next member that is selected.
         const IdScope scope{std::hash<EntityId>{}(member_)};
-        if (value.kind() == Kind::Id) { // a link works where editing doesn't
-            showLink(*subject_, value.as<EntityId>());
-            ImGui::SameLine();
+        if (!editable) {
+            return drawReadOnly(value, open);
         }
-        const EnabledIf enabled{editable};
         ImGui::SetNextItemWidth(-1);
         switch (value.kind()) {
         case Kind::Boolean:
@@ -158,6 +169,8 @@ private:
         case Kind::String:
             return drawString(value);
         case Kind::Id:
+            showLink(*subject_, value.as<EntityId>());
+            ImGui::SameLine();
             if (askFor("set", "an id like 12v3, or null", answer_)) {
                 subject_->write(placeOf(value), reflection::Typed{answer_});
             }
@@ -170,7 +183,18 @@ private:
         case Kind::Variant:
             return drawAlternatives(value);
         default:
-            return drawSummary(value, open);
+            drawSummary(value, open);
+            return isContainer(value) ? drawAdd(value) : void();
+        }
+    }
+
+    void drawReadOnly(const Value& value, bool open) {
+        if (value.kind() == Kind::Id) {
+            showLink(*subject_, value.as<EntityId>());
+        } else if (value.size() == 0 && !isContainer(value)) {
+            showText(plainText(value));
+        } else {
+            drawSummary(value, open);
         }
     }
 
@@ -243,7 +267,7 @@ private:
                std::all_of(parts.begin(), parts.end(), [&](const Value& part) { return isShort(part, allowance); });
     }
 
-    void drawSummary(const Value& value, bool open) {
+    static void drawSummary(const Value& value, bool open) {
         if (!isContainer(value)) {
             int allowance = 16;
             showText(open                        ? ""
@@ -253,6 +277,9 @@ private:
             return;
         }
         showText("size " + std::to_string(value.size()));
+    }
+
+    void drawAdd(const Value& value) {
         ImGui::SameLine();
         if (value.kind() != Kind::Sequence) {
             if (askFor("add", "the new key", answer_)) {

@@ -36,11 +36,15 @@ struct Plot {
         double number;
     };
 
-    /// Takes the place of any samples from `tick` on.
-    void sample(std::uint64_t tick, const reflection::Value& value, std::size_t reach) {
+    void dropFrom(std::uint64_t tick) noexcept {
         while (!samples.empty() && samples.back().tick >= tick) {
             samples.pop_back();
         }
+    }
+
+    /// Takes the place of any samples from `tick` on.
+    void sample(std::uint64_t tick, const reflection::Value& value, std::size_t reach) {
+        dropFrom(tick);
         if (isNumber(value) && std::isfinite(value.as<double>())) {
             samples.push_back({tick, value.as<double>()});
         }

@@ -13,10 +13,12 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace gamekit::imgui::detail {
 
 inline constexpr ImU32 kLinkColor = 0xFFFFC878U;
+inline constexpr ImU32 kEditColor = 0xFF8CE68CU;
 inline constexpr ImU32 kWarningColor = 0xFF5AD2FFU;
 
 /// The text as one line of bounded length, with a mark for each control character and each byte that is not UTF-8.
@@ -119,7 +121,24 @@ inline void showLink(Subject& subject, EntityId member, std::string_view text) {
 }
 
 inline void showLink(Subject& subject, EntityId member) {
-    showLink(subject, member, titleOf(subject.world, member));
+    showLink(subject, member, subject.titleOf(member));
+}
+
+/// A row that selects the member. One with no name and no definition is told by its components.
+inline void showMemberRow(Subject& subject, EntityId member, int flags = 0) {
+    std::string text = subject.titleOf(member);
+    if (subject.world.definitionOf(member).empty() && subject.nameOf(member).empty()) {
+        const char* separator = " ";
+        for (const reflection::Value& value : subject.reflector.valuesOf(member)) {
+            text.append(std::exchange(separator, ", ")).append(value.name());
+        }
+    }
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::Selectable("##member", member == subject.selected, flags);
+    if (ImGui::IsItemClicked()) { // on the press, since the row may have moved by the release
+        subject.selected = member;
+    }
+    paintText(corner, ImGui::GetColorU32(subject.world.isActive(member) ? ImGuiCol_Text : ImGuiCol_TextDisabled), text);
 }
 
 /// True when the text changes, or with `onEnter` when Enter is pressed. A keystroke sets `edited`, even one that

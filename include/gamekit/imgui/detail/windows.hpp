@@ -1,11 +1,11 @@
 #pragma once
 
 #include "figure_panels.hpp"
+#include "list_panel.hpp"
 #include "member_panel.hpp"
 #include "session_tab.hpp"
 #include "subject.hpp"
 #include "timeline_panel.hpp"
-#include "tree_panel.hpp"
 #include "value_table.hpp"
 #include "widgets.hpp"
 
@@ -46,6 +46,9 @@ public:
         ImGui::End();
         subject.revealSelected = false;
         subject.runActions();
+        if (!ImGui::IsMouseDown(0)) {
+            subject.editor.endDrag();
+        }
     }
 
     Subject subject;
@@ -86,13 +89,12 @@ private:
             return;
         }
         tab("Members", subject.revealSelected, [this] {
-            tree_.draw((ImGui::GetWindowHeight() + footer_) * 0.22F);
-            ImGui::Separator();
+            list_.draw(ImGui::GetWindowHeight() + footer_);
             member_.draw();
         });
         tab("Contexts", false, [this] { contexts_.draw({}, subject.reflector.valuesOf({}), false); });
         tab("Stores", false, [this] { drawStores(subject.reflector); });
-        tab("Systems", false, [this] { drawSystems(subject.timeline.times, subject.timeline.waits); });
+        tab("Systems", false, [this] { drawSystems(subject); });
         if (subject.timeline.isSession()) {
             tab("Session", false, [this] { drawSession(subject, desync); });
         }
@@ -114,7 +116,7 @@ private:
         footer_ = ImGui::GetCursorPosY() - top;
     }
 
-    TreePanel tree_{subject};
+    ListPanel list_{subject};
     MemberPanel member_{subject};
     ValueTable contexts_{subject};
     TimelinePanel timeline_{subject};

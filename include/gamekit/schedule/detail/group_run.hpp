@@ -165,7 +165,7 @@ private:
     void play(Turn& turn) noexcept {
         const ScheduledSystem& system = *turn.system;
         turn.error.run([&] {
-            bool due = !system.removed;
+            bool due = !system.removed && !pass_->tracers.isSwitchedOff(system);
             if (due && system.condition) {
                 const Checks checks{*this};
                 system.condition(pass_->world, due);

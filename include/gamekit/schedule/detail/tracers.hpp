@@ -14,6 +14,9 @@ struct InspectorHooks {
 
     /// Before each phase. It sets the flag if it must see the phase's systems one at a time.
     SharedCallback<const Phase&, bool& /*serial*/> beforePhase;
+
+    /// Before each system's condition, on the system's thread. It sets the flag if the system is switched off.
+    SharedCallback<const ScheduledSystem&, bool& /*off*/> beforeSystem;
 };
 
 /// Those who hear of each phase and system. The inspector is apart from the game's tracer, so that neither displaces
@@ -46,6 +49,14 @@ struct Tracers {
             error.run([&] { end(span); });
         }
         error.rethrow();
+    }
+
+    [[nodiscard]] bool isSwitchedOff(const ScheduledSystem& system) const {
+        bool off = false;
+        if (inspector.beforeSystem) [[unlikely]] {
+            inspector.beforeSystem(system, off);
+        }
+        return off;
     }
 
     void tellInspector(const ScheduleSpan& span, bool begins, SpinLock* lock) const {
