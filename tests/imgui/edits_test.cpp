@@ -63,6 +63,20 @@ TEST_CASE("Undo takes back edits one by one, and a whole drag at once") {
     CHECK_FALSE(game.inspector.isPaused());
 }
 
+class Mine : public Entity {
+    void onDispose() override { throw InvalidOperation{"it went off"}; }
+};
+
+TEST_CASE("a disposal whose hook throws is the user's too") {
+    Game game;
+    game.schema.addClass<Mine>("mine");
+    const EntityId mine = game.world.adoptEntity(makeEntity<Mine>());
+    game.inspector.select(mine);
+    game.screen.click("Dispose");
+    CHECK(game.screen.shows("it went off"));
+    CHECK(game.screen.shows("You disposed " + textOf(mine)));
+}
+
 TEST_CASE("Undo goes back to the tick of the edit, as far as the history reaches") {
     std::uint64_t restored = 0;
     Game game{{.historyTicks = 5, .onRestored = [&](std::uint64_t tick) { restored = tick; }}};

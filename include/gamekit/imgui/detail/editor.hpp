@@ -2,9 +2,10 @@
 
 #include "../../reflection/reflector.hpp"
 #include "cell.hpp"
+#include "errors.hpp"
 #include "timeline.hpp"
 
-#include <cstdint>
+#include <cstddef>
 #include <functional>
 #include <optional>
 #include <string>
@@ -15,8 +16,8 @@ namespace gamekit::imgui::detail {
 /// Makes the user's edits, and tells the timeline whose they are. Each call returns why it was refused, or "".
 class Editor {
 public:
-    Editor(reflection::Reflector& reflector, Timeline& timeline) noexcept
-        : reflector_{&reflector}, timeline_{&timeline} {}
+    Editor(const World& world, reflection::Reflector& reflector, Timeline& timeline) noexcept
+        : world_{&world}, reflector_{&reflector}, timeline_{&timeline} {}
 
     /// Until `endDrag`, further writes to the place are part of this edit.
     std::string write(const Place& place, const reflection::Scalar& value) {
@@ -46,11 +47,15 @@ public:
         return finish(std::move(edit), reflector_->tryRemove(place.member, place.path), "removed " + place.text());
     }
 
-    /// For a change that throws if it is refused.
+    /// For making or disposing members, which throws if it is refused. A hook that throws doesn't stop a disposal.
     std::string change(const std::function<void()>& work, std::string text) {
         Edit edit = timeline_->beginEdit();
-        work();
-        return finish(std::move(edit), {}, std::move(text));
+        const std::size_t count = world_->memberCount();
+        std::string error = refusalOf(work);
+        if (error.empty() || world_->memberCount() != count) {
+            finish(std::move(edit), {}, std::move(text));
+        }
+        return error;
     }
 
 private:
@@ -86,6 +91,7 @@ private:
         return std::move(result.message);
     }
 
+    const World* world_;
     reflection::Reflector* reflector_;
     Timeline* timeline_;
     std::optional<Place> dragged_;

@@ -67,7 +67,7 @@ private:
     void drawHeadings(const std::vector<std::string>& paths) {
         ImGui::TableSetupScrollFreeze(0, 1);
         for (std::size_t column = 0; column <= paths.size(); ++column) {
-            ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, column == 0 ? 1.3F : 1);
+            ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, column == 0 ? 1.8F : 1);
         }
         ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
         drawHeading("member", {});

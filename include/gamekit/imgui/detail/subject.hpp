@@ -46,6 +46,12 @@ public:
         return plainText(name ? name : unwrapped(reflector.find(member, "local:" + options.namedBy)));
     }
 
+    /// The id and the name.
+    [[nodiscard]] std::string shortTitleOf(EntityId member) const {
+        const std::string name = nameOf(member);
+        return idText(member) + (name.empty() ? "" : " ") + name;
+    }
+
     [[nodiscard]] std::string titleOf(EntityId member) const { return detail::titleOf(world, member, nameOf(member)); }
 
     /// For a change that throws if it is refused. `text` says what the user did.
@@ -79,7 +85,7 @@ public:
     const Options options;
     reflection::Reflector reflector{world, schema};
     Timeline timeline{world, schema, reflector, options};
-    Editor editor{reflector, timeline};
+    Editor editor{world, reflector, timeline};
     std::vector<std::string> columns; // the paths that the user has chosen for the table of members
     EntityId selected;
     bool revealSelected = false;

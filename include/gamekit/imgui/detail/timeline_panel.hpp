@@ -121,8 +121,8 @@ private:
         const IdScope byPlace{place.text()};
         const bool dropped = ImGui::SmallButton("x");
         ImGui::SameLine();
-        const std::string name = subject_->nameOf(place.member);
-        showLink(*subject_, place.member, kind + name + (name.empty() ? "" : " ") + place.text() + value);
+        const std::string owner = place.member ? subject_->shortTitleOf(place.member) + ' ' : "";
+        showLink(*subject_, place.member, kind + owner + place.path + value);
         return !dropped;
     }
 
@@ -265,9 +265,7 @@ private:
 
     void drawChange(const Difference& change, bool withMember) {
         if (withMember) {
-            const std::string name = subject_->nameOf(change.entity);
-            showLink(*subject_, change.entity,
-                     !change.entity ? "World" : idText(change.entity) + (name.empty() ? "" : " ") + name);
+            showLink(*subject_, change.entity, change.entity ? subject_->shortTitleOf(change.entity) : "World");
             ImGui::SameLine();
         }
         showText(placeOf(change).path + ": " + change.left + " -> " + change.right,
