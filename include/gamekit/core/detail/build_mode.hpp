@@ -23,15 +23,16 @@
 #pragma detect_mismatch("GAMEKIT_COMPILED must be defined in every file of a program or in none", "not defined")
 
 #elif defined(GAMEKIT_COMPILED)
-extern "C" const char GAMEKIT_DETAIL_MARK;
+// A function, because AddressSanitizer refuses a variable that a plugin defines too.
+extern "C" void GAMEKIT_DETAIL_MARK();
 
 namespace gamekit::detail {
 #ifdef __MINGW32__ // its linker can't retain, but never collects this section
-[[gnu::used, gnu::section(".xdata$gamekit")]] static const char* const kMark = &GAMEKIT_DETAIL_MARK;
+[[gnu::used, gnu::section(".xdata$gamekit")]] static void (*const kMark)() = &GAMEKIT_DETAIL_MARK;
 #else
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wattributes" // not every target can retain
-[[gnu::used, gnu::retain]] static const char* const kMark = &GAMEKIT_DETAIL_MARK;
+[[gnu::used, gnu::retain]] static void (*const kMark)() = &GAMEKIT_DETAIL_MARK;
 #pragma GCC diagnostic pop
 #endif
 } // namespace gamekit::detail

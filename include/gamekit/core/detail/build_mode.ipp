@@ -6,7 +6,7 @@
 
 // NOLINTBEGIN(readability-identifier-naming,misc-definitions-in-headers)
 #ifndef _MSC_VER
-extern "C" const char GAMEKIT_DETAIL_MARK = 0;
+extern "C" void GAMEKIT_DETAIL_MARK() {}
 #endif
 
 // A header-only file defines this too. An ELF linker refuses a symbol that is thread-local in only some files, and a

@@ -199,19 +199,14 @@ constexpr bool areAligned(TypeList<Members...> /*members*/) noexcept {
     return ((alignof(Members) <= alignof(T)) && ...);
 }
 
-template <class... Members>
-constexpr bool areConstant(const Bound<Members...>& bound) noexcept {
-    bool constant = true;
-    for (const void* address : bound.addresses) {
-        constant = constant && address != nullptr;
-    }
-    return constant;
-}
+/// Comparing the addresses with null would not do: g++ can't, under -fsanitize=undefined.
+template <auto Addresses>
+struct AreConstant {};
 
 /// A bit-field has no address, and a member of a packed struct none that can be used.
 template <class T, std::size_t Count>
 concept HasAddressableMembers = Count != 0 && requires {
-    typename std::bool_constant<areConstant(bindMembers<Count>(kUnbuilt<T>.value))>;
+    typename AreConstant<bindMembers<Count>(kUnbuilt<T>.value)>;
     requires areAligned<T>(typename decltype(bindMembers<Count>(kUnbuilt<T>.value))::Types{});
 };
 
