@@ -82,6 +82,34 @@ TEST_CASE_METHOD(Crowd, "a query of run-time keys visits the fields of its match
     CHECK(world.query(BODY).with(mana).without(cursed).count() == expected.size());
 }
 
+TEST_CASE("numbers are found whether or not they fill their components in order") {
+    Schema schema;
+    World world;
+    const mods::Component& a = mods::define(schema, "a", {{"x", 1.0F}, {"y", 2.0F}});
+    const mods::Component& b = mods::define(schema, "b", {{"x", 3.0F}, {"y", 4.0F}});
+    schema.registerStores(world);
+    for (int number = 0; number < 100; ++number) {
+        const EntityId id = world.spawn();
+        mods::Value{a}.put(world, id);
+        mods::Value{b}.put(world, id);
+    }
+    const std::vector<mods::Field<float>> all{
+        {schema, "a", "x"}, {schema, "a", "y"}, {schema, "b", "x"}, {schema, "b", "y"}};
+    for (std::size_t choice = 0; choice < 256; ++choice) {
+        const auto nth = [&](std::size_t position) { return all[(choice >> (2 * position)) % 4]; };
+        int right = 0;
+        mods::Query{world, {&a, &b}}.each(
+            [&](EntityId id, float& first, float& second, float& third, float& fourth) {
+                right += &first == nth(0).get(world, id) && &second == nth(1).get(world, id) &&
+                                 &third == nth(2).get(world, id) && &fourth == nth(3).get(world, id)
+                             ? 1
+                             : 0;
+            },
+            nth(0), nth(1), nth(2), nth(3));
+        CHECK(right == 100);
+    }
+}
+
 TEST_CASE("in parallel, such a query ends as it does alone") {
     for (const bool pooled : {false, true}) {
         const auto play = [&](bool parallel) {

@@ -30,8 +30,19 @@ GAMEKIT_DETAIL_BODY std::size_t Query::count() const {
     return detail::QueryRun<void>{"mods::Query::count", *core_, {}, filter_}.selection().count();
 }
 
-GAMEKIT_DETAIL_BODY bool Query::review(const char* operation,
-                                       std::initializer_list<const detail::FieldPlace*> places) const {
+GAMEKIT_DETAIL_BODY bool Query::fillValues(Places places, std::size_t width, std::size_t size) const noexcept {
+    bool fill = true;
+    for (std::size_t index = 0; fill && index < places.size(); ++index) {
+        const detail::FieldPlace& place = *places.begin()[index];
+        const detail::StoreRecord* const record = core_->storage.stores.find(*place.key);
+        fill = record != nullptr && record->column().type().size == size &&
+               place.key == places.begin()[index / width * width]->key &&
+               place.offset == index % width * (size / width);
+    }
+    return fill;
+}
+
+GAMEKIT_DETAIL_BODY bool Query::review(const char* operation, Places places) const {
     bool paged = true;
     for (const detail::FieldPlace* place : places) {
         bool listed = false;

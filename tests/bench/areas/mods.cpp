@@ -17,7 +17,7 @@ struct Pair {
 constexpr gamekit::ComponentKey<Pair> POS{"pos"};
 constexpr gamekit::ComponentKey<Pair> VEL{"vel"};
 
-template <bool FourFields>
+template <int Fields>
 Digest typed(Meter& meter, std::size_t size) {
     gamekit::Schema schema;
     gamekit::World world;
@@ -28,11 +28,13 @@ Digest typed(Meter& meter, std::size_t size) {
         world.put(id, VEL, {});
     }
     meter.timeRepeatedly(size, [&] {
-        if constexpr (FourFields) {
+        if constexpr (Fields == 4) {
             world.query(POS, VEL).each([](Pair& pos, const Pair& vel) {
                 pos.x += vel.x * 0.5F;
                 pos.y += vel.y * 0.5F;
             });
+        } else if constexpr (Fields == 2) {
+            world.query(POS, VEL).each([](Pair& pos, const Pair& vel) { pos.y += vel.y * 0.5F; });
         } else {
             world.query(POS).each([](Pair& pos) { pos.y += 0.5F; });
         }
@@ -40,7 +42,7 @@ Digest typed(Meter& meter, std::size_t size) {
     return schema.checksum(world);
 }
 
-template <bool FourFields>
+template <int Fields>
 Digest atRunTime(Meter& meter, std::size_t size) {
     gamekit::Schema schema;
     gamekit::World world;
@@ -56,15 +58,17 @@ Digest atRunTime(Meter& meter, std::size_t size) {
     const mods::Field<float> posY{schema, "pos", "y"};
     const mods::Field<const float> velX{schema, "vel", "x"};
     const mods::Field<const float> velY{schema, "vel", "y"};
-    const mods::Query query{world, FourFields ? mods::Keys{&pos, &vel} : mods::Keys{&pos}};
+    const mods::Query query{world, Fields != 1 ? mods::Keys{&pos, &vel} : mods::Keys{&pos}};
     meter.timeRepeatedly(size, [&] {
-        if constexpr (FourFields) {
+        if constexpr (Fields == 4) {
             query.each(
                 [](float& x, float& y, float dx, float dy) {
                     x += dx * 0.5F;
                     y += dy * 0.5F;
                 },
                 posX, posY, velX, velY);
+        } else if constexpr (Fields == 2) {
+            query.each([](float& y, float dy) { y += dy * 0.5F; }, posY, velY);
         } else {
             query.each([](float& y) { y += 0.5F; }, posY);
         }
@@ -76,8 +80,9 @@ Digest atRunTime(Meter& meter, std::size_t size) {
 
 std::vector<Row> rows() {
     return {
-        {"mods/one-field", {{"gamekit", atRunTime<false>}, {"typed", typed<false>}}},
-        {"mods/four-fields", {{"gamekit", atRunTime<true>}, {"typed", typed<true>}}},
+        {"mods/one-field", {{"gamekit", atRunTime<1>}, {"typed", typed<1>}}},
+        {"mods/two-fields", {{"gamekit", atRunTime<2>}, {"typed", typed<2>}}},
+        {"mods/four-fields", {{"gamekit", atRunTime<4>}, {"typed", typed<4>}}},
     };
 }
 
