@@ -11,6 +11,7 @@ package_names() {
     libfmt-dev) echo fmt fmt-devel fmt ;;
     libglm-dev) echo glm glm-devel glm ;;
     libimgui-dev) echo imgui imgui-devel IMGUI ;;
+    liblua5.4-dev) echo lua@5.4 lua-devel LUA ;;
     libnanoflann-dev) echo nanoflann nanoflann-devel nanoflann ;;
     libsdl2-dev) echo sdl2 SDL2-devel SDL2 ;;
     libsodium-dev) echo libsodium libsodium-devel SODIUM ;;

@@ -35,6 +35,7 @@ if [[ -d $GAMEKIT_ROOT/examples/$name ]] || includes '(gamekit/)?(fmt|json|nlohm
 fi
 ! includes SDL || need_packages libsdl2-dev
 ! includes box2d || need_packages libbox2d-dev
+! includes lua || need_packages liblua5.4-dev
 ! includes Jolt || use_jolt
 ! includes '(gamekit/)?enet' || need_packages libenet-dev libsodium-dev libzstd-dev
 ! includes imgui || install_packages libimgui-dev || say "going on without the inspector"
@@ -46,6 +47,7 @@ includes gamekit/json || unused_parts+=";json"
 includes 'gamekit/e?net' || unused_parts+=";net"
 includes 'gamekit/(e?net|wire)' || unused_parts+=";wire"
 includes 'gamekit/(imgui|reflection)' || unused_parts+=";reflection"
+includes gamekit/mods || unused_parts+=";mods"
 
 # The build talks on stderr, so that stdout is the example's alone.
 build=$GAMEKIT_BUILD_DIR/examples
