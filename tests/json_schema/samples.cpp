@@ -168,6 +168,8 @@ constexpr const char* FILES[]{R"({"$schema": "units.schema.json", "gamekit": 1, 
                               "[]",
                               R"({"definitions": {}, "entities": []})",
                               R"({"definitions": {"": {}}})",
+                              R"({"declare": {}})",
+                              R"({"declare": {"a": [{"name": "x", "type": "int"}]}})",
                               R"({"definitions": {"a": []}})",
                               R"({"definitions": {"a": {"extend": "a"}}})"};
 

@@ -17,7 +17,6 @@ public:
     Value(const Value& other);
 
     Value& operator=(const Value&) = delete;
-    ~Value() = default;
 
     /// One of its fields. Throws InvalidOperation for that of another component.
     template <class T>

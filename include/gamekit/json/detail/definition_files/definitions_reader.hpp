@@ -15,6 +15,7 @@
 #include "../syntax/document_reader.hpp"
 #include "../syntax/parse.hpp"
 #include "contents_reader.hpp"
+#include "declarations.hpp"
 
 #include <cstddef>
 #include <list>
@@ -47,16 +48,22 @@ public:
         // The version comes first, since a newer file may have keys that this release doesn't know.
         static_cast<void>(
             document.ifPresent(root, "gamekit", [&](const Json& node) { return document.readFormatVersion(node); }) &&
-            document.expectObject(root, {"$schema", "gamekit", "definitions", "patches"}) &&
+            document.expectObject(root, {"$schema", "gamekit", "declare", "definitions", "patches"}) &&
             document.ifPresent(root, "$schema",
                                [&](const Json& node) { return document.expect(node.isString(), node, "a string"); }) &&
-            (root.contains("patches") ? document.ifPresent(root, "definitions", declareAll)
-                                      : document.required(root, "definitions", declareAll)));
+            (root.contains("patches") || root.contains("declare")
+                 ? document.ifPresent(root, "definitions", declareAll)
+                 : document.required(root, "definitions", declareAll)));
         return document.result();
     }
 
     /// Reads the definitions of all files that were added.
     FileResult finish(const SchemaData& schema) {
+        for (File& file : files_) {
+            if (!requireDeclarations(file.document, file.parsed.root, schema)) {
+                return file.document.result();
+            }
+        }
         for (const Declared& declared : declared_) {
             if (const Place place{declared}; !readLinks(declared)) {
                 return declared.file->document.result();

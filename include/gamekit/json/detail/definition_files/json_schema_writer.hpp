@@ -30,11 +30,13 @@ inline constexpr const char* kDefinitionFileOutline = R"({
 "properties": {
   "$schema": {"type": "string"},
   "gamekit": {"description": "The format's version.", "type": "integer", "minimum": 1},
+  "declare": {"description": "Components that mods::declare defines.", "type": "object",
+              "additionalProperties": {"type": "array", "items": {"$ref": "#/definitions/field"}}},
   "definitions": {"type": "object", "propertyNames": {"minLength": 1},
                   "additionalProperties": {"$ref": "#/definitions/definition"}},
   "patches": {"description": "Changes to the definitions of earlier files.", "type": "object",
               "propertyNames": {"minLength": 1}, "additionalProperties": {"$ref": "#/definitions/patch"}}},
-"anyOf": [{"required": ["definitions"]}, {"required": ["patches"]}],
+"anyOf": [{"required": ["definitions"]}, {"required": ["patches"]}, {"required": ["declare"]}],
 "additionalProperties": false,
 "definitions": {
   "definition": {
@@ -60,6 +62,15 @@ inline constexpr const char* kDefinitionFileOutline = R"({
       "components": {"$ref": "#/definitions/components"},
       "object": {"$ref": "#/definitions/object"},
       "children": {"type": "array", "items": {"$ref": "#/definitions/child"}}},
+    "additionalProperties": false},
+  "field": {
+    "type": "object",
+    "properties": {
+      "name": {"type": "string", "pattern": "^[A-Za-z0-9_]+$"},
+      "type": {"enum": ["bool", "int32", "int64", "float", "double", "string", "id",
+                        "bool[]", "int32[]", "int64[]", "float[]", "double[]", "string[]", "id[]"]},
+      "default": {"description": "Leave it out for zero, empty or null."}},
+    "required": ["name", "type"],
     "additionalProperties": false},
   "child": {
     "type": ["string", "object"],
