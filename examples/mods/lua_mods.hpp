@@ -160,7 +160,7 @@ private:
             lua_rawgeti(state(), -2, 2);
             specs.emplace_back(read<std::string>(state(), -2), readDefault(state(), -1));
         });
-        mods::define(*schema_, read<std::string>(state(), 1), std::move(specs));
+        mods::define(*schema_, read<std::string>(state(), 1), specs);
         return 0;
     }
 

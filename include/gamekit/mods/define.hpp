@@ -19,10 +19,20 @@ struct [[nodiscard]] DefineResult {
     explicit operator bool() const noexcept { return component != nullptr; }
 };
 
+// g++ would take the key for a part of a temporary argument.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 13
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdangling-reference"
+#endif
+
 /// Adds a component to the Schema, whose `registerStores` then gives it a store. The same name and fields always give
 /// the same key, and defining that again changes nothing. Throws InvalidOperation for a bad name or default, too many
 /// fields or components, or a name that another key of the Schema has.
-const Component& define(Schema& schema, std::string_view name, std::vector<FieldSpec> specs);
+const Component& define(Schema& schema, std::string_view name, const std::vector<FieldSpec>& specs);
+
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 13
+#pragma GCC diagnostic pop
+#endif
 
 /// Like `define`, but returns the refusal.
 DefineResult tryDefine(Schema& schema, std::string_view name, const std::vector<FieldSpec>& specs);

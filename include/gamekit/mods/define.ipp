@@ -20,14 +20,21 @@ GAMEKIT_DETAIL_BODY DefineResult tryDefine(Schema& schema, std::string_view name
     return {&made->key(), {}};
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): g++ would warn that the result dangles from a reference
-GAMEKIT_DETAIL_BODY const Component& define(Schema& schema, std::string_view name, std::vector<FieldSpec> specs) {
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 13 // as for its declaration
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdangling-reference"
+#endif
+GAMEKIT_DETAIL_BODY const Component& define(Schema& schema, std::string_view name,
+                                            const std::vector<FieldSpec>& specs) {
     const DefineResult result = tryDefine(schema, name, specs);
     if (!result) {
         detail::raise<InvalidOperation>(result.message);
     }
     return *result.component;
 }
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 13
+#pragma GCC diagnostic pop
+#endif
 
 GAMEKIT_DETAIL_BODY const ComponentKeyBase* findKey(const Schema& schema, std::string_view label) noexcept {
     const detail::SchemaData& data = detail::StateAccess::data(schema);
