@@ -44,8 +44,8 @@ public:
         FirstError errors;
         Owned<Part> former; // destroyed once the tree is free again
         {
+            const Freeze freeze{&entity};                            // which keeps it alive
             const ScopeExit changed{[&] { touch(nodeOf(entity)); }}; // a hook may capture
-            const Freeze freeze{&entity};
             Part* current = components.find(*site.key);
             bool taken = current == nullptr;
             if (!taken) {

@@ -40,7 +40,7 @@ public:
     [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint64_t next() noexcept { return ++last_; }
 
     /// For a block that has just been given the contents that it had at this version.
-    void assume(std::uint32_t block, std::uint64_t version) noexcept { numbers_[block] = version; }
+    void revertTo(std::uint32_t block, std::uint64_t version) noexcept { numbers_[block] = version; }
 
 private:
     Vector<std::uint64_t> numbers_;

@@ -230,7 +230,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void IdPool::extendStamps() noexcept
 GAMEKIT_DETAIL_BODY void IdPool::dropLastBlock() noexcept {
     const auto last = static_cast<std::uint32_t>(blockCount() - 1);
     delist(last);
-    versions_.assume(last, 0);
+    versions_.revertTo(last, 0);
     state_.blocks.pop_back();
     state_.stamps.truncate(blockCount() * kBlockSize);
 }

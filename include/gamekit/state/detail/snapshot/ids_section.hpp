@@ -149,7 +149,7 @@ public:
                 wanted.shape = shapeMap.empty() ? wanted.shape : shapeMap[wanted.shape];
                 ids.adoptBlock(number, wanted, page->stamps.data());
                 if (source == Source::Own) {
-                    ids.versions().assume(number, pages_.version(number));
+                    ids.versions().revertTo(number, pages_.version(number));
                 }
             }
         });

@@ -62,7 +62,7 @@ public:
                     });
                 }
                 errors.failed() ? versionsOf(column).touch(block)
-                                : versionsOf(column).assume(block, column.pages.version(block));
+                                : versionsOf(column).revertTo(block, column.pages.version(block));
             });
         }
     }
