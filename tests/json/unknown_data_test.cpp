@@ -19,6 +19,17 @@ struct Bond {
 
 class Pet : public Entity {};
 
+constexpr EventKey<int> HOWL{"howl"};
+
+/// Listens to the World and to its owner.
+template <int Kind>
+struct Ears {
+    void onActivate(Entity& owner) const {
+        World::of(owner)->events().on(HOWL, [](int) {});
+        owner.events().on(HOWL, [](int) {});
+    }
+};
+
 class Wild : public Entity {
 public:
     int rage = 0;
@@ -203,6 +214,52 @@ TEST_CASE("an object with only unknown parts doesn't get back those that it had 
     game.format.loadInto(game.world, saveOf(R"({"definition": "wolf", "object": [{"effect": "charm"}]})"));
     game.format.load(game.world, game.save());
     CHECK_THAT(game.save(), ContainsSubstring(R"("object": [{"effect": "charm"}])"));
+}
+
+TEST_CASE("a kept effect holds its place while others end and begin") {
+    const auto play = [](Vanilla& game) {
+        Entity& pet = *game.world.resolve(game["d"]);
+        pet.effects().remove(pet.effects().list().front());
+        pet.addEffect(Pos{2, 2});
+    };
+    Vanilla game;
+    game.format.load(game.world, moddedSave());
+    play(game);
+    WithMod always{moddedSave()};
+    play(always);
+    CHECK(game.save() == always.save());
+
+    const Effects effects = game.world.resolve(game["d"])->effects();
+    effects.remove(effects.list().front()); // the kept one's place
+    CHECK_THAT(game.save(), ContainsSubstring(R"({"effect": "charm")"));
+}
+
+TEST_CASE("kept listeners hold their order among known ones") {
+    WithMod modded;
+    modded.schema.addEffect<Ears<0>>("ears").addEffect<Ears<1>>("feelers");
+    for (int count = 0; count < 2; ++count) {
+        const EntityPtr member = makeEntity();
+        modded.world.adoptEntity(member);
+        member->addEffect(Ears<1>{});
+        member->addEffect(Ears<0>{});
+        member->activate();
+    }
+    REQUIRE_THAT(modded.save(), ContainsSubstring(R"("order": 3)"));
+    Vanilla game;
+    game.schema.addEffect<Ears<0>>("ears");
+    game.format.load(game.world, modded.save());
+    CHECK_THAT(game.save(), ContainsSubstring(modded.save().substr(0, modded.save().find("\"externals\"") - 4)));
+}
+
+TEST_CASE("a game with no hooks of its own keeps which members wait for onAttach") {
+    Schema schema;
+    keepUnknownData(schema);
+    World world;
+    schema.registerStores(world);
+    const SaveFormat format{schema, 1};
+    format.load(world, saveOf(R"({"ref": 1, "active": false},
+        {"ref": 2, "parent": 1, "attached": false, "object": [{"class": "pet"}]})"));
+    CHECK_THAT(format.save(world), ContainsSubstring(R"("attached": false)"));
 }
 
 TEST_CASE("a released save passes whole through a game that knows none of it") {

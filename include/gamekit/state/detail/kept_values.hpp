@@ -33,6 +33,11 @@ struct KeptValue {
 
 using KeptValues = std::vector<KeptValue>;
 
+/// An effect that does nothing but hold a kept one's place, while others end and begin.
+struct KeptPlace {
+    std::uint32_t position = 0; // as the KeptValue has it
+};
+
 inline constexpr ComponentKey<KeptValues> kKeptOfMember{"gamekit.unknown"};
 inline constexpr ContextKey<KeptValues> kKeptOfWorld{"gamekit.unknown"};
 

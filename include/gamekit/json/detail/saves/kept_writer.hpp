@@ -34,6 +34,7 @@ public:
         externals.clear();
         objectClass = nullptr;
         parts.clear();
+        effects.clear();
         tables_.clear();
         for (std::size_t number = 0; held != nullptr && number < as<KeptValues>(held).size(); ++number) {
             const KeptValue& kept = as<KeptValues>(held)[number];
@@ -44,7 +45,7 @@ public:
             } else if (!ofWorld && kept.kind == "class" && objectClass == nullptr) {
                 objectClass = &kept;
             } else if (!ofWorld && kept.kind != "class" && isPartRole(kept.kind)) {
-                parts.push_back(&kept);
+                (kept.kind == "effect" ? effects : parts).push_back(&kept);
             } else {
                 refuseDamaged(kept);
             }
@@ -104,7 +105,8 @@ public:
     ByName labelled;
     ByName externals;
     const KeptValue* objectClass = nullptr;
-    std::vector<const KeptValue*> parts; // the others
+    std::vector<const KeptValue*> parts; // contexts and local components
+    std::vector<const KeptValue*> effects;
 
 private:
     template <class Write>

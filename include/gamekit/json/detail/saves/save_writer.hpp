@@ -10,6 +10,7 @@
 #include "../../file_limits.hpp"
 #include "../components/file_keys.hpp"
 #include "../components/value_writer.hpp"
+#include "kept_orders.hpp"
 #include "kept_writer.hpp"
 #include "saved_objects.hpp"
 #include "saved_places.hpp"
@@ -67,6 +68,7 @@ public:
         kept_.begin(keeps ? state_.finderFor(contexts_[contexts_.kept()])({}) : nullptr, true);
         const KeptWriter::ByName keptExternals = kept_.externals;
         writeContexts(contexts);
+        gatherKeptOrders();
         out_ += ",\n  \"entities\": [";
         for (std::uint32_t ref = 1; ref <= places_.size() && problem_.empty() && out_.size() <= maxBytes; ++ref) {
             out_ += ref == 1 ? "\n    " : ",\n    ";
@@ -147,6 +149,16 @@ private:
         blameKeptOn({});
     }
 
+    void gatherKeptOrders() {
+        for (std::uint32_t ref = 1; components_.kept() != FileKeys::kNone && ref <= places_.size(); ++ref) {
+            if (const void* const held = finders_[components_.kept()](storage_.ids().idAt(places_[ref].index))) {
+                for (const KeptValue& kept : as<KeptValues>(held)) {
+                    orders_.add(kept);
+                }
+            }
+        }
+    }
+
     void writeMember(std::uint32_t ref) {
         const SavedPlaces::Place& place = places_[ref];
         const EntityId id = storage_.ids().idAt(place.index);
@@ -189,7 +201,7 @@ private:
         }
         if (nextObject_ < objects_.objects.size() && objects_.objects[nextObject_].index == place.index) {
             writeObject(id, objects_.objects[nextObject_++]);
-        } else if (!kept_.parts.empty() || kept_.objectClass != nullptr) {
+        } else if (!kept_.parts.empty() || !kept_.effects.empty() || kept_.objectClass != nullptr) {
             writeObject(id, CapturedObject{place.index, 0, 0, 0});
         }
         out_ += '}';
@@ -202,11 +214,20 @@ private:
         std::span<const CapturedListener> listeners = objects_.listenersOf(object);
         std::size_t written = 0;
         std::size_t nextKept = 0;
+        const auto writeKept = [&](const KeptValue& kept) {
+            out_ += written++ == 0 ? "" : ", ";
+            kept_.writePart(kept, kPartDepth);
+            out_ += '}';
+        };
+        std::size_t nextEffect = 0;
+        const auto writeKeptEffects = [&](std::uint32_t last) { // also those whose places the game has removed
+            while (nextEffect < kept_.effects.size() && kept_.effects[nextEffect]->position <= last) {
+                writeKept(*kept_.effects[nextEffect++]);
+            }
+        };
         const auto writeKeptParts = [&](bool all) {
             while (nextKept < kept_.parts.size() && (all || kept_.parts[nextKept]->position <= written)) {
-                out_ += written++ == 0 ? "" : ", ";
-                kept_.writePart(*kept_.parts[nextKept++], kPartDepth);
-                out_ += '}';
+                writeKept(*kept_.parts[nextKept++]);
             }
         };
         const bool hasStandIn = kept_.objectClass != nullptr && object.partCount != 0 &&
@@ -221,7 +242,11 @@ private:
             refuseRivalOf(*part.kind);
             const bool standsIn = hasStandIn && number == 0;
             if (part.kind->role() != PartRole::Class) {
-                writeKeptParts(false);
+                writeKeptParts(part.kind->role() == PartRole::Effect);
+            }
+            if (isKeptPlace(*part.kind)) {
+                writeKeptEffects(as<KeptPlace>(part.value).position);
+                continue;
             }
             out_ += written++ == 0 ? "{" : ", {";
             values_.writeKey(nameOf(part.kind->role()));
@@ -241,12 +266,13 @@ private:
             out_ += standsIn ? "}" : "";
         }
         writeKeptParts(true);
+        writeKeptEffects(UINT32_MAX);
         out_ += ']';
     }
 
     void refuseRivalOf(const PartKind& kind) {
         for (const KeptValue* kept : kept_.parts) {
-            if (kind.role() != PartRole::Effect && kept->kind == nameOf(kind.role()) && kept->name == kind.label()) {
+            if (kept->kind == nameOf(kind.role()) && kept->name == kind.label()) {
                 kept_.refuseRival(*kept);
             }
         }
@@ -269,7 +295,7 @@ private:
                   listener.level != HookLevel::Activity ? kHookNames[static_cast<std::size_t>(listener.level)] : "");
         out_ += listener.once ? ", \"once\": true" : "";
         out_ += listener.ended ? ", \"ended\": true" : "";
-        writeNumber("order", listener.rank);
+        writeNumber("order", orders_.orderOf(listener));
         writeNumber("after", listener.after);
         out_ += '}';
     }
@@ -375,6 +401,7 @@ private:
     std::string& out_;
     ValueWriter values_;
     KeptWriter kept_;
+    KeptOrders orders_;
     std::string problem_;
 };
 

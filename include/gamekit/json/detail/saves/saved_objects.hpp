@@ -26,7 +26,11 @@ public:
     SavedObjects(const char* operation, const SchemaData& schema, DocumentReader& document, ValueReader& values,
                  KeptReader& kept)
         : lists_{operation, schema}, keepsUnknown_{keepsUnknown(schema)}, document_{document}, values_{values},
-          kept_{kept} {}
+          kept_{kept} {
+        for (const ObjectRules::Listing& listing : rulesOf(schema.objects)) {
+            placeKind_ = listing.kind && isKeptPlace(*listing.kind) ? listing.kind.get() : placeKind_;
+        }
+    }
 
     /// Whether any of the list's parts is to be kept.
     [[nodiscard]] bool hasUnknown(const Json& list) const {
@@ -70,10 +74,26 @@ public:
                               });
                    });
         };
+        Json::Iterator next = list.begin();
+        KeptPlace place;
+        const auto holdPlacesUpToKnownEffect = [&] {
+            for (bool known = false; placeKind_ != nullptr && !known && next != list.end(); ++next, ++place.position) {
+                if (lists_.roleIfUnknown(*next) == "effect") {
+                    out.parts.push_back({placeKind_, out.copy(*placeKind_->entry.type, &place), 0, false, nextBirth()});
+                } else {
+                    known = (*next).contains("effect");
+                }
+            }
+            return true;
+        };
         const auto readWithTable = [&](const PartKind& kind, const Json& element, std::uint32_t ticks) {
+            if (kind.role() == PartRole::Effect) {
+                holdPlacesUpToKnownEffect();
+            }
             return kept_.withTableOf(element, [&] { return readPart(kind, element, ticks); });
         };
-        return lists_.each(document_, list, readWithTable, keepsUnknown_) && out.endObject();
+        return lists_.each(document_, list, readWithTable, keepsUnknown_) && holdPlacesUpToKnownEffect() &&
+               out.endObject();
     }
 
 private:
@@ -125,6 +145,7 @@ private:
     DocumentReader& document_;
     ValueReader& values_;
     KeptReader& kept_;
+    const PartKind* placeKind_ = nullptr; // null unless unknown data is kept
 };
 
 /// `out` lists the Schema's, with no bytes. Others are refused unless `keep(name, value)`.

@@ -13,13 +13,18 @@
 
 namespace gamekit::detail {
 
+inline bool isKeptPlace(const PartKind& kind) noexcept {
+    return kind.role() == PartRole::Effect && kind.label() == kKeptOfMember.label();
+}
+
 /// The kinds of parts that are state, as files know them: by role and name.
 class PartNames {
 public:
     explicit PartNames(const SchemaData& schema) {
         for (const ObjectRules::Listing& listing : rulesOf(schema.objects)) {
-            if (const PartKind* const kind = listing.kind.get();
-                kind != nullptr && !kind->entry.isRelation && !holdsKeptValues(kind->entry.key)) {
+            if (const PartKind* const kind = listing.kind.get(); kind != nullptr && !kind->entry.isRelation &&
+                                                                 !holdsKeptValues(kind->entry.key) &&
+                                                                 !isKeptPlace(*kind)) {
                 if (const auto [place, isNew] = kinds_.emplace(Name{kind->role(), kind->label()}, kind); !isNew) {
                     twins_.insert(place->second);
                 }
