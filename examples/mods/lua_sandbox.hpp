@@ -44,7 +44,8 @@ public:
 
     /// Runs a script's text. Returns its error, or nothing.
     std::string run(const std::string& text, const std::string& name) {
-        const int status = luaL_loadbufferx(state_, text.data(), text.size(), ("@" + name).c_str(), "t");
+        const std::size_t mark = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; // as some editors begin UTF-8
+        const int status = luaL_loadbufferx(state_, text.data() + mark, text.size() - mark, ("@" + name).c_str(), "t");
         return status == LUA_OK ? call(0) : takeError();
     }
 

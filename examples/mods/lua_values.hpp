@@ -79,11 +79,15 @@ void eachElement(lua_State* state, int at, Visitor visit) {
     expect(state, at, LUA_TTABLE, "a list");
     const int top = lua_gettop(state);
     const int list = lua_absindex(state, at);
-    for (lua_Integer number = 1; lua_rawgeti(state, list, number) != LUA_TNIL; ++number) {
+    lua_Integer count = 0;
+    for (lua_pushnil(state); lua_next(state, list) != 0; lua_pop(state, 1)) {
+        ++count;
+    }
+    for (lua_Integer number = 1; number <= count; ++number) {
+        require(lua_rawgeti(state, list, number) != LUA_TNIL, "expected a list, but got a table with names or gaps");
         visit();
         lua_settop(state, top);
     }
-    lua_settop(state, top);
 }
 
 /// Calls `visit()` with each key and value of a table on top of the stack.
