@@ -46,6 +46,10 @@ namespace gamekit {
                                 entry != nullptr || edges != nullptr ? "no fields" : "not added to the schema");
         }
     }
+    if (!detail::rulesOf(detail::StateAccess::data(schema).objects).concerns(core.objects.census())) {
+        return text;
+    }
+    core.storage.guard.awaitTurn("formatValues"); // other workers may be building objects
     Entity* const object = core.objects.objectAt(id.index());
     for (const detail::PartView& part :
          object != nullptr ? detail::PartViews::of(detail::rulesOf(detail::StateAccess::data(schema).objects), *object)

@@ -36,7 +36,7 @@ inline constexpr EventKey<int> DOCKED{"docked"};
 int main() {
     World world;
     Schema schema;
-    schema.add(CARGO).add(FUEL).registerStores(world);
+    schema.add(CARGO).add(FUEL).ignore(HORN).registerStores(world);
     Definitions definitions;
     definitions.define("barge").set(FUEL, 3.0F);
     const EntityId barge = definitions.instantiate(world, "barge", with(CARGO, {"tea", {1, 2}}));

@@ -41,7 +41,10 @@ inline std::vector<std::string> audit(const SchemaData& schema, const WorldCore&
             holes.push_back(join({quoted(key), ": the World's context is neither added nor ignored"}));
         }
     }
-    auditObjects(rulesOf(schema.objects), world.objects, holes);
+    if (rulesOf(schema.objects).concerns(world.objects.census())) {
+        world.storage.guard.awaitTurn("Schema::audit"); // other workers may be building objects
+        auditObjects(rulesOf(schema.objects), world.objects, holes);
+    }
     return {holes.begin(), holes.end()};
 }
 

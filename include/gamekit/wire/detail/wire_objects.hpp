@@ -55,7 +55,7 @@ inline void writeObjects(WireWriter& out, const char* operation, const KeyTable&
 }
 
 inline void readPart(WireReader& in, const KeyTable& keys, std::uint32_t tag, CapturedObjects& out) {
-    const std::uint64_t number = in.number();
+    const auto number = static_cast<std::size_t>(in.number(UINT32_MAX));
     if (number >= keys.parts().size() || keys.parts()[number]->entry.isRelation) {
         in.refuse("an object has a part of no known kind");
         return;
@@ -73,7 +73,7 @@ inline void readPart(WireReader& in, const KeyTable& keys, std::uint32_t tag, Ca
 
 inline void readListener(WireReader& in, std::uint32_t tag, CapturedObjects& out) {
     const std::size_t first = out.objects.back().firstPart;
-    const std::uint64_t part = in.number(UINT32_MAX);
+    const auto part = static_cast<std::size_t>(in.number(UINT32_MAX));
     const std::uint64_t bits = in.number((static_cast<std::uint64_t>(HookLevel::Activity) << 2) | 3U);
     if (part >= out.parts.size() - first || out.parts[first + part].kind->role() == PartRole::Context) {
         in.refuse("a listener belongs to no part with hooks");
