@@ -48,12 +48,12 @@ private:
 /// children that are members are listed only there.
 struct EntityNode {
     Entity* parent = nullptr;
-    Entity* ancestor = nullptr; // a shortcut towards the root
     Entity* firstUnowned = nullptr;
     Entity* nextUnowned = nullptr;
     Entity* previousUnowned = nullptr; // the first one's is the last
     std::uint64_t place = 0;           // of an unowned child among a member's children
     EntityPtr held;                    // the share of the parent or World: kept here, so destruction never recurses
+    Entity* ancestor = nullptr;        // a shortcut towards the root. A publish reads from here to `extras`
     Membership* owner = nullptr;
     EntityId id; // outlives the membership, to tell a former member from a stranger
     Owned<EntityExtras> extras;

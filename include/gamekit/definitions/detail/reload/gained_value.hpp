@@ -6,6 +6,7 @@
 #include "../../../state/detail/follow_path.hpp"
 #include "../../../state/detail/kept_values.hpp"
 #include "../../../state/detail/snapshot/value_array.hpp"
+#include "../../../values/detail/scalars.hpp"
 
 #include <cstdint>
 
