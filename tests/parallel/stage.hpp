@@ -156,8 +156,6 @@ inline std::vector<Call> reads() {
              use(query.count(), query.first(), query.contains(s.bare));
          }},
         {"formatStores", [](Stage& s) { use(formatStores(s.reader)); }},
-        {"formatValues", [](Stage& s) { use(formatValues(s.reader, s.bare, s.schema)); }},
-        {"audit", [](Stage& s) { use(s.schema.audit(s.reader)); }},
     };
 }
 
@@ -165,6 +163,9 @@ inline std::vector<Call> reads() {
 inline std::vector<Call> orderedReads() {
     return {
         {"hasPendingCommands", [](Stage& s) { use(s.reader.hasPendingCommands()); }},
+        // These two wait because an object holds state.
+        {"formatValues", [](Stage& s) { use(formatValues(s.reader, s.bare, s.schema)); }},
+        {"audit", [](Stage& s) { use(s.schema.audit(s.reader)); }},
         {"formatTree", [](Stage& s) { use(formatTree(s.reader)); }},
     };
 }

@@ -22,7 +22,8 @@ public:
             !parseDocument(kept.text, "", kept.text.size(), file)) {
             return;
         }
-        for (const Json listener : file.root.find("listeners").value_or(Json{})) {
+        const Json listeners = file.root.find("listeners").value_or(Json{});
+        for (const Json listener : listeners) {
             const Json event = listener.find("event").value_or(Json{});
             const Json of = listener.find("of").value_or(Json{});
             const Json order = listener.find("order").value_or(Json{});
