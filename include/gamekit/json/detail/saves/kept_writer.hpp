@@ -3,11 +3,14 @@
 #include "../../../core/detail/wording.hpp"
 #include "../../../ecs/detail/ids/save_ids.hpp"
 #include "../../../state/detail/kept_values.hpp"
+#include "../../../state/detail/objects/object_rules.hpp"
+#include "../components/part_list.hpp"
 #include "../components/value_writer.hpp"
 #include "../syntax/parse.hpp"
 #include "kept_text.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
@@ -22,19 +25,21 @@ class KeptWriter {
 public:
     using ByName = std::map<std::string_view, const KeptValue*>;
 
+    static constexpr std::size_t kPartDepth = 5;
+
     KeptWriter(std::string& out, ValueWriter& values, const SaveIds& saveIds, ValueWriter::Naming referenceTo) noexcept
         : out_{out}, values_{values}, saveIds_{saveIds}, referenceTo_{std::move(referenceTo)} {}
 
     /// Why what has been written would not load. Empty if it would.
     [[nodiscard]] const std::string& problem() const noexcept { return problem_; }
 
-    /// Sorts a holder's values, which may be null, into the lists below.
+    /// Sorts a holder's values, which may be null, by kind.
     void begin(const void* held, bool ofWorld) {
         labelled.clear();
         externals.clear();
-        objectClass = nullptr;
-        parts.clear();
-        effects.clear();
+        class_ = nullptr;
+        parts_.clear();
+        effects_.clear();
         tables_.clear();
         for (std::size_t number = 0; held != nullptr && number < as<KeptValues>(held).size(); ++number) {
             const KeptValue& kept = as<KeptValues>(held)[number];
@@ -42,10 +47,10 @@ public:
                 if (!(kept.kind == "external" ? externals : labelled).emplace(kept.name, &kept).second) {
                     refuseDamaged(kept);
                 }
-            } else if (!ofWorld && kept.kind == "class" && objectClass == nullptr) {
-                objectClass = &kept;
+            } else if (!ofWorld && kept.kind == "class" && class_ == nullptr) {
+                class_ = &kept;
             } else if (!ofWorld && kept.kind != "class" && isPartRole(kept.kind)) {
-                (kept.kind == "effect" ? effects : parts).push_back(&kept);
+                (kept.kind == "effect" ? effects_ : parts_).push_back(&kept);
             } else {
                 refuseDamaged(kept);
             }
@@ -84,17 +89,49 @@ public:
         writeParsed(kept, [&](const Json& root) { return KeptText{out_}.write(root, depth); });
     }
 
-    /// Leaves the element open.
-    void writePart(const KeptValue& kept, std::size_t depth) {
-        out_ += '{';
-        values_.writeKey(kept.kind);
-        values_.writeString(kept.name, depth);
-        writeParsed(kept, [&](const Json& root) { return KeptText{out_}.writeRestOfPart(root, depth, ", "); });
-        if (needsTable(kept)) {
-            out_ += ", ";
-            values_.writeKey(kKeptRefs);
-            writeTable(kept);
+    [[nodiscard]] bool hasParts() const noexcept { return class_ != nullptr || !parts_.empty() || !effects_.empty(); }
+
+    /// Begins an object's list, with the kept class. True if the class that the object has stands in for that, and so
+    /// goes inside its element, which the caller closes.
+    bool beginParts(bool hasOwnClass) {
+        written_ = nextPart_ = nextEffect_ = 0;
+        if (class_ == nullptr) {
+            return false;
         }
+        openPart(*class_);
+        out_ += hasOwnClass ? join({", \"", kStandIn, "\": "}) : "}";
+        written_ = hasOwnClass ? 0 : 1;
+        return hasOwnClass;
+    }
+
+    /// Call before each element of that list, known ones too.
+    [[nodiscard]] const char* separatorOfPart() noexcept { return written_++ == 0 ? "" : ", "; }
+
+    /// Writes the contexts and local components that go before a known part.
+    void writePartsBefore(PartRole role, std::string_view label) {
+        for (const KeptValue* kept : parts_) {
+            if (kept->kind == nameOf(role) && kept->name == label) {
+                refuseRival(*kept);
+            }
+        }
+        while (role != PartRole::Class && nextPart_ < parts_.size() &&
+               (role == PartRole::Effect || parts_[nextPart_]->position <= written_)) {
+            writePart(*parts_[nextPart_++]);
+        }
+    }
+
+    /// Also those whose places the game has removed.
+    void writeEffectsUpTo(std::uint32_t position) {
+        while (nextEffect_ < effects_.size() && effects_[nextEffect_]->position <= position) {
+            writePart(*effects_[nextEffect_++]);
+        }
+    }
+
+    void endParts() {
+        while (nextPart_ < parts_.size()) {
+            writePart(*parts_[nextPart_++]);
+        }
+        writeEffectsUpTo(UINT32_MAX);
     }
 
     /// For a kept value whose place the game has filled since.
@@ -104,11 +141,26 @@ public:
 
     ByName labelled;
     ByName externals;
-    const KeptValue* objectClass = nullptr;
-    std::vector<const KeptValue*> parts; // contexts and local components
-    std::vector<const KeptValue*> effects;
 
 private:
+    void openPart(const KeptValue& kept) {
+        out_ += '{';
+        values_.writeKey(kept.kind);
+        values_.writeString(kept.name, kPartDepth);
+        writeParsed(kept, [&](const Json& root) { return KeptText{out_}.writeRestOfPart(root, kPartDepth, ", "); });
+        if (needsTable(kept)) {
+            out_ += ", ";
+            values_.writeKey(kKeptRefs);
+            writeTable(kept);
+        }
+    }
+
+    void writePart(const KeptValue& kept) {
+        out_ += separatorOfPart();
+        openPart(kept);
+        out_ += '}';
+    }
+
     template <class Write>
     void writeParsed(const KeptValue& kept, Write write) {
         ParsedFile file;
@@ -169,6 +221,12 @@ private:
     ValueWriter& values_;
     const SaveIds& saveIds_;
     ValueWriter::Naming referenceTo_;
+    const KeptValue* class_ = nullptr;
+    std::vector<const KeptValue*> parts_; // contexts and local components
+    std::vector<const KeptValue*> effects_;
+    std::size_t written_ = 0; // elements of the object's list
+    std::size_t nextPart_ = 0;
+    std::size_t nextEffect_ = 0;
     std::vector<const KeptValue*> tables_;
     std::string problem_;
 };

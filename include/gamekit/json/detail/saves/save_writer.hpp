@@ -90,7 +90,7 @@ private:
     static constexpr std::string_view kOpening = "{\n  \"gamekit\": ";
     static constexpr std::size_t kContextDepth = 2;
     static constexpr std::size_t kMemberDepth = 3;
-    static constexpr std::size_t kPartDepth = 5;
+    static constexpr std::size_t kPartDepth = KeptWriter::kPartDepth;
 
     /// Call for each key that format 1 lacks.
     void needFormat2() noexcept { out_[kOpening.size()] = '2'; }
@@ -201,7 +201,7 @@ private:
         }
         if (nextObject_ < objects_.objects.size() && objects_.objects[nextObject_].index == place.index) {
             writeObject(id, objects_.objects[nextObject_++]);
-        } else if (!kept_.parts.empty() || !kept_.effects.empty() || kept_.objectClass != nullptr) {
+        } else if (kept_.hasParts()) {
             writeObject(id, CapturedObject{place.index, 0, 0, 0});
         }
         out_ += '}';
@@ -212,43 +212,17 @@ private:
         needFormat2();
         out_ += ", \"object\": [";
         std::span<const CapturedListener> listeners = objects_.listenersOf(object);
-        std::size_t written = 0;
-        std::size_t nextKept = 0;
-        const auto writeKept = [&](const KeptValue& kept) {
-            out_ += written++ == 0 ? "" : ", ";
-            kept_.writePart(kept, kPartDepth);
-            out_ += '}';
-        };
-        std::size_t nextEffect = 0;
-        const auto writeKeptEffects = [&](std::uint32_t last) { // also those whose places the game has removed
-            while (nextEffect < kept_.effects.size() && kept_.effects[nextEffect]->position <= last) {
-                writeKept(*kept_.effects[nextEffect++]);
-            }
-        };
-        const auto writeKeptParts = [&](bool all) {
-            while (nextKept < kept_.parts.size() && (all || kept_.parts[nextKept]->position <= written)) {
-                writeKept(*kept_.parts[nextKept++]);
-            }
-        };
-        const bool hasStandIn = kept_.objectClass != nullptr && object.partCount != 0 &&
-                                objects_.partsOf(object)[0].kind->role() == PartRole::Class;
-        if (kept_.objectClass != nullptr) {
-            kept_.writePart(*kept_.objectClass, kPartDepth);
-            out_ += hasStandIn ? join({", \"", kStandIn, "\": "}) : "}";
-            written = hasStandIn ? 0 : 1;
-        }
+        const bool hasStandIn =
+            kept_.beginParts(object.partCount != 0 && objects_.partsOf(object)[0].kind->role() == PartRole::Class);
         for (std::uint32_t number = 0; number < object.partCount; ++number) {
             const CapturedPart& part = objects_.partsOf(object)[number];
-            refuseRivalOf(*part.kind);
             const bool standsIn = hasStandIn && number == 0;
-            if (part.kind->role() != PartRole::Class) {
-                writeKeptParts(part.kind->role() == PartRole::Effect);
-            }
+            kept_.writePartsBefore(part.kind->role(), part.kind->label());
             if (isKeptPlace(*part.kind)) {
-                writeKeptEffects(as<KeptPlace>(part.value).position);
+                kept_.writeEffectsUpTo(as<KeptPlace>(part.value).position);
                 continue;
             }
-            out_ += written++ == 0 ? "{" : ", {";
+            out_.append(kept_.separatorOfPart()).append(1, '{');
             values_.writeKey(nameOf(part.kind->role()));
             values_.writeString(part.kind->label(), kPartDepth);
             out_ += ", ";
@@ -265,17 +239,8 @@ private:
             out_ += any ? "]}" : "}";
             out_ += standsIn ? "}" : "";
         }
-        writeKeptParts(true);
-        writeKeptEffects(UINT32_MAX);
+        kept_.endParts();
         out_ += ']';
-    }
-
-    void refuseRivalOf(const PartKind& kind) {
-        for (const KeptValue* kept : kept_.parts) {
-            if (kept->kind == nameOf(kind.role()) && kept->name == kind.label()) {
-                kept_.refuseRival(*kept);
-            }
-        }
     }
 
     void blameKeptOn(EntityId holder) {
