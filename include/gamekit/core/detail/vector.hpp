@@ -9,6 +9,11 @@
 
 namespace gamekit::detail {
 
+/// std::min, without <algorithm>, which is slow to compile.
+GAMEKIT_DETAIL_INLINE constexpr std::size_t lesser(std::size_t a, std::size_t b) noexcept {
+    return a < b ? a : b;
+}
+
 /// The part of std::vector that gamekit uses inside. Every file that includes gamekit instantiates dozens of these, and
 /// with std::vector that took most of its compile time. Elements must not be over-aligned, nor throw when moved.
 template <class T>

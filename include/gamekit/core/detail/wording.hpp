@@ -2,6 +2,7 @@
 
 #include "fail.hpp"
 #include "utf8.hpp"
+#include "vector.hpp"
 
 #include <cstddef>
 #include <string>
@@ -54,7 +55,6 @@ inline bool sameButForCase(std::string_view a, std::string_view b) noexcept {
 /// The insertions, deletions, substitutions and swaps that turn one name into another, ignoring ASCII case.
 inline std::size_t editDistance(std::string_view a, std::string_view b) {
     const auto same = [&](std::size_t inA, std::size_t inB) { return lowerCase(a[inA - 1]) == lowerCase(b[inB - 1]); };
-    const auto lesser = [](std::size_t x, std::size_t y) { return x < y ? x : y; }; // <algorithm> is slow to compile
     const std::size_t width = b.size() + 1;
     std::vector<std::size_t> rows(3 * width);
     const auto cost = [&](std::size_t i, std::size_t j) -> std::size_t& { return rows[(i % 3 * width) + j]; };

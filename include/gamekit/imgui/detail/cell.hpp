@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../core/detail/wording.hpp"
 #include "../../reflection/value.hpp"
 
 #include <algorithm>
@@ -11,7 +12,7 @@
 namespace gamekit::imgui::detail {
 
 inline int lowered(char letter) noexcept {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : static_cast<unsigned char>(letter);
+    return static_cast<unsigned char>(gamekit::detail::lowerCase(letter));
 }
 
 /// Whether `text` has `word` in it, whatever the case of its ASCII letters.

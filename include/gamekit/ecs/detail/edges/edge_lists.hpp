@@ -82,10 +82,13 @@ public:
         return heads != nullptr ? heads->sources : 0;
     }
 
+    /// Visits each edge once, as its source and its entry in that one's list.
     template <class Visitor>
-    void eachSource(Visitor visit) const {
+    void eachEdge(Visitor visit) const {
         for (std::uint32_t word = 0; word < wordCount(); ++word) {
-            eachBitOf(sourcesIn(word), word, visit);
+            eachBitOf(sourcesIn(word), word, [&](std::uint32_t from) {
+                each(EdgeSide::From, from, [&](EdgeEntry entry) { visit(from, entry); });
+            });
         }
     }
 

@@ -25,7 +25,6 @@ GAMEKIT_DETAIL_BODY void EdgeLists::prepare(std::uint32_t member) {
 // An addition takes at most a run and a longer array of runs. In all, arrays that double take at most 4 entries for
 // each that is listed, and runs that split in halves take under 3.
 GAMEKIT_DETAIL_BODY void EdgeLists::reserve(std::size_t count) {
-    const auto lesser = [](std::size_t a, std::size_t b) { return a < b ? a : b; };
     const std::size_t listed = entryCount_ + count;
     const std::size_t runs = runCount_ + lesser(count, listed / (kRunSize / 4));
     memory_.reserveMore(lesser(count * kRunSize, 7 * listed) + (4 * runs));
@@ -75,14 +74,12 @@ GAMEKIT_DETAIL_BODY void EdgeLists::reserveFor(const EdgeLists& other) {
 
 GAMEKIT_DETAIL_BODY EdgeLists EdgeLists::compacted() const {
     EdgeLists packed;
-    eachSource([&](std::uint32_t source) {
+    eachEdge([&](std::uint32_t source, EdgeEntry entry) {
         packed.prepare(source);
-        each(EdgeSide::From, source, [&](EdgeEntry entry) {
-            packed.prepare(entry.other);
-            packed.reserve(2);
-            packed.add(EdgeSide::From, source, entry);
-            packed.add(EdgeSide::To, entry.other, {source, entry.cell});
-        });
+        packed.prepare(entry.other);
+        packed.reserve(2);
+        packed.add(EdgeSide::From, source, entry);
+        packed.add(EdgeSide::To, entry.other, {source, entry.cell});
     });
     packed.memory_.shrinkToFit();
     return packed;

@@ -39,9 +39,7 @@ public:
     /// Visits each edge in order, as `visit(from, to, value)`.
     template <class Visitor>
     void each(Visitor visit) const {
-        lists_.eachSource([&](std::uint32_t from) {
-            lists_.each(EdgeSide::From, from, [&](EdgeEntry entry) { visit(from, entry.other, at(entry.cell)); });
-        });
+        lists_.eachEdge([&](std::uint32_t from, EdgeEntry entry) { visit(from, entry.other, at(entry.cell)); });
     }
 
     /// Appends copies of the edges from a member to an EdgeList, with `idAt(index)` for their targets. `type` is a

@@ -50,20 +50,16 @@ GAMEKIT_DETAIL_BODY void EdgeSet::copy(const EdgeSet& other) {
     destroyValues();
     std::size_t built = 0;
     ScopeExit undo{[&] {
-        other.lists_.eachSource([&](std::uint32_t from) {
-            other.lists_.each(EdgeSide::From, from, [&](EdgeEntry entry) {
-                if (built != 0) {
-                    --built;
-                    type_->value->destroy(at(entry.cell));
-                }
-            });
+        other.lists_.eachEdge([&](std::uint32_t /*from*/, EdgeEntry entry) {
+            if (built != 0) {
+                --built;
+                type_->value->destroy(at(entry.cell));
+            }
         });
     }};
-    other.lists_.eachSource([&](std::uint32_t from) {
-        other.lists_.each(EdgeSide::From, from, [&](EdgeEntry entry) {
-            type_->copyable->copyConstruct(at(entry.cell), other.at(entry.cell));
-            ++built;
-        });
+    other.lists_.eachEdge([&](std::uint32_t /*from*/, EdgeEntry entry) {
+        type_->copyable->copyConstruct(at(entry.cell), other.at(entry.cell));
+        ++built;
     });
     undo.dismiss();
     takeLists(other);

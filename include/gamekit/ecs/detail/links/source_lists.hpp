@@ -45,7 +45,6 @@ public:
     /// Makes room for `count` additions to any lists, which hold `listed` sources now. An addition takes at most one
     /// run. And since arrays double and runs split in halves, all of them take at most four slots for each source.
     GAMEKIT_DETAIL_HOT void reserve(std::size_t count, std::size_t listed) {
-        const auto lesser = [](std::size_t a, std::size_t b) { return a < b ? a : b; };
         const std::size_t room = lesser(count, ((listed + count) * 4 / kRunSize) + 1) * kRunSize;
         const std::size_t runs = runCount_ + (2 * lesser(count, (listed + count) / (kRunSize / 2)));
         memory_.reserve((room * sizeof(EntityId)) + (4 * runs * sizeof(Array)));

@@ -114,14 +114,7 @@ public:
 
     [[nodiscard]] bool isEmpty() const noexcept { return objects.empty() && detached.empty(); }
 
-    [[nodiscard]] bool isDetached(std::uint32_t index) const noexcept {
-        std::size_t low = 0;
-        for (std::size_t high = detached.size(); low < high;) {
-            const std::size_t middle = (low + high) / 2;
-            detached[middle] < index ? low = middle + 1 : high = middle;
-        }
-        return low < detached.size() && detached[low] == index;
-    }
+    [[nodiscard]] bool isDetached(std::uint32_t index) const noexcept { return findSorted(detached, index) != nullptr; }
 
     void reset(const std::shared_ptr<const ObjectRules>& next) noexcept {
         objects.clear();

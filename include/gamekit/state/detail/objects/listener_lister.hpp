@@ -58,12 +58,7 @@ private:
     };
 
     [[nodiscard]] const Holder* find(std::uint64_t birth) const noexcept {
-        std::size_t low = 0;
-        for (std::size_t high = holders_.size(); low < high;) {
-            const std::size_t middle = (low + high) / 2;
-            holders_[middle].birth < birth ? low = middle + 1 : high = middle;
-        }
-        return low < holders_.size() && holders_[low].birth == birth ? &holders_[low] : nullptr;
+        return findSorted<&Holder::birth>(holders_, birth);
     }
 
     Vector<Holder> holders_;

@@ -2,6 +2,7 @@
 
 // The parts of an object as tools show them, each with the name that starts its paths.
 
+#include "../../../core/detail/sort.hpp"
 #include "../../../ecs/detail/objects/part_values.hpp"
 #include "captured_objects.hpp"
 
@@ -51,14 +52,9 @@ public:
 
     /// For a snapshot's section, and the index of a member that is alive in it.
     static std::vector<PartView> of(const CapturedObjects& section, std::uint32_t index) {
-        std::size_t low = 0;
-        for (std::size_t high = section.objects.size(); low < high;) {
-            const std::size_t middle = (low + high) / 2;
-            section.objects[middle].index < index ? low = middle + 1 : high = middle;
-        }
         PartViews views;
-        if (low < section.objects.size() && section.objects[low].index == index) {
-            for (const CapturedPart& part : section.partsOf(section.objects[low])) {
+        if (const CapturedObject* const object = findSorted<&CapturedObject::index>(section.objects, index)) {
+            for (const CapturedPart& part : section.partsOf(*object)) {
                 views.add(part.kind->identity, part.kind, part.kind->entry.description, part.value,
                           part.ticks != 0 ? &part.ticks : nullptr);
             }

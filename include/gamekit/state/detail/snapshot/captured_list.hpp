@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../../core/detail/sort.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../ecs/detail/stores/components.hpp"
 #include "value_array.hpp"
@@ -73,14 +74,8 @@ struct CapturedList {
 
     /// The value at an index, or null.
     [[nodiscard]] const void* valueAt(std::uint32_t index) const noexcept {
-        for (std::size_t low = 0, high = words.size(); low != high;) {
-            const std::size_t middle = low + ((high - low) / 2);
-            if (const Held& held = words[middle]; held.number == index / kWordSize) {
-                return (held.bits & bitOf(index)) != 0 ? values.at(positionOf(held, index)) : nullptr;
-            }
-            words[middle].number < index / kWordSize ? low = middle + 1 : high = middle;
-        }
-        return nullptr;
+        const Held* const held = findSorted<&Held::number>(words, index / kWordSize);
+        return held != nullptr && (held->bits & bitOf(index)) != 0 ? values.at(positionOf(*held, index)) : nullptr;
     }
 
     void captureAll(const CopyableType& type, const Storage& storage, const StoreRecord& record) {

@@ -194,10 +194,8 @@ public:
             SchemaEntry one = key.entry;
             one.type = key.entry.edges->copyable;
             one.description = one.description != nullptr ? &edgeValueOf("", key.entry) : nullptr;
-            live.lists().eachSource([&](std::uint32_t from) {
-                live.lists().each(EdgeSide::From, from, [&](EdgeEntry edge) {
-                    errors.run([&] { rewriteState(one, live.at(edge.cell), key.edges->at(edge.cell)); });
-                });
+            live.lists().eachEdge([&](std::uint32_t /*from*/, EdgeEntry edge) {
+                errors.run([&] { rewriteState(one, live.at(edge.cell), key.edges->at(edge.cell)); });
             });
         }
     }

@@ -3,6 +3,7 @@
 // The section of the state that has the members' links and activity. Restoring activity runs hooks: see TreeRestorer.
 
 #include "../../../core/detail/hasher.hpp"
+#include "../../../core/detail/sort.hpp"
 #include "../../../core/detail/vector.hpp"
 #include "../../../ecs/detail/storage.hpp"
 #include "captured_pages.hpp"
@@ -48,14 +49,8 @@ public:
     [[nodiscard]] bool isAllActive() const noexcept { return words_.empty(); }
 
     [[nodiscard]] Activity::Bits word(std::size_t number) const noexcept {
-        for (std::size_t low = 0, high = words_.size(); low != high;) {
-            const std::size_t middle = low + ((high - low) / 2);
-            if (words_[middle].number == number) {
-                return {words_[middle].inactive, words_[middle].switchedOff, 0};
-            }
-            (words_[middle].number < number ? low : high) = words_[middle].number < number ? middle + 1 : middle;
-        }
-        return {};
+        const Entry* const entry = findSorted<&Entry::number>(words_, number);
+        return entry != nullptr ? Activity::Bits{entry->inactive, entry->switchedOff, 0} : Activity::Bits{};
     }
 
     template <class Visitor>
