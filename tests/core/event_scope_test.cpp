@@ -5,6 +5,8 @@
 
 #include <gamekit/core/event_scope.hpp>
 
+#include <cstddef>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <string>
@@ -86,6 +88,47 @@ TEST_CASE_METHOD(Scopes, "a listener may change the scope during a dispatch") {
         CHECK_THROWS_AS(scope.publish(HIT, 1), Boom);
         CHECK(log.take() == "a1 b1 c1");
     }
+}
+
+TEST_CASE("a closure that ends in a nested call of its own lasts until the outermost returns") {
+    auto scope = std::make_unique<EventScope>();
+    const bool destroysScope = GENERATE(false, true);
+    Subscription own;
+    auto token = std::make_shared<int>();
+    const std::weak_ptr<int> closure = token;
+    int returned = 0;
+    int later = 0;
+    own = scope->on(HIT, [&, held = std::move(token)](int depth) {
+        if (depth != 0) {
+            scope->publish(HIT, depth - 1);
+        } else {
+            destroysScope ? scope.reset() : own.cancel();
+        }
+        returned += closure.expired() ? 0 : 1;
+    });
+    scope->on(HIT, [&](int) { ++later; });
+    scope->publish(HIT, 2);
+    CHECK(returned == 3);
+    CHECK(closure.expired());
+    CHECK(later == (destroysScope ? 0 : 3));
+}
+
+TEST_CASE("a scope of many keys tells them apart, and closes without recursion") {
+    std::deque<EventKey<int>> keys;
+    EventScope scope;
+    std::size_t heard = 0;
+    while (keys.size() < 200'000) {
+        const std::size_t number = keys.size();
+        scope.on(keys.emplace_back("event"), [&heard, number](int) { heard = number; });
+        if (keys.size() < 20) {
+            scope.publish(keys[keys.size() / 2], 0);
+            CHECK(heard == keys.size() / 2);
+        }
+    }
+    scope.publish(keys.back(), 0);
+    scope.close();
+    scope.publish(keys.front(), 0);
+    CHECK(heard == keys.size() - 1);
 }
 
 TEST_CASE_METHOD(Scopes, "listenTo ends when either scope closes") {

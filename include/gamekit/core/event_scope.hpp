@@ -21,9 +21,13 @@ struct ScopeHost {
     /// True while the workers of an eachParallel can reach the scope.
     [[nodiscard]] bool isShared() const noexcept { return host != nullptr && hasWorkers(host); }
 
+    /// Null for a World.
+    [[nodiscard]] Entity* entity() const noexcept {
+        return noteLoose != nullptr ? static_cast<Entity*>(host) : nullptr;
+    }
+
     void* host = nullptr;
     bool (*hasWorkers)(void* host) noexcept = nullptr;
-    Entity* entity = nullptr;
     void (*noteLoose)(Entity& entity, const NewListener& added) = nullptr; // one that no hook has subscribed
 };
 
@@ -108,8 +112,8 @@ private:
     void makeRoomForOutgoing();
 
     detail::Channels channels_;
-    detail::Vector<Subscription> outgoing_;
     detail::ScopeHost host_;
+    detail::Vector<Subscription> outgoing_;
     bool closed_ = false;
 };
 

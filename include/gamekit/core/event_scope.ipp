@@ -24,7 +24,7 @@ GAMEKIT_DETAIL_BODY void EventScope::requireSerial(const detail::Site& site) con
 GAMEKIT_DETAIL_BODY void EventScope::endSubscriptions() noexcept {
     closed_ = true;
     // A closure's destructor may destroy this scope, so work on what was taken out of it.
-    const auto channels = std::exchange(channels_, {});
+    const detail::Channels channels = std::move(channels_);
     const auto outgoing = std::exchange(outgoing_, {});
     // It may also publish elsewhere, which must no longer reach this scope's listeners.
     for (const Subscription& subscription : outgoing) {
@@ -40,18 +40,19 @@ GAMEKIT_DETAIL_BODY Subscription EventScope::add(const char* operation, const Ev
                                                  const std::shared_ptr<detail::Listener>& listener,
                                                  const detail::ScopeHost* subscriber) {
     requireOpen({operation, &key});
-    const detail::NewListener added{listener, key, host_.entity, subscriber != nullptr ? subscriber->entity : nullptr};
+    const detail::NewListener added{listener, key, host_.entity(),
+                                    subscriber != nullptr ? subscriber->entity() : nullptr};
     if (detail::Subscriber::current != nullptr) {
         detail::Subscriber::current->add(added);
     } else if (added.source != nullptr || added.subscriber != nullptr) {
         detail::InStep::note({listener, &key, added.source, added.subscriber});
         for (const detail::ScopeHost* const host : {&std::as_const(host_), subscriber}) {
-            if (host != nullptr && host->entity != nullptr) {
-                host->noteLoose(*host->entity, added);
+            if (host != nullptr && host->entity() != nullptr) {
+                host->noteLoose(*host->entity(), added);
             }
         }
     }
-    channels_.obtain(key).listeners.add(listener);
+    channels_.obtain(key).add(listener);
     return Subscription{listener};
 }
 
@@ -63,9 +64,9 @@ GAMEKIT_DETAIL_BODY void EventScope::requireOpen(const detail::Site& site) const
 
 GAMEKIT_DETAIL_BODY void EventScope::dispatch(const EventKeyBase& key, const void* event) {
     requireSerial({"EventScope::publish", &key});
-    if (const std::shared_ptr<detail::Channel> held = channels_.find(key)) { // a listener may destroy the scope
+    if (detail::ListenerList* const listeners = channels_.find(key)) {
         detail::FirstError errors;
-        held->listeners.dispatch(event, errors);
+        listeners->dispatch(event, errors); // which may destroy the scope
         errors.rethrow();
     }
 }

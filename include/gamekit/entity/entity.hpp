@@ -183,10 +183,10 @@ public:
 
     /// This entity's events. The scope closes after its `onDispose` hooks.
     [[nodiscard]] EventScope& events() {
-        if (!node_.extras || detail::hostOf(node_.extras->events).host == nullptr) [[unlikely]] {
+        if (!node_.events) [[unlikely]] {
             openEvents();
         }
-        return node_.extras->events;
+        return *node_.events;
     }
 
     /// Adds an object with any of the hooks and `onTick(Entity&, float)`, for `ticks` ticks or until it is removed.

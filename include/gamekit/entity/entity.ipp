@@ -140,7 +140,11 @@ GAMEKIT_DETAIL_BODY EntityPtr Entity::shareForQueue() {
 
 GAMEKIT_DETAIL_BODY void Entity::openEvents() {
     detail::Transition::requireSerial(detail::siteOf("Entity::events", *this), *this);
-    detail::hostOf(node_.ensureExtras().events) = {this, &isAmongWorkers, this, &detail::noteLooseListener};
+    node_.events = detail::makeOwned<EventScope>();
+    if (node_.eventsClosed) {
+        node_.events->close();
+    }
+    detail::hostOf(*node_.events) = {this, &isAmongWorkers, &detail::noteLooseListener};
 }
 
 GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void Entity::askWorld(const char* operation, const KeyBase& key,

@@ -4,50 +4,47 @@
 
 namespace gamekit::detail {
 
-GAMEKIT_DETAIL_BODY std::shared_ptr<Channel> Channels::find(const EventKeyBase& key) const noexcept {
-    if (index_) {
-        const std::uint32_t number =
-            index_->find(hashOfAddress(&key), [&](std::uint32_t found) { return all_[found - 1]->key == &key; });
-        return number != 0 ? all_[number - 1] : nullptr;
+GAMEKIT_DETAIL_BODY Channels::~Channels() {
+    while (first_) { // without recursion
+        first_ = std::move(first_->next);
     }
-    for (const std::shared_ptr<Channel>& channel : all_) {
-        if (channel->key == &key) {
-            return channel;
-        }
-    }
-    return nullptr;
 }
 
-GAMEKIT_DETAIL_BODY Channel& Channels::obtain(const EventKeyBase& key) {
-    if (const std::shared_ptr<Channel> channel = find(key)) {
-        return *channel;
+GAMEKIT_DETAIL_BODY ListenerList& Channels::obtain(const EventKeyBase& key) {
+    if (ListenerList* const listeners = find(key)) {
+        return *listeners;
     }
-    reserveIndex();
-    all_.push_back(makeShared<Channel>());
-    all_.back()->key = &key;
+    Owned<Channel>* end = index_ ? &index_->last->next : &first_;
+    std::size_t scanned = 0;
+    for (; *end; end = &(*end)->next) {
+        ++scanned;
+    }
+    if (scanned == kMostScanned) {
+        buildIndex();
+    }
+    Owned<Channel> added = makeOwned<Channel>();
+    added->key = &key;
     if (index_) {
-        index_->add(hashOfAddress(&key), static_cast<std::uint32_t>(all_.size()));
+        index_->all.add(hashOfAddress(&key), added.get());
+        index_->last = added.get();
     }
-    return *all_.back();
+    *end = std::move(added);
+    return (*end)->listeners;
 }
 
 GAMEKIT_DETAIL_BODY void Channels::clearListeners() const noexcept {
-    for (const std::shared_ptr<Channel>& channel : all_) {
+    for (Channel* channel = first_.get(); channel != nullptr; channel = channel->next.get()) {
         channel->listeners.clear();
     }
 }
 
-GAMEKIT_DETAIL_BODY void Channels::reserveIndex() {
-    if (!index_ && all_.size() == kMostScanned) {
-        auto index = makeOwned<HashIndex<std::uint32_t>>();
-        for (std::uint32_t number = 1; number <= kMostScanned; ++number) {
-            index->add(hashOfAddress(all_[number - 1]->key), number);
-        }
-        index_ = std::move(index);
+GAMEKIT_DETAIL_BODY void Channels::buildIndex() {
+    Owned<Index> index = makeOwned<Index>();
+    for (Channel* channel = first_.get(); channel != nullptr; channel = channel->next.get()) {
+        index->all.add(hashOfAddress(channel->key), channel);
+        index->last = channel;
     }
-    if (index_) {
-        index_->reserveMore();
-    }
+    index_ = std::move(index);
 }
 
 } // namespace gamekit::detail

@@ -76,6 +76,13 @@
 
 namespace gamekit::detail {
 
+/// Starts to fetch memory that will soon be needed. Any address will do, null too.
+GAMEKIT_DETAIL_INLINE void prefetch([[maybe_unused]] const void* address) noexcept {
+#if defined(__GNUC__)
+    __builtin_prefetch(address);
+#endif
+}
+
 /// About where the caller is on its stack, which grows downwards.
 GAMEKIT_DETAIL_INLINE std::uintptr_t stackPosition() noexcept {
 #if defined(__GNUC__)

@@ -29,9 +29,9 @@ struct Listener : Pinned {
 
     // Workers of an eachParallel may cancel, and can do nothing else with a World's lists.
     std::atomic<ListenerList*> list{nullptr}; // null once cancelled
-    std::size_t position = 0;
     std::uint64_t birth = nextBirth();
     ListenerOrder order{birth, 0};
+    std::uint32_t position = 0;
     bool once = false;
     bool isOfMember = false;        // a member's own code has subscribed it, so it comes and goes with that member
     std::atomic<bool> muted{false}; // about to be cancelled
@@ -45,11 +45,11 @@ struct TypedListener final : Listener {
     Callback callback;
 };
 
-/// Listeners in subscription order. Any of them may add or cancel others while it runs.
+/// Listeners in subscription order. Any of them may add or cancel others while it runs, or destroy the list.
 class ListenerList : Pinned {
 public:
     ListenerList() = default;
-    ~ListenerList() { clear(); }
+    ~ListenerList();
 
     [[nodiscard]] bool empty() const noexcept { return liveCount() == 0; }
 
@@ -72,20 +72,35 @@ public:
     void dispatch(const void* payload, FirstError& errors);
 
 private:
-    /// A dispatch that is under way.
+    /// A dispatch that is under way. It takes a share in a listener only if that leaves the list while it runs, so an
+    /// event writes to no listener.
     struct Pass {
-        std::size_t next;
-        std::size_t end;
+        ListenerList* list; // null once that is destroyed
         Pass* outer;
+        std::size_t end;
+        std::size_t next = 0;
+        const Listener* running = nullptr;
+        std::shared_ptr<Listener> kept = {};
     };
+
+    static constexpr std::size_t kLookAhead = 16; // listeners lie anywhere on the heap
 
     [[nodiscard]] std::size_t liveCount() const noexcept { return liveCount_.load(std::memory_order_relaxed); }
 
     void remove(Listener& listener) noexcept;
 
+    /// Leaves a gap. The closure dies with the result, or when its calls have returned.
+    std::shared_ptr<Listener> takeOut(const Listener& listener) noexcept;
+
     [[nodiscard]] std::size_t liveBefore(std::size_t end) const noexcept;
 
-    void closeGapsIfMany() noexcept;
+    GAMEKIT_DETAIL_HOT void closeGapsIfMany() noexcept {
+        if (listeners_.size() > 2 * liveCount()) [[unlikely]] {
+            closeGaps();
+        }
+    }
+
+    void closeGaps() noexcept;
 
     Vector<std::shared_ptr<Listener>> listeners_;
     std::atomic<std::size_t> liveCount_{0};

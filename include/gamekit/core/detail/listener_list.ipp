@@ -5,18 +5,26 @@
 
 namespace gamekit::detail {
 
+GAMEKIT_DETAIL_BODY ListenerList::~ListenerList() {
+    clear();
+    for (Pass* pass = passes_; pass != nullptr; pass = pass->outer) {
+        pass->list = nullptr;
+        pass->end = 0;
+    }
+}
+
 GAMEKIT_DETAIL_BODY void ListenerList::add(const std::shared_ptr<Listener>& listener) {
     closeGapsIfMany();
     listeners_.push_back(listener);
     listener->list.store(this, std::memory_order_relaxed);
-    listener->position = listeners_.size() - 1;
+    listener->position = static_cast<std::uint32_t>(listeners_.size() - 1);
     liveCount_.store(liveCount() + 1, std::memory_order_relaxed);
 }
 
 GAMEKIT_DETAIL_BODY void ListenerList::cancel(Listener& listener) noexcept {
     if (ListenerList* const list = listener.list.exchange(nullptr, std::memory_order_relaxed)) {
         list->liveCount_.fetch_sub(1, std::memory_order_relaxed);
-        list->listeners_[listener.position] = nullptr;
+        list->takeOut(listener);
     }
 }
 
@@ -31,26 +39,47 @@ GAMEKIT_DETAIL_BODY void ListenerList::clear() noexcept {
 GAMEKIT_DETAIL_BODY void ListenerList::dispatch(const void* payload, FirstError& errors) {
     Subscriber* const hook = std::exchange(Subscriber::current, nullptr);
     callbacksRun += listeners_.size();
-    Pass pass{0, listeners_.size(), passes_};
+    Pass pass{this, passes_, listeners_.size()};
     passes_ = &pass;
     while (pass.next < pass.end) {
-        if (const std::shared_ptr<Listener> listener = listeners_[pass.next++]; listener && !listener->muted) {
-            if (listener->once) {
+        if (pass.next + kLookAhead < pass.end) {
+            const Listener* const later = listeners_[pass.next + kLookAhead].get();
+            prefetch(later);
+            prefetch(later != nullptr ? later + 1 : nullptr); // its closure
+        }
+        if (Listener* const listener = listeners_[pass.next++].get(); listener != nullptr && !listener->muted) {
+            pass.running = listener;
+            if (listener->once) [[unlikely]] {
                 remove(*listener);
             }
             errors.run([&] { listener->call(payload); });
+            pass.running = nullptr;
+            if (pass.kept) [[unlikely]] {
+                pass.kept = nullptr;
+            }
         }
     }
-    passes_ = pass.outer;
     Subscriber::current = hook;
-    closeGapsIfMany();
+    if (pass.list != nullptr) [[likely]] {
+        passes_ = pass.outer;
+        closeGapsIfMany();
+    }
 }
 
 GAMEKIT_DETAIL_BODY void ListenerList::remove(Listener& listener) noexcept {
     listener.list.store(nullptr, std::memory_order_relaxed);
     liveCount_.store(liveCount() - 1, std::memory_order_relaxed);
-    // The closure dies last, because its destructor may come back to this list.
-    const std::shared_ptr<Listener> removed = std::move(listeners_[listener.position]);
+    takeOut(listener); // last, because the closure's destructor may come back to this list
+}
+
+GAMEKIT_DETAIL_BODY std::shared_ptr<Listener> ListenerList::takeOut(const Listener& listener) noexcept {
+    std::shared_ptr<Listener> taken = std::move(listeners_[listener.position]);
+    for (Pass* pass = passes_; pass != nullptr; pass = pass->outer) {
+        if (pass->running == &listener) {
+            pass->kept = taken;
+        }
+    }
+    return taken;
 }
 
 GAMEKIT_DETAIL_BODY std::size_t ListenerList::liveBefore(std::size_t end) const noexcept {
@@ -61,14 +90,12 @@ GAMEKIT_DETAIL_BODY std::size_t ListenerList::liveBefore(std::size_t end) const 
     return count;
 }
 
-GAMEKIT_DETAIL_BODY void ListenerList::closeGapsIfMany() noexcept {
-    if (listeners_.size() <= 2 * liveCount()) {
-        return;
-    }
+GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void ListenerList::closeGaps() noexcept {
     for (Pass* pass = passes_; pass != nullptr; pass = pass->outer) {
-        *pass = {liveBefore(pass->next), liveBefore(pass->end), pass->outer};
+        pass->next = liveBefore(pass->next);
+        pass->end = liveBefore(pass->end);
     }
-    std::size_t kept = 0;
+    std::uint32_t kept = 0;
     for (std::shared_ptr<Listener>& listener : listeners_) {
         if (listener) {
             listener->position = kept;
@@ -94,7 +121,7 @@ GAMEKIT_DETAIL_BODY void ListenerList::sort() {
     }
     sortBy<&Placed::order>(placed);
     const Placed* next = placed.begin();
-    for (std::size_t position = 0; position < listeners_.size(); ++position) {
+    for (std::uint32_t position = 0; position < listeners_.size(); ++position) {
         if (listeners_[position]) {
             Listener& wanted = *next++->listener;
             listeners_[position]->position = wanted.position;

@@ -21,7 +21,6 @@ struct EntityExtras {
     KeyedParts components;
     KeyedParts contexts;
     EffectList effects;
-    EventScope events;
     HookListeners listeners;
 };
 
@@ -53,10 +52,11 @@ struct EntityNode {
     Entity* previousUnowned = nullptr; // the first one's is the last
     std::uint64_t place = 0;           // of an unowned child among a member's children
     EntityPtr held;                    // the share of the parent or World: kept here, so destruction never recurses
-    Entity* ancestor = nullptr;        // a shortcut towards the root. A publish reads from here to `extras`
-    Membership* owner = nullptr;
-    EntityId id; // outlives the membership, to tell a former member from a stranger
+    EntityId id;                       // outlives the membership, to tell a former member from a stranger
     Owned<EntityExtras> extras;
+    Entity* ancestor = nullptr; // a shortcut towards the root. A publish reads this and the next two
+    Membership* owner = nullptr;
+    Owned<EventScope> events;                  // made on demand, as the extras are
     const ObjectType* type = nullptr;          // of a subclass, if makeEntity built it
     std::uint64_t birth = 0;                   // likewise
     HookCounts hooks;                          // its own
@@ -74,9 +74,6 @@ struct EntityNode {
     EntityExtras& ensureExtras() {
         if (!extras) {
             extras = makeOwned<EntityExtras>();
-            if (eventsClosed) {
-                extras->events.close();
-            }
         }
         return *extras;
     }

@@ -339,9 +339,9 @@ private:
 
     static void closeEvents(EntityNode& node) noexcept {
         node.eventsClosed = true;
-        if (node.extras) {
+        if (node.events) {
             node.destroyingValues = true;
-            node.extras->events.close();
+            node.events->close();
             node.destroyingValues = false;
         }
     }

@@ -62,6 +62,9 @@ public:
         } else {
             nodeOf(*object).place = parent.world() != nullptr ? parent.world()->takePlace() : 0;
             Order::appendUnowned(*object);
+            if (E* const higher = nodeOf(*parent.object()).ancestor) { // so that finding its World takes one step
+                nodeOf(*object).ancestor = higher;
+            }
             if (Membership* const world = worldOf(*object)) {
                 noteParts(*world, *object);
             }
