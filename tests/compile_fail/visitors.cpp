@@ -43,6 +43,12 @@ void visitInOrder(World& world, const World& readOnly) {
     world.query(HOME).each([](Entity&, const Pos&) {});
 #endif
 
+#ifdef GET_WRITES_CONST
+    world.getRequired(EntityId{}, HOME) = Pos{};
+#else
+    world.set(EntityId{}, HOME, Pos{});
+#endif
+
 #ifdef OBSERVER_WITHOUT_ID
     world.onAdded(POS, [](Pos&) {});
 #else

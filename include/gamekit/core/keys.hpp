@@ -101,6 +101,10 @@ namespace detail {
 template <class Key>
 using SeenOf = typename std::remove_cvref_t<Key>::Value;
 
+/// The same, under a name for the compiler to show when it refuses a write.
+template <class Key>
+using ChangeWithSetIfConst = SeenOf<Key>;
+
 template <class Key>
 using ValueOf = std::conditional_t<std::is_base_of_v<ComponentKeyBase, std::remove_cvref_t<Key>>,
                                    std::remove_const_t<SeenOf<Key>>, SeenOf<Key>>;

@@ -242,7 +242,7 @@ public:
 
     /// The component, or null if the member, the store or the value is missing.
     template <detail::NamedComponentKey Key>
-    [[nodiscard]] detail::SeenOf<Key>* get(MemberRef member, Key&& key) { // change a const component with set
+    [[nodiscard]] detail::ChangeWithSetIfConst<Key>* get(MemberRef member, Key&& key) {
         return detail::getValue<detail::ValueOf<Key>>(
             storage(), storage().reach("World::get", key, detail::kAccessTo<detail::SeenOf<Key>>), find(member));
     }
@@ -256,7 +256,7 @@ public:
 
     /// The component. Throws StaleHandle or MissingRegistration if `get` would give null.
     template <detail::NamedComponentKey Key>
-    [[nodiscard]] detail::SeenOf<Key>& getRequired(MemberRef member, Key&& key) { // change a const component with set
+    [[nodiscard]] detail::ChangeWithSetIfConst<Key>& getRequired(MemberRef member, Key&& key) {
         return detail::getRequiredValue<detail::ValueOf<Key>>(storage(), key, find(member),
                                                               detail::kAccessTo<detail::SeenOf<Key>>);
     }
