@@ -3,11 +3,16 @@
 
 #include <gamekit/gamekit.hpp>
 #include <gamekit/json.hpp>
+#include <gamekit/math.hpp>
 #include <gamekit/reflection.hpp>
 
+#include <algorithm>
+#include <array>
+#include <map>
 #include <memory>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace sharing_const_components_test {
@@ -160,15 +165,66 @@ TEST_CASE("Captures, restores, checksums and polls touch only the pages that wer
 
     world.set(level.tiles[5000], ROCK, ValueCodec<Counted>::decode(1));
     const Snapshot third = level.capture();
-    CHECK(Counted::copies == 1024);
+    CHECK(Counted::copies == 256);
     poll();
-    CHECK(Counted::encodings <= 2 * 1024);
+    CHECK(Counted::encodings <= 2 * 256);
     CHECK(20 * reflection::memoryOf(third, second) < reflection::memoryOf(third));
 
     Counted::copies = 0;
     level.schema.restore(world, first);
     CHECK(level.schema.checksum(level.capture()) == checksum);
-    CHECK(Counted::copies == 1024);
+    CHECK(Counted::copies == 256);
+}
+
+TEST_CASE("Snapshots that are overwritten in turn lend their memory, and the others stay as they were") {
+    constexpr std::size_t size = 40'000; // several groups of pages, of ids too
+    Level level{size};
+    World& world = level.world;
+    math::Random random;
+    using Heights = std::map<EntityId, int>; // those that differ from the start; -1 for a tile that has gone
+    Heights now;
+    Heights polled;
+    std::array<std::pair<Snapshot, Heights>, 4> history;
+    ChangeTracker tracker{world, TILE};
+    tracker.poll([](EntityId, const Tile*, const Tile*) {});
+    const auto heightIn = [](const Heights& heights, EntityId id) {
+        return heights.contains(id) ? heights.at(id) : static_cast<int>(id.index());
+    };
+    for (std::size_t tick = 0; tick < 120; ++tick) {
+        for (int change = 0; change < 4; ++change) {
+            const EntityId id = level.tiles[random.between(std::size_t{0}, size - 1)];
+            if (world.isAlive(id)) {
+                now[id] = change == 0 ? -1 : random.between(0, 99);
+                change == 0 ? world.disposeEntity(id) : void(world.set(id, TILE, {now[id]}));
+            }
+        }
+        auto& [snapshot, then] = history[tick % history.size()];
+        if (tick % 7 == 6) {
+            level.schema.restore(world, snapshot);
+            now = then;
+        } else {
+            level.schema.capture(world, snapshot);
+            then = now;
+        }
+        tracker.poll(
+            [&](EntityId id, const Tile*, const Tile* tile) { polled[id] = tile != nullptr ? tile->height : -1; });
+        for (const auto& [id, height] : polled) {
+            REQUIRE(height == heightIn(now, id));
+            REQUIRE(height == (world.isAlive(id) ? world.getRequired(id, TILE).height : -1));
+        }
+        REQUIRE(
+            std::ranges::all_of(now, [&](const auto& each) { return heightIn(polled, each.first) == each.second; }));
+    }
+    for (const auto& [snapshot, then] : history) {
+        World fresh;
+        level.schema.registerStores(fresh);
+        level.schema.restore(fresh, snapshot);
+        CHECK(std::ranges::all_of(level.tiles, [&, &heights = then](EntityId id) {
+            return heightIn(heights, id) == (fresh.isAlive(id) ? fresh.getRequired(id, TILE).height : -1);
+        }));
+        level.schema.restore(world, snapshot);
+        CHECK(level.schema.checksum(world) == level.schema.checksum(fresh));
+    }
 }
 
 TEST_CASE("A snapshot outlives its World, and saves as that would have, with no dresser") {

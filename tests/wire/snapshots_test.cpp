@@ -4,6 +4,7 @@
 
 #include <gamekit/ecs/detail/validate.hpp>
 #include <gamekit/wire.hpp>
+#include <gamekit/wire/detail/members_reader.hpp>
 
 #include <bit>
 #include <cstddef>
@@ -64,6 +65,22 @@ TEST_CASE("full blocks, deep trees and blocks that were given back cross the wir
     for (Scene* scene : {&sender, &receiver}) {
         CHECK(scene->world.spawn(with(AIM, {})).generation() == 2);
     }
+}
+
+TEST_CASE("roots' places must be issued and distinct, in a young World and in an old one") {
+    const std::uint64_t next = GENERATE(std::uint64_t{100}, std::uint64_t{1} << 40);
+    const auto areSound = [&](std::size_t position, std::uint64_t place) {
+        std::vector<std::uint64_t> places{5, 70, 0, 64, 9, 33};
+        places[position] = place;
+        detail::PlaceRegister all{next, places.size()};
+        all.add(places);
+        return all.areSound();
+    };
+    const std::size_t position = GENERATE(std::size_t{1}, std::size_t{5});
+    CHECK(areSound(position, next - 1));
+    CHECK_FALSE(areSound(position, 64));
+    CHECK_FALSE(areSound(position, next));
+    CHECK_FALSE(areSound(position, ~std::uint64_t{0}));
 }
 
 TEST_CASE("an old World, with few members and high places, crosses the wire") {

@@ -186,7 +186,8 @@ Digest weigh(Meter& meter, std::size_t size) {
         return static_cast<double>(liveBytes() - before);
     };
     meter.record(1'000'000, Shared ? bytesOf(size, 600)
-                                   : (1.5 * bytesOf(size, 1)) + bytesOf(0, 600) + (600.0 * 10 * 1024 * sizeof(Ground)));
+                                   : (1.5 * bytesOf(size, 1)) + bytesOf(0, 600) +
+                                         (600.0 * 10 * gamekit::detail::kConstPageSize * sizeof(Ground)));
     return size;
 }
 

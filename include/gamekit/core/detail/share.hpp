@@ -40,6 +40,11 @@ public:
         return node_ != nullptr ? &node_->value : nullptr;
     }
 
+    bool operator==(const Share&) const = default;
+
+    /// For a pointer that will soon be copied or dropped.
+    GAMEKIT_DETAIL_INLINE void prefetchCount() const noexcept { prefetch(node_); }
+
     /// The value, to be changed. Null if there is none, or it is shared.
     [[nodiscard]] T* ifSole() noexcept {
         return node_ != nullptr && node_->holders.load(std::memory_order_acquire) == 1 ? &node_->value : nullptr;

@@ -19,6 +19,7 @@ namespace gamekit::detail {
 class PrefabCache {
 public:
     static inline char cacheKey = 0;
+    static constexpr bool kIsForemost = true;
 
     PrefabCache() noexcept;
     ~PrefabCache();

@@ -7,12 +7,19 @@
 
 namespace gamekit::detail {
 
+template <class T>
+concept Foremost = T::kIsForemost;
+
 /// What the layers above keep in a World to save themselves work. They must be able to do without it at any idle
-/// moment. A cache type `T` has a `static inline char cacheKey`, whose address names it.
+/// moment. A cache type `T` has a `static inline char cacheKey`, whose address names it. One type, which says
+/// `kIsForemost`, is found without a search.
 class Caches {
 public:
     template <class T>
     [[nodiscard]] GAMEKIT_DETAIL_INLINE T* find() const noexcept {
+        if constexpr (Foremost<T>) {
+            return static_cast<T*>(foremost_);
+        }
         for (const Entry& entry : entries_) {
             if (entry.key == &T::cacheKey) [[likely]] {
                 return static_cast<T*>(entry.cache.get());
@@ -23,12 +30,18 @@ public:
 
     template <class T>
     T& obtain() {
-        T* const known = find<T>();
-        return known != nullptr ? *known
-                                : *static_cast<T*>(entries_.push_back({&T::cacheKey, makeShared<T>()}).cache.get());
+        if (T* const known = find<T>()) {
+            return *known;
+        }
+        void* const made = entries_.push_back({&T::cacheKey, makeShared<T>()}).cache.get();
+        foremost_ = Foremost<T> ? made : foremost_;
+        return *static_cast<T*>(made);
     }
 
-    void clear() noexcept { entries_ = {}; }
+    void clear() noexcept {
+        foremost_ = nullptr;
+        entries_ = {};
+    }
 
 private:
     struct Entry {
@@ -37,6 +50,7 @@ private:
     };
 
     Vector<Entry> entries_;
+    void* foremost_ = nullptr;
 };
 
 } // namespace gamekit::detail

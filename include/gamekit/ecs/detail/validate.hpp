@@ -46,7 +46,10 @@ private:
         expect(ids.indexCount() == ids.blockCount() * kBlockSize, "the stamps don't cover the blocks");
         for (std::uint32_t block = 0; block < ids.blockCount(); ++block) {
             const IdBlock& own = ids.state().blocks[block];
-            expect(own.freeWords == 0 || ids.openBlock(own.shape) <= block, "a shape overlooks an open block");
+            expect(own.freeWords == 0 || ids.nextIndex(own.shape) <= (block * kBlockSize) +
+                                                                         (lowestBit(own.freeWords) * kWordSize) +
+                                                                         lowestBit(own.free[lowestBit(own.freeWords)]),
+                   "a shape overlooks a free index");
             for (std::uint32_t word = 0; word < kBlockWords; ++word) {
                 const std::uint32_t first = (block * kBlockSize) + (word * kWordSize);
                 expect((own.free[word] != 0) == ((own.freeWords & (1U << word)) != 0), "a wrong free summary", first);

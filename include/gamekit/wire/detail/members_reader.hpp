@@ -27,33 +27,51 @@ public:
           taken_(nextPlace / kWordSize <= memberCount ? static_cast<std::size_t>(nextPlace / kWordSize) + 1 : 0) {}
 
     void add(std::span<const std::uint64_t> places) {
-        const std::uint64_t nextPlace = nextPlace_;
-        Word* const taken = taken_.data();
-        Word clashes = 0;
+        std::uint64_t beyond = 0; // gets the top bit from any that is not issued, in a loop that vectorises
         for (const std::uint64_t place : places) {
-            if (place >= nextPlace) [[unlikely]] {
-                clashes = 1;
-            } else if (taken != nullptr) [[likely]] {
-                const Word bit = Word{1} << (place % kWordSize);
-                clashes |= taken[place / kWordSize] & bit;
-                taken[place / kWordSize] |= bit;
-            } else {
-                list_.push_back(place);
-            }
+            beyond |= place | (nextPlace_ - 1 - place);
         }
-        sound_ = sound_ && clashes == 0;
+        issued_ = issued_ && beyond >> 63 == 0;
+        count_ += places.size();
+        if (issued_ && !taken_.empty()) [[likely]] {
+            return mark(places);
+        }
+        for (const std::uint64_t place : places) {
+            list_.push_back(place);
+        }
     }
 
     [[nodiscard]] bool areSound() noexcept {
         sortBy(list_);
-        return sound_ && std::adjacent_find(list_.begin(), list_.end()) == list_.end();
+        std::size_t distinct = static_cast<std::size_t>(std::unique(list_.begin(), list_.end()) - list_.begin());
+        for (const Word bits : taken_) {
+            distinct += countOf(bits);
+        }
+        return issued_ && distinct == count_;
     }
 
 private:
+    /// Four at a time, since a load may have to wait until the addresses of earlier writes are known.
+    void mark(std::span<const std::uint64_t> places) noexcept {
+        Word* const taken = taken_.data();
+        const auto markOne = [taken](std::uint64_t place) {
+            taken[place / kWordSize] |= Word{1} << (place % kWordSize);
+        };
+        for (; places.size() >= 4; places = places.subspan(4)) {
+            for (const std::uint64_t place : {places[0], places[1], places[2], places[3]}) {
+                markOne(place);
+            }
+        }
+        for (const std::uint64_t place : places) {
+            markOne(place);
+        }
+    }
+
     std::uint64_t nextPlace_;
+    std::size_t count_ = 0;
     Vector<Word> taken_;
     Vector<std::uint64_t> list_;
-    bool sound_ = true;
+    bool issued_ = true;
 };
 
 /// Reads what a MembersWriter wrote, into a builder that has the ids.

@@ -86,8 +86,4 @@ inline Word lowestBitsOf(const ChunkOf<std::uint32_t>& numbers) noexcept {
     return bits;
 }
 
-inline std::size_t countOf(Word bits) noexcept {
-    return bits == kFullWord ? kWordSize : static_cast<std::size_t>(std::popcount(bits));
-}
-
 } // namespace gamekit::detail

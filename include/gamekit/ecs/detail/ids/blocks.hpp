@@ -16,6 +16,10 @@ inline constexpr std::uint32_t kWordSize = 64;
 inline constexpr std::uint32_t kBlockWords = kBlockSize / kWordSize;
 inline constexpr std::uint32_t kNoBlock = ~std::uint32_t{0};
 
+/// A const key's values are versioned, and shared between snapshots, in smaller pages: one `set` copies a whole one.
+inline constexpr std::uint32_t kConstPageSize = 256;
+inline constexpr std::uint32_t kConstPageWords = kConstPageSize / kWordSize;
+
 using Word = std::uint64_t;
 inline constexpr Word kFullWord = ~Word{0};
 inline constexpr Word kWholeBlock = (Word{1} << kBlockWords) - 1; // a bit for each word of a block
@@ -36,6 +40,18 @@ GAMEKIT_DETAIL_INLINE std::uint32_t lowestBit(Word word) noexcept {
 /// The position of the highest set bit, which must exist.
 GAMEKIT_DETAIL_INLINE std::uint32_t highestBit(Word word) noexcept {
     return kWordSize - 1 - static_cast<std::uint32_t>(std::countl_zero(word));
+}
+
+/// In each byte, how many of its bits are set.
+GAMEKIT_DETAIL_INLINE Word countsByByte(Word bits) noexcept {
+    bits -= (bits >> 1) & 0x5555555555555555U;
+    bits = (bits & 0x3333333333333333U) + ((bits >> 2) & 0x3333333333333333U);
+    return (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU;
+}
+
+/// How many bits are set. std::popcount is a library call unless the game's flags allow an instruction for it.
+GAMEKIT_DETAIL_INLINE std::uint32_t countOf(Word bits) noexcept {
+    return static_cast<std::uint32_t>((countsByByte(bits) * 0x0101010101010101U) >> 56);
 }
 
 /// Which word of its block an index lies in.

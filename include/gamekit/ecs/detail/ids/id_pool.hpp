@@ -2,8 +2,8 @@
 
 #include "../../../core/detail/vector.hpp"
 #include "../../../core/entity_id.hpp"
-#include "block_versions.hpp"
 #include "blocks.hpp"
+#include "page_versions.hpp"
 #include "world_tag.hpp"
 
 #include <array>
@@ -49,12 +49,12 @@ public:
     [[nodiscard]] const IdBlock& block(std::size_t number) const noexcept { return state_.blocks[number]; }
     [[nodiscard]] std::uint32_t indexCount() const noexcept { return static_cast<std::uint32_t>(state_.stamps.size()); }
     [[nodiscard]] std::uint32_t shapeAt(std::uint32_t index) const noexcept {
-        return state_.blocks[index / kBlockSize].shape;
+        return shapeByBlock_[index / kBlockSize];
     }
 
     /// They stand for the members' records and links too.
-    [[nodiscard]] const BlockVersions& versions() const noexcept { return versions_; }
-    [[nodiscard]] BlockVersions& versions() noexcept { return versions_; }
+    [[nodiscard]] const PageVersions& versions() const noexcept { return versions_; }
+    [[nodiscard]] PageVersions& versions() noexcept { return versions_; }
 
     /// The stamps of a block, up to its reach at least.
     [[nodiscard]] const std::uint32_t* stampsOf(std::size_t block) const noexcept {
@@ -98,24 +98,25 @@ public:
         return IdBits::make(index, stamp | state_.tag);
     }
 
-    /// The block that the shape's next id comes from, or kNoBlock if it needs a new one. The shape must be known.
-    [[nodiscard]] std::uint32_t openBlock(std::uint32_t shape) const noexcept { return shapes_[shape].lowestOpen; }
-
-    /// The index that an open block issues next.
-    [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint32_t nextIndexIn(std::uint32_t block) const noexcept {
-        const IdBlock& from = state_.blocks[block];
-        const std::uint32_t word = lowestBit(from.freeWords);
-        return (block * kBlockSize) + (word * kWordSize) + lowestBit(from.free[word]);
+    /// The index of the shape's next id, or kNoIndex if that needs a new block. The shape must be known.
+    [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint32_t nextIndex(std::uint32_t shape) const noexcept {
+        return shapes_[shape].next;
     }
 
     void knowShape(std::uint32_t shape);
 
-    /// Makes the lowest free slot of an open block live.
-    GAMEKIT_DETAIL_HOT EntityId allocateIn(std::uint32_t block) noexcept {
-        std::uint32_t* const stamps = state_.stamps.data();
-        const std::uint32_t index = take(block);
+    /// Makes `nextIndex(shape)` live.
+    GAMEKIT_DETAIL_HOT EntityId allocate(std::uint32_t shape, std::uint32_t index) noexcept {
+        std::uint32_t& stamp = state_.stamps[index];
+        const std::uint32_t live = stamp | state_.tag;
+        ShapeBlocks& blocks = shapes_[shape];
+        const PageVersions::Places version = versions_.placesOf(index / kBlockSize);
+        IdBlock& from = state_.blocks[index / kBlockSize];
+        stamp = live;
         ++state_.liveCount;
-        return IdBits::make(index, stamps[index] |= state_.tag);
+        versions_.touch(version);
+        take(blocks, from, index);
+        return IdBits::make(index, live);
     }
 
     /// Sets an id aside, to be committed, burnt or cancelled.
@@ -140,12 +141,12 @@ public:
     GAMEKIT_DETAIL_HOT void burn(EntityId reserved) noexcept {
         const std::uint32_t next = reserved.generation() + 1;
         std::uint32_t& stamp = state_.stamps[reserved.index()];
-        std::uint64_t& version = versions_.placeOf(reserved.index() / kBlockSize);
+        const PageVersions::Places version = versions_.placesOf(reserved.index() / kBlockSize);
         if (next != kRetiredGeneration) [[likely]] {
             giveBack(reserved.index());
         }
         stamp = next << kTagBits;
-        version = versions_.next();
+        versions_.touch(version);
     }
 
     /// Undoes a reservation or an allocation that nobody has seen, with any blocks added since there were `blocks`.
@@ -170,8 +171,8 @@ public:
 
 private:
     struct ShapeBlocks {
-        Vector<Word> open; // a bit for each of its blocks that has a free slot
-        std::uint32_t lowestOpen = kNoBlock;
+        Vector<Word> open;             // a bit for each of its blocks that has a free slot
+        std::uint32_t next = kNoIndex; // the lowest of those slots
         std::uint32_t firstBlock = kNoBlock;
     };
 
@@ -187,35 +188,40 @@ private:
 
     [[nodiscard]] bool isUntouched(std::uint32_t block) const noexcept;
 
-    GAMEKIT_DETAIL_HOT std::uint32_t take(std::uint32_t block) noexcept {
-        IdBlock& from = state_.blocks[block];
-        std::uint64_t& version = versions_.placeOf(block);
-        const std::uint64_t next = versions_.next();
-        const std::uint32_t word = lowestBit(from.freeWords);
-        const Word free = from.free[word];
-        from.free[word] = free & (free - 1);
-        version = next;
+    /// The index is the shape's next, and lies in `from`. The caller touches that.
+    GAMEKIT_DETAIL_HOT void take(ShapeBlocks& shape, IdBlock& from, std::uint32_t index) noexcept {
+        const std::uint32_t word = wordInBlock(index);
+        const Word left = from.free[word] & (from.free[word] - 1);
+        from.free[word] = left;
         if (word >= from.reach) [[unlikely]] {
             from.reach = word + 1;
         }
-        if (from.free[word] == 0) [[unlikely]] {
-            from.freeWords &= from.freeWords - 1;
-            if (from.freeWords == 0) {
-                close(block);
-            }
+        if (left != 0) [[likely]] {
+            shape.next = (index / kWordSize * kWordSize) + lowestBit(left);
+        } else {
+            leaveWord(index / kBlockSize);
         }
-        return (block * kBlockSize) + (word * kWordSize) + lowestBit(free);
     }
 
     GAMEKIT_DETAIL_HOT void giveBack(std::uint32_t index) noexcept {
-        IdBlock& to = state_.blocks[index / kBlockSize];
-        const std::uint32_t word = index % kBlockSize / kWordSize;
+        const std::uint32_t block = index / kBlockSize;
+        IdBlock& to = state_.blocks[block];
+        ShapeBlocks& shape = shapes_[shapeAt(index)];
         if (to.freeWords == 0) [[unlikely]] {
-            open(index / kBlockSize);
+            setBit(shape.open, block);
         }
-        to.free[word] |= bitOf(index);
-        to.freeWords |= 1U << word;
+        to.free[wordInBlock(index)] |= bitOf(index);
+        to.freeWords |= 1U << wordInBlock(index);
+        if (index < shape.next) {
+            shape.next = index;
+        }
     }
+
+    /// For a block that has a free slot.
+    [[nodiscard]] std::uint32_t lowestFreeIn(std::uint32_t block) const noexcept;
+
+    /// For the block of a shape's next index, whose first word with free slots has just lost its last.
+    void leaveWord(std::uint32_t block) noexcept;
 
     void enlist(std::uint32_t block) noexcept;
 
@@ -223,8 +229,6 @@ private:
 
     /// A burst of members that have all gone leaves its blocks alike again.
     void lengthenTail(std::uint32_t block) noexcept;
-
-    void open(std::uint32_t block) noexcept;
 
     void close(std::uint32_t block) noexcept;
 
@@ -235,8 +239,9 @@ private:
     void dropLastBlock() noexcept;
 
     IdState state_;
-    BlockVersions versions_;
+    PageVersions versions_;
     Vector<ShapeBlocks> shapes_;
+    Vector<std::uint32_t> shapeByBlock_;  // as the blocks say, but close enough together to stay in the cache
     Vector<std::uint32_t> roomierStamps_; // capacity for publishBlocks, which must not fail
     WorldTag tag_;
 };

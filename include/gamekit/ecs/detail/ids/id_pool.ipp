@@ -31,10 +31,13 @@ GAMEKIT_DETAIL_BODY EntityId IdPool::reserve(std::uint32_t shape) {
 
 GAMEKIT_DETAIL_BODY EntityId IdPool::reserveUnpublished(std::uint32_t shape) {
     knowShape(shape);
-    while (openBlock(shape) == kNoBlock) {
+    while (nextIndex(shape) == kNoIndex) {
         addBlock(shape);
     }
-    return upcomingIdAt(take(openBlock(shape)));
+    const std::uint32_t index = nextIndex(shape);
+    versions_.touch(index / kBlockSize);
+    take(shapes_[shape], state_.blocks[index / kBlockSize], index);
+    return upcomingIdAt(index);
 }
 
 GAMEKIT_DETAIL_BODY void IdPool::cancel(EntityId id, std::size_t blocks) noexcept {
@@ -75,12 +78,15 @@ GAMEKIT_DETAIL_BODY void IdPool::shrinkToFit() {
     }
     state_.stamps.shrinkToFit();
     state_.blocks.shrinkToFit();
+    shapeByBlock_.truncate(blockCount());
+    shapeByBlock_.shrinkToFit();
     roomierStamps_ = {};
 }
 
 GAMEKIT_DETAIL_BODY void IdPool::reserveFor(const IdTotals& totals, std::size_t blocks, std::uint32_t shapeCount) {
     state_.stamps.reserve(blocks * kBlockSize);
     state_.blocks.reserve(blocks);
+    shapeByBlock_.growTo(blocks);
     state_.firstGenerations.reserve(totals.firstGenerations.size());
     if (blocks != 0) {
         versions_.prepare(static_cast<std::uint32_t>(blocks - 1));
@@ -137,10 +143,12 @@ GAMEKIT_DETAIL_BODY bool IdPool::isUntouched(std::uint32_t block) const noexcept
 }
 
 GAMEKIT_DETAIL_BODY void IdPool::enlist(std::uint32_t block) noexcept {
-    std::uint32_t& first = shapes_[state_.blocks[block].shape].firstBlock;
-    first = block < first ? block : first;
+    shapeByBlock_[block] = state_.blocks[block].shape;
+    ShapeBlocks& shape = shapes_[state_.blocks[block].shape];
+    shape.firstBlock = block < shape.firstBlock ? block : shape.firstBlock;
     if (state_.blocks[block].freeWords != 0) {
-        open(block);
+        setBit(shape.open, block);
+        shape.next = block * kBlockSize < shape.next ? lowestFreeIn(block) : shape.next;
     }
 }
 
@@ -163,22 +171,32 @@ GAMEKIT_DETAIL_BODY void IdPool::lengthenTail(std::uint32_t block) noexcept {
     own.tailStamp = own.reach < kBlockWords ? last : own.tailStamp;
 }
 
-GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void IdPool::open(std::uint32_t block) noexcept {
-    ShapeBlocks& shape = shapes_[state_.blocks[block].shape];
-    shape.open[block / kWordSize] |= bitOf(block);
-    shape.lowestOpen = block < shape.lowestOpen ? block : shape.lowestOpen;
+GAMEKIT_DETAIL_BODY std::uint32_t IdPool::lowestFreeIn(std::uint32_t block) const noexcept {
+    const IdBlock& from = state_.blocks[block];
+    const std::uint32_t word = lowestBit(from.freeWords);
+    return (block * kBlockSize) + (word * kWordSize) + lowestBit(from.free[word]);
+}
+
+GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void IdPool::leaveWord(std::uint32_t block) noexcept {
+    IdBlock& from = state_.blocks[block];
+    from.freeWords &= from.freeWords - 1;
+    if (from.freeWords != 0) {
+        shapes_[from.shape].next = lowestFreeIn(block);
+    } else {
+        close(block);
+    }
 }
 
 GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void IdPool::close(std::uint32_t block) noexcept {
     ShapeBlocks& shape = shapes_[state_.blocks[block].shape];
     shape.open[block / kWordSize] &= ~bitOf(block);
-    if (shape.lowestOpen != block) {
+    if (shape.next / kBlockSize != block) {
         return;
     }
-    shape.lowestOpen = kNoBlock;
+    shape.next = kNoIndex;
     for (std::uint32_t word = block / kWordSize; word < shape.open.size(); ++word) {
         if (shape.open[word] != 0) {
-            shape.lowestOpen = (word * kWordSize) + lowestBit(shape.open[word]);
+            shape.next = lowestFreeIn((word * kWordSize) + lowestBit(shape.open[word]));
             return;
         }
     }
@@ -197,6 +215,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void IdPool::addBlock(std::uint32_t 
     shapes_[shape].open.growTo((block / kWordSize) + 1);
     state_.firstGenerations.reserve(std::size_t{block} + 1);
     versions_.prepare(block);
+    shapeByBlock_.growTo(std::size_t{block} + 1);
     IdBlock& added = state_.blocks.push_back({});
     versions_.touch(block);
     if (state_.firstGenerations.size() == block) {

@@ -16,6 +16,8 @@
 
 namespace gamekit::detail {
 
+inline constexpr std::size_t kCacheLine = 64;
+
 /// What a missing page's words read as.
 inline constexpr Word kNoWords[kBlockWords] = {};
 
@@ -110,8 +112,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t kCacheLine = 64;
-
     static constexpr std::size_t widened(std::size_t alignment) noexcept {
         return alignment > kCacheLine ? alignment : kCacheLine;
     }

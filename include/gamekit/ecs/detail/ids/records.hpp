@@ -25,7 +25,7 @@ struct RecordCounters {
 /// Every member's record, and the counters that number them.
 class Records {
 public:
-    explicit Records(BlockVersions& blocks) noexcept : records_{blocks} {}
+    explicit Records(PageVersions& blocks) noexcept : records_{blocks} {}
 
     [[nodiscard]] GAMEKIT_DETAIL_HOT const MemberRecord& operator[](std::uint32_t index) const noexcept {
         return records_[index];
@@ -35,7 +35,7 @@ public:
     [[nodiscard]] const VersionedPages<MemberRecord>& pages() const noexcept { return records_; }
     [[nodiscard]] VersionedPages<MemberRecord>& pages() noexcept { return records_; }
 
-    /// Records a new root, whose slot is in `within` and whose id has just become live.
+    /// Records a new root, whose slot is in `within` and whose id is becoming live.
     GAMEKIT_DETAIL_HOT void enrol(PageSlice within, std::uint32_t index, std::uint32_t origin) noexcept {
         MemberRecord& record = *valuesAt<MemberRecord>(within.at(index, sizeof record));
         records_.touchWord(within, index);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "block_versions.hpp"
 #include "blocks.hpp"
 #include "page_table.hpp"
+#include "page_versions.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -14,11 +14,11 @@ namespace gamekit::detail {
 class VersionedBytes {
 public:
     /// A change also touches its block in `blocks`.
-    VersionedBytes(std::size_t slotBytes, BlockVersions& blocks) noexcept
+    VersionedBytes(std::size_t slotBytes, PageVersions& blocks) noexcept
         : pages_{slotBytes, alignof(std::uint64_t), 1, PageTable::Slots::Zeroed}, slotBytes_{slotBytes},
           blocks_{&blocks} {}
 
-    [[nodiscard]] const BlockVersions& blockVersions() const noexcept { return *blocks_; }
+    [[nodiscard]] const PageVersions& blockVersions() const noexcept { return *blocks_; }
 
     [[nodiscard]] std::size_t slotBytes() const noexcept { return slotBytes_; }
     [[nodiscard]] GAMEKIT_DETAIL_INLINE const PageTable& pages() const noexcept { return pages_; }
@@ -62,14 +62,14 @@ public:
 private:
     PageTable pages_;
     std::size_t slotBytes_;
-    BlockVersions* blocks_;
+    PageVersions* blocks_;
     std::uint64_t lastVersion_ = 0;
 };
 
 template <class T>
 class VersionedPages : public VersionedBytes {
 public:
-    explicit VersionedPages(BlockVersions& blocks) noexcept : VersionedBytes{sizeof(T), blocks} {}
+    explicit VersionedPages(PageVersions& blocks) noexcept : VersionedBytes{sizeof(T), blocks} {}
 
     /// The index must have been prepared.
     [[nodiscard]] GAMEKIT_DETAIL_HOT const T& operator[](std::uint32_t index) const noexcept {

@@ -122,7 +122,7 @@ private:
 
 class Hierarchy : public HierarchyReader<Hierarchy> {
 public:
-    explicit Hierarchy(BlockVersions& blocks) noexcept : links_{blocks} {}
+    explicit Hierarchy(PageVersions& blocks) noexcept : links_{blocks} {}
 
     [[nodiscard]] GAMEKIT_DETAIL_HOT Links linksOf(std::uint32_t index) const noexcept {
         return links_.valueOrZero(index);

@@ -13,10 +13,10 @@ namespace gamekit::detail {
 /// For a live source and a live target. If it throws, nothing has changed.
 GAMEKIT_DETAIL_HOT void relateUnguarded(Storage& storage, StoreRecord& record, EntityId source, EntityId target) {
     const std::uint32_t index = source.index();
+    record.relation()->prepareTarget(target);
     if (!record.canMark(index) || !record.column().hasSlot(index)) [[unlikely]] {
         storage.prepareValue(record, index);
     }
-    record.relation()->prepareTarget(target);
     record.relate(source, target);
 }
 

@@ -40,6 +40,7 @@ public:
         if (!lists_.hasSlot(target)) [[unlikely]] {
             lists_.addSlot(target, Room::Head);
         }
+        prefetch(listOf(target).data); // in a large World, neither the list nor its ids are in the cache
     }
 
     /// Makes room for `count` additions to any lists, which hold `listed` sources now. An addition takes at most one
@@ -47,7 +48,7 @@ public:
     GAMEKIT_DETAIL_HOT void reserve(std::size_t count, std::size_t listed) {
         const std::size_t room = lesser(count, ((listed + count) * 4 / kRunSize) + 1) * kRunSize;
         const std::size_t runs = runCount_ + (2 * lesser(count, (listed + count) / (kRunSize / 2)));
-        memory_.reserve((room * sizeof(EntityId)) + (4 * runs * sizeof(Array)));
+        memory_.reserve((room * sizeof(EntityId)) + (4 * runs * sizeof(Array)) + (2 * kCacheLine));
     }
 
     /// Needs the target to have been prepared, and room to have been reserved.

@@ -97,8 +97,12 @@ GAMEKIT_DETAIL_BODY void SourceLists::grow(Array& list, std::size_t usedBytes) {
 
 GAMEKIT_DETAIL_BODY void* SourceLists::take(std::uint32_t sizeClass) {
     void* const spare = spares_[sizeClass];
-    if (spare == nullptr) {
-        return memory_.allocate(sizeof(EntityId) << sizeClass, alignof(Array));
+    if (spare == nullptr) { // in whole cache lines, so that a short list costs one miss
+        const std::size_t bytes = sizeof(EntityId) << sizeClass;
+        auto* const fresh =
+            static_cast<std::byte*>(memory_.allocate(bytes < kCacheLine ? kCacheLine : bytes, kCacheLine));
+        giveBack(bytes < kCacheLine ? fresh + bytes : nullptr, sizeClass);
+        return fresh;
     }
     std::memcpy(static_cast<void*>(&spares_[sizeClass]), spare, sizeof spare);
     return spare;

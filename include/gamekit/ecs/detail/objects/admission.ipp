@@ -66,10 +66,11 @@ GAMEKIT_DETAIL_BODY EntityId Admission::admit(const char* operation, const char*
     }
     IdPool& ids = storage_->ids();
     ids.knowShape(0);
-    const std::uint32_t block = ids.openBlock(0);
-    const bool ready = block != kNoBlock && parent == kNoIndex && objects_->isPrepared(block * kBlockSize) &&
-                       storage_->records.pages().pages().hasSlot(ids.nextIndexIn(block));
-    const EntityId id = ready ? ids.allocateIn(block) : allocateAndPrepare(parent);
+    const std::uint32_t index = ids.nextIndex(0);
+    const bool ready = index != kNoIndex && parent == kNoIndex &&
+                       objects_->isPrepared(index / kBlockSize * kBlockSize) &&
+                       storage_->records.pages().pages().hasSlot(index);
+    const EntityId id = ready ? ids.allocate(0, index) : allocateAndPrepare(parent);
     storage_->records.enrol(id.index(), 0);
     return id;
 }

@@ -21,12 +21,14 @@ public:
     GAMEKIT_DETAIL_HOT static bool disposeLone(Storage& storage, const Objects& objects, EntityId id) noexcept {
         const std::uint32_t index = id.index();
         const Shape& shape = storage.shapeAt(index);
-        if (objects.objectAt(index) != nullptr || !storage.signatures.isDirect(index, shape) ||
-            (!storage.isFlat() && !loosen(storage, id))) [[unlikely]] {
+        if (objects.objectAt(index) != nullptr || !shape.direct) [[unlikely]] {
             return false;
         }
-        storage.signatures.dropDirectValues(index, shape, storage.stores);
-        storage.ids().release(id);
+        if (storage.signatures.hasMarks(index) || !storage.isFlat()) {
+            return disposeIfLone(storage, id);
+        }
+        storage.ids().release(id); // first, since its addresses are known sooner
+        Signatures::dropSpawnedValues(index, shape);
         return true;
     }
 
@@ -47,8 +49,8 @@ public:
     void close(FirstError& errors);
 
 private:
-    /// Makes a lone member active, as a free index is. False for one that is not lone.
-    static bool loosen(Storage& storage, EntityId id) noexcept;
+    /// The rest of `disposeLone`, where there is more to check.
+    static bool disposeIfLone(Storage& storage, EntityId id) noexcept;
 
     void disposeSubtree(EntityId id, FirstError& errors, Release release, OnFailure onFailure);
 

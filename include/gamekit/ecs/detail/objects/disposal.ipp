@@ -94,12 +94,16 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void Disposal::close(FirstError& err
     }
 }
 
-GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY bool Disposal::loosen(Storage& storage, EntityId id) noexcept {
-    if (!storage.signatures.customStores().empty() || storage.hierarchy.isLinked(id.index()) ||
-        (!storage.relations.empty() && storage.relations.isTarget(id))) {
+GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY bool Disposal::disposeIfLone(Storage& storage, EntityId id) noexcept {
+    const std::uint32_t index = id.index();
+    const Shape& shape = storage.shapeAt(index);
+    if (!storage.signatures.isDirect(index, shape) || !storage.signatures.customStores().empty() ||
+        storage.hierarchy.isLinked(index) || (!storage.relations.empty() && storage.relations.isTarget(id))) {
         return false;
     }
-    storage.activity.reset(id.index());
+    storage.activity.reset(index);
+    storage.ids().release(id);
+    storage.signatures.dropDirectValues(index, shape, storage.stores);
     return true;
 }
 

@@ -23,10 +23,13 @@ struct SpawnPlan {
     struct Entry {
         const ComponentKeyBase* key;
         StoreRecord* record;
-        PageSlice page; // in the ready block
+        std::size_t size; // of its values
+        PageSlice page;   // of the ready indices
     };
 
-    static constexpr std::uint32_t kUnready = kNoBlock - 1;
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool isReadyAt(std::uint32_t index) const noexcept {
+        return index - firstReady < readyCount;
+    }
 
     [[nodiscard]] GAMEKIT_DETAIL_HOT bool matches(KeyList keys) const noexcept {
         bool same = count == keys.size();
@@ -39,9 +42,9 @@ struct SpawnPlan {
     Vector<Entry> entries;
     std::size_t count = 0;
     std::uint32_t shape = 0;
-    std::uint32_t readyBlock = kUnready; // all stores are direct, and have pages for this block
-    std::uint32_t readyWords = 0;        // which of its words the slices have slots for
-    PageSlice records;                   // of the ready block
+    std::uint32_t firstReady = 0; // all stores are direct, and the slices have slots for these indices
+    std::uint32_t readyCount = 0;
+    PageSlice records;
 };
 
 /// Makes members that have values and no object.
@@ -65,10 +68,8 @@ public:
     }
 
     [[nodiscard]] GAMEKIT_DETAIL_HOT bool isReady(const SpawnPlan& plan) const noexcept {
-        const IdPool& ids = storage_->ids();
         // The guard comes first: beside a worker, another may be reserving ids.
-        return storage_->canAdmit() && plan.readyBlock == ids.openBlock(plan.shape) &&
-               ((plan.readyWords >> lowestBit(ids.state().blocks[plan.readyBlock].freeWords)) & 1U) != 0;
+        return storage_->canAdmit() && plan.isReadyAt(storage_->ids().nextIndex(plan.shape));
     }
 
     /// Spawns by a ready plan, whose keys are those of `values` and then those of `rest`.
@@ -76,11 +77,13 @@ public:
     GAMEKIT_DETAIL_HOT EntityId spawnDirect(const SpawnPlan& plan, std::uint32_t origin,
                                             std::span<const void* const> rest, T&... values) noexcept {
         Storage& storage = *storage_;
+        const std::uint32_t index = storage.ids().nextIndex(plan.shape);
+        const PageSlice records = plan.records;
         const SpawnPlan::Entry* entry = plan.entries.data();
-        const EntityId id = storage.ids().allocateIn(plan.readyBlock);
-        storage.records.enrol(plan.records, id.index(), origin);
-        (placeDirect(*entry++, id.index(), values), ...);
-        copyDirect(entry, id.index(), rest);
+        const EntityId id = storage.ids().allocate(plan.shape, index);
+        storage.records.enrol(records, index, origin);
+        placeDirect(entry, index, values...);
+        copyDirect(entry + sizeof...(T), index, rest);
         return id;
     }
 
@@ -95,7 +98,7 @@ public:
 
     /// Makes the pages that a spawn at the index needs.
     GAMEKIT_DETAIL_HOT void prepare(SpawnPlan& plan, std::uint32_t index) {
-        if (!isReadyAt(plan, index)) {
+        if (!plan.isReadyAt(index)) {
             preparePages(plan, index);
         }
     }
@@ -127,22 +130,34 @@ private:
         return index_.find(hashOf(keys), [keys](const SpawnPlan* plan) { return plan->matches(keys); });
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_HOT static bool isReadyAt(const SpawnPlan& plan, std::uint32_t index) noexcept {
-        return plan.readyBlock == index / kBlockSize && ((plan.readyWords >> wordInBlock(index)) & 1U) != 0;
-    }
-
     void preparePages(SpawnPlan& plan, std::uint32_t index);
 
-    template <class T>
-    GAMEKIT_DETAIL_HOT static void placeDirect(const SpawnPlan::Entry& entry, std::uint32_t index, T& value) noexcept {
-        entry.record->addPlain<Arrival::WithSpawn>(entry.page, index, sizeof(T),
-                                                   [&](void* place) { ::new (place) T(std::move(value)); });
+    GAMEKIT_DETAIL_HOT static StoreRecord::Vacancy claim(const SpawnPlan::Entry& entry, std::uint32_t index,
+                                                         std::size_t size) noexcept {
+        return entry.record->claim<Arrival::WithSpawn>(entry.page, index, size);
+    }
+
+    // In pairs, which is as many as stay in registers.
+    template <class First, class Second, class... Rest>
+    GAMEKIT_DETAIL_HOT static void placeDirect(const SpawnPlan::Entry* entry, std::uint32_t index, First& first,
+                                               Second& second, Rest&... rest) noexcept {
+        const StoreRecord::Vacancy next = claim(entry[1], index, sizeof second);
+        placeDirect(entry, index, first);
+        next.fill(index, second);
+        placeDirect(entry + 2, index, rest...);
+    }
+
+    template <class... AtMostOne>
+        requires(sizeof...(AtMostOne) < 2)
+    GAMEKIT_DETAIL_HOT static void placeDirect([[maybe_unused]] const SpawnPlan::Entry* entry,
+                                               [[maybe_unused]] std::uint32_t index, AtMostOne&... value) noexcept {
+        (claim(*entry, index, sizeof value).fill(index, value), ...);
     }
 
     GAMEKIT_DETAIL_HOT static void copyDirect(const SpawnPlan::Entry* entry, std::uint32_t index,
                                               std::span<const void* const> values) noexcept {
         for (const void* value : values) {
-            entry->record->addBytes<Arrival::WithSpawn>(entry->page, index, value);
+            claim(*entry, index, entry->size).fillBytes(index, value, entry->size);
             ++entry;
         }
     }

@@ -37,7 +37,7 @@ GAMEKIT_DETAIL_BODY EntityId Spawner::spawnUnguarded(SpawnPlan& plan, void* cons
 GAMEKIT_DETAIL_BODY void Spawner::fill(const SpawnPlan& plan, EntityId id, void* const* values, std::uint32_t origin) {
     storage_->ids().commit(id);
     storage_->records.enrol(id.index(), origin);
-    if (isReadyAt(plan, id.index())) {
+    if (plan.isReadyAt(id.index())) {
         copyDirect(plan.entries.data(), id.index(), {values, plan.count});
         return;
     }
@@ -87,7 +87,7 @@ GAMEKIT_DETAIL_BODY void Spawner::announce(const SpawnPlan& plan, EntityId id, F
 
 GAMEKIT_DETAIL_BODY void Spawner::forgetPages() noexcept {
     for (const Owned<SpawnPlan>& plan : plans_) {
-        plan->readyBlock = SpawnPlan::kUnready;
+        plan->readyCount = 0;
     }
 }
 
@@ -99,14 +99,16 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void Spawner::preparePages(SpawnPlan
     if (!storage_->signatures.shapes()[plan.shape].direct) {
         return;
     }
-    plan.readyBlock = index / kBlockSize;
+    const std::uint32_t block = index / kBlockSize;
     plan.records = storage_->records.pages().sliceOf(index);
-    bool split = storage_->records.pages().pages()[plan.readyBlock].isSplit();
+    bool split = storage_->records.pages().pages()[block].isSplit();
     for (SpawnPlan::Entry& entry : plan.entries) {
         entry.page = entry.record->column().sliceOf(index);
-        split = split || entry.record->column().page(plan.readyBlock).isSplit();
+        split = split || entry.record->column().page(block).isSplit();
     }
-    plan.readyWords = !split ? kWholeBlock : wordInBlock(index) == 0 ? 1 : kWholeBlock - 1;
+    const std::uint32_t first = split && wordInBlock(index) != 0 ? kWordSize : 0;
+    plan.firstReady = (block * kBlockSize) + first;
+    plan.readyCount = split && first == 0 ? kWordSize : kBlockSize - first;
 }
 
 GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY EntityId Spawner::spawnChecked(bool required, KeyList keys,
@@ -131,7 +133,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY SpawnPlan& Spawner::addPlan(const ch
     plan->entries.reserve(keys.size());
     for (std::size_t position = 0; position < keys.size(); ++position) {
         stores.push_back(&requireKey(operation, keys, position));
-        plan->entries.push_back({keys[position], stores.back(), {}});
+        plan->entries.push_back({keys[position], stores.back(), stores.back()->column().type().size, {}});
     }
     plan->count = keys.size();
     plan->shape = storage_->signatures.shapes().numberOf(std::move(stores));

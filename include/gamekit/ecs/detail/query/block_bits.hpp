@@ -48,10 +48,6 @@ struct BlockBits {
     /// Takes the `occupied` words of some matches, which may be its own, and zeros for the others.
     void assign(MatchWords matches, Word occupied) noexcept;
 
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE static std::uint32_t countOf(Word bits) noexcept {
-        return static_cast<std::uint32_t>((countsByByte(bits) * 0x0101010101010101U) >> 56);
-    }
-
     [[nodiscard]] GAMEKIT_DETAIL_INLINE std::uint32_t count() const noexcept {
         Word sums = 0;
         for (const Word bits : words) {
@@ -79,12 +75,6 @@ struct BlockBits {
 
 private:
     static constexpr Word kEachSlot = 0x0001000100010001U; // adds to four slots at once
-
-    GAMEKIT_DETAIL_INLINE static Word countsByByte(Word bits) noexcept {
-        bits -= (bits >> 1) & 0x5555555555555555U;
-        bits = (bits & 0x3333333333333333U) + ((bits >> 2) & 0x3333333333333333U);
-        return (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU;
-    }
 
     GAMEKIT_DETAIL_INLINE static std::uint32_t sumOfBytes(Word bytes) noexcept {
         const Word pairs = (bytes & 0x00FF00FF00FF00FFU) + ((bytes >> 8) & 0x00FF00FF00FF00FFU);

@@ -104,9 +104,7 @@ private:
         return all == kFullWord;
     }
 
-    GAMEKIT_DETAIL_INLINE static bool isSparse(Word sample) noexcept {
-        return BlockBits::countOf(sample) < kSparseSample;
-    }
+    GAMEKIT_DETAIL_INLINE static bool isSparse(Word sample) noexcept { return countOf(sample) < kSparseSample; }
 
     /// The words that are not `occupied` must be zeros.
     PageMatches ofDense(std::uint32_t block, Word occupied, const MatchWords& words) noexcept;

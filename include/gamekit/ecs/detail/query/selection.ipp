@@ -54,7 +54,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY std::size_t Selection::count() const
         for (BlockCursor at{all()}; nextWords(at);) {
             const MatchWords words = conditions_.view(at.block, at.occupied, matches);
             for (; at.occupied != 0; at.occupied &= at.occupied - 1) {
-                total += BlockBits::countOf(words[lowestBit(at.occupied)]);
+                total += countOf(words[lowestBit(at.occupied)]);
             }
         }
     }
@@ -78,7 +78,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY std::size_t Selection::split(std::sp
         }
     };
     std::size_t total = 0;
-    eachUnit([&](std::uint32_t, Word bits) { total += BlockBits::countOf(bits); });
+    eachUnit([&](std::uint32_t, Word bits) { total += countOf(bits); });
     const std::size_t share = (total + parts.size() - 1) / parts.size();
     const bool byWords = listed_ || share >= kWordSize || total >= kPartsForACore * coreCount() * kWordSize;
     std::size_t count = 0;
@@ -94,7 +94,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY std::size_t Selection::split(std::sp
     };
     eachUnit([&](std::uint32_t unit, Word bits) {
         if (byWords) {
-            take(unit, BlockBits::countOf(bits), 0, kNoIndex);
+            take(unit, countOf(bits), 0, kNoIndex);
         } else {
             eachBitOf(bits, unit, [&](std::uint32_t index) { take(unit, 1, index, index); });
         }

@@ -106,8 +106,7 @@ inline T& putValue(Storage& storage, const ComponentKeyBase& key, EntityId id, T
         if (isDirectlyChangeable(storage, record, id) && record->canMark(index)) [[likely]] {
             const PageSlice within = record->column().sliceOf(index);
             if (within.memory != nullptr && (within.wordOf(index) & bitOf(index)) == 0) [[likely]] {
-                return *static_cast<T*>(record->addPlain<Arrival::Later>(
-                    within, index, sizeof(T), [&](void* place) { ::new (place) T(std::move(value)); }));
+                return record->claim<Arrival::Later>(within, index, sizeof(T)).fill(index, value);
             }
         }
         T copy(std::move(value)); // so that only this path needs the value in memory

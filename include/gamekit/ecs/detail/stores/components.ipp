@@ -37,7 +37,7 @@ GAMEKIT_DETAIL_NOINLINE GAMEKIT_DETAIL_BODY void* writeValue(Storage& storage, c
         storage.ids().isAlive(id) && record->has(id)) { // nothing structural changes
         storage.guard.requireOutsideVisit(site);
         storage.guard.requireDeclared(operation, key, KeyAccess::Write);
-        ++callbacksRun; // a destructor may be calling, and a restore must not take the block for unchanged
+        ++callbacksRun; // a destructor may be calling, and a restore must not take the page for unchanged
         return record->overwrite(id, record->find(id), value);
     }
     storage.guard.requireFree(site, "stores can't change",

@@ -42,6 +42,11 @@ public:
         return only;
     }
 
+    /// False if nothing in the index's block was ever marked.
+    [[nodiscard]] GAMEKIT_DETAIL_HOT bool hasMarks(std::uint32_t index) const noexcept {
+        return index / kBlockSize < planes_.size() && !planes_[index / kBlockSize].empty();
+    }
+
     /// True if every store is direct.
     [[nodiscard]] bool areAllDirect() const noexcept;
 
@@ -56,6 +61,11 @@ public:
         if (hasMarks(index)) {
             dropMarkedValues(index, stores);
         }
+        dropSpawnedValues(index, shape);
+    }
+
+    /// Removes the values of a direct shape.
+    GAMEKIT_DETAIL_HOT static void dropSpawnedValues(std::uint32_t index, const Shape& shape) noexcept {
         // In pairs, with both words found before either is written: a load may have to wait for a write's address.
         StoreRecord* const* record = shape.stores.begin();
         for (StoreRecord* const* const end = shape.stores.end(); end - record >= 2; record += 2) {
@@ -111,10 +121,6 @@ private:
         Buffer marks;
         std::uint32_t number = 0;
     };
-
-    [[nodiscard]] GAMEKIT_DETAIL_HOT bool hasMarks(std::uint32_t index) const noexcept {
-        return index / kBlockSize < planes_.size() && !planes_[index / kBlockSize].empty();
-    }
 
     template <class Visitor>
     void eachMark(std::uint32_t index, Visitor visit) const {

@@ -7,8 +7,8 @@
 #include "../../../core/entity_id.hpp"
 #include "../../../core/keys.hpp"
 #include "../../component_store.hpp"
-#include "../ids/block_versions.hpp"
 #include "../ids/blocks.hpp"
+#include "../ids/page_versions.hpp"
 #include "../links/relation.hpp"
 #include "column.hpp"
 
@@ -71,18 +71,18 @@ public:
     }
 
     /// Null unless the store is a const key's. Such a store is neither custom nor direct.
-    [[nodiscard]] GAMEKIT_DETAIL_INLINE BlockVersions* versions() const noexcept { return versions_.get(); }
+    [[nodiscard]] GAMEKIT_DETAIL_INLINE PageVersions* versions() const noexcept { return versions_.get(); }
 
     /// Call before it is registered.
     void becomeConst() {
-        versions_ = makeOwned<BlockVersions>();
+        versions_ = makeOwned<PageVersions>();
         direct_ = false;
     }
 
     /// For whoever writes to a value where it lies.
     GAMEKIT_DETAIL_HOT void touch(std::uint32_t index) const noexcept {
         if (versions_) [[unlikely]] {
-            versions_->touch(index / kBlockSize);
+            versions_->touch(index / kConstPageSize);
         }
     }
 
@@ -104,25 +104,41 @@ public:
         return index / kBlockSize < marks_.size() && marks_[index / kBlockSize] != nullptr;
     }
 
-    /// Adds paged plain data: `build(place)` makes a value of `size` bytes in its slot of `within`.
-    template <Arrival How, class Build>
-    GAMEKIT_DETAIL_HOT void* addPlain(PageSlice within, std::uint32_t index, std::size_t size, Build build) noexcept {
-        // Every address is found before the first write, which loads might otherwise have to wait for.
-        std::byte* const place = within.at(index, size);
-        Word& bits = within.wordOf(index);
+    /// Where a value of paged plain data will lie. Hot paths find these before their first write, since a load may have
+    /// to wait until the addresses of earlier writes are known.
+    struct Vacancy {
+        template <class T>
+        GAMEKIT_DETAIL_HOT T& fill(std::uint32_t index, T& value) const noexcept {
+            T* const built = ::new (static_cast<void*>(place)) T(std::move(value));
+            column->show(*bits, index);
+            return *built;
+        }
+
+        GAMEKIT_DETAIL_HOT void fillBytes(std::uint32_t index, const void* value, std::size_t size) const noexcept {
+            copyValueBytes(place, value, size);
+            column->show(*bits, index);
+        }
+
+        Column* column;
+        std::byte* place;
+        Word* bits;
+    };
+
+    /// The index's slot is in `within`, and its values take `size` bytes. The result must be filled.
+    template <Arrival How>
+    [[nodiscard]] GAMEKIT_DETAIL_HOT Vacancy claim(PageSlice within, std::uint32_t index, std::size_t size) noexcept {
+        const Vacancy vacancy{&column_, within.at(index, size), &within.wordOf(index)};
         if constexpr (How == Arrival::Later) {
             mark(index);
         }
-        build(place);
-        column_.show(bits, index);
-        return place;
+        return vacancy;
     }
 
     /// Adds paged plain data from its bytes.
     template <Arrival How>
     GAMEKIT_DETAIL_HOT void addBytes(PageSlice within, std::uint32_t index, const void* value) noexcept {
         const std::size_t size = column_.type().size;
-        addPlain<How>(within, index, size, [&](std::byte* place) { copyValueBytes(place, value, size); });
+        claim<How>(within, index, size).fillBytes(index, value, size);
     }
 
     /// Adds paged plain data that has been copied into the slots of one word.
@@ -134,8 +150,8 @@ public:
     /// Adds or overwrites a relation's target.
     GAMEKIT_DETAIL_HOT void relate(EntityId source, EntityId target) noexcept {
         unrelate(source.index());
-        addPlain<Arrival::Later>(column_.sliceOf(source.index()), source.index(), sizeof target,
-                                 [target](void* place) { ::new (place) EntityId{target}; });
+        claim<Arrival::Later>(column_.sliceOf(source.index()), source.index(), sizeof target)
+            .fill(source.index(), target);
         relation_->onRelated(source, target);
     }
 
@@ -162,7 +178,10 @@ public:
             retarget(first, values, count);
         } else {
             std::memcpy(to, values, count * size);
-            touch(first);
+            for (std::uint32_t index = first - (first % kConstPageSize); versions_ && index < first + count;
+                 index += kConstPageSize) {
+                touch(index);
+            }
         }
     }
 
@@ -211,7 +230,7 @@ private:
     Owned<UntypedStore> store_;
     Owned<Relation> relation_;
     EdgeStore* edges_ = nullptr;
-    Owned<BlockVersions> versions_;
+    Owned<PageVersions> versions_;
 };
 
 } // namespace gamekit::detail

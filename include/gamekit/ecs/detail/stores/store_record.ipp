@@ -11,7 +11,7 @@ GAMEKIT_DETAIL_BODY void StoreRecord::becomeRelation(const RelationKey& key, con
 
 GAMEKIT_DETAIL_BODY void StoreRecord::prepare(std::uint32_t index, Room room, std::size_t count) {
     if (versions_) {
-        versions_->prepare(index / kBlockSize);
+        versions_->prepare(index / kConstPageSize);
     }
     if (!custom_) {
         column_.prepare(index, room, count);

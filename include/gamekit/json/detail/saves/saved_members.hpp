@@ -201,7 +201,7 @@ private:
     ValueReader& values_;
     std::vector<Member> members_;
     std::vector<std::uint32_t> roots_;
-    BlockVersions versions_;
+    PageVersions versions_;
     Hierarchy hierarchy_{versions_};
     RefTable refs_;
     // Ordered, because a file could choose keys that collide in a hash table.

@@ -5,7 +5,6 @@
 #include "../../../ecs/detail/stores/components.hpp"
 #include "value_array.hpp"
 
-#include <bit>
 #include <cstdint>
 
 namespace gamekit::detail {
@@ -23,8 +22,7 @@ struct CapturedList {
     };
 
     [[nodiscard]] std::uint32_t positionOf(const Held& held, std::uint32_t index) const noexcept {
-        return held.start +
-               (spread ? index % kWordSize : static_cast<std::uint32_t>(std::popcount(held.bits & (bitOf(index) - 1))));
+        return held.start + (spread ? index % kWordSize : countOf(held.bits & (bitOf(index) - 1)));
     }
 
     /// Visits each index with its position in `values`.
@@ -91,13 +89,13 @@ struct CapturedList {
         each([&](std::uint32_t index, std::uint32_t) { values.append(record.find(storage.ids().idAt(index))); });
     }
 
-    void captureBlock(const CopyableType& type, const Column& column, std::uint32_t block) {
+    void captureConstPage(const CopyableType& type, const Column& column, std::uint32_t page) {
         clear();
-        words.reserve(kBlockWords);
-        for (std::uint32_t number = block * kBlockWords; number < (block + 1) * kBlockWords; ++number) {
+        words.reserve(kConstPageWords);
+        for (std::uint32_t number = page * kConstPageWords; number < (page + 1) * kConstPageWords; ++number) {
             if (const Word bits = column.word(number); bits != 0) {
                 words.push_back({bits, number, static_cast<std::uint32_t>(count)});
-                count += bits == kFullWord ? kWordSize : static_cast<std::size_t>(std::popcount(bits));
+                count += countOf(bits);
             }
         }
         if (!column.isPooled() && type.plain) {
@@ -132,14 +130,21 @@ private:
 
     void listHolders(const Column& column) {
         // In separate passes, so that the reads of a sparse store's scattered pages overlap.
+        const Vector<Word>& summary = column.summary();
+        std::size_t first = 0; // movers may lie behind a large level
+        while (first < summary.size() && summary[first] == 0) {
+            ++first;
+        }
         std::size_t wordCount = 0;
-        for (const Word occupied : column.summary()) {
-            wordCount += occupied != 0 ? static_cast<std::size_t>(std::popcount(occupied)) : 0;
+        for (std::size_t part = first; part < summary.size(); ++part) {
+            wordCount += summary[part] != 0 ? countOf(summary[part]) : 0;
         }
         words.resize(wordCount);
         count = column.size();
         Held* next = words.data();
-        eachBit(column.summary(), [&](std::uint32_t number) { next++->number = number; });
+        for (std::size_t part = first; next != words.end(); ++part) {
+            eachBitOf(summary[part], part, [&](std::uint32_t number) { next++->number = number; });
+        }
         placeWords(column);
     }
 

@@ -13,6 +13,10 @@ namespace gamekit::detail {
 
 /// The words of one block that ids have reached.
 struct WordsPage {
+    static constexpr std::size_t unitsInWord(std::size_t slotBytes) noexcept {
+        return 1 + (slotBytes * kWordSize / sizeof(std::uint64_t));
+    }
+
     std::uint32_t count = 0;
     Vector<std::uint64_t> units; // each word's version and then its slots, true to each other also beyond the count
 };
@@ -37,7 +41,7 @@ public:
 
     GAMEKIT_DETAIL_NOINLINE void capture(const VersionedBytes& live, const IdPool& ids, Source source,
                                          CapturedBytes* latest = nullptr) {
-        wordUnits_ = 1 + (live.slotBytes() * kWordSize / sizeof(std::uint64_t));
+        wordUnits_ = WordsPage::unitsInWord(live.slotBytes());
         if (live.pages().blockCount() == 0) { // as the links of most Worlds
             pages_ = {};
             return;
@@ -60,6 +64,14 @@ public:
     }
 
     void sharePages(const CapturedBytes& other) { pages_.share(other.pages_); }
+
+    /// Takes pages by block that no World has captured.
+    void adopt(Vector<WordsPage> pages, std::size_t slotBytes, const IdPool& ids) {
+        wordUnits_ = WordsPage::unitsInWord(slotBytes);
+        pages.growTo(ids.blockCount());
+        pages_.capture(ids.versions(), Source::Foreign, nullptr,
+                       [&](WordsPage& page, std::uint32_t block) { page = std::move(pages[block]); });
+    }
 
     /// Visits the last index of each page that `restore` will write. That can't fail once those have slots.
     template <class Visitor>
@@ -98,7 +110,7 @@ private:
 
     template <class Visitor>
     void eachChanged(const VersionedBytes& live, Source source, Visitor visit) const {
-        if (pages_.blockCount() != 0) {
+        if (pages_.limit() != 0) {
             pages_.eachChanged(live.blockVersions(), source, [&](std::uint32_t block, const WordsPage* copy) {
                 if (copy != nullptr && copy->count != 0) {
                     visit(block, *copy);

@@ -153,6 +153,9 @@ public:
                 }
             }
         });
+        if (source == Source::Own) {
+            pages_.revertGroups(ids.versions());
+        }
     }
 
 private:

@@ -28,10 +28,10 @@ public:
                 continue;
             }
             std::size_t count = 0;
-            column.pages.eachChanged(versionsOf(column), source, [&](std::uint32_t block, const CapturedList* page) {
+            column.pages.eachChanged(versionsOf(column), source, [&](std::uint32_t number, const CapturedList* page) {
                 if (page != nullptr || source == Source::Own) {
                     count += page != nullptr ? page->count : 0;
-                    add({&column.entry, page != nullptr ? page : &none_, count, block});
+                    add({&column.entry, page != nullptr ? page : &none_, count, number});
                 }
             });
         }
@@ -43,7 +43,7 @@ public:
         }
     }
 
-    /// Gives the const keys' blocks their captured versions, once all is written. If hooks have run, they may have set
+    /// Gives the const keys' pages their captured versions, once all is written. If hooks have run, they may have set
     /// any value that is there.
     void settleVersions(bool hooksHaveRun, FirstError& errors) const {
         for (const CapturedValues& column : snapshot_->columns) {
@@ -51,7 +51,7 @@ public:
                 continue;
             }
             const StoreRecord& record = *storage_->stores.find(*column.entry.key);
-            column.pages.eachChanged(versionsOf(column), source_, [&](std::uint32_t block, const CapturedList* page) {
+            column.pages.eachChanged(versionsOf(column), source_, [&](std::uint32_t number, const CapturedList* page) {
                 if (hooksHaveRun && page != nullptr) {
                     page->each([&](std::uint32_t index, std::uint32_t position) {
                         if (record.column().has(index)) {
@@ -61,9 +61,10 @@ public:
                         }
                     });
                 }
-                errors.failed() ? versionsOf(column).touch(block)
-                                : versionsOf(column).revertTo(block, column.pages.version(block));
+                errors.failed() ? versionsOf(column).touch(number)
+                                : versionsOf(column).revertTo(number, column.pages.version(number));
             });
+            column.pages.revertGroups(versionsOf(column));
         }
     }
 
@@ -74,7 +75,7 @@ public:
     }
 
 private:
-    [[nodiscard]] BlockVersions& versionsOf(const CapturedValues& column) const noexcept {
+    [[nodiscard]] PageVersions& versionsOf(const CapturedValues& column) const noexcept {
         return *storage_->stores.find(*column.entry.key)->versions();
     }
 

@@ -38,10 +38,10 @@ public:
         }
     }
 
-    /// For records whose origins are numbered by a list, and by no World.
-    void capture(const Storage& storage, Origins::List origins) {
-        records_.capture(storage.records.pages(), storage.ids(), Source::Foreign);
-        counters_ = storage.records.counters();
+    /// For records by block that no World has captured. Their origins are numbered by the list.
+    void adopt(Vector<WordsPage> pages, const IdPool& ids, const RecordCounters& counters, Origins::List origins) {
+        records_.adopt(std::move(pages), sizeof(MemberRecord), ids);
+        counters_ = counters;
         origins_ = std::move(origins);
     }
 

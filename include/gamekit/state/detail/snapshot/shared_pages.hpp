@@ -1,11 +1,11 @@
 #pragma once
 
-// Copies of a World's blocks, each with the version that it had. Pages lie in groups, and copies of the table share
-// both, so a snapshot takes time and memory only for the blocks that have changed. Nothing that is shared ever changes.
+// Copies of a World's pages, each with the version that it had. Pages lie in groups, and copies of the table share
+// both, so a snapshot takes time and memory only for the pages that have changed. Nothing that is shared ever changes.
 
 #include "../../../core/detail/share.hpp"
 #include "../../../core/detail/vector.hpp"
-#include "../../../ecs/detail/ids/block_versions.hpp"
+#include "../../../ecs/detail/ids/page_versions.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -19,54 +19,60 @@ enum class Source : bool { Foreign, Own };
 template <class Page>
 class SharedPages {
 public:
-    /// No later block has a page.
-    [[nodiscard]] std::uint32_t blockCount() const noexcept {
-        return static_cast<std::uint32_t>(groups_.size()) * kSize;
+    /// No page has this number, or a later one.
+    [[nodiscard]] std::uint32_t limit() const noexcept { return static_cast<std::uint32_t>(groups_.size()) * kSize; }
+
+    [[nodiscard]] std::uint64_t version(std::size_t number) const noexcept {
+        return versionsIn(number / kSize)[number % kSize];
     }
 
-    [[nodiscard]] std::uint64_t version(std::size_t block) const noexcept {
-        return versionsOf(block / kSize)[block % kSize];
+    [[nodiscard]] GAMEKIT_DETAIL_HOT const Page* find(std::size_t number) const noexcept {
+        const Group* const group = groupAt(number / kSize);
+        return group != nullptr && group->versions[number % kSize] != 0 ? group->pages[number % kSize].get() : nullptr;
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_HOT const Page* find(std::size_t block) const noexcept {
-        const Group* const group = groupAt(block / kSize);
-        return group != nullptr && group->versions[block % kSize] != 0 ? group->pages[block % kSize].get() : nullptr;
-    }
-
-    /// Visits each block that has a page, with that.
+    /// Visits each page with its number.
     template <class Visitor>
     void each(Visitor visit) const {
-        for (std::uint32_t block = 0; block < blockCount(); ++block) {
-            if (const Page* const page = find(block)) {
-                visit(block, *page);
+        for (std::uint32_t number = 0; number < limit(); ++number) {
+            if (const Page* const page = find(number)) {
+                visit(number, *page);
             }
         }
     }
 
-    /// Visits in order each block that may differ from the live one, with its page or null.
+    /// Visits in order each number at which the live page may differ, with its own page or null.
     template <class Visitor>
-    void eachChanged(const BlockVersions& live, Source source, Visitor visit) const {
+    void eachChanged(const PageVersions& live, Source source, Visitor visit) const {
         if (source == Source::Foreign) {
-            for (std::uint32_t block = 0; block < blockCount() || block / kSize < live.groupCount(); ++block) {
-                visit(block, find(block));
+            for (std::uint32_t number = 0; number < limit() || number / kSize < live.groupCount(); ++number) {
+                visit(number, find(number));
             }
+            return;
         }
-        for (std::uint32_t number = 0; source == Source::Own && number < live.groupCount(); ++number) {
-            if (const std::uint64_t* const versions = versionsOf(number); !live.isGroup(number, versions)) {
-                for (std::uint32_t block = number * kSize; block < (number + 1) * kSize; ++block) {
-                    if (versions[block % kSize] != live[block]) {
-                        visit(block, find(block));
-                    }
+        for (std::uint32_t group = nextChanged(live, 0); group < live.groupCount();
+             group = nextChanged(live, group + 1)) {
+            const std::uint64_t* const versions = versionsIn(group);
+            for (std::uint32_t number = group * kSize; number < (group + 1) * kSize; ++number) {
+                if (versions[number % kSize] != live[number]) {
+                    visit(number, find(number));
                 }
             }
         }
     }
 
-    /// Brings it up to date, with `fill(page, block)` for each page that is not. That page may hold an older copy of
-    /// its block. Through `latest`, which is the World's, it shares pages with other snapshots. True if any has
-    /// changed.
+    /// Call when its own World's pages have been reverted to it.
+    void revertGroups(PageVersions& live) const noexcept {
+        for (std::uint32_t group = nextChanged(live, 0); group < live.groupCount();
+             group = nextChanged(live, group + 1)) {
+            live.revertGroupIfAlike(group, versionOfGroup(group), versionsIn(group));
+        }
+    }
+
+    /// Brings it up to date, with `fill(page, number)` for each page that is not. That page may hold an older copy of
+    /// any. Through `latest`, which is the World's, it shares pages with other snapshots. True if any has changed.
     template <class Fill>
-    bool capture(const BlockVersions& live, Source source, SharedPages* latest, Fill fill) {
+    bool capture(const PageVersions& live, Source source, SharedPages* latest, Fill fill) {
         if (source == Source::Foreign) {
             groups_.clear();
         }
@@ -80,10 +86,12 @@ public:
     /// Like assignment, with no work for the groups that they share already.
     void share(const SharedPages& other) {
         groups_.resize(other.groups_.size());
-        for (std::size_t number = 0; number < groups_.size(); ++number) {
-            if (groups_[number].get() != other.groups_[number].get()) {
-                groups_[number] = other.groups_[number];
+        const Share<Group>* theirs = other.groups_.begin();
+        for (Share<Group>& own : groups_) {
+            if (own != *theirs) [[unlikely]] {
+                own = *theirs;
             }
+            ++theirs;
         }
     }
 
@@ -91,12 +99,12 @@ public:
     template <class BytesOf>
     [[nodiscard]] std::size_t bytesBeside(const SharedPages& other, BytesOf bytesOf) const {
         std::size_t bytes = groups_.capacity() * sizeof(Share<Group>);
-        for (std::uint32_t number = 0; number < groups_.size(); ++number) {
-            const bool shared = groupAt(number) == other.groupAt(number);
+        for (std::uint32_t group = 0; group < groups_.size(); ++group) {
+            const bool shared = groupAt(group) == other.groupAt(group);
             bytes += shared ? 0 : sizeof(Group);
-            for (std::uint32_t block = number * kSize; !shared && block < (number + 1) * kSize; ++block) {
-                bytes += find(block) != nullptr && find(block) != other.find(block)
-                             ? sizeof(Page) + bytesOf(*find(block))
+            for (std::uint32_t number = group * kSize; !shared && number < (group + 1) * kSize; ++number) {
+                bytes += find(number) != nullptr && find(number) != other.find(number)
+                             ? sizeof(Page) + bytesOf(*find(number))
                              : 0;
             }
         }
@@ -104,63 +112,114 @@ public:
     }
 
 private:
-    static constexpr std::uint32_t kSize = BlockVersions::kGroupSize;
+    static constexpr std::uint32_t kSize = PageVersions::kGroupSize;
     static constexpr std::uint64_t kNoVersions[kSize] = {};
 
     struct Group {
+        /// A page that nobody else holds, for its memory. The slot's own is likely to need the least copying.
+        Share<Page> takeSolePage(std::uint32_t slot) noexcept {
+            for (std::uint32_t step = 0; step < kSize; ++step) {
+                if (Share<Page>& page = pages[(slot + step) % kSize]; page.ifSole() != nullptr) {
+                    return std::move(page);
+                }
+            }
+            return {};
+        }
+
+        std::uint64_t version = 0;
         std::uint64_t versions[kSize] = {};
         Share<Page> pages[kSize]; // one whose version is 0 is kept for its memory
     };
 
-    [[nodiscard]] GAMEKIT_DETAIL_HOT const Group* groupAt(std::size_t number) const noexcept {
-        return number < groups_.size() ? groups_[number].get() : nullptr;
+    [[nodiscard]] GAMEKIT_DETAIL_HOT const Group* groupAt(std::size_t group) const noexcept {
+        return group < groups_.size() ? groups_[group].get() : nullptr;
     }
 
-    [[nodiscard]] GAMEKIT_DETAIL_HOT const std::uint64_t* versionsOf(std::size_t number) const noexcept {
-        const Group* const group = groupAt(number);
-        return group != nullptr ? group->versions : kNoVersions;
+    [[nodiscard]] GAMEKIT_DETAIL_HOT std::uint64_t versionOfGroup(std::size_t group) const noexcept {
+        return groupAt(group) != nullptr ? groupAt(group)->version : 0;
     }
 
-    /// `former` is about to be overwritten, so the pages that it alone holds are reused.
+    [[nodiscard]] GAMEKIT_DETAIL_HOT const std::uint64_t* versionsIn(std::size_t group) const noexcept {
+        return groupAt(group) != nullptr ? groupAt(group)->versions : kNoVersions;
+    }
+
+    /// The first group from this one on that differs from the live one, or else their count.
+    [[nodiscard]] std::uint32_t nextChanged(const PageVersions& live, std::uint32_t group) const noexcept {
+        while (group < live.groupCount() && live.ofGroup(group) == versionOfGroup(group)) {
+            ++group;
+        }
+        return group;
+    }
+
+    /// `former` is about to be overwritten, so the groups and pages that it alone holds are reused.
     template <class Fill>
-    bool update(const BlockVersions& live, SharedPages* former, Fill& fill) {
+    bool update(const PageVersions& live, SharedPages* former, Fill& fill) {
         bool changed = false;
+        std::size_t searched = 0;
         groups_.growTo(live.groupCount());
-        for (std::uint32_t number = 0; number < groups_.size(); ++number) {
-            if (!live.isGroup(number, versionsOf(number))) {
-                Share<Group> spare = former != nullptr && number < former->groups_.size()
-                                         ? std::move(former->groups_[number])
-                                         : Share<Group>{};
-                if (spare.ifSole() == nullptr) {
-                    spare = {};
-                }
-                updateGroup(live, number, spare.ifSole(), fill);
-                changed = true;
-            }
+        for (std::uint32_t group = nextChanged(live, 0); group < live.groupCount();
+             group = nextChanged(live, group + 1)) {
+            Group spares =
+                reuse(group, former != nullptr ? former->takeSoleGroup(group, *this, searched) : Share<Group>{});
+            changed = updateGroup(live, group, spares, fill) || changed;
         }
         return changed;
     }
 
+    /// Lets go of one group, and returns that or another which nobody else holds.
+    Share<Group> takeSoleGroup(std::uint32_t group, const SharedPages& latest, std::size_t& searched) noexcept {
+        Share<Group> taken = group < groups_.size() ? std::move(groups_[group]) : Share<Group>{};
+        if (taken.ifSole() != nullptr) {
+            return taken;
+        }
+        for (; searched < groups_.size(); ++searched) {
+            if (groupAt(searched) != latest.groupAt(searched) && groups_[searched].ifSole() != nullptr) {
+                return std::move(groups_[searched]);
+            }
+        }
+        return {};
+    }
+
+    /// Moves a group that is shared into `spare`, if there is one. Returns what that held.
+    Group reuse(std::uint32_t group, Share<Group> spare) noexcept {
+        Group* const memory = spare.ifSole();
+        Group former = memory != nullptr ? std::move(*memory) : Group{};
+        if (const Group* const shared = groupAt(group);
+            memory != nullptr && shared != nullptr && groups_[group].ifSole() == nullptr) {
+            for (std::uint32_t slot = 0; slot < kSize; ++slot) { // counting a holder would wait for each in turn
+                former.pages[slot].prefetchCount();
+                shared->pages[slot].prefetchCount();
+            }
+            *memory = *shared;
+            groups_[group] = std::move(spare);
+        }
+        return former;
+    }
+
     template <class Fill>
-    void updateGroup(const BlockVersions& live, std::uint32_t number, Group* spare, Fill& fill) {
+    bool updateGroup(const PageVersions& live, std::uint32_t number, Group& spares, Fill& fill) {
+        bool changed = false;
         Group& group = groups_[number].own();
+        group.version = PageVersions::kUnknown; // in case this throws
         for (std::uint32_t slot = 0; slot < kSize; ++slot) {
             const std::uint64_t wanted = live[(number * kSize) + slot];
             Share<Page>& page = group.pages[slot];
             if (group.versions[slot] == wanted) {
                 continue;
             }
-            group.versions[slot] = 0; // in case this throws
+            changed = true;
+            group.versions[slot] = 0; // likewise
             if (page.ifSole() == nullptr) {
-                page = spare != nullptr ? std::move(spare->pages[slot]) : Share<Page>{};
+                page = {};
+                page = spares.takeSolePage(slot);
             }
             if (wanted != 0) {
                 fill(page.ownOrRenew(), (number * kSize) + slot);
-            } else if (page.ifSole() == nullptr) {
-                page = {};
             }
             group.versions[slot] = wanted;
         }
+        group.version = live.ofGroup(number);
+        return changed;
     }
 
     Vector<Share<Group>> groups_;

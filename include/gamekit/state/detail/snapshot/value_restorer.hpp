@@ -10,7 +10,6 @@
 #include "state_writer.hpp"
 #include "turnover.hpp"
 
-#include <bit>
 #include <memory>
 
 namespace gamekit::detail {
@@ -19,8 +18,8 @@ namespace gamekit::detail {
 struct RestoredValues {
     const SchemaEntry* entry;
     const CapturedList* list;
-    std::size_t count;              // of the key's values, with those of earlier pages
-    std::uint32_t block = kNoBlock; // of a page
+    std::size_t count;             // of the key's values, with those of earlier pages
+    std::uint32_t page = kNoBlock; // its number, if it is one
 };
 
 /// Puts captured values back. `prepare` may fail and changes nothing; the later steps allocate nothing.
@@ -32,7 +31,7 @@ public:
         world_ = &world;
         entry_ = values.entry;
         captured_ = values.list;
-        block_ = values.block;
+        page_ = values.page;
         const SchemaEntry& entry = *entry_;
         const CapturedList& captured = *captured_;
         if (!entry.type->plain) {
@@ -73,10 +72,10 @@ public:
                 eachHolder(storage, *record_,
                            [&](EntityId id) { removeAllBut(id.index() / kWordSize, bitOf(id.index())); });
             });
-        } else if (block_ == kNoBlock) {
+        } else if (page_ == kNoBlock) {
             record_->column().eachWord(removeAllBut);
         } else {
-            for (std::uint32_t number = block_ * kBlockWords; number < (block_ + 1) * kBlockWords; ++number) {
+            for (std::uint32_t number = page_ * kConstPageWords; number < (page_ + 1) * kConstPageWords; ++number) {
                 removeAllBut(number, record_->column().word(number));
             }
         }
@@ -164,8 +163,8 @@ private:
                       std::size_t count) {
         Storage& storage = world_->storage;
         const Column& column = record_->column();
-        const std::size_t present = block_ == kNoBlock ? column.size() : countInBlock();
-        const std::size_t growth = block_ != kNoBlock ? count : count > present ? count - present : 0;
+        const std::size_t present = page_ == kNoBlock ? column.size() : countInPage();
+        const std::size_t growth = page_ != kNoBlock ? count : count > present ? count - present : 0;
         added_.clear();
         added_.reserve(captured_->words.size());
         // A survivor loses its relation when a doomed target goes.
@@ -188,11 +187,10 @@ private:
         }
     }
 
-    [[nodiscard]] std::size_t countInBlock() const noexcept {
+    [[nodiscard]] std::size_t countInPage() const noexcept {
         std::size_t count = 0;
-        for (std::uint32_t number = block_ * kBlockWords; number < (block_ + 1) * kBlockWords; ++number) {
-            const Word bits = record_->column().word(number);
-            count += bits == kFullWord ? kWordSize : static_cast<std::size_t>(std::popcount(bits));
+        for (std::uint32_t number = page_ * kConstPageWords; number < (page_ + 1) * kConstPageWords; ++number) {
+            count += countOf(record_->column().word(number));
         }
         return count;
     }
@@ -290,7 +288,7 @@ private:
     WorldCore* world_ = nullptr;
     const SchemaEntry* entry_ = nullptr;
     const CapturedList* captured_ = nullptr;
-    std::uint32_t block_ = kNoBlock;
+    std::uint32_t page_ = kNoBlock;
     StoreRecord* record_ = nullptr; // null for a context
     ValueArray copies_;
     Owned<Part> context_;

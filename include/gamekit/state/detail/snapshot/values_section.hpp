@@ -22,16 +22,16 @@
 
 namespace gamekit::detail {
 
-/// A const key's values in one block.
+/// A const key's values at kConstPageSize indices.
 struct ValuePage : CapturedList {
-    Memo<std::array<std::uint64_t, kBlockWords>> sums; // of its words, if each takes one
+    Memo<std::array<std::uint64_t, kConstPageWords>> sums; // of its words, if each takes one
 };
 
 /// One key's values. Those that are captured from a const key's store lie in pages, and the others in its own list.
 struct CapturedValues : CapturedList {
     /// The list that has an index's value, if anything does.
     [[nodiscard]] const CapturedList* listAround(std::uint32_t index) const noexcept {
-        return isPaged() ? static_cast<const CapturedList*>(pages.find(index / kBlockSize)) : this;
+        return isPaged() ? static_cast<const CapturedList*>(pages.find(index / kConstPageSize)) : this;
     }
 
     /// The value at an index, or null.
@@ -74,9 +74,9 @@ struct CapturedValues : CapturedList {
         CapturedValues& first = latest != nullptr ? *latest : *this;
         Share<Memo<std::uint64_t>> former = std::move(first.digest);
         const bool changed = pages.capture(*record.versions(), source, latest != nullptr ? &latest->pages : nullptr,
-                                           [&](ValuePage& page, std::uint32_t block) {
+                                           [&](ValuePage& page, std::uint32_t number) {
                                                page.sums.forget();
-                                               page.captureBlock(*entry.type, record.column(), block);
+                                               page.captureConstPage(*entry.type, record.column(), number);
                                            });
         if (Memo<std::uint64_t>* const sole = changed ? former.ifSole() : nullptr) {
             sole->forget();
@@ -164,18 +164,18 @@ inline void hashWord(ColumnHasher& hasher, const CapturedList& list, const Captu
 inline void hashPage(ColumnHasher& hasher, const ValuePage& page) {
     bool hashed = false;
     const auto hashAll = [&] {
-        std::array<std::uint64_t, kBlockWords> sums{};
+        std::array<std::uint64_t, kConstPageWords> sums{};
         for (const CapturedList::Held& held : page.words) {
             hashWord(hasher, page, held);
-            sums[held.number % kBlockWords] = hasher.lastSum();
+            sums[held.number % kConstPageWords] = hasher.lastSum();
         }
         hashed = true;
         return sums;
     };
-    const std::array<std::uint64_t, kBlockWords> sums = hasher.isNarrow() ? page.sums.get(hashAll) : hashAll();
+    const std::array<std::uint64_t, kConstPageWords> sums = hasher.isNarrow() ? page.sums.get(hashAll) : hashAll();
     for (std::size_t next = 0; !hashed && next < page.words.size(); ++next) {
         const CapturedList::Held& held = page.words[next];
-        hasher.addWord(held.number, held.bits, sums[held.number % kBlockWords]);
+        hasher.addWord(held.number, held.bits, sums[held.number % kConstPageWords]);
     }
 }
 

@@ -15,6 +15,7 @@
 #include "../../../values/detail/value_identity.hpp"
 #include "tracked_store.hpp"
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -36,8 +37,8 @@ public:
     template <class Visitor>
     void poll(Visitor& visitor) {
         const TrackedStore::Reading reading{store_};
-        if (const BlockVersions* const versions = store_.versions()) {
-            pollChangedBlocks(*versions, visitor);
+        if (const PageVersions* const versions = store_.versions()) {
+            pollChangedPages(*versions, visitor);
         } else {
             polled_.clear();
             for (std::uint32_t block = 0;
@@ -60,25 +61,47 @@ private:
     static constexpr bool kInPlace = PlainData<T> && sizeof(T) <= 128;
     using Kept = std::conditional_t<kInPlace, T, Owned<T>>;
 
+    /// The versions at which a group of a const key's pages, and each of them, were last right.
+    struct PolledGroup {
+        std::uint64_t version = PageVersions::kUnknown;
+        std::array<std::uint64_t, PageVersions::kGroupSize> pages{};
+    };
+
     /// A value on its way into the copy.
     struct Bytes {
         std::byte bytes[sizeof(Kept)];
     };
 
     template <class Visitor>
-    void pollChangedBlocks(const BlockVersions& versions, Visitor& visitor) {
-        constexpr std::uint32_t size = BlockVersions::kGroupSize;
-        while (polled_.size() < std::size_t{versions.groupCount()} * size) {
-            polled_.push_back(BlockVersions::kUnknown);
+    void pollChangedPages(const PageVersions& versions, Visitor& visitor) {
+        constexpr std::uint32_t size = PageVersions::kGroupSize;
+        while (polled_.size() < versions.groupCount()) {
+            polled_.push_back({}).pages.fill(PageVersions::kUnknown);
         }
-        for (std::uint32_t first = 0; first < polled_.size(); first += size) {
-            for (std::uint32_t block = first; block < first + size && !versions.isGroup(first / size, &polled_[first]);
-                 ++block) {
-                if (const std::uint64_t version = versions[block]; polled_[block] != version) {
-                    polled_[block] = BlockVersions::kUnknown; // until the block is done
-                    pollBlock(block, visitor);
-                    polled_[block] = version;
+        for (std::uint32_t group = 0; group < polled_.size(); ++group) {
+            pollIfChanged(polled_[group].version, versions.ofGroup(group), [&] {
+                for (std::uint32_t page = group * size; page < (group + 1) * size; ++page) {
+                    pollIfChanged(polled_[group].pages[page % size], versions[page],
+                                  [&] { pollConstPage(page, visitor); });
                 }
+            });
+        }
+    }
+
+    template <class Poll>
+    GAMEKIT_DETAIL_HOT static void pollIfChanged(std::uint64_t& polled, std::uint64_t version, Poll poll) {
+        if (polled != version) [[unlikely]] {
+            polled = PageVersions::kUnknown; // until it is done
+            poll();
+            polled = version;
+        }
+    }
+
+    template <class Visitor>
+    void pollConstPage(std::uint32_t page, Visitor& visitor) {
+        for (std::uint32_t number = page * kConstPageWords; number < (page + 1) * kConstPageWords; ++number) {
+            if (testBit(store_.summary(), number) || testBit(values_.summary(), number)) {
+                pollWord(number, visitor);
             }
         }
     }
@@ -290,8 +313,8 @@ private:
                       PageTable::Slots::Uninitialised};
     PageTable kinds_{sizeof(std::uint32_t), alignof(std::uint32_t), SlabPool::kMaxSlabPieces,
                      PageTable::Slots::Uninitialised};
-    Vector<std::uint64_t> polled_; // for a const key: the version at which each block was last right
-    Owned<T> spare_;               // the last value that was replaced, whose memory the next copy reuses
+    Vector<PolledGroup> polled_;
+    Owned<T> spare_; // the last value that was replaced, whose memory the next copy reuses
     std::optional<ValueIdentity> identity_;
     bool everyByteCounts_ = true;
 };

@@ -66,7 +66,7 @@ public:
     }
 
     /// Those of a const key's store. Null for any other, and while the World calls back, as above.
-    [[nodiscard]] const BlockVersions* versions() const noexcept {
+    [[nodiscard]] const PageVersions* versions() const noexcept {
         return versionsHold_ && record_ != nullptr ? record_->versions() : nullptr;
     }
 
