@@ -176,6 +176,27 @@ TEST_CASE("Captures, restores, checksums and polls touch only the pages that wer
     CHECK(Counted::copies == 256);
 }
 
+TEST_CASE("A tracker reports the rollback of what its own visitor has set") {
+    Level level{6000};
+    const EntityId later = level.tiles[GENERATE(100U, 300U, 2000U, 5000U)]; // in its page, its group or neither
+    std::map<EntityId, int> shown;
+    ChangeTracker tracker{level.world, TILE};
+    const auto show = [&](EntityId id, const Tile*, const Tile* tile) { shown[id] = tile->height; };
+    tracker.poll(show);
+    level.world.set(level.tiles[0], TILE, {-1});
+    const Snapshot before = level.capture();
+    tracker.poll([&](EntityId id, const Tile* old, const Tile* tile) {
+        show(id, old, tile);
+        if (id != later) {
+            level.world.set(later, TILE, {-2});
+        }
+    });
+    REQUIRE(shown[later] == -2);
+    level.schema.restore(level.world, before);
+    tracker.poll(show);
+    CHECK(shown[later] == static_cast<int>(later.index()));
+}
+
 TEST_CASE("Snapshots that are overwritten in turn lend their memory, and the others stay as they were") {
     constexpr std::size_t size = 40'000; // several groups of pages, of ids too
     Level level{size};

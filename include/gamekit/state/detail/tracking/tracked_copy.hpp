@@ -79,21 +79,25 @@ private:
             polled_.push_back({}).pages.fill(PageVersions::kUnknown);
         }
         for (std::uint32_t group = 0; group < polled_.size(); ++group) {
-            pollIfChanged(polled_[group].version, versions.ofGroup(group), [&] {
-                for (std::uint32_t page = group * size; page < (group + 1) * size; ++page) {
-                    pollIfChanged(polled_[group].pages[page % size], versions[page],
-                                  [&] { pollConstPage(page, visitor); });
-                }
-            });
+            pollIfChanged(
+                polled_[group].version, [&] { return versions.ofGroup(group); },
+                [&] {
+                    for (std::uint32_t page = group * size; page < (group + 1) * size; ++page) {
+                        pollIfChanged(
+                            polled_[group].pages[page % size], [&] { return versions[page]; },
+                            [&] { pollConstPage(page, visitor); });
+                    }
+                });
         }
     }
 
-    template <class Poll>
-    GAMEKIT_DETAIL_HOT static void pollIfChanged(std::uint64_t& polled, std::uint64_t version, Poll poll) {
-        if (polled != version) [[unlikely]] {
+    template <class Version, class Poll>
+    GAMEKIT_DETAIL_HOT static void pollIfChanged(std::uint64_t& polled, Version current, Poll poll) {
+        if (const std::uint64_t version = current(); polled != version) [[unlikely]] {
             polled = PageVersions::kUnknown; // until it is done
             poll();
-            polled = version;
+            // What the visitor has set may be in the copy, and a restore may bring the version back.
+            polled = current() == version ? version : PageVersions::kUnknown;
         }
     }
 
