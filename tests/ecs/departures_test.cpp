@@ -2,6 +2,9 @@
 
 #include <gamekit/gamekit.hpp>
 
+#include <cstddef>
+#include <memory>
+
 namespace departures_test {
 
 using namespace gamekit;
@@ -56,6 +59,29 @@ TEST_CASE("isPendingDispose follows the relations that dispose, through parents 
     CHECK_FALSE(world.isPendingDispose(archer));
     world.flush();
     CHECK(world.memberCount() == 1);
+}
+
+TEST_CASE("a closure that dies with a member's scope finds that member's children") {
+    static constexpr EventKey<int> HIT{"hit"};
+    struct Watcher {
+        void onActivate(Entity& /*owner*/) const {
+            const auto count = [*this](void*) { *children = watched->children().size(); };
+            watched->events().on(HIT, [last = std::shared_ptr<void>{nullptr, count}](int) {});
+        }
+
+        Entity* watched;
+        std::size_t* children;
+    };
+    static constexpr ComponentKey<Watcher> WATCHER{"watcher"};
+    std::size_t children = 0;
+    World world;
+    const EntityId parent = world.spawn();
+    world.reparent(world.spawn(), parent);
+    const EntityPtr view = makeEntity();
+    view->addComponent(WATCHER, Watcher{world.resolve(parent), &children});
+    view->activate();
+    world.disposeEntity(parent);
+    CHECK(children == 1);
 }
 
 } // namespace departures_test

@@ -103,7 +103,7 @@ public:
 
     /// False for a plain Entity with nothing on it, which no users' code hears from.
     [[nodiscard]] static bool mayHaveHooks(const Entity& entity) noexcept {
-        return !nodeOf(entity).isPlain || nodeOf(entity).extras;
+        return !nodeOf(entity).isPlain || nodeOf(entity).extras || nodeOf(entity).events;
     }
 
     /// An `onDispose` hook finds its entity's children although they have lost their ids, so those need objects.
