@@ -199,6 +199,7 @@ private:
     template <class Fill>
     bool updateGroup(const PageVersions& live, std::uint32_t number, Group& spares, Fill& fill) {
         bool changed = false;
+        const std::uint64_t version = live.ofGroup(number);
         Group& group = groups_[number].own();
         group.version = PageVersions::kUnknown; // in case this throws
         for (std::uint32_t slot = 0; slot < kSize; ++slot) {
@@ -210,15 +211,15 @@ private:
             changed = true;
             group.versions[slot] = 0; // likewise
             if (page.ifSole() == nullptr) {
-                page = {};
-                page = spares.takeSolePage(slot);
+                page = {}; // first, since `spares` may be its other holder
+                page = wanted != 0 ? spares.takeSolePage(slot) : Share<Page>{};
             }
             if (wanted != 0) {
                 fill(page.ownOrRenew(), (number * kSize) + slot);
             }
             group.versions[slot] = wanted;
         }
-        group.version = live.ofGroup(number);
+        group.version = version;
         return changed;
     }
 
