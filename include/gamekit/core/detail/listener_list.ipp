@@ -43,9 +43,9 @@ GAMEKIT_DETAIL_BODY void ListenerList::dispatch(const void* payload, FirstError&
     passes_ = &pass;
     while (pass.next < pass.end) {
         if (pass.next + kLookAhead < pass.end) {
-            const Listener* const later = listeners_[pass.next + kLookAhead].get();
+            const auto* const later = reinterpret_cast<const std::byte*>(listeners_[pass.next + kLookAhead].get());
             prefetch(later);
-            prefetch(later != nullptr ? later + 1 : nullptr); // its closure
+            prefetch(later != nullptr ? later + sizeof(Listener) : nullptr); // its closure
         }
         if (Listener* const listener = listeners_[pass.next++].get(); listener != nullptr && !listener->muted) {
             pass.running = listener;
