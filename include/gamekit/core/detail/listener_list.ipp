@@ -36,6 +36,12 @@ GAMEKIT_DETAIL_BODY void ListenerList::clear() noexcept {
     }
 }
 
+// g++ sees a path on which `passes_` keeps the pass's address, but not that the list is gone by then.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
+
 GAMEKIT_DETAIL_BODY void ListenerList::dispatch(const void* payload, FirstError& errors) {
     Subscriber* const hook = std::exchange(Subscriber::current, nullptr);
     callbacksRun += listeners_.size();
@@ -65,6 +71,10 @@ GAMEKIT_DETAIL_BODY void ListenerList::dispatch(const void* payload, FirstError&
         closeGapsIfMany();
     }
 }
+
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC diagnostic pop
+#endif
 
 GAMEKIT_DETAIL_BODY void ListenerList::remove(Listener& listener) noexcept {
     listener.list.store(nullptr, std::memory_order_relaxed);
