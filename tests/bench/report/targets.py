@@ -65,17 +65,13 @@ class Within:
     rival: str
     factor: float
     up_to: Optional[int] = None  # larger sizes are only reported
-    factor_at_a_million: Optional[float] = None
 
     def describe(self):
-        limit = f" (up to {self.up_to:,})" if self.up_to else ""
-        exception = f" ({self.factor_at_a_million:g}x at a million)" if self.factor_at_a_million else ""
-        return f"within {self.factor:g}x of {name_of(self.rival)}{limit}{exception}"
+        return f"within {self.factor:g}x of {name_of(self.rival)}" + (f" (up to {self.up_to:,})" if self.up_to else "")
 
     def judge(self, costs, size):
         ratio = costs["gamekit"] / costs[self.rival]
-        factor = self.factor_at_a_million if self.factor_at_a_million and size >= 1_000_000 else self.factor
-        return f"{math.ceil(ratio * 100) / 100:.2f}x", None if self.up_to and size > self.up_to else ratio <= factor
+        return f"{math.ceil(ratio * 100) / 100:.2f}x", None if self.up_to and size > self.up_to else ratio <= self.factor
 
 
 @dataclass(frozen=True)
@@ -168,8 +164,8 @@ ROWS = {
     "families/capture": Row("capture families", Within("flat", 2)),
     "families/restore": Row("restore families", Within("flat", 2)),
     # Each also edits its target's list of sources, which at a million is seldom in the cache. put writes in one place.
-    "relations/relate": Row("relate", Within("put", 5, factor_at_a_million=6)),
-    "relations/unrelate": Row("unrelate", Within("put", 5, factor_at_a_million=6)),
+    "relations/relate": Row("relate", Within("put", 5)),
+    "relations/unrelate": Row("unrelate", Within("put", 5)),
     "relations/target": Row("random targetOf", Within("get", 1.5)),
     "relations/sources": Row("walk sourcesOf", Within("vectors", 3)),
     "relations/capture": Row("capture with a relation on every member", Within("component", 2)),
